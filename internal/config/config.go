@@ -1,0 +1,89 @@
+// Package config finds, reads and applies a project's settings.
+package config
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"path/filepath"
+	"slices"
+
+	"github.com/policylint/policylint/internal/check"
+	"github.com/policylint/policylint/internal/model"
+	"github.com/policylint/policylint/internal/rule"
+	"github.com/policylint/policylint/internal/textfile"
+	"github.com/policylint/policylint/internal/yamlfile"
+)
+
+// A Config holds a project's settings. The zero value holds the defaults.
+//
+// Decoding it, from YAML or JSON, checks each value. One that does not come
+// from Load or Discover needs a call to Resolve.
+type Config struct {
+	Strict  bool              `yaml:"strict" json:"strict"`
+	Disable []Selector        `yaml:"disable" json:"disable"`
+	Exclude []Pattern         `yaml:"exclude" json:"exclude"`
+	Roles   map[Role][]Symbol `yaml:"roles" json:"roles"`
+	Models  []string          `yaml:"models" json:"models"`
+
+	dir       string // absolute; Exclude and Models are relative to it
+	models    *model.Set
+	modelSums [][sha256.Size]byte
+}
+
+// Resolve anchors the relative paths of c at dir, and reads its model files.
+func (c *Config) Resolve(dir string) (err error) {
+	if c.dir, err = filepath.Abs(dir); err != nil {
+		return err
+	}
+	c.models, c.modelSums = nil, nil
+	for _, name := range c.Models {
+		if name = filepath.FromSlash(slashed(name)); !filepath.IsAbs(name) {
+			name = filepath.Join(dir, name)
+		}
+		data, err := textfile.Read(name, yamlfile.MaxSize)
+		if err != nil {
+			return fmt.Errorf("models: %w", err)
+		}
+		if c.models == nil {
+			c.models = model.Builtin()
+		}
+		if c.models, err = c.models.With(name, data); err != nil {
+			return err
+		}
+		c.modelSums = append(c.modelSums, sha256.Sum256(data))
+	}
+	return nil
+}
+
+// Options returns the settings that the analysis itself needs.
+func (c *Config) Options() check.Options {
+	roles := make(map[string][]string, len(c.Roles))
+	for role, symbols := range c.Roles {
+		for _, symbol := range symbols {
+			roles[string(role)] = append(roles[string(role)], string(symbol))
+		}
+	}
+	return check.Options{Strict: c.Strict, Models: c.models, Roles: roles}
+}
+
+// Digest returns a hash of the settings and of the content of the model files.
+// It does not depend on where the project is checked out.
+func (c *Config) Digest() string {
+	sum := sha256.Sum256(fmt.Appendf(nil, "%t %q %q %q %x", c.Strict, c.Disable, c.Exclude, c.Roles, c.modelSums))
+	return hex.EncodeToString(sum[:])
+}
+
+// Disabled reports whether the rule id, or its whole pass, is switched off.
+func (c *Config) Disabled(id string) bool {
+	return slices.Contains(c.Disable, Selector(id)) || slices.Contains(c.Disable, Selector(rule.PassOf(id)))
+}
+
+// Excluded reports whether findings in the file at an absolute path are left out.
+func (c *Config) Excluded(path string) bool {
+	rel, err := filepath.Rel(c.dir, path)
+	if err != nil {
+		return false
+	}
+	return slices.ContainsFunc(c.Exclude, func(p Pattern) bool { return p.matches(filepath.ToSlash(rel)) })
+}

@@ -1,0 +1,74 @@
+package config
+
+import (
+	"fmt"
+	"iter"
+	"os"
+	"path/filepath"
+
+	"github.com/policylint/policylint/internal/textfile"
+	"github.com/policylint/policylint/internal/yamlfile"
+)
+
+// Load reads a config file and the model files that it names.
+func Load(path string) (*Config, error) {
+	data, err := textfile.Read(path, yamlfile.MaxSize)
+	if err != nil {
+		return nil, fmt.Errorf("config: %w", err)
+	}
+	c := new(Config)
+	if err := yamlfile.Decode(path, data, c); err != nil {
+		return nil, err
+	}
+	if err := c.Resolve(filepath.Dir(path)); err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return c, nil
+}
+
+// Discover loads the config file that governs dir, or returns the defaults if
+// there is none. The search goes up from the root of the module that holds dir,
+// so that all packages of a module get the same settings in every host.
+func Discover(dir string) (*Config, error) {
+	dir, err := filepath.Abs(dir)
+	if err != nil {
+		return nil, err
+	}
+	for dir := range upwards(moduleRoot(dir)) {
+		yml, yaml := filepath.Join(dir, ".policylint.yml"), filepath.Join(dir, ".policylint.yaml")
+		switch {
+		case exists(yml) && exists(yaml):
+			return nil, fmt.Errorf("%s holds both .policylint.yml and .policylint.yaml; keep one", dir)
+		case exists(yml):
+			return Load(yml)
+		case exists(yaml):
+			return Load(yaml)
+		}
+	}
+	return new(Config), nil
+}
+
+// moduleRoot returns the root of the module that holds dir, or dir if none does.
+func moduleRoot(dir string) string {
+	for parent := range upwards(dir) {
+		if exists(filepath.Join(parent, "go.mod")) {
+			return parent
+		}
+	}
+	return dir
+}
+
+// upwards yields dir and each of its parents.
+func upwards(dir string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for yield(dir) && dir != filepath.Dir(dir) {
+			dir = filepath.Dir(dir)
+		}
+	}
+}
+
+// exists counts a dangling link, so that reading it fails aloud.
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
+}

@@ -1,0 +1,91 @@
+package config
+
+import (
+	"fmt"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/policylint/policylint/internal/rule"
+	"github.com/policylint/policylint/internal/suggest"
+)
+
+// A Selector is a rule id or the name of a pass.
+type Selector string
+
+// UnmarshalText refuses a word that is neither.
+func (s *Selector) UnmarshalText(text []byte) error {
+	valid := append(rule.IDs(), rule.Aliasing, rule.MutableKey, rule.LedgerOrder)
+	return oneOf(s, "rule or pass", string(text), valid)
+}
+
+// A Role is a part that code can be declared to play.
+type Role string
+
+// UnmarshalText refuses an unknown role.
+func (r *Role) UnmarshalText(text []byte) error {
+	valid := []string{"policy", "decision", "tool", "ledger", "install", "barrier", "resume"}
+	return oneOf(r, "role", string(text), valid)
+}
+
+func oneOf[T ~string](into *T, kind, word string, valid []string) error {
+	switch {
+	case slices.Contains(valid, word):
+		*into = T(word)
+		return nil
+	case strings.Contains(word, ","):
+		return fmt.Errorf("%.80q is read as one %s; write a list as [a, b]", word, kind)
+	}
+	return suggest.Unknown(kind, word, valid)
+}
+
+// A Symbol names a declaration by import path: path.Name, path.Type.Field,
+// (path.Type).Method or (*path.Type).Method.
+type Symbol string
+
+const (
+	importPath = `[\pL\pN_~+-][\pL\pN_.~+-]*(/[\pL\pN_.~+-]+)*`
+	member     = `\.[\pL_][\pL\pN_]*`
+)
+
+var symbolSyntax = regexp.MustCompile(`^(` + importPath + member + `|\(\*?` + importPath + member + `\)` + member + `)$`)
+
+// UnmarshalText refuses a malformed symbol.
+func (s *Symbol) UnmarshalText(text []byte) error {
+	if !symbolSyntax.Match(text) {
+		return fmt.Errorf("malformed symbol %.200q; write import/path.Name, import/path.Type.Field or (*import/path.Type).Method", text)
+	}
+	*s = Symbol(text)
+	return nil
+}
+
+// A Pattern is a glob for files or folders, in which ** spans folders.
+type Pattern string
+
+// UnmarshalText refuses a pattern that could match nothing.
+func (p *Pattern) UnmarshalText(text []byte) error {
+	glob := slashed(string(text))
+	// "dir/..." is how the go command spells "dir/**".
+	glob = path.Clean(strings.TrimSuffix(glob, "/..."))
+	switch {
+	case len(text) == 0 || !doublestar.ValidatePattern(glob):
+		return fmt.Errorf("malformed pattern %.200q", text)
+	case path.IsAbs(glob):
+		return fmt.Errorf("the pattern %.200q must be relative to the config file; drop the leading slash", text)
+	case strings.HasPrefix(glob, "!"):
+		return fmt.Errorf("the pattern %.200q is negated, which is not supported", text)
+	}
+	*p = Pattern(glob)
+	return nil
+}
+
+// matches reports whether p matches the file, or a folder that holds it.
+func (p Pattern) matches(file string) bool {
+	return doublestar.MatchUnvalidated(string(p), file) || doublestar.MatchUnvalidated(path.Join(string(p), "**"), file)
+}
+
+// slashed lets a config that was written on Windows mean the same everywhere.
+func slashed(name string) string { return strings.ReplaceAll(name, `\`, "/") }

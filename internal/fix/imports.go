@@ -1,0 +1,74 @@
+package fix
+
+import (
+	"go/ast"
+	"go/token"
+	"path"
+	"strconv"
+	"strings"
+)
+
+// importAs returns a name under which the file can use a standard package,
+// and the edit that imports it if the file does not do so yet.
+func (f *file) importAs(pkg string) (name string, edits []Edit) {
+	taken := make(map[string]bool)
+	for n := range ast.Preorder(f.syntax) {
+		if id, ok := n.(*ast.Ident); ok && id.Obj != nil {
+			taken[id.Name] = true
+		}
+	}
+	for _, spec := range f.syntax.Imports {
+		name := path.Base(importPath(spec))
+		if spec.Name != nil {
+			name = spec.Name.Name
+		}
+		if importPath(spec) == pkg && name != "_" && name != "." && !taken[name] {
+			return name, nil
+		}
+		taken[name] = true
+	}
+	// A name that the file uses but does not declare belongs to another file of the package.
+	for _, id := range f.syntax.Unresolved {
+		taken[id.Name] = true
+	}
+	name, spec := pkg, strconv.Quote(pkg)
+	for taken[name] {
+		name = "std" + name
+		spec = name + " " + strconv.Quote(pkg)
+	}
+	return name, []Edit{f.addImport(pkg, spec)}
+}
+
+// addImport puts spec among the standard imports of the first import block, in
+// order. Without a block, it adds a declaration after the package clause.
+func (f *file) addImport(pkg, spec string) Edit {
+	for _, decl := range f.syntax.Decls {
+		block, ok := decl.(*ast.GenDecl)
+		if !ok || block.Tok != token.IMPORT || !block.Lparen.IsValid() || f.line(block.Lparen) == f.line(block.Rparen) {
+			continue
+		}
+		after := block.Lparen
+		for _, s := range block.Specs {
+			other := importPath(s.(*ast.ImportSpec))
+			if other > pkg || strings.Contains(other, ".") || f.line(s.End()) == f.line(block.Rparen) {
+				break
+			}
+			after = s.End()
+		}
+		return f.insert(f.tokens.LineStart(f.line(after)+1), "\t"+spec+f.newline)
+	}
+	clause := f.line(f.syntax.Name.End())
+	if f.line(f.syntax.Decls[0].Pos()) == clause {
+		return f.insert(f.syntax.Name.End(), "; import "+spec)
+	}
+	return f.insert(f.tokens.LineStart(clause+1), f.newline+"import "+spec+f.newline)
+}
+
+// line ignores //line directives.
+func (f *file) line(pos token.Pos) int { return f.tokens.PositionFor(pos, false).Line }
+
+func importPath(spec *ast.ImportSpec) string {
+	// The parser has checked the literal.
+	unquoted, _ := strconv.Unquote(spec.Path.Value)
+	return unquoted
+}
