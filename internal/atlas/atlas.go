@@ -2,7 +2,7 @@
 package atlas
 
 import (
-	"bufio"
+	"bytes"
 	"fmt"
 	"io"
 	"strings"
@@ -28,16 +28,28 @@ type Map struct {
 	Path func(finding.Position) string
 }
 
-// Write renders m in one of [Formats].
+// Write renders m in one of [Formats]. The order of m's nodes and edges does not affect the output.
 func Write(w io.Writer, format string, m Map) error {
-	out := bufio.NewWriter(w)
+	g, err := resolve(m)
+	if err != nil {
+		return err
+	}
+	var out bytes.Buffer
 	switch format {
 	case "text":
-		for _, n := range m.Graph.Nodes {
-			fmt.Fprintf(out, "%s %s %s:%d\n\t%s\n", n.Role, n.Name, m.Path(n.Pos), n.Pos.Line, n.Evidence)
-		}
+		writeText(&out, g)
+	case "json":
+		err = writeJSON(&out, g)
+	case "dot":
+		writeDot(&out, g)
+	case "html":
+		err = writeHTML(&out, g)
 	default:
-		return fmt.Errorf("unknown inventory format %q: use %s", format, strings.Join(Formats, ", "))
+		err = fmt.Errorf("unknown inventory format %q: use one of %s", format, strings.Join(Formats, ", "))
 	}
-	return out.Flush()
+	if err != nil {
+		return err
+	}
+	_, err = out.WriteTo(w)
+	return err
 }

@@ -1,0 +1,49 @@
+package atlas
+
+import (
+	"crypto/sha256"
+	_ "embed"
+	"encoding/base64"
+	"html/template"
+	"io"
+	"path"
+)
+
+var (
+	//go:embed page.html
+	pageTemplate string
+	//go:embed page.css
+	pageStyle string
+	//go:embed page.js
+	pageScript string
+)
+
+type page struct {
+	*graph
+	Diagrams   []diagram
+	Style      template.CSS
+	Script     template.JS
+	ScriptHash string // the page's security policy lets no other script run
+}
+
+func writeHTML(out io.Writer, g *graph) error {
+	t, err := template.New("page").Funcs(template.FuncMap{
+		"excerpt": make(sources).excerpt,
+		"visible": visible,
+		"base":    path.Base,
+	}).Parse(pageTemplate)
+	if err != nil {
+		return err
+	}
+	hash := sha256.Sum256([]byte(pageScript))
+	return t.Execute(out, page{
+		graph:      g,
+		Diagrams:   diagrams(g),
+		Style:      template.CSS(pageStyle),
+		Script:     template.JS(pageScript),
+		ScriptHash: base64.StdEncoding.EncodeToString(hash[:]),
+	})
+}
+
+// Listed reports whether the role is shown as a list, having no column in the diagram.
+func (s roleStyle) Listed() bool { return s.column == noColumn }

@@ -1,0 +1,58 @@
+package atlas
+
+import (
+	"bytes"
+	"fmt"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/policylint/policylint/internal/inventory"
+)
+
+// writeText gives each node two lines: where and what it is, then the evidence and its edges.
+func writeText(out *bytes.Buffer, g *graph) {
+	line := func(format string, args ...any) {
+		fmt.Fprintln(out, visible(fmt.Sprintf(format, args...)))
+	}
+	for _, n := range g.Nodes {
+		line("%s: %s %s%s", n.Place, n.Role, n.Name, bracketed(n.Rules()))
+		line("    %s", strings.Join(append([]string{n.Evidence}, clauses(n)...), "; "))
+	}
+}
+
+func bracketed(words []string) string {
+	if len(words) == 0 {
+		return ""
+	}
+	return " [" + strings.Join(words, ", ") + "]"
+}
+
+// clauses words each edge once, at its decision or its install.
+func clauses(n *node) []string {
+	if n.Role != inventory.Decision && n.Role != inventory.Install {
+		return nil
+	}
+	var clauses []string
+	for _, r := range n.Relations() {
+		names := convert(r.Nodes, func(n *node) string { return n.Name })
+		clauses = append(clauses, r.Verb+" "+strings.Join(names, ", "))
+	}
+	if n.Unrecorded() {
+		clauses = append(clauses, "no ledger")
+	}
+	return clauses
+}
+
+// visible spells out the characters that would steer a terminal or reorder text.
+func visible(s string) string {
+	var b strings.Builder
+	for _, r := range s {
+		if unicode.IsGraphic(r) || r == '\t' {
+			b.WriteRune(r)
+		} else {
+			b.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
+		}
+	}
+	return b.String()
+}
