@@ -1,0 +1,36 @@
+// Package admin serves the operator's API.
+package admin
+
+import (
+	"net/http"
+
+	"github.com/policylint/policylint/examples/flawed/allowlist"
+	"github.com/policylint/policylint/examples/flawed/journal"
+)
+
+type server struct {
+	list    *allowlist.List
+	journal *journal.File
+}
+
+// NewHandler returns a handler through which an operator adds to list.
+func NewHandler(list *allowlist.List, j *journal.File) http.Handler {
+	s := &server{list: list, journal: j}
+	mux := http.NewServeMux()
+	mux.HandleFunc("POST /grants", s.grant)
+	return mux
+}
+
+func (s *server) grant(w http.ResponseWriter, r *http.Request) {
+	operator, host := r.FormValue("operator"), r.FormValue("host")
+	if operator == "" || host == "" {
+		http.Error(w, "operator and host are required", http.StatusBadRequest)
+		return
+	}
+	s.list.Add(host)
+	if err := s.journal.Append(operator, host); err != nil {
+		http.Error(w, err.Error(), http.StatusInternalServerError)
+		return
+	}
+	w.WriteHeader(http.StatusNoContent)
+}
