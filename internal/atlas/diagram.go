@@ -2,12 +2,7 @@ package atlas
 
 import (
 	"fmt"
-	"math"
 	"slices"
-	"strconv"
-
-	"github.com/nulab/autog"
-	layout "github.com/nulab/autog/graph"
 
 	"github.com/policylint/policylint/internal/inventory"
 )
@@ -67,13 +62,21 @@ func (e edge) ends() (left, right *node, adjacent bool) {
 	return left, right, right.Style.column-left.Style.column == 1
 }
 
+// rightwards returns the edges that leave n on its right.
+func (n *node) rightwards() []edge {
+	return slices.DeleteFunc(slices.Concat(n.Out, n.In), func(e edge) bool {
+		left, _, _ := e.ends()
+		return left != n
+	})
+}
+
 // markRightwards marks n and all that it depends on, which lies to its right.
 func markRightwards(n *node, marked map[*node]bool) {
 	if marked[n] {
 		return
 	}
 	marked[n] = true
-	for _, e := range slices.Concat(n.Out, n.In) {
+	for _, e := range n.rightwards() {
 		_, right, _ := e.ends()
 		markRightwards(right, marked)
 	}
@@ -89,13 +92,13 @@ func draw(g *graph, shown func(*node) bool) diagram {
 
 	var d diagram
 	for _, n := range nodes {
-		c := card{n, leftEdge(n), top[n.Index]}
+		c := card{n, leftEdge(n), top[n]}
 		d.Cards = append(d.Cards, c)
 		d.Width, d.Height = max(d.Width, c.X+cardWidth), max(d.Height, c.Y+cardHeight)
 	}
 	for _, e := range edges {
-		x1, y1 := leftEdge(e.From), top[e.From.Index]+cardHeight/2
-		x2, y2 := leftEdge(e.To), top[e.To.Index]+cardHeight/2
+		x1, y1 := leftEdge(e.From), top[e.From]+cardHeight/2
+		x2, y2 := leftEdge(e.To), top[e.To]+cardHeight/2
 		if x1 < x2 {
 			x1 += cardWidth
 		} else {
@@ -110,43 +113,3 @@ func draw(g *graph, shown func(*node) bool) diagram {
 }
 
 func leftEdge(n *node) int { return n.Style.column * (cardWidth + columnGap) }
-
-// arrange returns the top of each node, by its index, such that few edges cross.
-func arrange(nodes []*node, edges []edge) map[int]int {
-	var source layout.EdgeSlice
-	for _, e := range edges {
-		left, right, _ := e.ends()
-		source = append(source, []string{strconv.Itoa(left.Index), strconv.Itoa(right.Index)})
-	}
-	// The library draws from top to bottom, so its x is our y.
-	laidOut := autog.Layout(source,
-		autog.WithCycleBreaking(autog.CycleBreakingDepthFirst),
-		autog.WithPositioning(autog.PositioningVAlign),
-		autog.WithEdgeRouting(autog.EdgeRoutingNoop),
-		autog.WithNodeFixedSize(cardHeight, cardWidth),
-		autog.WithNodeSpacing(rowGap),
-	)
-	across := make(map[string]float64)
-	for _, n := range laidOut.Nodes {
-		across[n.ID] = n.X
-	}
-
-	top := make(map[int]int)
-	bottom := 0
-	var loose []*node
-	for _, n := range nodes {
-		if y, ok := across[strconv.Itoa(n.Index)]; ok {
-			top[n.Index] = int(math.Round(y))
-			bottom = max(bottom, top[n.Index]+cardHeight+rowGap)
-		} else {
-			loose = append(loose, n)
-		}
-	}
-	// Nodes without an edge go below the rest, each in its column.
-	rows := make(map[int]int)
-	for _, n := range loose {
-		top[n.Index] = bottom + rows[n.Style.column]*(cardHeight+rowGap)
-		rows[n.Style.column]++
-	}
-	return top
-}

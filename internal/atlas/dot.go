@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"fmt"
 	"strings"
+
+	"github.com/policylint/policylint/internal/output"
 )
 
 func writeDot(out *bytes.Buffer, g *graph) {
@@ -38,6 +40,6 @@ var dotEscaper = strings.NewReplacer(`\`, `\\`, `"`, `\"`, `&`, `&amp;`)
 
 // dotLines quotes lines as one dot string.
 func dotLines(lines ...string) string {
-	escaped := convert(lines, func(s string) string { return dotEscaper.Replace(visible(s)) })
+	escaped := convert(lines, func(s string) string { return dotEscaper.Replace(output.Printable(s)) })
 	return `"` + strings.Join(escaped, `\n`) + `"`
 }

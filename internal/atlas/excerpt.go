@@ -48,7 +48,7 @@ func (s sources) excerpt(p place) excerpt {
 		return e
 	}
 	for n := max(1, p.Line-linesBefore); n <= min(len(lines), p.Line+linesAfter); n++ {
-		text := lines[n-1]
+		text := strings.ReplaceAll(lines[n-1], "\t", "  ")
 		if runes := []rune(text); len(runes) > maxLineRunes {
 			text = string(runes[:maxLineRunes]) + "…"
 		}

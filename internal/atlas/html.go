@@ -7,6 +7,8 @@ import (
 	"html/template"
 	"io"
 	"path"
+
+	"github.com/policylint/policylint/internal/output"
 )
 
 var (
@@ -29,7 +31,7 @@ type page struct {
 func writeHTML(out io.Writer, g *graph) error {
 	t, err := template.New("page").Funcs(template.FuncMap{
 		"excerpt": make(sources).excerpt,
-		"visible": visible,
+		"visible": output.Printable,
 		"base":    path.Base,
 	}).Parse(pageTemplate)
 	if err != nil {

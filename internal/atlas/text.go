@@ -3,17 +3,16 @@ package atlas
 import (
 	"bytes"
 	"fmt"
-	"strconv"
 	"strings"
-	"unicode"
 
 	"github.com/policylint/policylint/internal/inventory"
+	"github.com/policylint/policylint/internal/output"
 )
 
 // writeText gives each node two lines: where and what it is, then the evidence and its edges.
 func writeText(out *bytes.Buffer, g *graph) {
 	line := func(format string, args ...any) {
-		fmt.Fprintln(out, visible(fmt.Sprintf(format, args...)))
+		fmt.Fprintln(out, output.Printable(fmt.Sprintf(format, args...)))
 	}
 	for _, n := range g.Nodes {
 		line("%s: %s %s%s", n.Place, n.Role, n.Name, bracketed(n.Rules()))
@@ -42,17 +41,4 @@ func clauses(n *node) []string {
 		clauses = append(clauses, "no ledger")
 	}
 	return clauses
-}
-
-// visible spells out the characters that would steer a terminal or reorder text.
-func visible(s string) string {
-	var b strings.Builder
-	for _, r := range s {
-		if unicode.IsGraphic(r) || r == '\t' {
-			b.WriteRune(r)
-		} else {
-			b.WriteString(strings.Trim(strconv.QuoteRuneToASCII(r), "'"))
-		}
-	}
-	return b.String()
 }
