@@ -35,7 +35,6 @@ type codec struct {
 func (c *codec) pkg(p *Package) {
 	c.text(&p.Path)
 	c.text(&p.Name)
-	list(c, &p.NoReturn, (*codec).text)
 	list(c, &p.BadDirectives, (*codec).step)
 	list(c, &p.Strings, (*codec).text)
 	list(c, &p.Files, (*codec).text)
@@ -85,6 +84,12 @@ func (c *codec) function(f *Func) {
 	c.pos(&f.Pos)
 	list(c, &f.Instrs, (*codec).instr)
 	list(c, &f.Blocks, (*codec).block)
+	list(c, &f.Edges, (*codec).edge)
+}
+
+func (c *codec) edge(e *Edge) {
+	number(c, &e.Call)
+	number(c, &e.Callee)
 }
 
 func (c *codec) block(b *Block) {

@@ -1,6 +1,9 @@
 // Package ir defines the small, flat form into which each first-party package
 // is lowered. It knows no roles, and holds no pointers, maps or token.Pos, so
 // that it can travel between processes as a fact.
+//
+// Packages refer to one another by symbol: an import path, a space (which no
+// path can hold), and a name such as "File.Sync".
 package ir
 
 import "github.com/policylint/policylint/internal/finding"
@@ -9,7 +12,6 @@ import "github.com/policylint/policylint/internal/finding"
 // another by index; index 0 of Strings and Types means "none".
 type Package struct {
 	Path, Name    string
-	NoReturn      []string       // the functions that never return, for lowering importers
 	BadDirectives []finding.Step // role directives that could not be understood
 	Strings       []string
 	Files         []string // base names
@@ -29,11 +31,14 @@ type Pos struct{ File, Line, Column int32 }
 
 // A Directive gives a role to a declaration, or withdraws it.
 type Directive struct {
-	Symbol  string // as in Func.Symbol or Type.Symbol; a field is "path.Type.Field"
+	Symbol  string // as in Func.Symbol or Type.Symbol; a field is "path Type.Field"
 	Role    string
 	Negated bool
 	Pos     Pos
 }
+
+// Roles lists what a Directive may declare.
+var Roles = []string{"policy", "decision", "tool", "ledger", "install", "barrier", "resume"}
 
 // A Kind classifies a type by its underlying form.
 type Kind uint8
@@ -60,7 +65,7 @@ const (
 // A Type describes a Go type. An instance of a generic type stands for its origin.
 type Type struct {
 	Kind    Kind
-	Symbol  StringID // "path.Name" if the type is named
+	Symbol  StringID // "path Name" if the type is named
 	Generic bool
 	Elem    TypeID
 	Key     TypeID
@@ -79,13 +84,20 @@ type Member struct {
 
 // A Func is a function, method or function literal that has a body.
 type Func struct {
-	Symbol  StringID // "path.Func", "path.Type.Method", or that of the enclosing function with "$n"
+	Symbol  StringID // "path Func", "path Type.Method", or that of the enclosing function with "$n"
 	Parent  int32    // 1 + the index of the enclosing function, or 0
 	Method  bool     // the first parameter is a receiver
 	Results []TypeID
 	Pos     Pos
 	Instrs  []Instr // parameters, free variables and constants, then each block's instructions
 	Blocks  []Block
+	Edges   []Edge // the dynamic calls that could be settled within the package
+}
+
+// An Edge says that a dynamic call may reach a function.
+type Edge struct {
+	Call   int32
+	Callee StringID
 }
 
 // A Block is a basic block: the instructions from the previous block's End to its own.
@@ -120,7 +132,7 @@ const (
 	Closure             // the function Text, with Args as its free variables
 	Bound               // the method Text, bound to the receiver Args[0]
 	Alloc               // a new variable, map, slice or channel
-	Field               // the field Text ("path.Type.Field") of Args[0]
+	Field               // the field Text ("path Type.Field") of Args[0]
 	Index               // the element of Args[0] at Args[1]
 	Element             // some element of Args[0]: received, or ranged over
 	MapKey              // some key of Args[0]
@@ -128,16 +140,16 @@ const (
 	Store               // *Args[0] = Args[1]
 	Update              // Args[0][Args[1]] = Args[2]
 	Send                // Args[0] <- Args[1]
-	Copy                // Args[0] under another type, or resliced
-	Convert             // Args[0] copied between string and slice, or slice and array
+	Copy                // Args[0] under another type, or resliced to the length Args[1] and capacity Args[2]
+	Convert             // Args[0] copied between string and slice
 	Box                 // Args[0] as an interface
 	Assert              // Args[0].(T)
 	Phi                 // one of Args, by the predecessor taken
 	Extract             // element Index of the tuple Args[0]
 	Binary              // Args[0] Text Args[1]
 	Not                 // !Args[0]
-	Select              // waits on the channels Args
-	Call                // the function Text; builtins are "builtin.len" and the like
+	Select              // Args pair each channel with the value sent, or with itself; Index is 1 if it blocks
+	Call                // the function Text; builtins are "builtin len" and the like
 	Invoke              // the interface method Text on Args[0]
 	Apply               // the function value Args[0]
 	If                  // branches on Args[0]
@@ -152,7 +164,7 @@ type Mode uint8
 const (
 	Go       Mode = 1 << iota // a call made by a go statement
 	Defer                     // a deferred call
-	Receiver                  // a call whose first argument is a receiver
+	Receiver                  // a call whose first argument is a receiver or the function called
 	Nil                       // a Const that is the zero value of a type other than a basic one
 	Address                   // a Field or Index that yields an address
 )

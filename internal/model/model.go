@@ -1,11 +1,147 @@
-// Package model describes libraries as data.
+// Package model describes the standard library and other dependencies as data.
+//
+// A call that no row describes gets one default: its results derive from its
+// arguments, it keeps and changes none of them, and any function that it is
+// given may be called later, at any time.
 package model
 
-// A Set holds library models.
-type Set struct{}
+import (
+	"embed"
+	"fmt"
+	"io/fs"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/policylint/policylint/internal/yamlfile"
+)
+
+// A Row says one thing about some functions, methods, fields, variables or types.
+type Row struct {
+	Packages []string    `yaml:"packages"`
+	Symbols  []string    `yaml:"symbols"` // "Func", "Type.Method", "Type.Field", "Type", or "*" for the rest of the package
+	When     []Condition `yaml:"when"`
+
+	Effect  Effect    `yaml:"effect"`
+	Subject Operand   `yaml:"subject"` // what the effect acts on
+	Data    []Operand `yaml:"data"`    // what it carries there
+	Key     Operand   `yaml:"key"`     // what selects an entry
+	Flags   Operand   `yaml:"flags"`
+	Mask    int64     `yaml:"mask"` // the bit of Flags that the effect looks for
+
+	Source Source  `yaml:"source"`
+	Yields Operand `yaml:"yields"` // where the source appears, if not in the first result
+
+	Same      []Flow `yaml:"same"`    // the very same memory or descriptor
+	Derived   []Flow `yaml:"derived"` // data computed from other data
+	Callbacks Timing `yaml:"callbacks"`
+}
+
+// A Condition holds when an operand is one of some integer constants.
+type Condition struct {
+	Operand Operand `yaml:"operand"`
+	Is      []int64 `yaml:"is"`
+}
+
+// A Set holds the rows of each symbol. It does not change once made.
+type Set struct {
+	rows map[string][]*Row
+}
+
+type file struct {
+	Version int   `yaml:"version"`
+	Models  []Row `yaml:"models"`
+}
+
+const formatVersion = 1
+
+//go:embed builtin/*.yml
+var builtinFiles embed.FS
 
 // Builtin returns the embedded models.
-func Builtin() *Set { return &Set{} }
+func Builtin() *Set { return builtin() }
+
+var builtin = sync.OnceValue(func() *Set {
+	set := &Set{rows: map[string][]*Row{}}
+	names, _ := fs.Glob(builtinFiles, "builtin/*.yml")
+	for _, name := range names {
+		data, err := builtinFiles.ReadFile(name)
+		if err == nil {
+			err = set.add(name, data)
+		}
+		if err != nil {
+			panic(err)
+		}
+	}
+	return set
+})
 
 // With returns s extended by the models in a file.
-func (s *Set) With(name string, data []byte) (*Set, error) { return s, nil }
+func (s *Set) With(name string, data []byte) (*Set, error) {
+	extended := &Set{rows: maps.Clone(s.rows)}
+	if err := extended.add(name, data); err != nil {
+		return nil, err
+	}
+	return extended, nil
+}
+
+func (s *Set) add(name string, data []byte) error {
+	var f file
+	if err := yamlfile.Decode(name, data, &f); err != nil {
+		return err
+	}
+	if f.Version != formatVersion {
+		return fmt.Errorf("%s: the file must say \"version: %d\", the only model format that this release reads", name, formatVersion)
+	}
+	for i := range f.Models {
+		row := &f.Models[i]
+		if err := row.validate(); err != nil {
+			return fmt.Errorf("%s: model %d: %w", name, i+1, err)
+		}
+		for _, path := range row.Packages {
+			for _, symbol := range row.Symbols {
+				key := unversioned(path) + "." + symbol
+				s.rows[key] = append(slices.Clip(s.rows[key]), row)
+			}
+		}
+	}
+	return nil
+}
+
+var symbolSyntax = regexp.MustCompile(`^(\*|[\pL_][\pL\pN_]*(\.[\pL_][\pL\pN_]*)?)$`)
+
+func (r *Row) validate() error {
+	if len(r.Packages) == 0 || len(r.Symbols) == 0 {
+		return fmt.Errorf("both packages and symbols are required")
+	}
+	for _, symbol := range r.Symbols {
+		if !symbolSyntax.MatchString(symbol) {
+			return fmt.Errorf("symbol %q is not of the form Name or Type.Name", symbol)
+		}
+	}
+	if r.Effect == "" && r.Source == "" && r.Callbacks == "" && len(r.Same)+len(r.Derived) == 0 {
+		return fmt.Errorf("it says nothing of %s: give an effect, a source, a flow or callbacks", r.Symbols[0])
+	}
+	return nil
+}
+
+// Lookup returns the rows for name, such as "File.Sync", in the package at path.
+func (s *Set) Lookup(path, name string) []*Row {
+	path = unversioned(path)
+	if rows, ok := s.rows[path+"."+name]; ok {
+		return rows
+	}
+	return s.rows[path+".*"]
+}
+
+var majorVersion = regexp.MustCompile(`/v[0-9]+(/|$)`)
+
+// unversioned lets one row serve every major version of a module.
+func unversioned(path string) string {
+	if !strings.Contains(path, "/v") {
+		return path
+	}
+	return majorVersion.ReplaceAllString(path, "$1")
+}

@@ -1,0 +1,17 @@
+package lower
+
+import (
+	"go/token"
+	"strings"
+)
+
+// Position returns the place that a maintainer would edit. It follows a //line
+// comment only out of cgo's output, since any other may name a file that is not there.
+func Position(fset *token.FileSet, pos token.Pos) token.Position {
+	at := fset.PositionFor(pos, false)
+	fromCgo := !strings.HasSuffix(at.Filename, ".go") || strings.HasSuffix(at.Filename, ".cgo1.go")
+	if fromCgo {
+		return fset.PositionFor(pos, true)
+	}
+	return at
+}

@@ -1,0 +1,145 @@
+# The language's built-in functions, and libraries that only move data about.
+version: 1
+models:
+  - {packages: [builtin], symbols: [append], same: [arg0 -> result, "arg1[] -> result[]"]}
+  - {packages: [builtin], symbols: [copy], effect: insert, subject: arg0, same: ["arg1[] -> arg0[]"]}
+  - {packages: [builtin], symbols: [delete], effect: remove, subject: arg0, key: arg1}
+  - {packages: [builtin], symbols: [clear], effect: remove, subject: arg0}
+  - {packages: [builtin], symbols: [String, StringData, Slice, SliceData, Add], same: [arg0 -> result]}
+
+  - packages: [slices, maps, golang.org/x/exp/slices, golang.org/x/exp/maps, sort, strings, bytes, iter, path/filepath, io/fs, regexp, flag, github.com/samber/lo]
+    symbols: ["*"]
+    callbacks: now
+  - packages: [slices, maps, golang.org/x/exp/slices, golang.org/x/exp/maps]
+    symbols: [Clone, Collect, Sorted, SortedFunc, SortedStableFunc, Values, All, Backward, Repeat]
+    same: ["arg0[] -> result[]"]
+    callbacks: now
+  - {packages: [slices], symbols: [Concat], effect: keep-text, same: ["arg0[] -> result[]"]}
+  - {packages: [slices, golang.org/x/exp/slices], symbols: [Clip, Grow, Compact, CompactFunc], same: [arg0 -> result], callbacks: now}
+  - {packages: [slices, golang.org/x/exp/slices], symbols: [Delete, DeleteFunc], effect: filter, subject: arg0, same: [arg0 -> result], callbacks: now}
+  - {packages: [slices, golang.org/x/exp/slices], symbols: [Insert], same: [arg0 -> result, "arg2[] -> result[]"]}
+  - {packages: [slices], symbols: [AppendSeq], same: [arg0 -> result, "arg1[] -> result[]"]}
+  - packages: [slices, golang.org/x/exp/slices, sort]
+    symbols: [Contains, Index, BinarySearch, BinarySearchFunc, SearchStrings, SearchInts]
+    effect: search
+    subject: arg0
+    key: arg1
+    callbacks: now
+  - {packages: [strings, bytes], symbols: [Index], effect: search, subject: arg0, key: arg1}
+  - {packages: [maps, golang.org/x/exp/maps], symbols: [Copy, Insert], effect: insert, subject: arg0, data: [arg1], same: ["arg1[] -> arg0[]"]}
+  - {packages: [maps, golang.org/x/exp/maps], symbols: [DeleteFunc], effect: remove, subject: arg0, callbacks: now}
+  - {packages: [cmp], symbols: [Or], same: ["arg0[] -> result"]}
+  - {packages: [container/list], symbols: [List.PushBack, List.PushFront], effect: insert, subject: recv, data: [arg0], same: ["arg0 -> recv[]"]}
+  - {packages: [container/list], symbols: [List.Remove], effect: remove, subject: recv}
+
+  # Keyed containers.
+  - packages: [sync, github.com/hashicorp/golang-lru, github.com/hashicorp/golang-lru/expirable, github.com/patrickmn/go-cache]
+    symbols: [Map.Load, Map.LoadOrStore, Map.LoadAndDelete, Cache.Get, Cache.Peek, Cache.Contains, LRU.Get, LRU.Peek, cache.Get]
+    effect: lookup
+    subject: recv
+    key: arg0
+    same: ["recv[] -> result"]
+  - packages: [sync, github.com/hashicorp/golang-lru, github.com/hashicorp/golang-lru/expirable, github.com/patrickmn/go-cache]
+    symbols: [Map.Store, Map.LoadOrStore, Map.Swap, Cache.Add, LRU.Add, cache.Set, cache.SetDefault]
+    effect: insert
+    subject: recv
+    key: arg0
+    data: [arg1]
+    same: ["arg1 -> recv[]"]
+  - packages: [sync, github.com/hashicorp/golang-lru, github.com/hashicorp/golang-lru/expirable, github.com/patrickmn/go-cache]
+    symbols: [Map.Delete, Map.LoadAndDelete, Map.CompareAndDelete, Cache.Remove, LRU.Remove, cache.Delete]
+    effect: remove
+    subject: recv
+    key: arg0
+  - {packages: [sync], symbols: [Map.Clear], effect: remove, subject: recv}
+  - {packages: [sync], symbols: [Map.Range], callbacks: now, same: ["recv[] -> param1"], derived: [recv -> param0]}
+
+  # An atomic stands for the value that it holds.
+  - packages: [sync/atomic, go.uber.org/atomic]
+    symbols: [Pointer.Load, Value.Load, Bool.Load, Int32.Load, Int64.Load, Uint32.Load, Uint64.Load, Pointer.Swap, Value.Swap]
+    same: [recv -> result]
+  - packages: [sync/atomic, go.uber.org/atomic]
+    symbols: [Pointer.Store, Value.Store, Bool.Store, Int32.Store, Int64.Store, Uint32.Store, Uint64.Store, Pointer.Swap, Value.Swap, Bool.Swap]
+    effect: replace
+    subject: recv
+    data: [arg0]
+    same: [arg0 -> recv]
+  - packages: [sync/atomic, go.uber.org/atomic]
+    symbols: [Pointer.CompareAndSwap, Value.CompareAndSwap, Bool.CompareAndSwap, Int32.CompareAndSwap, Uint32.CompareAndSwap]
+    effect: exchange
+    subject: recv
+    data: [arg1]
+    same: [arg1 -> recv]
+  - {packages: [sync/atomic], symbols: [LoadPointer, LoadInt32, LoadInt64, LoadUint32, LoadUint64], same: [arg0 -> result]}
+  - {packages: [sync/atomic], symbols: [StorePointer, StoreInt32, StoreInt64, StoreUint32, StoreUint64], effect: replace, subject: arg0, data: [arg1], same: [arg1 -> arg0]}
+
+  # Locks, goroutines and waiting.
+  - {packages: [sync], symbols: [Mutex.Lock, RWMutex.Lock, Locker.Lock], effect: lock, subject: recv}
+  - {packages: [sync], symbols: [RWMutex.RLock], effect: read-lock, subject: recv}
+  - {packages: [sync], symbols: [Mutex.Unlock, RWMutex.Unlock, RWMutex.RUnlock, Locker.Unlock], effect: unlock, subject: recv}
+  - {packages: [sync], symbols: [Once.Do], callbacks: once}
+  - {packages: [sync], symbols: [OnceFunc, OnceValue, OnceValues], callbacks: once, source: opaque}
+  - {packages: [sync, golang.org/x/sync/errgroup], symbols: [WaitGroup.Go, Group.Go], callbacks: concurrently}
+  - {packages: [sync, golang.org/x/sync/errgroup], symbols: [WaitGroup.Wait, Group.Wait], effect: join}
+  - {packages: [golang.org/x/sync/singleflight], symbols: [Group.Do], callbacks: now}
+  - {packages: [github.com/cenkalti/backoff, github.com/avast/retry-go], symbols: ["*"], callbacks: now}
+  - {packages: [time, sync], symbols: [Sleep, Cond.Wait], effect: wait}
+  - {packages: [time], symbols: [Now], source: opaque}
+  - {packages: [runtime], symbols: [LockOSThread], effect: pin}
+  - {packages: [runtime], symbols: [UnlockOSThread], effect: unpin}
+
+  # Command-line frameworks call their actions once, as main would.
+  - {packages: [github.com/spf13/cobra, github.com/urfave/cli, github.com/peterbourgon/ff/ffcli, github.com/spf13/pflag], symbols: ["*"], callbacks: once}
+
+  - {packages: [context], symbols: [WithValue], effect: context-put, key: arg1, data: [arg2], same: [arg0 -> result]}
+  - {packages: [context], symbols: [Context.Value], effect: context-get, key: arg0}
+  - {packages: [context], symbols: [WithCancel, WithCancelCause, WithTimeout, WithDeadline, WithoutCancel], same: [arg0 -> result]}
+
+  # Errors, logs and exits.
+  - {packages: [errors, fmt, github.com/pkg/errors], symbols: [New, Errorf], effect: fail}
+  - {packages: [errors, github.com/pkg/errors], symbols: [Join, Wrap, Wrapf, WithStack, WithMessage], effect: combine, data: [arg0]}
+  - {packages: [os, syscall, golang.org/x/sys/unix, runtime], symbols: [Exit, Goexit], effect: exit}
+  - packages: [log, github.com/sirupsen/logrus, k8s.io/klog, github.com/golang/glog, go.uber.org/zap]
+    symbols: [Fatal, Fatalf, Fatalln, Panic, Panicf, Panicln, Logger.Fatal, Logger.Fatalf, Logger.Fatalln, Logger.Panic, Logger.Panicf, Entry.Fatal, Entry.Fatalf, SugaredLogger.Fatal, SugaredLogger.Fatalf]
+    effect: exit
+  - packages: [log, log/slog, github.com/sirupsen/logrus, k8s.io/klog, github.com/golang/glog, go.uber.org/zap, github.com/rs/zerolog, github.com/rs/zerolog/log, github.com/charmbracelet/log, github.com/prometheus/client_golang/prometheus, expvar]
+    symbols: ["*"]
+    effect: log
+    source: opaque
+    callbacks: now
+  - {packages: [fmt], symbols: [Print, Printf, Println], effect: log}
+
+  # Text.
+  - {packages: [fmt], symbols: [Sprintf], effect: format, subject: arg0, data: [arg1]}
+  - {packages: [fmt], symbols: [Appendf], effect: format, subject: arg1, data: [arg2]}
+  - {packages: [path, path/filepath], symbols: [Join], effect: join-path, data: [arg0]}
+  - {packages: [strings], symbols: [Join], effect: concat, subject: arg0, data: [arg1]}
+  - {packages: [path, path/filepath, strings, os], symbols: [Clean, Abs, EvalSymlinks, FromSlash, ToSlash, TrimSpace, ExpandEnv, NewReader], effect: keep-text, subject: arg0}
+  - packages: [path, path/filepath, strings, golang.org/x/net/idna, net/netip]
+    symbols: [Clean, Abs, EvalSymlinks, ToLower, TrimSuffix, TrimPrefix, TrimRight, ToASCII, Profile.ToASCII, Prefix.Masked, Dir]
+    effect: canonicalize
+  - packages: [strings, bytes]
+    symbols: [Builder.WriteString, Builder.Write, Builder.WriteByte, Builder.WriteRune, Buffer.WriteString, Buffer.Write, Buffer.WriteByte]
+    derived: [arg0 -> recv]
+  - packages: [encoding/binary]
+    symbols: [littleEndian.PutUint16, littleEndian.PutUint32, littleEndian.PutUint64, bigEndian.PutUint16, bigEndian.PutUint32, bigEndian.PutUint64]
+    derived: [arg1 -> arg0]
+  - {packages: [crypto/sha256, crypto/sha512, crypto/sha3], symbols: [Sum256, Sum512, Sum384], effect: digest, data: [arg0]}
+  - {packages: [hash], symbols: [Hash.Sum], effect: digest, data: [recv]}
+  - {packages: [crypto/ed25519, crypto/ecdsa, crypto/rsa], symbols: [Verify, VerifyASN1, VerifyPSS, VerifyPKCS1v15], effect: verify, data: [arg1...]}
+  - {packages: [crypto/rand], symbols: [Text], source: stable}
+
+  # Encodings.
+  - packages: [encoding/json, encoding/xml, gopkg.in/yaml.v2, gopkg.in/yaml.v3, go.yaml.in/yaml, sigs.k8s.io/yaml, github.com/goccy/go-yaml, github.com/BurntSushi/toml, github.com/pelletier/go-toml, google.golang.org/protobuf/proto]
+    symbols: [Unmarshal]
+    effect: decode
+    subject: arg1
+    derived: [arg0 -> arg1]
+  - packages: [encoding/json, encoding/xml, encoding/gob, gopkg.in/yaml.v2, gopkg.in/yaml.v3, go.yaml.in/yaml]
+    symbols: [Decoder.Decode, Node.Decode]
+    effect: decode
+    subject: arg0
+    derived: [recv -> arg0]
+  - {packages: [encoding/binary], symbols: [Read], effect: decode, subject: arg2, derived: [arg0 -> arg2]}
+  - {packages: [fmt], symbols: [Fscan, Fscanln, Sscan, Sscanln], derived: ["arg0 -> arg1[]"]}
+  - {packages: [fmt], symbols: [Fscanf, Sscanf], derived: ["arg0 -> arg2[]"]}

@@ -1,0 +1,74 @@
+# Files, descriptors, mappings and durable stores.
+version: 1
+models:
+  - {packages: [os], symbols: [Open, OpenRoot, DirFS], effect: open, subject: arg0}
+  - {packages: [os], symbols: [Create, CreateTemp], effect: create, subject: arg0}
+  - {packages: [os], symbols: [OpenFile], effect: open, subject: arg0, flags: arg1}
+  # These inherit across exec unless flags has mask.
+  - {packages: [syscall, golang.org/x/sys/unix], symbols: [Open], effect: open, subject: arg0, flags: arg1, mask: 0x80000, source: fd}
+  - {packages: [syscall, golang.org/x/sys/unix], symbols: [Openat], effect: open, subject: arg1, flags: arg2, mask: 0x80000, source: fd}
+  - {packages: [golang.org/x/sys/unix], symbols: [MemfdCreate], effect: memfd, flags: arg1, mask: 1, source: fd}
+  - {packages: [syscall, golang.org/x/sys/unix], symbols: [Dup], effect: dup, subject: arg0, mask: 0x80000, source: fd, same: [arg0 -> result]}
+  - {packages: [syscall, golang.org/x/sys/unix], symbols: [Dup2], effect: dup, subject: arg0, mask: 0x80000}
+  - {packages: [syscall, golang.org/x/sys/unix], symbols: [Dup3], effect: dup, subject: arg0, flags: arg2, mask: 0x80000}
+  - {packages: [golang.org/x/sys/unix], symbols: [FcntlInt], when: [{operand: arg1, is: [0]}], effect: dup, subject: arg0, mask: 0x80000, same: [arg0 -> result]}
+  - {packages: [golang.org/x/sys/unix], symbols: [FcntlInt], when: [{operand: arg1, is: [0x406]}], source: fd, same: [arg0 -> result]}
+  - {packages: [golang.org/x/sys/unix], symbols: [FcntlInt], when: [{operand: arg1, is: [2]}, {operand: arg2, is: [1]}], effect: close, subject: arg0}
+  - {packages: [golang.org/x/sys/unix], symbols: [FcntlInt], when: [{operand: arg1, is: [0x409]}], effect: seal, subject: arg0, flags: arg2}
+  - {packages: [syscall, golang.org/x/sys/unix], symbols: [Close, CloseOnExec], effect: close, subject: arg0}
+  - {packages: [os], symbols: [File.Close], effect: close, subject: recv}
+  - {packages: [os], symbols: [NewFile], same: [arg0 -> result]}
+  - {packages: [os], symbols: [File.Fd], source: fd, same: [recv -> result]}
+  - {packages: [os], symbols: [File.Name], effect: keep-text, subject: recv}
+  - {packages: [os], symbols: [Pipe], source: opaque}
+
+  - {packages: [os, io/ioutil], symbols: [ReadFile, Readlink], effect: read-file, subject: arg0}
+  - {packages: [syscall, golang.org/x/sys/unix], symbols: [Readlink], effect: read-file, subject: arg0, derived: [arg0 -> arg1]}
+  - {packages: [github.com/BurntSushi/toml], symbols: [DecodeFile], effect: read-file, subject: arg0, derived: [arg0 -> arg1]}
+  - {packages: [os, io/ioutil, github.com/google/renameio], symbols: [WriteFile], effect: write-file, subject: arg0, data: [arg1]}
+  - {packages: [github.com/google/renameio], symbols: [WriteFile], effect: sync}
+  - {packages: [os], symbols: [Rename], effect: rename, subject: arg1}
+  - {packages: [os, io], symbols: [File.Read, File.ReadAt, Reader.Read, ReaderAt.ReadAt], effect: read-at, subject: recv, data: [arg0], derived: [recv -> arg0]}
+  - {packages: [io, syscall, golang.org/x/sys/unix], symbols: [ReadFull, ReadAtLeast, Read, Pread], effect: read-at, subject: arg0, data: [arg1], derived: [arg0 -> arg1]}
+  - {packages: [io, bufio], symbols: [NewSectionReader, LimitReader, NewReader, NewScanner], same: [arg0 -> result]}
+
+  - packages: [os, io, bufio, encoding/json, encoding/gob, encoding/csv, gopkg.in/yaml.v3, go.yaml.in/yaml]
+    symbols: [File.Write, File.WriteString, File.WriteAt, Writer.Write, Writer.WriteString, Writer.WriteByte, Writer.WriteAll, Encoder.Encode]
+    effect: write
+    subject: recv
+    data: [arg0]
+    derived: [arg0 -> recv]
+  - {packages: [fmt, io, encoding/binary], symbols: [Fprint, Fprintf, Fprintln, WriteString, Copy, Write], effect: write, subject: arg0, data: [arg1...], derived: [arg1... -> arg0]}
+  - {packages: [syscall, golang.org/x/sys/unix], symbols: [Write, Pwrite], effect: write, subject: arg0, data: [arg1]}
+  - {packages: [encoding/json, encoding/gob, gopkg.in/yaml.v3, go.yaml.in/yaml], symbols: [NewEncoder], same: [arg0 -> result]}
+  - {packages: [io], symbols: [MultiWriter], same: ["arg0[] -> result"]}
+  - {packages: [bufio, encoding/csv, compress/gzip], symbols: [NewWriter, NewWriterSize], effect: buffer, same: [arg0 -> result]}
+  - {packages: [bufio, encoding/csv, compress/gzip], symbols: [Writer.Flush, Writer.WriteAll, Writer.Close], effect: flush, subject: recv}
+  - {packages: [os, github.com/edsrzf/mmap-go], symbols: [File.Sync, MMap.Flush], effect: sync, subject: recv}
+  - {packages: [syscall, golang.org/x/sys/unix], symbols: [Fsync, Fdatasync], effect: sync, subject: arg0}
+  - {packages: [golang.org/x/sys/unix], symbols: [Msync], when: [{operand: arg1, is: [4]}], effect: sync, subject: arg0}
+
+  - {packages: [database/sql, github.com/jmoiron/sqlx], symbols: [DB.Exec, DB.NamedExec, DB.QueryRow], effect: query, subject: arg0, data: [arg0...]}
+  - packages: [database/sql, github.com/jackc/pgx, github.com/jackc/pgx/pgxpool]
+    symbols: [DB.ExecContext, DB.QueryRowContext, Conn.ExecContext, Conn.Exec, Pool.Exec]
+    effect: query
+    subject: arg1
+    data: [arg1...]
+  - {packages: [database/sql], symbols: [Stmt.Exec, Stmt.ExecContext], effect: record, data: [arg0...]}
+  - {packages: [database/sql, github.com/jackc/pgx], symbols: [Tx.Exec, Tx.ExecContext], effect: stage, data: [arg0...]}
+  - {packages: [database/sql, github.com/jackc/pgx, go.etcd.io/bbolt], symbols: [Tx.Commit], effect: commit}
+  - {packages: [database/sql], symbols: [Rows.Scan, Row.Scan], effect: restore, derived: ["recv -> arg0[]"]}
+  - {packages: [go.etcd.io/bbolt], symbols: [Bucket.Put], effect: stage, data: [recv, arg0...]}
+  - {packages: [go.etcd.io/bbolt], symbols: [DB.Update, DB.Batch], effect: commit, callbacks: now}
+  - {packages: [go.etcd.io/bbolt], symbols: [DB.Sync], effect: sync}
+  - {packages: [go.etcd.io/bbolt], symbols: [DB.NoSync, Options.NoSync], effect: no-sync}
+  - {packages: [go.etcd.io/bbolt], symbols: [DB.View, Tx.ForEach, Bucket.ForEach, Bucket.Get, Cursor.First, Cursor.Next], effect: restore, callbacks: now}
+  - {packages: [go.etcd.io/etcd/client], symbols: [KV.Put], effect: record, data: [arg1...]}
+  - {packages: [gorm.io/gorm], symbols: [DB.Create, DB.Save], effect: record, data: [arg0]}
+
+  - {packages: [syscall, golang.org/x/sys/unix], symbols: [Mmap], effect: map, subject: arg0, flags: arg4, mask: 0x20}
+  - {packages: [golang.org/x/sys/unix], symbols: [MmapPtr], effect: map, subject: arg0, flags: arg5, mask: 0x20}
+  - {packages: [golang.org/x/sys/unix], symbols: [Mremap], same: [arg0 -> result]}
+  - {packages: [golang.org/x/sys/unix], symbols: [SysvShmAttach], effect: map-shared}
+  - {packages: [github.com/edsrzf/mmap-go], symbols: [Map], effect: map, subject: arg0, flags: arg2, mask: 1}
+  - {packages: [github.com/edsrzf/mmap-go], symbols: [MapRegion], effect: map, subject: arg0, flags: arg3, mask: 1}

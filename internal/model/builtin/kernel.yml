@@ -1,0 +1,78 @@
+# Kernel filters, and the supervisors that answer for them. Numbers are those of linux/amd64 and linux/arm64.
+version: 1
+models:
+  - {packages: [github.com/seccomp/libseccomp-golang], symbols: [ScmpFilter.Load], effect: restrict}
+  - {packages: [github.com/landlock-lsm/go-landlock/landlock], symbols: [Config.Restrict, Config.RestrictPaths, Config.RestrictNet, Config.RestrictScoped], effect: restrict}
+  - {packages: [github.com/landlock-lsm/go-landlock/landlock/syscall], symbols: [AllThreadsLandlockRestrictSelf], effect: restrict}
+  - {packages: [syscall], symbols: [AllThreadsSyscall, AllThreadsSyscall6], when: [{operand: arg0, is: [317, 277, 446]}], effect: restrict}
+  - {packages: [github.com/landlock-lsm/go-landlock/landlock/syscall], symbols: [LandlockRestrictSelf], effect: restrict-thread, flags: arg1, mask: 8}
+  - {packages: [github.com/elastic/go-seccomp-bpf], symbols: [LoadFilter], effect: restrict-thread, flags: arg0, mask: 1}
+  - {packages: [golang.org/x/sys/unix], symbols: [Prctl], when: [{operand: arg0, is: [22]}], effect: restrict-thread}
+  # seccomp(SET_MODE_FILTER) reports a thread that it could not sync in its first result.
+  - packages: [syscall, golang.org/x/sys/unix]
+    symbols: [Syscall, Syscall6, RawSyscall, RawSyscall6]
+    when: [{operand: arg0, is: [317, 277]}, {operand: arg1, is: [1]}]
+    effect: restrict-thread
+    flags: arg2
+    mask: 1
+    yields: result
+  - packages: [syscall, golang.org/x/sys/unix]
+    symbols: [Syscall, Syscall6, RawSyscall, RawSyscall6]
+    when: [{operand: arg0, is: [446]}]
+    effect: restrict-thread
+    flags: arg2
+    mask: 8
+  - packages: [syscall, golang.org/x/sys/unix]
+    symbols: [Syscall, Syscall6, RawSyscall, RawSyscall6]
+    when: [{operand: arg0, is: [157, 167]}, {operand: arg1, is: [22]}]
+    effect: restrict-thread
+  - {packages: [github.com/landlock-lsm/go-landlock/landlock], symbols: [RWDirs, RWFiles], effect: writable, data: [arg0]}
+
+  # Seccomp notifications.
+  - {packages: [github.com/seccomp/libseccomp-golang], symbols: [NotifReceive], effect: wait, source: opaque}
+  - {packages: [github.com/seccomp/libseccomp-golang], symbols: [ScmpNotifData.Syscall], source: syscall}
+  - {packages: [github.com/seccomp/libseccomp-golang], symbols: [ScmpNotifData.Args], source: syscall-args}
+  - {packages: [github.com/seccomp/libseccomp-golang], symbols: [NotifRespond], effect: reply, subject: arg1}
+  - {packages: [github.com/seccomp/libseccomp-golang], symbols: [NotifIDValid], source: opaque}
+  - packages: [syscall, golang.org/x/sys/unix]
+    symbols: [Syscall, Syscall6, RawSyscall, RawSyscall6]
+    when: [{operand: arg2, is: [0xc0502100]}]
+    effect: wait
+    source: syscall
+    yields: arg3
+  - {packages: [syscall, golang.org/x/sys/unix], symbols: [Syscall, Syscall6, RawSyscall, RawSyscall6], when: [{operand: arg2, is: [0xc0182101]}], effect: reply, subject: arg3}
+  - {packages: [syscall, golang.org/x/sys/unix], symbols: [Syscall, Syscall6, RawSyscall, RawSyscall6], when: [{operand: arg2, is: [0x40182103]}], effect: inject, subject: arg3}
+
+  # Ptrace.
+  - {packages: [syscall, golang.org/x/sys/unix], symbols: [PtraceGetRegs], source: syscall, yields: arg1}
+  - {packages: [syscall, golang.org/x/sys/unix], symbols: [PtraceRegs.Orig_rax], source: syscall}
+  - {packages: [syscall, golang.org/x/sys/unix], symbols: [PtraceRegs.Rdi], source: syscall-args}
+  - {packages: [syscall, golang.org/x/sys/unix], symbols: [PtraceSetRegs], effect: refuse}
+  - {packages: [syscall, golang.org/x/sys/unix], symbols: [PtraceCont, PtraceSyscall, PtraceDetach], effect: continue}
+  - {packages: [golang.org/x/sys/unix], symbols: [PtraceInterrupt], effect: pause}
+  - {packages: [syscall, golang.org/x/sys/unix], symbols: [PtracePeekData, PtracePeekText], effect: peek-memory, subject: arg2}
+  - {packages: [golang.org/x/sys/unix], symbols: [ProcessVMReadv], effect: peek-memory, subject: "arg1[]"}
+
+  # Firewalls.
+  - {packages: [github.com/google/nftables], symbols: [Conn.AddRule, Conn.InsertRule, Conn.ReplaceRule, Conn.AddSet, Conn.SetAddElements, Conn.AddChain], effect: queue-add, subject: recv, data: [arg0...]}
+  - {packages: [github.com/google/nftables], symbols: [Conn.DelRule, Conn.DelSet, Conn.DelChain, Conn.DelTable, Conn.SetDeleteElements], effect: queue-remove, subject: recv, data: [arg0...]}
+  - {packages: [github.com/google/nftables], symbols: [Conn.FlushRuleset, Conn.FlushTable, Conn.FlushChain, Conn.FlushSet], effect: queue-reset, subject: recv, data: [arg0...]}
+  - {packages: [github.com/google/nftables], symbols: [Conn.Flush], effect: apply, subject: recv}
+  - packages: [github.com/coreos/go-iptables/iptables]
+    symbols: [IPTables.Append, IPTables.AppendUnique, IPTables.Insert, IPTables.InsertUnique, IPTables.Replace, IPTables.ChangePolicy]
+    effect: rule-add
+    subject: recv
+    data: [arg1...]
+  - {packages: [github.com/coreos/go-iptables/iptables], symbols: [IPTables.Delete, IPTables.DeleteIfExists, IPTables.ClearChain], effect: rule-remove, subject: recv, data: [arg1...]}
+
+  # BPF.
+  - {packages: [github.com/cilium/ebpf], symbols: [Map.Put, Map.Update, Map.BatchUpdate], effect: map-put, subject: recv, key: arg0, data: [arg1]}
+  - {packages: [github.com/cilium/ebpf], symbols: [Variable.Set, Memory.WriteAt], effect: map-put, subject: recv, data: [arg0]}
+  - {packages: [github.com/cilium/ebpf], symbols: [Map.Delete, Map.BatchDelete], effect: map-delete, subject: recv, key: arg0}
+  - {packages: [github.com/cilium/ebpf], symbols: [Map.Lookup], effect: lookup, subject: recv, key: arg0, derived: [recv -> arg1]}
+  - {packages: [github.com/cilium/ebpf], symbols: [Map.Freeze], effect: freeze, subject: recv}
+  - {packages: [github.com/cilium/ebpf], symbols: [Map.FD, Map.Clone, Map.Memory], same: [recv -> result]}
+  - packages: [github.com/cilium/ebpf/link]
+    symbols: [AttachCgroup, AttachLSM, AttachTCX, AttachXDP, AttachNetfilter, AttachSocketFilter, AttachRawLink, RawAttachProgram]
+    effect: attach
+  - {packages: [github.com/cilium/ebpf/link], symbols: [Link.Update], effect: rule-add, subject: recv, data: [arg0]}

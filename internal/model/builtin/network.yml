@@ -1,0 +1,39 @@
+# Destinations, the calls that reach them, and the calls that bring requests in.
+version: 1
+models:
+  - packages: [net, net/netip, syscall, golang.org/x/sys/unix]
+    symbols: [IP, TCPAddr, UDPAddr, Addr, AddrPort, SockaddrInet4, SockaddrInet6, RawSockaddrInet4, RawSockaddrInet6]
+    source: destination
+  - {packages: [net/url], symbols: [URL.Hostname, URL.Host, URL.Port], source: destination}
+  - {packages: [net, net/http], symbols: [SplitHostPort, Request.Host], source: destination}
+  - {packages: [crypto/tls], symbols: [ClientHelloInfo.ServerName], source: destination}
+  - {packages: [github.com/miekg/dns, golang.org/x/net/dns/dnsmessage], symbols: [Question.Name], source: destination}
+  - {packages: [net, net/http], symbols: [Conn.RemoteAddr, TCPConn.RemoteAddr, Request.RemoteAddr, Request.Referer], source: inbound}
+  - packages: [net, github.com/miekg/dns]
+    symbols: [LookupIP, LookupHost, Resolver.LookupIP, Resolver.LookupHost, Resolver.LookupIPAddr, Resolver.LookupNetIP, A.A, AAAA.AAAA]
+    source: resolved
+
+  - {packages: [net, crypto/tls], symbols: [Dial, DialTimeout, Dialer.Dial], effect: egress, data: [arg1]}
+  - {packages: [net, crypto/tls], symbols: [Dialer.DialContext, DialTCP, DialUDP, DialWithDialer], effect: egress, data: [arg2]}
+  - {packages: [net], symbols: [UDPConn.WriteTo, UDPConn.WriteToUDP, UDPConn.WriteToUDPAddrPort, PacketConn.WriteTo], effect: egress, data: [arg1]}
+  - {packages: [syscall, golang.org/x/sys/unix], symbols: [Connect], effect: egress, data: [arg1]}
+  - packages: [net/http]
+    symbols: [Get, Head, Post, Client.Get, Client.Head, Client.Post, Client.Do, RoundTripper.RoundTrip, Transport.RoundTrip]
+    effect: egress
+    data: [arg0]
+  - {packages: [net/http/httputil], symbols: [ReverseProxy.ServeHTTP], effect: egress, data: [arg1]}
+  - {packages: [net/http], symbols: [Error], when: [{operand: arg2, is: [403, 451]}], effect: refuse}
+  - {packages: [net/http], symbols: [ResponseWriter.WriteHeader], when: [{operand: arg0, is: [403, 451]}], effect: refuse}
+
+  - {packages: [net/http, net/url], symbols: [Request.FormValue, Request.PostFormValue, Request.PathValue, Header.Get, Values.Get], effect: input, key: arg0}
+  - {packages: [net/http], symbols: [Request.WithContext, Request.Clone], same: [recv -> result]}
+  - {packages: [net/rpc], symbols: [Register, Server.Register], effect: serve, subject: arg0}
+  - {packages: [net/rpc, google.golang.org/grpc], symbols: [RegisterName, Server.RegisterName, Server.RegisterService, ServiceRegistrar.RegisterService], effect: serve, subject: arg1}
+
+  - packages: [net, github.com/gorilla/websocket, github.com/cilium/ebpf/ringbuf, github.com/cilium/ebpf/perf]
+    symbols: [Listener.Accept, UnixListener.Accept, UnixListener.AcceptUnix, TCPListener.Accept, TCPListener.AcceptTCP, PacketConn.ReadFrom, UDPConn.ReadFrom,
+      UDPConn.ReadFromUDP, UnixConn.ReadMsgUnix, Conn.ReadMessage, Conn.ReadJSON, Reader.Read]
+    effect: wait
+  - {packages: [net], symbols: [Conn.Read, conn.Read], effect: wait, derived: [recv -> arg0]}
+  - {packages: [syscall, golang.org/x/sys/unix], symbols: [Accept, Accept4], effect: wait, source: fd}
+  - {packages: [syscall, golang.org/x/sys/unix], symbols: [EpollWait, Poll, Recvmsg, Recvfrom], effect: wait}

@@ -1,0 +1,200 @@
+package model
+
+import (
+	"slices"
+
+	"github.com/policylint/policylint/internal/suggest"
+)
+
+// An Effect is what a call does, in terms of its row's operands.
+type Effect string
+
+// Control and diagnostics.
+const (
+	Exit     Effect = "exit"      // never returns
+	Log      Effect = "log"       // diagnostic output, which is no record
+	Wait     Effect = "wait"      // blocks for the next event; a loop around it is live
+	Fail     Effect = "fail"      // returns an error that is not nil
+	Combine  Effect = "combine"   // returns nil only if all the errors in data are nil
+	Lock     Effect = "lock"      // takes the lock subject
+	ReadLock Effect = "read-lock" // takes it for reading
+	Unlock   Effect = "unlock"    // releases it
+	Join     Effect = "join"      // waits for goroutines
+	Serve    Effect = "serve"     // makes the exported methods of subject callable from outside
+)
+
+// Containers and text.
+const (
+	Lookup       Effect = "lookup"       // reads the entry of subject at key
+	Search       Effect = "search"       // looks for key in subject
+	Insert       Effect = "insert"       // adds data to subject, at key if given
+	Remove       Effect = "remove"       // takes entries out of subject
+	Replace      Effect = "replace"      // makes data the content of subject
+	Exchange     Effect = "exchange"     // replaces it only if it is unchanged
+	Filter       Effect = "filter"       // returns some of subject's entries
+	ContextPut   Effect = "context-put"  // returns a context that holds data at key
+	ContextGet   Effect = "context-get"  // returns what a context holds at key
+	Decode       Effect = "decode"       // fills subject with new memory, parsed from data
+	Input        Effect = "input"        // returns the part of a request that key names
+	Format       Effect = "format"       // fills the verbs of subject with data
+	JoinPath     Effect = "join-path"    // joins data with slashes
+	Concat       Effect = "concat"       // joins the elements of subject with data
+	KeepText     Effect = "keep-text"    // returns subject, tidied, with the same meaning
+	Canonicalize Effect = "canonicalize" // returns another spelling of a host or path
+	Digest       Effect = "digest"       // hashes data
+	Verify       Effect = "verify"       // checks a signature on data
+)
+
+// Files and stores.
+const (
+	Open      Effect = "open"       // opens the path subject
+	Create    Effect = "create"     // opens it for writing
+	ReadFile  Effect = "read-file"  // reads the file at the path subject
+	WriteFile Effect = "write-file" // writes data there, without a sync
+	Rename    Effect = "rename"     // moves a file to the path subject
+	Write     Effect = "write"      // writes data to the writer subject
+	Buffer    Effect = "buffer"     // returns a writer that holds data back
+	Flush     Effect = "flush"      // empties that buffer
+	Sync      Effect = "sync"       // makes earlier writes durable
+	Record    Effect = "record"     // stores data durably once it returns nil
+	Query     Effect = "query"      // the same, if the SQL text subject changes the database
+	Stage     Effect = "stage"      // adds data to an open transaction
+	Commit    Effect = "commit"     // commits one, after running any callback
+	NoSync    Effect = "no-sync"    // a field that makes commits volatile
+	Restore   Effect = "restore"    // reads from a durable store
+)
+
+// Descriptors and mappings.
+const (
+	Memfd     Effect = "memfd"      // makes an anonymous file
+	Dup       Effect = "dup"        // duplicates the descriptor subject
+	Close     Effect = "close"      // closes subject, or marks it close-on-exec
+	UseFD     Effect = "use-fd"     // takes subject as a descriptor of the tool
+	Seal      Effect = "seal"       // adds the seals flags to subject
+	Freeze    Effect = "freeze"     // forbids changes to a BPF map
+	Map       Effect = "map"        // maps the descriptor subject; mask is the flag for an anonymous mapping
+	MapShared Effect = "map-shared" // attaches memory that other processes can attach
+	Pass      Effect = "pass"       // gives the descriptors in data, or in this field, to another process
+)
+
+// Tools.
+const (
+	Command      Effect = "command"       // prepares the program subject with the arguments data
+	Start        Effect = "start"         // starts the prepared command subject
+	Spawn        Effect = "spawn"         // starts the program subject at once
+	Exec         Effect = "exec"          // replaces this process
+	Isolate      Effect = "isolate"       // a field or call that confines a child
+	Environment  Effect = "environment"   // a field that is a child's environment
+	Writable     Effect = "writable"      // lets the tool write under the directories in data, or in this field
+	ReadOnly     Effect = "read-only"     // lets it only read there
+	Guest        Effect = "guest"         // loads or runs guest code
+	Symbol       Effect = "symbol"        // returns a value that the tool made
+	Expose       Effect = "expose"        // gives data to guest code
+	HostFunction Effect = "host-function" // lets guest code call the functions in data
+)
+
+// Enforcement.
+const (
+	Egress         Effect = "egress"          // connects or forwards to data
+	Refuse         Effect = "refuse"          // turns the tool's request down
+	Reply          Effect = "reply"           // answers a seccomp notification with subject
+	Inject         Effect = "inject"          // gives the tool a descriptor
+	Continue       Effect = "continue"        // lets a traced call go on
+	Resume         Effect = "resume"          // releases a paused tool
+	Pause          Effect = "pause"           // pauses one
+	Barrier        Effect = "barrier"         // waits until new rules are in force
+	PeekMemory     Effect = "peek-memory"     // copies the tool's memory into subject
+	ReadAt         Effect = "read-at"         // fills data from the file subject
+	Restrict       Effect = "restrict"        // installs a filter on every thread
+	RestrictThread Effect = "restrict-thread" // installs one on this thread, unless flags has mask
+	Pin            Effect = "pin"             // locks the goroutine to its thread
+	Unpin          Effect = "unpin"           // unlocks it
+	QueueAdd       Effect = "queue-add"       // queues the addition of data to a firewall
+	QueueRemove    Effect = "queue-remove"    // queues its removal
+	QueueReset     Effect = "queue-reset"     // queues the emptying of a table, chain or set
+	Apply          Effect = "apply"           // installs what was queued on subject
+	RuleAdd        Effect = "rule-add"        // adds the firewall rule data at once
+	RuleRemove     Effect = "rule-remove"     // removes it at once
+	MapPut         Effect = "map-put"         // stores data at key in the BPF map subject
+	MapDelete      Effect = "map-delete"      // deletes key from it
+	Attach         Effect = "attach"          // attaches a BPF program that can refuse
+)
+
+var effects = []Effect{
+	Exit, Log, Wait, Fail, Combine, Lock, ReadLock, Unlock, Join,
+	Serve,
+	Lookup, Search, Insert, Remove, Replace, Exchange, Filter, ContextPut, ContextGet,
+	Decode, Input, Format, JoinPath, Concat, KeepText, Canonicalize, Digest, Verify,
+	Open, Create, ReadFile, WriteFile, Rename, Write, Buffer, Flush, Sync,
+	Record, Query, Stage, Commit, NoSync, Restore,
+	Memfd, Dup, Close, UseFD, Seal, Freeze, Map, MapShared, Pass,
+	Command, Start, Spawn, Exec, Isolate, Environment, Writable, ReadOnly, Guest,
+	Symbol, Expose, HostFunction,
+	Egress, Refuse, Reply, Inject, Continue, Resume, Pause, Barrier, PeekMemory,
+	ReadAt, Restrict, RestrictThread, Pin, Unpin, QueueAdd, QueueRemove, QueueReset, Apply,
+	RuleAdd, RuleRemove, MapPut, MapDelete, Attach,
+}
+
+// A Source is what a result, field, variable or type stands for.
+type Source string
+
+const (
+	Destination Source = "destination"  // where a request is going
+	Inbound     Source = "inbound"      // who is calling, which makes a check inbound authentication
+	Syscall     Source = "syscall"      // the number or registers of an intercepted call
+	SyscallArgs Source = "syscall-args" // its arguments, of which the first may be a descriptor
+	GuestMemory Source = "guest-memory" // memory that the tool can still write
+	Resolved    Source = "resolved"     // the addresses of a name
+	FD          Source = "fd"           // a descriptor number
+	PID         Source = "pid"          // a process or thread id
+	Cwd         Source = "cwd"          // another process's working directory
+	Env         Source = "env"          // its environment
+	Name        Source = "name"         // its name or arguments
+	OwnPID      Source = "own-pid"      // the runtime's own process id
+	OwnCwd      Source = "own-cwd"      // its working directory
+	OwnEnv      Source = "own-env"      // its environment
+	OwnName     Source = "own-name"     // its arguments
+	Reaped      Source = "reaped"       // a pid reported by wait, which a tracer holds until it reaps it
+	StartTime   Source = "start-time"   // when a process started, by the kernel's clock
+	ByPID       Source = "by-pid"       // a stable identity, but looked up by pid
+	Stable      Source = "stable"       // an identity that the tool cannot change; it ends a flow
+	Opaque      Source = "opaque"       // a value that says nothing of the arguments
+)
+
+var sources = []Source{
+	Destination, Inbound, Syscall, SyscallArgs, GuestMemory, Resolved, FD, PID, Cwd, Env,
+	Name, OwnPID, OwnCwd, OwnEnv, OwnName, Reaped, StartTime, ByPID, Stable, Opaque,
+}
+
+// A Timing says when a library calls the functions that it is given.
+type Timing string
+
+const (
+	Now          Timing = "now"          // before the call returns
+	Once         Timing = "once"         // at most once, as part of set-up
+	Concurrently Timing = "concurrently" // once, on another goroutine
+	Later        Timing = "later"        // at any time and repeatedly; the default
+)
+
+var timings = []Timing{Now, Once, Concurrently, Later}
+
+// UnmarshalText refuses an unknown effect.
+func (e *Effect) UnmarshalText(text []byte) error { return choose(e, "effect", text, effects) }
+
+// UnmarshalText refuses an unknown source.
+func (s *Source) UnmarshalText(text []byte) error { return choose(s, "source", text, sources) }
+
+// UnmarshalText refuses an unknown timing.
+func (t *Timing) UnmarshalText(text []byte) error { return choose(t, "callbacks value", text, timings) }
+
+func choose[W ~string](into *W, what string, text []byte, valid []W) error {
+	if slices.Contains(valid, W(text)) {
+		*into = W(text)
+		return nil
+	}
+	words := make([]string, len(valid))
+	for i, word := range valid {
+		words[i] = string(word)
+	}
+	return suggest.Unknown(what, string(text), words)
+}

@@ -1,0 +1,135 @@
+package program
+
+import (
+	"github.com/policylint/policylint/internal/ir"
+	"github.com/policylint/policylint/internal/model"
+)
+
+// Callees returns the first-party functions that a call may run.
+func (v *Value) Callees() []*Func {
+	if v.Op == ir.Call {
+		if v.Symbol.Func != nil {
+			return []*Func{v.Symbol.Func}
+		}
+		return nil
+	}
+	if v.IsOpaque() {
+		return nil
+	}
+	return v.Func().targets[v]
+}
+
+// Callbacks returns the first-party functions that a call out of the program is given.
+func (v *Value) Callbacks() []*Func {
+	if !v.IsOpaque() {
+		return nil
+	}
+	return v.Func().targets[v]
+}
+
+// opaque marks a dynamic call whose recorded targets are callbacks.
+const opaque ir.Mode = 1 << 7
+
+// IsOpaque reports whether v is a call of which no target is in sight.
+func (v *Value) IsOpaque() bool {
+	if v.Op == ir.Call {
+		return v.Symbol.Func == nil
+	}
+	return v.IsCall() && (v.Mode&opaque != 0 || len(v.Func().targets[v]) == 0)
+}
+
+// Timing says when a call out of the program runs the functions that it is given.
+func (v *Value) Timing() model.Timing {
+	if v.Op == ir.Apply {
+		return model.Now // an iterator, most often
+	}
+	for _, row := range v.Symbol.Rows {
+		if row.Callbacks != "" {
+			return row.Callbacks
+		}
+	}
+	return model.Later
+}
+
+// Targets returns the functions that a call may run before it returns.
+func (v *Value) Targets() []*Func {
+	if !v.IsOpaque() {
+		return v.Callees()
+	}
+	if callbacks := v.Callbacks(); len(callbacks) > 0 && v.Timing() != model.Later {
+		return callbacks
+	}
+	return nil
+}
+
+// IsConcurrent reports whether a call returns without waiting for its targets.
+func (v *Value) IsConcurrent() bool {
+	return v.Mode&ir.Go != 0 || v.IsOpaque() && v.Timing() == model.Concurrently
+}
+
+// ArgumentFor returns what the call passes for a parameter of one of its callees,
+// or nil if that is a receiver which was bound earlier.
+func (v *Value) ArgumentFor(param *Value) *Value {
+	fn := param.Func()
+	i := int(param.Int()) + len(v.Args) - len(fn.Params)
+	if i < 0 || i == 0 && (v.Op == ir.Apply || v.Op == ir.Invoke && fn.Name() != v.Symbol.Base()) {
+		return nil
+	}
+	return v.Args[i]
+}
+
+// Arguments returns the arguments of a call, without any receiver.
+func (v *Value) Arguments() []*Value {
+	if v.Mode&ir.Receiver != 0 && len(v.Args) > 0 {
+		return v.Args[1:]
+	}
+	return v.Args
+}
+
+// Operands returns the values that a model's operand names in the call.
+func (v *Value) Operands(o model.Operand) []*Value {
+	switch args := v.Arguments(); {
+	case o.Kind == model.Receiver && len(args) < len(v.Args):
+		return v.Args[:1]
+	case o.Kind == model.Argument && o.Index < len(args):
+		return args[o.Index : o.Index+1]
+	case o.Kind == model.Rest && o.Index < len(args):
+		return args[o.Index:]
+	case o.Kind == model.Result && v.Result(o.Index) != nil:
+		return []*Value{v.Result(o.Index)}
+	}
+	return nil
+}
+
+// Operand returns the one value that a model's operand names in the call, or nil.
+func (v *Value) Operand(o model.Operand) *Value {
+	if values := v.Operands(o); len(values) > 0 {
+		return values[0]
+	}
+	return nil
+}
+
+// Data returns the values that a call carries, by its row.
+func (v *Value) Data(row *model.Row) []*Value {
+	var values []*Value
+	for _, o := range row.Data {
+		values = append(values, v.Operands(o)...)
+	}
+	return values
+}
+
+// Reaching returns the functions that may run one of fns before they return, fns among them.
+func Reaching(fns []*Func) map[*Func]bool {
+	found := map[*Func]bool{}
+	for queue := fns[:len(fns):len(fns)]; len(queue) > 0; queue = queue[1:] {
+		if fn := queue[0]; !found[fn] {
+			found[fn] = true
+			for _, call := range fn.Callers {
+				if len(call.Targets()) > 0 {
+					queue = append(queue, call.Func())
+				}
+			}
+		}
+	}
+	return found
+}

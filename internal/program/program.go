@@ -1,0 +1,171 @@
+// Package program links the IR of a package and its imports into one program,
+// and answers structural questions about it: who calls whom, what dominates what.
+package program
+
+import (
+	"strings"
+
+	"github.com/policylint/policylint/internal/finding"
+	"github.com/policylint/policylint/internal/ir"
+	"github.com/policylint/policylint/internal/model"
+)
+
+// A Program is a package together with its first-party imports.
+type Program struct {
+	Packages []*Package // dependencies first
+	Funcs    []*Func
+	Types    []*Type // the first-party named types
+
+	models  *model.Set
+	symbols map[string]*Symbol
+	shapes  map[shape]*Type
+	frames  map[frameKey]*Frame
+	recents map[recentCalls]int32
+}
+
+// A Package is one first-party package.
+type Package struct {
+	*ir.Package
+	symbols []*Symbol
+	types   []*Type
+}
+
+// Position turns a place in one of the package's files into one that stands alone.
+func (p *Package) Position(pos ir.Pos) finding.Position {
+	if pos.Line == 0 {
+		return finding.Position{}
+	}
+	return finding.Position{Package: p.Path, File: p.Files[pos.File], Line: int(pos.Line), Column: int(pos.Column)}
+}
+
+// A Symbol is a function, method, field, variable or type, first-party or not.
+type Symbol struct {
+	Path string // the import path; empty for what is predeclared or unnamed
+	Name string // "Func", "Type" or "Type.Member"
+	Rows []*model.Row
+
+	Pkg   *Package // nil for a library's symbol
+	Func  *Func    // the body, if it is a function that has one
+	Owner *Type    // the struct, if it is a first-party field
+	Type  *Type    // the type that it names, or the type of the field
+	Tag   string
+	Pos   finding.Position
+
+	stores []*Value // for a variable: the stores to it
+}
+
+// Base returns the last part of the name: the method or field, without its type.
+func (s *Symbol) Base() string { return s.Name[strings.LastIndexByte(s.Name, '.')+1:] }
+
+// Qualifier returns the type of a method or field, or "".
+func (s *Symbol) Qualifier() string {
+	return s.Name[:max(strings.LastIndexByte(s.Name, '.'), 0)]
+}
+
+// Is reports whether s is the named symbol.
+func (s *Symbol) Is(path, name string) bool { return s != nil && s.Name == name && s.Path == path }
+
+// ID returns a name that no other symbol has.
+func (s *Symbol) ID() string { return s.Path + "." + s.Name }
+
+// String returns the name as a maintainer would say it.
+func (s *Symbol) String() string {
+	name := s.Name
+	if owner, rest, local := strings.Cut(name, "·"); local {
+		_, member, _ := strings.Cut(rest, ".")
+		name = strings.Trim(strings.TrimPrefix(owner, "struct")+"."+member, ".")
+	}
+	if s.Pkg == nil && s.Path != "" && s.Path != "builtin" && s.Qualifier() == "" {
+		return s.Path[strings.LastIndexByte(s.Path, '/')+1:] + "." + name
+	}
+	return name
+}
+
+// Row returns the symbol's row that has the effect, or nil.
+func (s *Symbol) Row(effect model.Effect) *model.Row {
+	for _, row := range s.Rows {
+		if row.Effect == effect {
+			return row
+		}
+	}
+	return nil
+}
+
+// Source returns what a library's field, variable or type stands for.
+func (s *Symbol) Source() model.Source {
+	for _, row := range s.Rows {
+		if row.Source != "" {
+			return row.Source
+		}
+	}
+	return ""
+}
+
+// Symbol returns the symbol that the IR spells as text.
+func (p *Program) Symbol(text string) *Symbol {
+	s := p.symbols[text]
+	if s == nil {
+		s = &Symbol{Name: text}
+		if path, name, ok := strings.Cut(text, " "); ok {
+			s.Path, s.Name, s.Rows = path, name, p.models.Lookup(path, name)
+		}
+		p.symbols[text] = s
+	}
+	return s
+}
+
+// Link joins packages, dependencies first. Dynamic calls have no targets until Resolve has run.
+func Link(pkgs []*ir.Package, models *model.Set) *Program {
+	p := &Program{
+		models:  models,
+		symbols: map[string]*Symbol{},
+		shapes:  map[shape]*Type{},
+		frames:  map[frameKey]*Frame{},
+		recents: map[recentCalls]int32{},
+	}
+	byPath := map[string]*Package{}
+	for _, lowered := range pkgs {
+		pkg := &Package{Package: lowered, symbols: make([]*Symbol, len(lowered.Strings)), types: make([]*Type, len(lowered.Types))}
+		p.Packages = append(p.Packages, pkg)
+		byPath[pkg.Path] = pkg
+		for id := range pkg.Types {
+			p.linkType(pkg, ir.TypeID(id))
+		}
+		first := len(p.Funcs)
+		for i := range pkg.Funcs {
+			p.linkFunc(pkg, &pkg.Funcs[i], p.Funcs[first:])
+		}
+	}
+	for _, s := range p.symbols {
+		s.Pkg = byPath[s.Path]
+	}
+	p.connect()
+	return p
+}
+
+func (p *Program) symbolAt(pkg *Package, id ir.StringID) *Symbol {
+	if pkg.symbols[id] == nil {
+		pkg.symbols[id] = p.Symbol(pkg.Strings[id])
+	}
+	return pkg.symbols[id]
+}
+
+// connect records the static calls, the closures and the stores to variables.
+func (p *Program) connect() {
+	for v := range p.Values() {
+		switch v.Op {
+		case ir.Call:
+			if fn := v.Symbol.Func; fn != nil {
+				fn.Callers = append(fn.Callers, v)
+			}
+		case ir.Closure, ir.Bound:
+			if fn := v.Symbol.Func; fn != nil {
+				fn.Makers = append(fn.Makers, v)
+			}
+		case ir.Store:
+			if target := v.Args[0]; target.Op == ir.Global {
+				target.Symbol.stores = append(target.Symbol.stores, v)
+			}
+		}
+	}
+}
