@@ -1,0 +1,103 @@
+package driver
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"runtime"
+	"slices"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/policylint/policylint/internal/engine"
+	"github.com/policylint/policylint/internal/ir"
+	"github.com/policylint/policylint/internal/suite"
+)
+
+// A root is a package that loaded and that no other such package imports.
+// Its program holds every finding of the packages below it.
+type root struct {
+	*node
+	verdict    engine.Verdict
+	incomplete error
+}
+
+// roots returns the roots, by ID. Below a broken package they are those that did load.
+func (g *graph) roots() (roots []*root) {
+	imported := make(map[*node]bool)
+	for _, n := range slices.Backward(g.own) {
+		if n.err != nil {
+			continue
+		}
+		if !imported[n] {
+			roots = append(roots, &root{node: n})
+		}
+		for _, below := range g.ownImports(n) {
+			imported[below] = true
+		}
+	}
+	slices.SortFunc(roots, func(a, b *root) int { return cmp.Compare(a.ID, b.ID) })
+	return roots
+}
+
+// check gives each root its verdict. Programs share their decoded packages.
+func (g *graph) check(ctx context.Context, roots []*root) error {
+	for _, n := range g.own {
+		if n.err == nil {
+			n.irSum = sha256.Sum256(n.unit.IR)
+			n.decoded = sync.OnceValues(func() (*ir.Package, error) { return ir.Decode(n.unit.IR) })
+		}
+	}
+	step := g.stage("checking", len(roots))
+	inParallel(roots, func(r *root) {
+		if ctx.Err() == nil {
+			r.verdict, r.incomplete = g.verdict(g.members(r.node))
+			step()
+		}
+	})
+	return ctx.Err()
+}
+
+// members returns n and its first-party imports, in the order of linking.
+func (g *graph) members(n *node) []*node {
+	members, seen := []*node{n}, map[*node]bool{n: true}
+	for i := 0; i < len(members); i++ {
+		for _, below := range g.ownImports(members[i]) {
+			if !seen[below] {
+				members, seen[below] = append(members, below), true
+			}
+		}
+	}
+	slices.SortFunc(members, func(a, b *node) int { return a.rank().Compare(b.rank()) })
+	return members
+}
+
+func (g *graph) verdict(members []*node) (v engine.Verdict, err error) {
+	key := g.verdictKey(members)
+	if cached := new(engine.Verdict); g.cache.get(key, cached) {
+		return *cached, nil
+	}
+	pkgs := make([]*ir.Package, len(members))
+	for i, n := range members {
+		if pkgs[i], err = n.decoded(); err != nil {
+			return v, err
+		}
+	}
+	opts := members[len(members)-1].config.Options()
+	opts.Strict = opts.Strict || g.Strict
+	if v, err = engine.Check(suite.Analyzers(), pkgs, opts); err == nil {
+		g.cache.put(key, v)
+	}
+	return v, err
+}
+
+// inParallel calls f for each item, on as many goroutines as can run at once.
+func inParallel[T any](items []T, f func(T)) {
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for _, item := range items {
+		group.Go(func() error { f(item); return nil })
+	}
+	_ = group.Wait() // f cannot fail
+}

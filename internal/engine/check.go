@@ -1,0 +1,57 @@
+package engine
+
+import (
+	"cmp"
+	"fmt"
+
+	"golang.org/x/tools/go/analysis"
+
+	"github.com/policylint/policylint/internal/check"
+	"github.com/policylint/policylint/internal/finding"
+	"github.com/policylint/policylint/internal/inventory"
+	"github.com/policylint/policylint/internal/ir"
+)
+
+// A Verdict is what the rules make of one linked program.
+type Verdict struct {
+	Findings  []finding.Finding
+	Inventory inventory.Graph
+}
+
+// Check links pkgs, which are sorted by [Rank], and runs the rules of passes.
+// An error means that the analysis is incomplete; the verdict still holds.
+func Check(passes []*analysis.Analyzer, pkgs []*ir.Package, opts check.Options) (v Verdict, err error) {
+	defer recoverInto(&err)
+	var rules []check.Rule
+	for _, a := range passes {
+		rules = append(rules, rulesOf[a.Name]...)
+	}
+	subject := check.Link(pkgs, opts)
+	v.Findings, err = subject.Run(rules)
+	v.Inventory = subject.Inventory()
+	return v, err
+}
+
+// A Site identifies a finding among those of all the programs that link its code.
+type Site struct {
+	Rule string
+	Line finding.Position // without a column
+}
+
+// SiteOf returns the site of f.
+func SiteOf(f finding.Finding) Site {
+	f.Pos.Column = 0
+	return Site{f.Rule, f.Pos}
+}
+
+// Compare orders sites by position and rule.
+func (s Site) Compare(t Site) int {
+	return cmp.Or(s.Line.Compare(t.Line), cmp.Compare(s.Rule, t.Rule))
+}
+
+// recoverInto, when deferred, turns a panic into an error.
+func recoverInto(err *error) {
+	if p := recover(); p != nil {
+		*err = fmt.Errorf("internal error: %v", p)
+	}
+}

@@ -1,0 +1,92 @@
+// Package workspace finds modules and go.work files the way the go command does.
+package workspace
+
+import (
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"golang.org/x/mod/modfile"
+)
+
+// A Workspace is what a go.work file says. The zero value stands for none.
+type Workspace struct {
+	File    string
+	Modules []string // absolute folders
+}
+
+// Find returns the workspace that is in force in the absolute folder dir.
+func Find(dir string) (Workspace, error) {
+	file := os.Getenv("GOWORK")
+	if file == "" || file == "auto" {
+		file = findUp(dir, "go.work")
+	}
+	if file == "" || file == "off" {
+		return Workspace{}, nil
+	}
+	data, err := os.ReadFile(file)
+	if err != nil {
+		return Workspace{}, err
+	}
+	work, err := modfile.ParseWork(file, data, nil)
+	if err != nil {
+		return Workspace{}, err
+	}
+	w := Workspace{File: file}
+	for _, use := range work.Use {
+		module := filepath.Clean(use.Path)
+		if !filepath.IsAbs(module) {
+			module = filepath.Join(filepath.Dir(file), module)
+		}
+		w.Modules = append(w.Modules, module)
+	}
+	return w, nil
+}
+
+// Module returns the root of the module that holds the absolute folder dir, or "".
+func Module(dir string) string {
+	if file := findUp(dir, "go.mod"); file != "" {
+		return filepath.Dir(file)
+	}
+	return ""
+}
+
+// Nested returns the roots of the modules below dir, in lexical order.
+// It passes over the folders that the pattern "./..." passes over.
+func Nested(dir string) ([]string, error) {
+	var modules []string
+	// Unlike filepath.WalkDir, this follows dir if it is itself a symbolic link.
+	err := fs.WalkDir(os.DirFS(dir), ".", func(path string, entry fs.DirEntry, err error) error {
+		switch {
+		case err != nil && (path == "." || !os.IsPermission(err)):
+			return err
+		case err != nil || path == "." || path == "go.mod":
+			// The go command names an unreadable folder if it is in a module.
+		case entry.IsDir() && isPassedOver(entry.Name()):
+			return fs.SkipDir
+		case !entry.IsDir() && entry.Name() == "go.mod":
+			modules = append(modules, filepath.Join(dir, filepath.Dir(filepath.FromSlash(path))))
+		}
+		return nil
+	})
+	return modules, err
+}
+
+func isPassedOver(name string) bool {
+	return name == "testdata" || name == "vendor" || name == "node_modules" ||
+		strings.HasPrefix(name, ".") || strings.HasPrefix(name, "_")
+}
+
+func findUp(dir, name string) string {
+	for {
+		file := filepath.Join(dir, name)
+		if info, err := os.Stat(file); err == nil && !info.IsDir() {
+			return file
+		}
+		if dir == filepath.Dir(dir) {
+			return ""
+		}
+		dir = filepath.Dir(dir)
+	}
+}
