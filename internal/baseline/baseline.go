@@ -19,7 +19,6 @@ const (
 type Entry struct {
 	Fingerprint string `json:"fingerprint"`
 	Rule        string `json:"rule"`
-	Package     string `json:"package"`
 	File        string `json:"file"` // relative to the baseline file, with forward slashes
 	Message     string `json:"message"`
 }

@@ -34,7 +34,7 @@ func Discover(dir string) (*Config, error) {
 	if err != nil {
 		return nil, err
 	}
-	for dir := range upwards(moduleRoot(dir)) {
+	for dir := range upwards(ModuleRoot(dir)) {
 		yml, yaml := filepath.Join(dir, ".policylint.yml"), filepath.Join(dir, ".policylint.yaml")
 		switch {
 		case exists(yml) && exists(yaml):
@@ -48,8 +48,8 @@ func Discover(dir string) (*Config, error) {
 	return new(Config), nil
 }
 
-// moduleRoot returns the root of the module that holds dir, or dir if none does.
-func moduleRoot(dir string) string {
+// ModuleRoot returns the root of the module that holds dir, or dir if none does.
+func ModuleRoot(dir string) string {
 	for parent := range upwards(dir) {
 		if exists(filepath.Join(parent, "go.mod")) {
 			return parent

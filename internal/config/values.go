@@ -9,6 +9,7 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
+	"github.com/policylint/policylint/internal/ir"
 	"github.com/policylint/policylint/internal/rule"
 	"github.com/policylint/policylint/internal/suggest"
 )
@@ -27,8 +28,7 @@ type Role string
 
 // UnmarshalText refuses an unknown role.
 func (r *Role) UnmarshalText(text []byte) error {
-	valid := []string{"policy", "decision", "tool", "ledger", "install", "barrier", "resume"}
-	return oneOf(r, "role", string(text), valid)
+	return oneOf(r, "role", string(text), ir.Roles)
 }
 
 func oneOf[T ~string](into *T, kind, word string, valid []string) error {

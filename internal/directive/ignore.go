@@ -10,6 +10,7 @@ import (
 	"unicode"
 
 	"github.com/policylint/policylint/internal/finding"
+	"github.com/policylint/policylint/internal/lower"
 	"github.com/policylint/policylint/internal/rule"
 )
 
@@ -36,7 +37,7 @@ func Ignores(fset *token.FileSet, pkgPath string, files []*ast.File) []Ignore {
 		for _, group := range file.Comments {
 			for _, comment := range group.List {
 				for _, ignore := range parse(comment.Text) {
-					at := fset.Position(comment.Pos())
+					at := lower.Position(fset, comment.Pos())
 					ignore.Pos = finding.Position{Package: pkgPath, File: filepath.Base(at.Filename), Line: at.Line, Column: at.Column}
 					ignores = append(ignores, ignore)
 				}

@@ -14,6 +14,7 @@ import (
 // stays so; any other keeps its spacing and line ends.
 func Apply(source []byte, edits []Edit) ([]byte, error) {
 	edits = slices.Clone(edits)
+	// By text, an import sorts before the parenthesis that closes its new block.
 	slices.SortFunc(edits, func(a, b Edit) int {
 		return cmp.Or(a.Start-b.Start, a.End-b.End, cmp.Compare(a.Text, b.Text))
 	})

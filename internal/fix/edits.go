@@ -64,7 +64,7 @@ func (f *file) replace(start, end token.Pos, text string) Edit {
 // site returns the call or return statement at a position, and its operands.
 func (f *file) site(at finding.Position) (ast.Node, []ast.Expr) {
 	isAt := func(pos token.Pos) bool {
-		p := f.tokens.Position(pos)
+		p := f.tokens.PositionFor(pos, false)
 		return p.Line == at.Line && p.Column == at.Column
 	}
 	for n := range ast.Preorder(f.syntax) {
@@ -116,7 +116,7 @@ func (f *file) maySpread(site ast.Node, operand ast.Expr) bool {
 
 // addFlag ors a constant from the package of the called function into operand.
 func (f *file) addFlag(site ast.Node, operand ast.Expr, flag string) ([]Edit, error) {
-	pkg := calledPackage(site)
+	pkg := f.calledPackage(site)
 	if pkg == "" {
 		return nil, errors.New("the call does not name the package that declares " + flag)
 	}
@@ -129,10 +129,10 @@ func (f *file) addFlag(site ast.Node, operand ast.Expr, flag string) ([]Edit, er
 }
 
 // calledPackage returns pkg if site has the form pkg.F(...).
-func calledPackage(site ast.Node) string {
+func (f *file) calledPackage(site ast.Node) string {
 	if call, ok := site.(*ast.CallExpr); ok {
 		if selector, ok := ast.Unparen(call.Fun).(*ast.SelectorExpr); ok {
-			if pkg, ok := selector.X.(*ast.Ident); ok && pkg.Obj == nil {
+			if pkg, ok := selector.X.(*ast.Ident); ok && pkg.Obj == nil && f.imports(pkg.Name) {
 				return pkg.Name
 			}
 		}

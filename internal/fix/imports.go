@@ -4,6 +4,7 @@ import (
 	"go/ast"
 	"go/token"
 	"path"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -18,10 +19,7 @@ func (f *file) importAs(pkg string) (name string, edits []Edit) {
 		}
 	}
 	for _, spec := range f.syntax.Imports {
-		name := path.Base(importPath(spec))
-		if spec.Name != nil {
-			name = spec.Name.Name
-		}
+		name := importName(spec)
 		if importPath(spec) == pkg && name != "_" && name != "." && !taken[name] {
 			return name, nil
 		}
@@ -36,12 +34,12 @@ func (f *file) importAs(pkg string) (name string, edits []Edit) {
 		name = "std" + name
 		spec = name + " " + strconv.Quote(pkg)
 	}
-	return name, []Edit{f.addImport(pkg, spec)}
+	return name, f.addImport(pkg, spec)
 }
 
 // addImport puts spec among the standard imports of the first import block, in
-// order. Without a block, it adds a declaration after the package clause.
-func (f *file) addImport(pkg, spec string) Edit {
+// order. Without a block, it makes one of a lone import, or adds a declaration.
+func (f *file) addImport(pkg, spec string) []Edit {
 	for _, decl := range f.syntax.Decls {
 		block, ok := decl.(*ast.GenDecl)
 		if !ok || block.Tok != token.IMPORT || !block.Lparen.IsValid() || f.line(block.Lparen) == f.line(block.Rparen) {
@@ -55,17 +53,38 @@ func (f *file) addImport(pkg, spec string) Edit {
 			}
 			after = s.End()
 		}
-		return f.insert(f.tokens.LineStart(f.line(after)+1), "\t"+spec+f.newline)
+		return []Edit{f.insert(f.tokens.LineStart(f.line(after)+1), "\t"+spec+f.newline)}
+	}
+	if decl, ok := f.syntax.Decls[0].(*ast.GenDecl); ok && decl.Tok == token.IMPORT && !decl.Lparen.IsValid() {
+		// cgo needs its import to stand alone, and a comment would end up outside the block.
+		if lone := decl.Specs[0].(*ast.ImportSpec); importPath(lone) != "C" && lone.Comment == nil {
+			return []Edit{
+				f.insert(lone.Pos(), "("+f.newline+"\t"),
+				f.insert(lone.End(), f.newline+"\t"+spec),
+				f.insert(lone.End(), f.newline+")"),
+			}
+		}
 	}
 	clause := f.line(f.syntax.Name.End())
 	if f.line(f.syntax.Decls[0].Pos()) == clause {
-		return f.insert(f.syntax.Name.End(), "; import "+spec)
+		return []Edit{f.insert(f.syntax.Name.End(), "; import "+spec)}
 	}
-	return f.insert(f.tokens.LineStart(clause+1), f.newline+"import "+spec+f.newline)
+	return []Edit{f.insert(f.tokens.LineStart(clause+1), f.newline+"import "+spec+f.newline)}
 }
 
 // line ignores //line directives.
 func (f *file) line(pos token.Pos) int { return f.tokens.PositionFor(pos, false).Line }
+
+func (f *file) imports(name string) bool {
+	return slices.ContainsFunc(f.syntax.Imports, func(spec *ast.ImportSpec) bool { return importName(spec) == name })
+}
+
+func importName(spec *ast.ImportSpec) string {
+	if spec.Name != nil {
+		return spec.Name.Name
+	}
+	return path.Base(importPath(spec))
+}
 
 func importPath(spec *ast.ImportSpec) string {
 	// The parser has checked the literal.

@@ -1,0 +1,24 @@
+// Policylint finds flaws in Go programs that confine tools: rules that a tool
+// can rewrite or choose, and grants that take effect before they are recorded.
+//
+// Usage:
+//
+//	policylint [flags] [packages]
+//	go vet -vettool=$(which policylint) [packages]
+//
+// Run "policylint help" for the other commands and the flags.
+package main
+
+import (
+	"os"
+
+	"github.com/policylint/policylint/internal/cli"
+	"github.com/policylint/policylint/internal/vet"
+)
+
+func main() {
+	if vet.Is(os.Args[1:]) {
+		vet.Main()
+	}
+	os.Exit(cli.Run(os.Args[1:], os.Stdout, os.Stderr))
+}
