@@ -4,14 +4,15 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"path/filepath"
 	"slices"
 
 	"github.com/policylint/policylint/internal/baseline"
-	"github.com/policylint/policylint/internal/config"
 	"github.com/policylint/policylint/internal/directive"
 	"github.com/policylint/policylint/internal/driver"
 	"github.com/policylint/policylint/internal/finding"
 	"github.com/policylint/policylint/internal/rule"
+	"github.com/policylint/policylint/internal/workspace"
 )
 
 // An issue is a finding that the flags and the config let through.
@@ -118,7 +119,7 @@ func (s *session) conclusive(ctx context.Context, result *driver.Result, file *d
 	request := s.request
 	request.Strict = true
 	if !file.Settled {
-		request.Dir, request.Patterns = config.ModuleRoot(file.Path), nil
+		request.Dir, request.Patterns = workspace.Module(filepath.Dir(file.Path)), nil
 	}
 	scope := fmt.Sprint(request.Dir, request.Patterns)
 	full, done := s.wider[scope]

@@ -124,13 +124,13 @@ func TestDigest(t *testing.T) {
 	digest := func(config, models string) string {
 		return discover(t, tree(t, map[string]string{".policylint.yml": config, "m.yml": models})).Digest()
 	}
-	if here, there := digest("models: [m.yml]", "# a"), digest("models: [m.yml]", "# a"); here != there {
+	if here, there := digest("models: [m.yml]", "version: 1 # a"), digest("models: [m.yml]", "version: 1 # a"); here != there {
 		t.Error("the digest depends on the folder")
 	}
 	seen := make(map[string]bool)
 	for _, files := range [][2]string{
 		{"", ""}, {"strict: true", ""}, {"disable: [key-fd]", ""}, {"exclude: [a]", ""},
-		{"roles: {tool: [a.B]}", ""}, {"models: [m.yml]", "# a"}, {"models: [m.yml]", "# b"},
+		{"roles: {tool: [a.B]}", ""}, {"models: [m.yml]", "version: 1 # a"}, {"models: [m.yml]", "version: 1 # b"},
 	} {
 		sum := digest(files[0], files[1])
 		if seen[sum] {

@@ -1,12 +1,14 @@
 package config
 
 import (
+	"cmp"
 	"fmt"
 	"iter"
 	"os"
 	"path/filepath"
 
 	"github.com/policylint/policylint/internal/textfile"
+	"github.com/policylint/policylint/internal/workspace"
 	"github.com/policylint/policylint/internal/yamlfile"
 )
 
@@ -34,7 +36,7 @@ func Discover(dir string) (*Config, error) {
 	if err != nil {
 		return nil, err
 	}
-	for dir := range upwards(ModuleRoot(dir)) {
+	for dir := range upwards(cmp.Or(workspace.Module(dir), dir)) {
 		yml, yaml := filepath.Join(dir, ".policylint.yml"), filepath.Join(dir, ".policylint.yaml")
 		switch {
 		case exists(yml) && exists(yaml):
@@ -46,16 +48,6 @@ func Discover(dir string) (*Config, error) {
 		}
 	}
 	return new(Config), nil
-}
-
-// ModuleRoot returns the root of the module that holds dir, or dir if none does.
-func ModuleRoot(dir string) string {
-	for parent := range upwards(dir) {
-		if exists(filepath.Join(parent, "go.mod")) {
-			return parent
-		}
-	}
-	return dir
 }
 
 // upwards yields dir and each of its parents.
