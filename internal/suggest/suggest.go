@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/agnivade/levenshtein"
 )
@@ -25,7 +26,7 @@ func Unknown(kind, word string, valid []string) error {
 		return levenshtein.ComputeDistance(strings.ToLower(word), strings.ToLower(candidate))
 	}
 	nearest := slices.MinFunc(valid, func(a, b string) int { return distance(a) - distance(b) })
-	if distance(nearest) > max(len(word), len(nearest))/2 {
+	if distance(nearest) > max(utf8.RuneCountInString(word), len(nearest))/2 {
 		return fmt.Errorf("unknown %s %q; the nearest is %q, out of: %s", kind, word, nearest, strings.Join(valid, ", "))
 	}
 	return fmt.Errorf("unknown %s %q; did you mean %q?", kind, word, nearest)

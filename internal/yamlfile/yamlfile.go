@@ -80,26 +80,33 @@ func parse(text []byte) (*yaml.Node, error) {
 	}
 }
 
-var (
-	parserMessage = regexp.MustCompile(`(?s)^yaml: (?:line (\d+): )?(.*)`)
-	tabIndent     = regexp.MustCompile(`(?m)^ *\t\s*[^#\s]`)
-	bareStar      = regexp.MustCompile(`(?m)^[^#"']*?[-:\[,] *\*`)
-)
+var parserMessage = regexp.MustCompile(`(?s)^yaml: (?:line (\d+): )?(.*)`)
 
-// syntaxError rewords an error of the parser, and explains the two usual slips.
+// slips are the usual causes of syntax errors, which the parser's messages do not name.
+var slips = []struct {
+	sign   *regexp.Regexp
+	advice string
+}{
+	{regexp.MustCompile("(?m)^```"), "remove the Markdown fence"},
+	{regexp.MustCompile(`(?m)^ *\t\s*[^#\s]`), "indent with spaces, not tabs"},
+	{regexp.MustCompile(`(?m)^[^#"'\n]*\x{a0}`), "replace the no-break spaces with plain ones"},
+	{regexp.MustCompile(`(?m)^[^#"'\n]*[-:\[,] *\*`), "put quotes around a value that starts with *"},
+}
+
+// syntaxError rewords an error of the parser.
 func syntaxError(err error, text []byte) error {
 	match := parserMessage.FindStringSubmatch(err.Error())
 	if match == nil {
 		return err
 	}
 	message := "invalid YAML: " + match[2]
-	switch {
-	case tabIndent.Match(text):
-		message += "; indent with spaces, not tabs"
-	case bareStar.Match(text):
-		message += "; put quotes around a value that starts with *"
-	case strings.Contains(message, "max depth"):
+	if strings.Contains(message, "max depth") {
 		message = tooDeep
+	}
+	for _, slip := range slips {
+		if slip.sign.Match(text) {
+			message += "; " + slip.advice
+		}
 	}
 	if line, err := strconv.Atoi(match[1]); err == nil {
 		return &lineError{line, errors.New(message)}

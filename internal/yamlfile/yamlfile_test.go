@@ -98,6 +98,8 @@ func TestErrors(t *testing.T) {
 		{"hosts:\n- !a b", "put quotes around a value that starts with !"},
 		{"hosts:\n- **/x", "put quotes around a value that starts with *"},
 		{"hosts:\n\t- a", "indent with spaces"},
+		{"```yaml\nname: a\n```", "remove the Markdown fence"},
+		{"name:\u00a0a\nstrict: true", "no-break spaces"},
 		{"paint:\n  red: [1]\n  blue: [2]", "f.yml:3: not a colour"},
 		{"- a", `the file must be "key: value" pairs, not a list`},
 		{"strict: true\nname: \xe9", "line 2 is not valid UTF-8"},
