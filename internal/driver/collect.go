@@ -26,7 +26,7 @@ func (g *graph) collect(roots []*root, whole bool) {
 		settled: whole && len(g.result.Errors) == errorsBefore,
 	}
 	for _, n := range g.own {
-		if n.err == nil {
+		if n.err == nil && len(n.unit.Files) > 0 { // a folder of tests has none
 			files.add(n)
 		}
 	}

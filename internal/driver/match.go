@@ -2,7 +2,9 @@ package driver
 
 import (
 	"errors"
+	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/policylint/policylint/internal/driver/golist"
 )
@@ -48,7 +50,11 @@ func (r *run) reportUnmatched() {
 	for _, pattern := range r.Patterns {
 		switch r.matches[pattern] {
 		case nothing:
-			r.fail(pattern, errors.New("matched no packages"))
+			message := "matched no packages"
+			if dir := strings.TrimSuffix(pattern, "/..."); !isFolderPattern(pattern) && isDir(filepath.Join(r.Dir, dir)) {
+				message += "; for the folder, write ./" + pattern
+			}
+			r.fail(pattern, errors.New(message))
 		case dependency:
 			r.fail(pattern, errors.New("matched only dependencies or the standard library; run policylint in the module that holds the code"))
 		}

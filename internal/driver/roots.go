@@ -50,12 +50,23 @@ func (g *graph) check(ctx context.Context, roots []*root) error {
 		}
 	}
 	step := g.stage("checking", len(roots))
-	inParallel(roots, func(r *root) {
-		if ctx.Err() == nil {
-			r.verdict, r.incomplete = g.verdict(g.members(r.node))
-			step()
-		}
-	})
+	done := make(chan struct{})
+	go func() {
+		defer close(done)
+		inParallel(roots, func(r *root) {
+			if ctx.Err() == nil {
+				r.verdict, r.incomplete = g.verdict(g.members(r.node))
+			}
+			if ctx.Err() == nil {
+				step()
+			}
+		})
+	}()
+	// The rules cannot be stopped, so an interrupt leaves them behind.
+	select {
+	case <-done:
+	case <-ctx.Done():
+	}
 	return ctx.Err()
 }
 

@@ -67,7 +67,7 @@ func (set *scopeSet) add(cwd, pattern string) error {
 			return errors.New("no such file")
 		}
 		path = filepath.Dir(path)
-	} else if !build.IsLocalImport(filepath.ToSlash(pattern)) && !filepath.IsAbs(pattern) {
+	} else if !isFolderPattern(pattern) {
 		s, err := set.of(cwd)
 		if err == nil {
 			s.queries = append(s.queries, query{pattern, pattern})
@@ -142,6 +142,10 @@ func localPattern(dir, path string) string {
 		return rel
 	}
 	return "./" + rel
+}
+
+func isFolderPattern(pattern string) bool {
+	return build.IsLocalImport(filepath.ToSlash(pattern)) || filepath.IsAbs(pattern)
 }
 
 func isDir(path string) bool {

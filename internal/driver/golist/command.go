@@ -7,6 +7,7 @@ package golist
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -59,14 +60,8 @@ func (c Command) RunCgo(ctx context.Context, pkgs []*Package) (map[string]*Packa
 	var args []string
 	flags := []string{"-compiled"}
 	for _, p := range pkgs {
-		switch {
-		case p.ForTest != "":
-			args = append(args, p.ForTest)
+		if args = append(args, cmp.Or(p.ForTest, p.ID)); p.ForTest != "" {
 			flags = []string{"-compiled", "-test", "-deps"}
-		case p.ID == "command-line-arguments":
-			args = append(args, p.Sources()...)
-		default:
-			args = append(args, p.ID)
 		}
 	}
 	listed, err := c.list(ctx, "ImportPath,Dir,CompiledGoFiles,Error", args, flags...)
