@@ -51,7 +51,8 @@ func vet(t *testing.T, dir string) []finding {
 		column, _ := strconv.Atoi(m[3])
 		findings = append(findings, finding{m[1], line, column, m[4]})
 	}
-	return settle(t, dir, r, findings)
+	// vet prints a finding again for the test variant of a package.
+	return slices.Compact(settle(t, dir, r, findings))
 }
 
 func golangci(t *testing.T, dir string) []finding {
@@ -194,7 +195,9 @@ func TestConfigFile(t *testing.T) {
 
 func TestIgnoreDirective(t *testing.T) {
 	dir := copyExample(t, "flawed")
-	for _, f := range cli(t, dir) {
+	findings := cli(t, dir)
+	wantRules(t, lines(findings), exampleRules...)
+	for _, f := range findings {
 		annotate(t, dir, f, "//policylint:ignore "+ruleSuffix.FindStringSubmatch(f.Message)[1]+" accepted for now")
 	}
 	wantAgreement(t, dir, nil)
