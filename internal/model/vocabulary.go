@@ -14,6 +14,7 @@ const (
 	Exit     Effect = "exit"      // never returns
 	Log      Effect = "log"       // diagnostic output, which is no record
 	Wait     Effect = "wait"      // blocks for the next event; a loop around it is live
+	Next     Effect = "next"      // reads the next message from subject, which waits unless that is a file
 	Fail     Effect = "fail"      // returns an error that is not nil
 	Combine  Effect = "combine"   // returns nil only if all the errors in data are nil
 	Lock     Effect = "lock"      // takes the lock subject
@@ -32,6 +33,7 @@ const (
 	Replace      Effect = "replace"      // makes data the content of subject
 	Exchange     Effect = "exchange"     // replaces it only if it is unchanged
 	Filter       Effect = "filter"       // returns some of subject's entries
+	Flatten      Effect = "flatten"      // its flows come from a list of lists
 	ContextPut   Effect = "context-put"  // returns a context that holds data at key
 	ContextGet   Effect = "context-get"  // returns what a context holds at key
 	Decode       Effect = "decode"       // fills subject with new memory, parsed from data
@@ -57,6 +59,7 @@ const (
 	Flush     Effect = "flush"      // empties that buffer
 	Sync      Effect = "sync"       // makes earlier writes durable
 	Record    Effect = "record"     // stores data durably once it returns nil
+	Remote    Effect = "remote"     // sends data to a service, which may keep it
 	Query     Effect = "query"      // the same, if the SQL text subject changes the database
 	Stage     Effect = "stage"      // adds data to an open transaction
 	Commit    Effect = "commit"     // commits one, after running any callback
@@ -121,12 +124,12 @@ const (
 )
 
 var effects = []Effect{
-	Exit, Log, Wait, Fail, Combine, Lock, ReadLock, Unlock, Join,
+	Exit, Log, Wait, Next, Fail, Combine, Lock, ReadLock, Unlock, Join,
 	Serve,
-	Lookup, Search, Insert, Remove, Replace, Exchange, Filter, ContextPut, ContextGet,
+	Lookup, Search, Insert, Remove, Replace, Exchange, Filter, Flatten, ContextPut, ContextGet,
 	Decode, Input, Format, JoinPath, Concat, KeepText, Canonicalize, Digest, Verify,
 	Open, Create, ReadFile, WriteFile, Rename, Write, Buffer, Flush, Sync,
-	Record, Query, Stage, Commit, NoSync, Restore,
+	Record, Remote, Query, Stage, Commit, NoSync, Restore,
 	Memfd, Dup, Close, UseFD, Seal, Freeze, Map, MapShared, Pass,
 	Command, Start, Spawn, Exec, Isolate, Environment, Writable, ReadOnly, Guest,
 	Symbol, Expose, HostFunction,

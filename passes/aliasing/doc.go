@@ -1,9 +1,18 @@
-// Package aliasing defines the aliasing analyzer.
+// Package aliasing defines an Analyzer that checks that nothing which
+// enforcement reads is writable by the tool, however many pointers away.
+//
+// It follows memory by allocation site, from the few values that cross to a
+// tool, and descriptors and paths from where they are made to where a tool gets them.
 package aliasing
 
 import "github.com/policylint/policylint/internal/engine"
 
-const doc = "run the aliasing rules of policylint"
+const doc = `check that a tool cannot write what enforcement reads
 
-// Analyzer runs the rules of this package.
-var Analyzer = engine.NewAnalyzer("aliasing", doc)
+A sandbox's rules must not be reachable by the tool that they confine: not
+through a pointer, a mapping, a descriptor or a file, and not by rewriting an
+argument after it was checked. Run "policylint explain RULE" for the reason and
+remedy of a rule.`
+
+// Analyzer reports policy-shared, policy-borrowed, policy-mapped, policy-inherited, policy-file and double-fetch.
+var Analyzer = engine.NewAnalyzer("aliasing", doc, checkShared, checkBorrowed, checkMapped, checkInherited, checkFile, checkDoubleFetch, checkGuestDoubleFetch)

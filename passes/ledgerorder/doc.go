@@ -1,9 +1,19 @@
-// Package ledgerorder defines the ledgerorder analyzer.
+// Package ledgerorder defines an Analyzer that checks that no grant takes
+// effect before it is durably recorded.
+//
+// An escalation must run record, widen, barrier, resume. For each change that
+// may widen what is enforced while a tool runs, the analyzer proves that order
+// on every path from the handler, loop or callback that makes it.
 package ledgerorder
 
 import "github.com/policylint/policylint/internal/engine"
 
-const doc = "run the ledgerorder rules of policylint"
+const doc = `check that no grant takes effect before it is durably recorded
 
-// Analyzer runs the rules of this package.
-var Analyzer = engine.NewAnalyzer("ledgerorder", doc)
+A change that may widen a sandbox's rules while a tool runs must come after a
+record of it has been written, checked and synced, and before the tool is
+released. Run "policylint explain RULE" for the reason and remedy of a rule.`
+
+// Analyzer reports ledger-late, ledger-missing, ledger-unchecked, ledger-volatile,
+// ledger-mismatch, swap-race, early-resume, partial-install and filter-as-grant.
+var Analyzer = engine.NewAnalyzer("ledgerorder", doc, checkRecords, checkEarlyResume, checkPartialInstall, checkFilterAsGrant)

@@ -1,9 +1,19 @@
-// Package mutablekey defines the mutablekey analyzer.
+// Package mutablekey defines an Analyzer that checks that no decision is keyed
+// by a name that the tool can change.
+//
+// Runtimes use pids and descriptors everywhere, nearly always harmlessly. The
+// analyzer starts from the verdicts, finds the lookups and comparisons that
+// select the rules, select a cached verdict or override the verdict, and only
+// then asks where their keys come from.
 package mutablekey
 
 import "github.com/policylint/policylint/internal/engine"
 
-const doc = "run the mutablekey rules of policylint"
+const doc = `check that no decision is keyed by a name that the tool can change
 
-// Analyzer runs the rules of this package.
-var Analyzer = engine.NewAnalyzer("mutablekey", doc)
+A descriptor number, pid, working directory, environment variable or process
+name must not select a sandbox's rules, select a cached verdict or override a
+verdict. Run "policylint explain RULE" for the reason and remedy of a rule.`
+
+// Analyzer reports key-fd, key-pid, key-cwd, key-env and key-name.
+var Analyzer = engine.NewAnalyzer("mutablekey", doc, checkKeys)

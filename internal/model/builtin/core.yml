@@ -14,7 +14,7 @@ models:
     symbols: [Clone, Collect, Sorted, SortedFunc, SortedStableFunc, Values, All, Backward, Repeat]
     same: ["arg0[] -> result[]"]
     callbacks: now
-  - {packages: [slices], symbols: [Concat], effect: keep-text, same: ["arg0[] -> result[]"]}
+  - {packages: [slices], symbols: [Concat], effect: flatten, same: ["arg0[] -> result[]"]}
   - {packages: [slices, golang.org/x/exp/slices], symbols: [Clip, Grow, Compact, CompactFunc], same: [arg0 -> result], callbacks: now}
   - {packages: [slices, golang.org/x/exp/slices], symbols: [Delete, DeleteFunc], effect: filter, subject: arg0, same: [arg0 -> result], callbacks: now}
   - {packages: [slices, golang.org/x/exp/slices], symbols: [Insert], same: [arg0 -> result, "arg2[] -> result[]"]}
@@ -74,7 +74,7 @@ models:
   - {packages: [sync/atomic], symbols: [StorePointer, StoreInt32, StoreInt64, StoreUint32, StoreUint64], effect: replace, subject: arg0, data: [arg1], same: [arg1 -> arg0]}
 
   # Locks, goroutines and waiting.
-  - {packages: [sync], symbols: [Mutex.Lock, RWMutex.Lock, Locker.Lock], effect: lock, subject: recv}
+  - {packages: [sync], symbols: [Mutex.Lock, RWMutex.Lock, Locker.Lock, Mutex.TryLock], effect: lock, subject: recv}
   - {packages: [sync], symbols: [RWMutex.RLock], effect: read-lock, subject: recv}
   - {packages: [sync], symbols: [Mutex.Unlock, RWMutex.Unlock, RWMutex.RUnlock, Locker.Unlock], effect: unlock, subject: recv}
   - {packages: [sync], symbols: [Once.Do], callbacks: once}
@@ -97,6 +97,9 @@ models:
 
   # Errors, logs and exits.
   - {packages: [errors, fmt, github.com/pkg/errors], symbols: [New, Errorf], effect: fail}
+  # These are asked only once the context is done.
+  - {packages: [context], symbols: [Context.Err, Cause], effect: fail}
+  - {packages: [google.golang.org/grpc/status], symbols: [Error, Errorf], effect: fail}
   - {packages: [errors, github.com/pkg/errors], symbols: [Join, Wrap, Wrapf, WithStack, WithMessage], effect: combine, data: [arg0]}
   - {packages: [os, syscall, golang.org/x/sys/unix, runtime], symbols: [Exit, Goexit], effect: exit}
   - packages: [log, github.com/sirupsen/logrus, k8s.io/klog, github.com/golang/glog, go.uber.org/zap]

@@ -30,7 +30,9 @@ models:
   - {packages: [os], symbols: [Rename], effect: rename, subject: arg1}
   - {packages: [os, io], symbols: [File.Read, File.ReadAt, Reader.Read, ReaderAt.ReadAt], effect: read-at, subject: recv, data: [arg0], derived: [recv -> arg0]}
   - {packages: [io, syscall, golang.org/x/sys/unix], symbols: [ReadFull, ReadAtLeast, Read, Pread], effect: read-at, subject: arg0, data: [arg1], derived: [arg0 -> arg1]}
-  - {packages: [io, bufio], symbols: [NewSectionReader, LimitReader, NewReader, NewScanner], same: [arg0 -> result]}
+  - {packages: [io, bufio, encoding/json, encoding/gob], symbols: [NewSectionReader, LimitReader, NewReader, NewScanner, NewDecoder], same: [arg0 -> result]}
+  - {packages: [bufio, encoding/json, encoding/gob], symbols: [Scanner.Scan, Reader.ReadString, Reader.ReadBytes, Reader.ReadLine, Decoder.Decode], effect: next, subject: recv}
+  - {packages: [fmt, io, encoding/binary, syscall, golang.org/x/sys/unix], symbols: [Fscan, Fscanln, Fscanf, ReadFull, Read], effect: next, subject: arg0}
 
   - packages: [os, io, bufio, encoding/json, encoding/gob, encoding/csv, gopkg.in/yaml.v3, go.yaml.in/yaml]
     symbols: [File.Write, File.WriteString, File.WriteAt, Writer.Write, Writer.WriteString, Writer.WriteByte, Writer.WriteAll, Encoder.Encode]

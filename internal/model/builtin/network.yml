@@ -37,3 +37,7 @@ models:
   - {packages: [net], symbols: [Conn.Read, conn.Read], effect: wait, derived: [recv -> arg0]}
   - {packages: [syscall, golang.org/x/sys/unix], symbols: [Accept, Accept4], effect: wait, source: fd}
   - {packages: [syscall, golang.org/x/sys/unix], symbols: [EpollWait, Poll, Recvmsg, Recvfrom], effect: wait}
+
+  # Calls to a service, which may stand for a ledger.
+  - {packages: [net/http], symbols: [Post, PostForm, Client.Post, Client.PostForm, Client.Do], effect: remote, data: [arg0...]}
+  - {packages: [net/rpc, google.golang.org/grpc], symbols: [Client.Call, ClientConnInterface.Invoke, ClientConn.Invoke], effect: remote, data: [arg0...]}

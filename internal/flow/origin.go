@@ -1,0 +1,113 @@
+package flow
+
+import (
+	"slices"
+
+	"github.com/policylint/policylint/internal/ir"
+	"github.com/policylint/policylint/internal/program"
+)
+
+// Origins returns where the memory or descriptors that refs stand for are made, anywhere in the program.
+func (g *Graph) Origins(refs ...Ref) []*Step {
+	return g.OriginsBy(Query{Heap: true, Ascend: true}, refs...)
+}
+
+// OriginsBy returns the origins that a query reaches.
+func (g *Graph) OriginsBy(q Query, refs ...Ref) []*Step {
+	var origins []*Step
+	q.Origin = func(s *Step) { origins = append(origins, s) }
+	g.Walk(q, refs...)
+	return origins
+}
+
+// Site returns the instruction that makes an origin: for a result, its call.
+func (s *Step) Site() *program.Value {
+	site, _ := s.Value.Source()
+	return site
+}
+
+// MayBeSame reports whether two origins may be the same memory.
+func (g *Graph) MayBeSame(a, b *Step) bool {
+	switch x, y := g.canonical(a.Value), g.canonical(b.Value); {
+	case x.Op == ir.Const || y.Op == ir.Const:
+		return false
+	case x == y:
+		return a.Path == b.Path && a.Frame.Agrees(b.Frame)
+	case x.Op != ir.Param || y.Op != ir.Param:
+		return false
+	case a.Path == nil && b.Path == nil:
+		return x.Type == y.Type && x.Type.Name() != "" && !x.Type.IsLibrary() && (x.IsReceiver() || y.IsReceiver())
+	case a.Path.Len() < b.Path.Len():
+		a, b = b, a
+	}
+	// Both come from out of sight. They are alike if the longer path ends in the shorter,
+	// and no store in the program says what its first field holds.
+	if b.Path == nil {
+		last := a.Path.LastField()
+		return last != nil && last.Rest == nil && g.isUnset(a.Path) && last.Head.Type != nil && last.Head.Type.Deref() == b.Value.Type.Deref() && b.Value.Type.Name() != ""
+	}
+	return IsField(b.Path.Head) && a.Path.EndsWith(b.Path) && (a.Path == b.Path || g.isUnset(a.Path))
+}
+
+func (g *Graph) isUnset(p *Path) bool {
+	return !slices.ContainsFunc(g.byField[p.Head], func(w *Write) bool { return w.Path.LastField().Rest == nil })
+}
+
+// Common returns a pair of origins, one from each list, that may be the same memory.
+func (g *Graph) Common(as, bs []*Step) (a, b *Step) {
+	for _, a := range as {
+		for _, b := range bs {
+			if g.MayBeSame(a, b) {
+				return a, b
+			}
+		}
+	}
+	return nil, nil
+}
+
+// Overlap reports whether the lists have an origin in common.
+func (g *Graph) Overlap(as, bs []*Step) bool {
+	a, _ := g.Common(as, bs)
+	return a != nil
+}
+
+// Constants returns the integers that a value can be shown to take, also through fields, and whether it takes no others.
+func (g *Graph) Constants(r Ref) (values []int64, complete bool) {
+	if r.Value == nil {
+		return nil, false
+	}
+	if r.Path == nil {
+		if values, complete = g.Ints(r.Value, r.Frame); complete {
+			return values, true
+		}
+	}
+	complete = true
+	for _, origin := range g.Origins(r) {
+		if origin.Value.Op == ir.Alloc {
+			values = append(values, 0) // nothing was stored
+			continue
+		}
+		more, all := g.Ints(origin.Value, origin.Frame)
+		values, complete = append(values, more...), complete && all
+	}
+	return values, complete && len(values) > 0
+}
+
+// MayHaveBits reports whether a value can be shown to have all the bits of mask on some path.
+func (g *Graph) MayHaveBits(r Ref, mask int64) bool {
+	values, _ := g.Constants(r)
+	if slices.ContainsFunc(values, func(n int64) bool { return n&mask == mask }) {
+		return true
+	}
+	if r.Value == nil {
+		return false
+	}
+	v := r.Value.Plain()
+	return v.Op == ir.Binary && v.Text() == "|" && (g.MayHaveBits(r.With(v.Args[0]), mask) || g.MayHaveBits(r.With(v.Args[1]), mask))
+}
+
+// LacksBits reports whether a value can be shown never to have all the bits of mask.
+func (g *Graph) LacksBits(r Ref, mask int64) bool {
+	values, complete := g.Constants(r)
+	return complete && !slices.ContainsFunc(values, func(n int64) bool { return n&mask == mask })
+}

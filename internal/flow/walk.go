@@ -1,0 +1,320 @@
+package flow
+
+import (
+	"slices"
+
+	"github.com/policylint/policylint/internal/ir"
+	"github.com/policylint/policylint/internal/program"
+)
+
+// A Ref is a part of a value, in a call stack.
+type Ref struct {
+	Value *program.Value
+	Frame *program.Frame
+	Path  *Path
+}
+
+// With returns a Ref to another value of the same function.
+func (r Ref) With(v *program.Value) Ref { return Ref{Value: v, Frame: r.Frame} }
+
+// Arg returns a Ref to an operand of the value.
+func (r Ref) Arg(i int) Ref { return r.With(r.Value.Args[i]) }
+
+// A Via says how a step feeds the one that it was reached from.
+type Via uint8
+
+const (
+	Same     Via = iota // it is that value, or holds it
+	Computed            // that value is computed from it
+	Selects             // it is the key of a lookup
+	Decides             // it is a condition that chooses the value
+	Stored              // another part of the program stores it where that value is loaded
+)
+
+// A Step is a Ref that a walk has reached.
+type Step struct {
+	Ref
+	From  *Step // nil at the start
+	Via   Via
+	Write *Write // the write that stores this value; for a library's write, Value is the call
+
+	// With Decides: taking Edge leads to Chosen, which is nil if further branches lie between.
+	Edge   program.Edge
+	Chosen *program.Value
+
+	Distant bool // some step on the way here was Stored
+	Changed bool // some step on the way here was not the very same value
+
+	read    *program.Value // the instruction of this function that reads the value
+	effects bool           // only what the function writes through the value is of interest
+}
+
+// IsOutput reports whether the step is a library call that fills one of its arguments.
+func (s *Step) IsOutput() bool { return s.Write != nil && s.Write.Row != nil && s.Value == s.Write.At }
+
+// A Query says which ways a walk takes. The zero Query follows one and the same
+// memory, through the functions that are called and the call stack that is known.
+type Query struct {
+	Derive  bool // also to what a value is computed from
+	Keys    bool // also to the keys of lookups
+	Control bool // also to the conditions that choose among values
+	Heap    bool // also to what is stored elsewhere
+	Ascend  bool // also to every caller, where the call stack ends
+
+	Visit  func(*Step) bool // if it returns false, the walk goes no further there
+	Origin func(*Step)      // called where memory is allocated or a value comes from out of sight
+}
+
+const (
+	maxSteps = 3_000_000
+	// Past this length a path is matched by its field alone.
+	maxPath, maxDerivedPath = 7, 4
+)
+
+type walker struct {
+	*Graph
+	Query
+	queue []*Step
+	seen  map[visit]bool
+	cells map[cell]bool
+}
+
+type visit struct {
+	value, read      *program.Value
+	path             *Path
+	recent           int32
+	effects, distant bool
+}
+
+// Walk visits, nearest first, what the starts come from.
+func (g *Graph) Walk(q Query, starts ...Ref) {
+	w := &walker{Graph: g, Query: q, seen: map[visit]bool{}}
+	for _, start := range starts {
+		w.enqueue(Step{Ref: start})
+	}
+	for ; len(w.queue) > 0; w.queue = w.queue[1:] {
+		if len(w.seen) > maxSteps {
+			g.Exhaust()
+			return
+		}
+		if s := w.queue[0]; s.effects || w.Visit == nil || w.Visit(s) {
+			w.expand(s)
+		}
+	}
+}
+
+// Find returns the nearest step that satisfies match, or nil.
+func (g *Graph) Find(q Query, start Ref, match func(*Step) bool) (found *Step) {
+	proceed := q.Visit
+	q.Visit = func(s *Step) bool {
+		if found == nil && match(s) {
+			found = s
+		}
+		return found == nil && (proceed == nil || proceed(s))
+	}
+	g.Walk(q, start)
+	return found
+}
+
+func (w *walker) enqueue(s Step) {
+	if s.Value == nil {
+		return
+	}
+	key := visit{value: w.canonical(s.Value), path: s.Path, recent: s.Frame.Recent(), effects: s.effects, distant: s.Distant}
+	if s.IsOutput() {
+		key.read = s.Write.Root
+	} else if len(w.at[key.value]) > 0 {
+		key.read = s.read
+	}
+	if !w.seen[key] {
+		w.seen[key] = true
+		queued := s
+		w.queue = append(w.queue, &queued)
+	}
+}
+
+// next prepares the step from s to ref.
+func (s *Step) next(via Via, ref Ref) Step {
+	return Step{Ref: ref, From: s, Via: via, Distant: s.Distant || via == Stored, Changed: s.Changed || via != Same && via != Stored, read: s.read}
+}
+
+func (w *walker) same(s *Step, v *program.Value, path *Path) {
+	w.enqueue(s.next(Same, Ref{v, s.Frame, path}))
+}
+
+// move steps to a value that another instruction reads.
+func (w *walker) move(s *Step, via Via, ref Ref, reader *program.Value) {
+	next := s.next(via, ref)
+	next.read = reader
+	w.enqueue(next)
+}
+
+func (w *walker) computed(s *Step, operands ...*program.Value) {
+	if !w.Derive {
+		w.origin(s)
+		return
+	}
+	for _, operand := range operands {
+		w.move(s, Computed, s.With(operand), s.Value)
+	}
+}
+
+func (w *walker) origin(s *Step) {
+	if w.Origin != nil {
+		w.Origin(s)
+	}
+}
+
+func (w *walker) expand(s *Step) {
+	if s.IsOutput() {
+		w.expandOutput(s)
+		return
+	}
+	if replaced := w.expandWrites(s); replaced || s.effects {
+		return
+	}
+	switch v := s.Value; v.Op {
+	case ir.Const, ir.Closure, ir.Bound, ir.Alloc, ir.Global:
+		w.expandSends(s)
+		w.origin(s)
+	case ir.Param:
+		w.expandParam(s)
+	case ir.FreeVar:
+		bound := v.Binding()
+		if bound != v {
+			w.move(s, Same, Ref{bound, s.Frame.Of(bound.Func()), s.Path}, nil)
+		}
+	case ir.Load:
+		next := s.next(Same, Ref{v.Args[0], s.Frame, s.Path})
+		if s.Path == nil || !v.Type.IsReference() && v.Type.Kind != ir.Chan {
+			next.read = v
+		}
+		w.enqueue(next)
+	case ir.Copy, ir.Assert:
+		if len(v.Args) == 3 && v.Args[2].IsZero() && !w.Derive {
+			w.origin(s) // s[:0:0] has no room, so an append copies
+		} else {
+			w.same(s, v.Args[0], s.Path)
+		}
+	case ir.Box:
+		if t := v.Args[0].Type.Deref(); s.Path == nil || s.Path.Head.Owner == nil || s.Path.Head.Owner == t || t.Kind != ir.Struct {
+			w.same(s, v.Args[0], s.Path)
+		}
+	case ir.Field:
+		w.expandField(s)
+	case ir.Index, ir.Element, ir.MapKey:
+		w.expandElement(s)
+	case ir.Phi:
+		w.expandPhi(s)
+	case ir.Extract:
+		if v.Args[0].IsCall() {
+			w.expandCall(s)
+		} else if v.Int() == 0 && v.Args[0].Op != ir.Select {
+			w.same(s, v.Args[0], s.Path)
+		} else if v.Args[0].Op != ir.Select {
+			w.computed(s, v.Args[0])
+		}
+	case ir.Call, ir.Invoke, ir.Apply:
+		w.expandCall(s)
+	default:
+		w.computed(s, v.Args...)
+	}
+}
+
+func (w *walker) isTooLong(p *Path) bool {
+	if w.Derive {
+		return p.Len() >= maxDerivedPath
+	}
+	return p.Len() >= maxPath
+}
+
+func (w *walker) expandField(s *Step) {
+	field, base := s.Value.Symbol, s.Value.Args[0]
+	switch {
+	case w.isTooLong(s.Path) || s.Path.Has(field):
+		if w.Heap {
+			w.expandCell(s, cell{field, s.Path, true})
+		} else {
+			w.same(s, base, w.Prepend(field, nil))
+		}
+	default:
+		if w.Heap && !w.PlaceOf(s.Value).IsLocal() {
+			w.expandCell(s, cell{field, s.Path, false})
+		}
+		w.same(s, base, w.Prepend(field, s.Path))
+	}
+}
+
+func (w *walker) expandElement(s *Step) {
+	v, step, rest := s.Value, Elem, s.Path
+	if v.Op == ir.MapKey {
+		step = Key
+	}
+	if rest.Len() > maxPath {
+		rest = nil
+	}
+	w.same(s, v.Args[0], w.Prepend(step, rest))
+	if v.Op == ir.Index && w.Keys {
+		w.move(s, Selects, s.Arg(1), v)
+	}
+}
+
+func (w *walker) expandPhi(s *Step) {
+	block := s.Value.Block
+	for i, arg := range s.Value.Args {
+		w.same(s, arg, s.Path)
+		if pred := block.Preds[i]; w.Control {
+			if pred.Condition() != nil {
+				w.decide(s, s.Frame, program.Edge{From: pred, True: pred.Succs[0] == block}, arg)
+			}
+			w.controls(s, s.Frame, pred, block.Dominator(), arg)
+		}
+	}
+}
+
+// controls steps to the conditions, from the block within on, under which block yields chosen.
+func (w *walker) controls(s *Step, f *program.Frame, block, within *program.Block, chosen *program.Value) {
+	direct := len(block.Controls())
+	if block.Condition() != nil {
+		direct = 0
+	}
+	for i, edge := range block.AllControls() {
+		if within != nil && !within.Dominates(edge.From) {
+			continue
+		}
+		if i < direct {
+			w.decide(s, f, edge, chosen)
+		} else {
+			w.decide(s, f, edge, nil)
+		}
+	}
+}
+
+func (w *walker) decide(s *Step, f *program.Frame, edge program.Edge, chosen *program.Value) {
+	next := s.next(Decides, Ref{Value: edge.From.Condition(), Frame: f})
+	next.Edge, next.Chosen, next.read = edge, chosen, nil
+	w.enqueue(next)
+}
+
+// Chain returns the steps from s back to the start of its walk, which is the order in which data flows.
+func (s *Step) Chain() []*Step {
+	var chain []*Step
+	for ; s != nil; s = s.From {
+		chain = append(chain, s)
+	}
+	return chain
+}
+
+// Passes reports whether s, or a step on the way to it, satisfies match.
+func (s *Step) Passes(match func(*Step) bool) bool { return slices.ContainsFunc(s.Chain(), match) }
+
+// Start returns the step at which the walk that reached s began.
+func (s *Step) Start() *Step {
+	for s.From != nil {
+		s = s.From
+	}
+	return s
+}
+
+// Reader returns the instruction that takes the value on towards the start of the walk, if it is known.
+func (s *Step) Reader() *program.Value { return s.read }

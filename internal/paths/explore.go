@@ -1,0 +1,351 @@
+// Package paths answers what may have happened on the way to an instruction.
+//
+// A rule describes what it tracks as a small state machine. The explorer finds
+// every state that can reach each instruction, across calls, without listing
+// paths: paths in the same state are merged, and each callee is summarized once
+// for each state that it is entered in. Beside the state it remembers which
+// errors are nil and which conditions held, so that it follows only feasible branches.
+package paths
+
+import (
+	"slices"
+
+	"github.com/policylint/policylint/internal/flow"
+	"github.com/policylint/policylint/internal/ir"
+	"github.com/policylint/policylint/internal/model"
+	"github.com/policylint/policylint/internal/program"
+)
+
+// An Outcome is the state after an instruction and, for a call, what its status result then is.
+type Outcome[S comparable] struct {
+	State  S
+	Status Truth
+
+	captured facts // about the variables that a closure shares with its caller
+}
+
+// Stay returns the one outcome of an instruction that cannot fail.
+func Stay[S comparable](state S) []Outcome[S] { return []Outcome[S]{{State: state, Status: Unknown}} }
+
+// Either returns the outcomes of a call that succeeds or fails.
+func Either[S comparable](success, failure S) []Outcome[S] {
+	return []Outcome[S]{{State: success, Status: Zero}, {State: failure, Status: NonZero}}
+}
+
+// An Explorer runs a state machine over a program.
+type Explorer[S comparable] struct {
+	Graph *flow.Graph
+	// Enters reports whether a function can change the state.
+	Enters func(*program.Func) bool
+	// Step returns the outcomes of an instruction, or nil to leave it to the explorer.
+	Step func(flow.Ref, S) []Outcome[S]
+	// Assume, if set, reports that a collection or string is taken to be non-empty.
+	Assume func(flow.Ref) bool
+
+	summaries map[activation[S]]*summary[S]
+	keys      map[key]int32
+	homes     []key
+	tested    map[*program.Func]map[int32]int
+	steps     int
+}
+
+type activation[S comparable] struct {
+	fn     *program.Func
+	recent int32
+	state  S
+	given  string
+}
+
+type summary[S comparable] struct {
+	outcomes  []Outcome[S]
+	running   bool
+	recursive bool
+}
+
+const (
+	maxSteps = 5_000_000
+	// Past this many sets of facts for one state, a block keeps only what they agree on.
+	maxAlternatives = 12
+)
+
+// Run explores fn from its start and returns the outcomes in which it returns.
+func (e *Explorer[S]) Run(fn *program.Func, state S) []Outcome[S] {
+	return e.summarize(fn, nil, state, nil)
+}
+
+// RunTurn explores one turn of a loop and returns the outcomes in which the turn ends.
+func (e *Explorer[S]) RunTurn(loop *program.Loop, state S) []Outcome[S] {
+	e.prepare()
+	r := &run[S]{Explorer: e, turn: loop}
+	return r.explore(loop.Header, config[S]{state: state})
+}
+
+// Call explores the targets of a call, as the explorer would if Step left it alone.
+func (e *Explorer[S]) Call(call flow.Ref, state S) []Outcome[S] {
+	return e.call(call, config[S]{state: state})
+}
+
+func (e *Explorer[S]) prepare() {
+	if e.summaries == nil {
+		e.summaries, e.keys, e.tested = map[activation[S]]*summary[S]{}, map[key]int32{}, map[*program.Func]map[int32]int{}
+	}
+}
+
+func (e *Explorer[S]) summarize(fn *program.Func, f *program.Frame, state S, given facts) []Outcome[S] {
+	e.prepare()
+	id := activation[S]{fn, f.Recent(), state, given.encode()}
+	if s := e.summaries[id]; s != nil {
+		s.recursive = s.recursive || s.running
+		if s.running && len(s.outcomes) == 0 {
+			return Stay(state)
+		}
+		return s.outcomes
+	}
+	s := &summary[S]{running: true}
+	e.summaries[id] = s
+	for again := true; again; {
+		known := len(s.outcomes)
+		r := &run[S]{Explorer: e, frame: f, outcomes: slices.Clone(s.outcomes)}
+		s.outcomes = r.explore(fn.Blocks[0], config[S]{state: state, facts: given})
+		again = s.recursive && len(s.outcomes) > known
+	}
+	s.running = false
+	return s.outcomes
+}
+
+// A config is all that is known at one point of a function.
+type config[S comparable] struct {
+	state    S
+	deferred uint64 // which of the function's first defer statements have run
+	facts    facts
+	firstOf  *program.Block // the loop header that was just entered from outside
+}
+
+// A run explores one function in one frame.
+type run[S comparable] struct {
+	*Explorer[S]
+	frame    *program.Frame
+	turn     *program.Loop
+	defers   []*program.Value
+	arrived  map[arrival[S]][]facts
+	queue    []pending[S]
+	outcomes []Outcome[S]
+}
+
+type arrival[S comparable] struct {
+	block, firstOf *program.Block
+	state          S
+	deferred       uint64
+}
+
+type pending[S comparable] struct {
+	block *program.Block
+	config[S]
+}
+
+func (r *run[S]) explore(start *program.Block, c config[S]) []Outcome[S] {
+	r.arrived = map[arrival[S]][]facts{}
+	for r.arrive(start, c); len(r.queue) > 0; r.queue = r.queue[1:] {
+		item := r.queue[0]
+		configs := []config[S]{item.config}
+		for _, v := range item.block.Values {
+			if r.steps += len(configs); r.steps > maxSteps {
+				r.Graph.Exhaust()
+				return r.outcomes
+			}
+			configs = r.execute(v, configs)
+		}
+		for _, c := range configs {
+			r.leave(item.block, c)
+		}
+	}
+	return r.outcomes
+}
+
+func (r *run[S]) arrive(b *program.Block, c config[S]) {
+	at := arrival[S]{b, c.firstOf, c.state, c.deferred}
+	known := r.arrived[at]
+	if slices.ContainsFunc(known, c.facts.implies) {
+		return
+	}
+	if len(known) >= maxAlternatives {
+		for _, other := range known {
+			c.facts = c.facts.meet(other)
+		}
+		known = nil
+	}
+	r.arrived[at] = append(known, c.facts)
+	r.queue = append(r.queue, pending[S]{b, c})
+}
+
+func (r *run[S]) execute(v *program.Value, configs []config[S]) []config[S] {
+	switch v.Op {
+	case ir.Call, ir.Invoke, ir.Apply, ir.Store, ir.Update, ir.Send, ir.Select, ir.Element, ir.Field, ir.Global, ir.RunDefers, ir.Return:
+	default:
+		return configs
+	}
+	var next []config[S]
+	for _, c := range configs {
+		switch {
+		case v.Op == ir.Return:
+			r.finish(Outcome[S]{c.state, r.status(v, c.facts), r.shared(c.facts, v.Func())})
+		case v.Op == ir.RunDefers:
+			next = append(next, r.runDefers(c)...)
+		case v.Mode&ir.Defer != 0:
+			if !slices.Contains(r.defers, v) {
+				r.defers = append(r.defers, v)
+			}
+			if r.matters(v) {
+				c.deferred |= 1 << slices.Index(r.defers, v)
+			}
+			next = append(next, c)
+		default:
+			next = append(next, r.apply(v, c)...)
+		}
+	}
+	return merge(next)
+}
+
+// matters keeps defer statements that cannot change the state from splitting configs.
+func (r *run[S]) matters(call *program.Value) bool {
+	return call.IsOpaque() || slices.ContainsFunc(call.Targets(), func(fn *program.Func) bool { return fn.Parent != nil || r.Enters(fn) })
+}
+
+// merge keeps straight-line code from multiplying configs.
+func merge[S comparable](configs []config[S]) []config[S] {
+	if len(configs) < 2 {
+		return configs
+	}
+	var merged []config[S]
+	for _, c := range configs {
+		alike := func(m config[S]) bool { return m.state == c.state && m.deferred == c.deferred }
+		switch i := slices.IndexFunc(merged, alike); {
+		case slices.ContainsFunc(merged, func(m config[S]) bool { return alike(m) && c.facts.implies(m.facts) }):
+		case i >= 0 && len(merged) >= 4*maxAlternatives:
+			merged[i].facts = merged[i].facts.meet(c.facts)
+		default:
+			merged = append(merged, c)
+		}
+	}
+	return merged
+}
+
+func (r *run[S]) finish(o Outcome[S]) {
+	if !slices.ContainsFunc(r.outcomes, func(known Outcome[S]) bool {
+		return known.State == o.State && known.Status == o.Status && o.captured.implies(known.captured)
+	}) {
+		r.outcomes = append(r.outcomes, o)
+	}
+}
+
+func (r *run[S]) runDefers(c config[S]) []config[S] {
+	configs := []config[S]{c}
+	deferred := slices.Clone(r.defers)
+	slices.SortFunc(deferred, func(a, b *program.Value) int {
+		if a.Precedes(b) {
+			return 1
+		}
+		return -1
+	})
+	for _, call := range deferred {
+		if c.deferred&(1<<slices.Index(r.defers, call)) == 0 {
+			continue
+		}
+		var next []config[S]
+		for _, c := range configs {
+			next = append(next, r.apply(call, c)...)
+		}
+		configs = merge(next)
+	}
+	return configs
+}
+
+func (r *run[S]) apply(v *program.Value, c config[S]) (next []config[S]) {
+	ref := flow.Ref{Value: v, Frame: r.frame}
+	outcomes := r.Step(ref, c.state)
+	if outcomes == nil && v.IsCall() {
+		if outcomes = r.call(ref, c); v.IsConcurrent() {
+			outcomes = Stay(c.state)
+		}
+	} else if outcomes == nil {
+		outcomes = Stay(c.state)
+	}
+	for _, o := range outcomes {
+		after := c
+		after.state, after.facts = o.State, r.learn(v, o, c.facts)
+		next = append(next, after)
+	}
+	return next
+}
+
+func (e *Explorer[S]) call(call flow.Ref, c config[S]) (outcomes []Outcome[S]) {
+	v := call.Value
+	targets := e.Graph.Targets(call)
+	for _, callee := range targets {
+		given, tellsError := e.given(v, callee, c.facts)
+		if !e.Enters(callee) && !tellsError && (callee.Parent == nil || len(callee.FreeVars) == 0) {
+			outcomes = append(outcomes, Stay(c.state)...)
+			continue
+		}
+		outcomes = append(outcomes, e.summarize(callee, e.Graph.Enter(call.Frame, v, callee), c.state, given)...)
+	}
+	if len(targets) == 0 || e.maySkipCallback(call) {
+		outcomes = append(outcomes, Stay(c.state)...)
+	}
+	return outcomes
+}
+
+// maySkipCallback reports whether a library call iterates, and so may never run its callback.
+func (e *Explorer[S]) maySkipCallback(call flow.Ref) bool {
+	v := call.Value
+	if !v.IsOpaque() || v.Timing() != model.Now || v.Type.IsError() {
+		return false
+	}
+	return e.Assume == nil || !e.Assume(call.Arg(0))
+}
+
+func (r *run[S]) leave(b *program.Block, c config[S]) {
+	for i, succ := range b.Succs {
+		next := c
+		if cond := b.Condition(); cond != nil {
+			var feasible bool
+			if collection := rangedOver(b); collection != nil && c.firstOf == b {
+				next.facts, feasible = r.assumeNonEmpty(collection, i == 0, c.facts)
+			} else {
+				next.facts, feasible = r.assume(cond, i == 0, c.facts)
+			}
+			if !feasible {
+				continue
+			}
+		}
+		if r.turn != nil && succ == r.turn.Header {
+			r.finish(Outcome[S]{State: c.state, Status: Unknown})
+			continue
+		}
+		next.facts, next.firstOf = r.cross(b, succ, next.facts), nil
+		if loop := succ.Loop(); loop != nil && loop.Header == succ && !loop.Contains(b) {
+			next.firstOf = succ
+		}
+		r.arrive(succ, next)
+	}
+}
+
+// rangedOver returns the collection whose length decides whether the loop headed by b runs at all.
+func rangedOver(b *program.Block) *program.Value {
+	switch cond := b.Condition(); {
+	case cond.Op == ir.Extract && cond.Args[0].Op == ir.Other:
+		return cond.Args[0].Args[0].Args[0]
+	case cond.Op == ir.Binary && cond.Text() == "<" && cond.Args[1].IsBuiltin("len") && startsAtZero(cond.Args[0]):
+		return cond.Args[1].Args[0]
+	}
+	return nil
+}
+
+// startsAtZero recognizes the counter of a range loop, which go/ssa starts at -1, and that of a plain one.
+func startsAtZero(counter *program.Value) bool {
+	var start int64
+	if counter.Op == ir.Binary {
+		counter, start = counter.Args[0], -1
+	}
+	return counter.Op == ir.Phi && counter.Args[0].Op == ir.Const && counter.Args[0].Int() == start
+}

@@ -1,0 +1,223 @@
+package roles
+
+import (
+	"slices"
+
+	"github.com/policylint/policylint/internal/flow"
+	"github.com/policylint/policylint/internal/ir"
+	"github.com/policylint/policylint/internal/model"
+	"github.com/policylint/policylint/internal/program"
+	"github.com/policylint/policylint/internal/words"
+)
+
+// A Test is an operation that holds values against one another.
+type Test struct {
+	Table *program.Value // the container, if it is a lookup
+	Key   *program.Value
+	Sides []*program.Value // otherwise, what is compared
+}
+
+// TestAt returns the lookup or comparison that an instruction makes.
+func (r *Roles) TestAt(ref flow.Ref) (test Test, ok bool) {
+	switch v := ref.Value; v.Op {
+	case ir.Index:
+		return Test{Table: v.Args[0], Key: v.Args[1]}, v.Args[1].Op != ir.Const && !isCounter(v.Args[1]) || v.Args[0].Type.Kind == ir.Map
+	case ir.Binary:
+		return Test{Sides: v.Args}, (v.Type.Kind == ir.Bool || v.Text() == "&") && v.Args[1].Mode&ir.Nil == 0
+	case ir.Call, ir.Invoke, ir.Extract:
+		call, _ := v.Source()
+		if !call.IsOpaque() || call.Op == ir.Apply {
+			break
+		}
+		if row := r.Row(call, ref.Frame, model.Lookup, model.Search); row != nil {
+			return Test{Table: call.Operand(row.Subject), Key: call.Operand(row.Key)}, true
+		}
+		return Test{Sides: call.Args}, v.Type.Kind == ir.Bool && len(call.Args) >= 2 && len(call.Callbacks()) == 0
+	}
+	return Test{}, false
+}
+
+// isCounter reports whether v counts the turns of a loop.
+func isCounter(v *program.Value) bool {
+	if v.Op == ir.Binary {
+		v = v.Args[0]
+	}
+	return v.Op == ir.Phi && v.Block.Loop() != nil && v.Block.Loop().Header == v.Block
+}
+
+// checkAt returns the check at a step, if it holds something that is judged against stored rules.
+func (r *Roles) checkAt(s *flow.Step, v verdict, declared bool) *Check {
+	test, ok := r.TestAt(s.Ref)
+	if !ok || s.IsOutput() {
+		return nil
+	}
+	pairs := [][2]*program.Value{{test.Table, test.Key}}
+	if test.Table == nil {
+		pairs = nil
+		for _, rules := range test.Sides {
+			for _, subject := range test.Sides {
+				if rules != subject {
+					pairs = append(pairs, [2]*program.Value{rules, subject})
+				}
+			}
+		}
+	}
+	fn := v.value.Func()
+	for _, pair := range pairs {
+		rules, subject := s.With(pair[0]), s.With(pair[1])
+		if subject.Value.Op == ir.Const {
+			continue
+		}
+		held := r.holding(rules, fn)
+		if !held.isRules(v, test, rules.Value) {
+			continue
+		}
+		if own := r.holding(subject, fn); own.owned && own.collection {
+			continue
+		}
+		if !declared && r.Judged(subject, v.weak) == nil {
+			continue
+		}
+		if !held.stored {
+			rules = flow.Ref{}
+		}
+		return &Check{Match: s, Rules: rules, Subject: subject}
+	}
+	return nil
+}
+
+// A holding says where a decision gets a value from.
+type holding struct {
+	stored     bool // it outlives the request
+	owned      bool // it belongs to the receiver, a captured variable or a global
+	collection bool // it is, or comes out of, a collection
+	constant   bool
+	names      []string // of the fields and variables on the way, innermost first
+}
+
+func (r *Roles) holding(ref flow.Ref, fn *program.Func) holding {
+	h := holding{constant: true}
+	r.Walk(flow.Query{
+		Derive: true,
+		Visit: func(s *flow.Step) bool {
+			v := s.Value
+			t := v.Type.Deref()
+			isBytes := t.IsCollection() && t.Kind != ir.Map && t.Elem.Kind == ir.Int && t.Elem.Symbol == nil && s.From != nil && s.Changed
+			h.collection = h.collection || t.IsCollection() && !isBytes && v.Op != ir.Alloc && r.SourceOf(s) == "" && (t.Symbol == nil || t.Symbol.Source() == "")
+			switch {
+			case v.Op == ir.Field && v.Symbol.Owner != nil, v.Op == ir.Global:
+				h.names = append(h.names, v.Symbol.Base())
+			case v.Op == ir.FreeVar && s.Frame == nil:
+				h.stored, h.owned, h.constant = true, true, false
+				h.names = append(h.names, v.Name())
+				return false
+			case r.Row(s.Site(), s.Frame, model.ReadFile, model.Open, model.Restore) != nil:
+				h.stored, h.constant = true, false
+				return false
+			}
+			return r.SourceOf(s) == "" || r.SourceOf(s) == model.OwnEnv
+		},
+		Origin: func(s *flow.Step) {
+			switch v := s.Value; {
+			case v.Op == ir.Global, v.IsReceiver():
+				h.stored, h.owned = true, true
+			case v.Op == ir.Param:
+				inField := slices.ContainsFunc(s.Path.Fields(), func(f *program.Symbol) bool { return f.Owner != nil })
+				h.stored = h.stored || inField || v.Type.IsCollection()
+				h.names = append(h.names, v.Name())
+			case v.Op == ir.Alloc && v.Func() == fn && v.Type.Kind == ir.Map && v.Block.Loop() == nil && ref.Value.Block.Loop() != nil:
+				h.stored = true
+			case v.IsOpaque() && v.Op != ir.Call:
+				h.stored = true
+			}
+			h.constant = h.constant && (s.Value.Op == ir.Const || s.Value.Op == ir.Alloc)
+		},
+	}, ref)
+	h.constant = h.constant && !h.stored
+	return h
+}
+
+// isRules reports whether what is held can be the rules of a verdict.
+func (h holding) isRules(v verdict, test Test, rules *program.Value) bool {
+	named := slices.ContainsFunc(h.names, func(name string) bool { return SenseOfName(name) != Unknown || words.Rules.In(name) })
+	if len(h.names) > 0 && SenseOfName(h.names[0]) == Unknown && words.NotRules.Ends(h.names[0]) {
+		return false
+	}
+	if h.constant {
+		return !v.weak && rules.Type.Kind != ir.Int && !rules.IsZero() && (rules.Op != ir.Const || len(rules.Text()) > 2)
+	}
+	if !h.stored {
+		return false
+	}
+	if table := test.Table; table != nil && v.weak && !named && table.Type.Kind == ir.Map {
+		// Without a word of refusal, a map of anything but flags is a routing table or a pool.
+		elem := table.Type.Elem
+		return elem.Kind == ir.Bool || elem.Kind == ir.Struct && len(elem.Fields) == 0 && !elem.IsLibrary()
+	}
+	isMatcher := rules.Type.IsLibrary() && (rules.Type.Deref().Symbol.Source() == "" || test.Table != nil)
+	return h.collection || test.Table != nil || (h.owned || named) && isMatcher || len(h.names) > 0 && SenseOfName(h.names[0]) != Unknown
+}
+
+// judgedRadius bounds the search for a sign that a value is a destination. Any sign lies close by.
+const judgedRadius = 250
+
+// Judged returns the step which shows that a value is a destination or part of an intercepted call, or nil.
+// If local is set, the callers of its function are not consulted.
+func (r *Roles) Judged(ref flow.Ref, local bool) *flow.Step {
+	steps, inbound := 0, false
+	var named *flow.Step
+	var reached []*program.Value
+	sure := r.Find(flow.Query{Derive: true, Ascend: !local, Visit: func(s *flow.Step) bool {
+		steps++
+		source := r.SourceOf(s)
+		return steps < judgedRadius && !s.Value.Type.IsError() && (source == "" || source == model.GuestMemory || source == model.Destination)
+	}}, ref, func(s *flow.Step) bool {
+		if s.Value.Op == ir.Const {
+			return false
+		}
+		reached = append(reached, s.Value)
+		source, names := r.SourceOf(s), Names(s)
+		if input := r.Row(s.Site(), s.Frame, model.Input); input != nil {
+			names = append(names, s.Site().Operand(input.Key).Text())
+		}
+		for _, name := range names {
+			if words.Inbound.In(name) && words.Destination.In(name) {
+				inbound = inbound || named == nil || s.Value.Func() == named.Value.Func()
+			} else if named == nil && (words.Destination.Ends(name) || words.Destination.Starts(name) && !words.PID.In(name) || words.Syscall.In(name)) {
+				named = s
+			}
+		}
+		inbound = inbound || source == model.Inbound
+		if t := s.Value.Type.Deref().Symbol; named == nil && (source == model.Destination || t != nil && (t.Source() == model.Destination || words.Syscall.Ends(t.Name))) {
+			named = s
+		}
+		return source == model.Syscall || source == model.SyscallArgs || r.ReadsToolMemory(s)
+	})
+	switch {
+	case sure != nil:
+		return sure
+	case inbound:
+		return nil
+	case named != nil:
+		return named
+	}
+	return r.dialled(ref, reached)
+}
+
+// dialled returns the step at which a connection made by the outermost function of ref takes one of the values.
+func (r *Roles) dialled(ref flow.Ref, values []*program.Value) *flow.Step {
+	fn := ref.Value.Func()
+	if ref.Frame != nil {
+		fn = ref.Frame.Calls()[0].Func()
+	}
+	for _, call := range fn.Values {
+		if row := r.Row(call, nil, model.Egress); row != nil {
+			if found := r.Find(flow.Query{Derive: true}, flow.Ref{Value: call.Data(row)[0]}, func(s *flow.Step) bool {
+				return s.Value.Type.Kind == ir.String && slices.Contains(values, s.Value)
+			}); found != nil {
+				return found
+			}
+		}
+	}
+	return nil
+}

@@ -1,0 +1,123 @@
+package roles
+
+import (
+	"path"
+	"strings"
+
+	"github.com/policylint/policylint/internal/finding"
+	"github.com/policylint/policylint/internal/ir"
+	"github.com/policylint/policylint/internal/model"
+	"github.com/policylint/policylint/internal/program"
+	"github.com/policylint/policylint/internal/words"
+)
+
+var confiningEffects = []model.Effect{
+	model.Restrict, model.RestrictThread, model.Reply, model.Continue, model.Isolate,
+	model.Apply, model.QueueAdd, model.RuleAdd, model.Attach, model.Guest, model.HostFunction, model.Symbol,
+}
+
+// findConfinement looks for a sign that the program confines something. It
+// reads each instruction once and follows nothing, so ordinary code is nearly free.
+func findConfinement(p *program.Program, declared declarations) (sign finding.Step, found bool) {
+	for v := range p.Values() {
+		if why := confiningUse(p, v, declared); why != "" {
+			return finding.Step{Pos: v.Pos(), Message: why}, true
+		}
+	}
+	for _, t := range p.Types {
+		if IsExtensionPoint(t) {
+			return finding.Step{Pos: t.Symbol.Pos, Message: t.Name() + " is an extension point"}, true
+		}
+		for _, s := range append([]*program.Symbol{t.Symbol}, t.Fields...) {
+			if words.Confines(s.Base()) {
+				return finding.Step{Pos: s.Pos, Message: s.String() + " is named for confinement"}, true
+			}
+		}
+	}
+	var last *program.Package
+	for _, fn := range p.Funcs {
+		switch {
+		case fn.Pos().Line == 0:
+		case words.Confines(fn.Name()):
+			return finding.Step{Pos: fn.Pos(), Message: fn.String() + " is named for confinement"}, true
+		case fn.Pkg != last && (words.Confines(fn.Pkg.Name) || words.Confines(path.Base(fn.Pkg.Path))):
+			return finding.Step{Pos: fn.Pos(), Message: "package " + path.Base(fn.Pkg.Path) + " is named for confinement"}, true
+		case declared.givesAny(fn.Symbol):
+			return finding.Step{Pos: fn.Pos(), Message: fn.String() + " has a declared role"}, true
+		default:
+			last = fn.Pkg
+		}
+	}
+	for _, pkg := range p.Packages {
+		for _, directive := range pkg.Directives {
+			if !directive.Negated {
+				return finding.Step{Pos: pkg.Position(directive.Pos), Message: "a role is declared"}, true
+			}
+		}
+	}
+	return finding.Step{}, false
+}
+
+func (d declarations) givesAny(s *program.Symbol) bool {
+	for _, role := range ir.Roles {
+		if d.gives(role, s) {
+			return true
+		}
+	}
+	return false
+}
+
+func confiningUse(p *program.Program, v *program.Value, declared declarations) string {
+	switch {
+	case declared.givesAny(v.Symbol):
+		return v.Symbol.String() + " has a declared role"
+	case v.Op == ir.Field && v.Symbol.Row(model.Isolate) != nil:
+		return "a child is started with " + v.Symbol.String()
+	case v.Op == ir.Field && v.Symbol.Row(model.Environment) != nil && mentionsProxy(v.Func()):
+		return "a child is started behind a proxy"
+	case !v.IsCall():
+	case p.Row(v, nil, confiningEffects...) != nil:
+		return "the program calls " + v.Symbol.String()
+	case p.Row(v, nil, model.Command) != nil:
+		name := v.Operand(v.Symbol.Row(model.Command).Subject).Plain()
+		if name.Op == ir.Const && (isFirewallProgram(name.Text()) || words.SandboxProgram.In(path.Base(name.Text()))) {
+			return "the program runs " + name.Text()
+		}
+	}
+	return ""
+}
+
+// mentionsProxy reports whether fn, or a function that it calls, spells a proxy variable.
+func mentionsProxy(fn *program.Func) bool {
+	spells := func(fn *program.Func) bool {
+		for _, v := range fn.Values {
+			if v.Op == ir.Const && isProxySetting(v.Text()) {
+				return true
+			}
+		}
+		return false
+	}
+	for _, v := range fn.Values {
+		if v.Op == ir.Call && v.Symbol.Func != nil && spells(v.Symbol.Func) {
+			return true
+		}
+	}
+	return spells(fn)
+}
+
+func isProxySetting(text string) bool {
+	name, _, _ := strings.Cut(strings.ToUpper(text), "=")
+	return name == "HTTP_PROXY" || name == "HTTPS_PROXY" || name == "ALL_PROXY"
+}
+
+func isFirewallProgram(name string) bool {
+	base := path.Base(name)
+	return base == "nft" || base == "ipset" || strings.HasPrefix(base, "iptables") || strings.HasPrefix(base, "ip6tables")
+}
+
+// IsExtensionPoint reports whether tool code stands behind values of type t.
+func IsExtensionPoint(t *program.Type) bool {
+	name := strings.TrimSuffix(strings.TrimSuffix(t.Name(), "Func"), "Fn")
+	callable := t.Kind == ir.Signature || t.Kind == ir.Interface && len(t.Methods) > 0
+	return callable && !t.IsLibrary() && words.ExtensionPoint.Ends(name) && !strings.HasSuffix(name, "s")
+}

@@ -1,0 +1,302 @@
+package roles
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/policylint/policylint/internal/flow"
+	"github.com/policylint/policylint/internal/ir"
+	"github.com/policylint/policylint/internal/model"
+	"github.com/policylint/policylint/internal/program"
+	"github.com/policylint/policylint/internal/words"
+)
+
+// A Decision is a function that turns a destination or an intercepted call into a verdict.
+type Decision struct {
+	Func     *program.Func
+	Checks   []*Check
+	Evidence string
+}
+
+// A Check is the operation in which a decision holds what it judges against its rules.
+type Check struct {
+	Match    *flow.Step
+	Rules    flow.Ref // has no Value if the rules are constants
+	Subject  flow.Ref
+	Sense    Sense
+	Guard    program.Edge // the branch to the refusal, unless the verdict is returned
+	Decision *Decision
+}
+
+// A Sense says what it means for something to be true, or to be in a set.
+type Sense int8
+
+const (
+	Denies  Sense = -1
+	Unknown Sense = 0
+	Allows  Sense = 1
+)
+
+// A verdict is a value that settles a request.
+type verdict struct {
+	value *program.Value
+	sense Sense // of its being true or not nil
+	guard program.Edge
+	weak  bool // nothing says "denied"; a connection is merely not made
+	why   string
+}
+
+func (r *Roles) findDecisions() {
+	r.indexOutcomes()
+	r.decided = map[*program.Func]*Decision{}
+	var funcs []*program.Func
+	for _, fn := range r.Funcs {
+		if d := r.DecisionOf(fn); d != nil {
+			r.Decisions = append(r.Decisions, d)
+			funcs = append(funcs, fn)
+		}
+	}
+	r.deciding = program.Reaching(funcs)
+}
+
+// LeadsToDecision reports whether fn is a decision, or may call one.
+func (r *Roles) LeadsToDecision(fn *program.Func) bool { return r.deciding[fn] }
+
+// DecisionOf returns the decision that fn makes itself, or nil. A function that only relays a verdict makes none.
+func (r *Roles) DecisionOf(fn *program.Func) *Decision {
+	if d, ok := r.decided[fn]; ok {
+		return d
+	}
+	r.decided[fn] = nil
+	if r.declared.withdraws("decision", fn.Outermost().Symbol) {
+		return nil
+	}
+	d := &Decision{Func: fn}
+	declared := r.declared.gives("decision", fn.Symbol)
+	for _, v := range r.verdicts(fn, declared) {
+		for _, check := range r.checksBehind(v, declared) {
+			if slices.ContainsFunc(d.Checks, func(c *Check) bool { return c.Match.Ref == check.Match.Ref }) {
+				continue
+			}
+			if check.Decision, d.Checks = d, append(d.Checks, check); d.Evidence == "" {
+				d.Evidence = fmt.Sprintf("it holds %s against %s, and %s", r.Argument(check.Subject).Value, r.describeRules(check), v.why)
+			}
+		}
+	}
+	if declared {
+		d.Evidence = "it is declared a decision"
+	}
+	if d.Evidence != "" {
+		r.decided[fn] = d
+	}
+	return r.decided[fn]
+}
+
+func (r *Roles) describeRules(c *Check) string {
+	if c.Rules.Value == nil {
+		return "constants"
+	}
+	return r.Argument(c.Rules).Value.String()
+}
+
+// verdicts returns the values in fn that look as if they settle a request.
+func (r *Roles) verdicts(fn *program.Func, declared bool) (found []verdict) {
+	add := func(refusing program.Edge, weak bool, why string) {
+		if !slices.ContainsFunc(found, func(v verdict) bool { return v.guard.From == refusing.From }) {
+			sense := Allows
+			if refusing.True {
+				sense = Denies
+			}
+			found = append(found, verdict{refusing.From.Condition(), sense, refusing, weak, why})
+		}
+	}
+	var passes []*program.Block
+	for _, b := range fn.Blocks[1:] {
+		if r.Refusal(b) != nil {
+			for _, edge := range r.refusalGuards(b) {
+				add(edge, false, "refuses on the outcome")
+			}
+		} else if slices.ContainsFunc(b.Values, r.Passes) {
+			passes = append(passes, b)
+		}
+	}
+	for _, b := range passes {
+		for _, edge := range b.AllControls() {
+			if other := edge.Other(); !slices.ContainsFunc(passes, other.Leads) || edge.From.Loop() != nil && !edge.From.Loop().Contains(b) {
+				add(other, true, "lets the request through on the outcome")
+			}
+		}
+	}
+	if result, sense := r.verdictResult(fn, declared); result >= 0 {
+		for _, ret := range fn.Returns {
+			found = append(found, verdict{value: ret.Args[result], sense: sense, why: "returns the outcome"})
+		}
+		for _, ret := range fn.Returns {
+			for _, edge := range ret.Block.AllControls() {
+				if !slices.ContainsFunc(found, func(v verdict) bool { return v.guard.From == edge.From }) {
+					found = append(found, verdict{edge.From.Condition(), r.senseOfEdge(edge, ret, result, sense), edge, false, "returns the outcome"})
+				}
+			}
+		}
+	}
+	return found
+}
+
+// refusalGuards also looks past branches that only choose among ways to refuse.
+func (r *Roles) refusalGuards(b *program.Block) []program.Edge {
+	edges := Guards(b)
+	for _, edge := range slices.Clone(edges) {
+		if r.Refusal(edge.Other().To()) != nil && r.Refusal(edge.To()) != nil {
+			edges = append(edges, Guards(edge.From)...)
+		}
+	}
+	return edges
+}
+
+// senseOfEdge returns what it means for the condition of a branch to hold, if the edge leads straight to ret.
+func (r *Roles) senseOfEdge(edge program.Edge, ret *program.Value, result int, sense Sense) Sense {
+	if !slices.Contains(ret.Block.Controls(), edge) {
+		return Unknown
+	}
+	s := r.SenseOf(ret.Args[result], sense)
+	if !edge.True {
+		s = -s
+	}
+	return s
+}
+
+// SenseOf returns what a constant or a new error means as a verdict whose truth means sense.
+func (r *Roles) SenseOf(v *program.Value, sense Sense) Sense {
+	switch {
+	case r.MeansRefusal(v):
+		return Denies
+	case v.Op == ir.Const && words.Allowing.In(v.Name(), v.Text()):
+		return Allows
+	case v.IsZero():
+		return -sense
+	case v.Op == ir.Const, v.Op == ir.Box, v.Op == ir.Load && v.Args[0].Op == ir.Global, r.Row(v, nil, model.Fail) != nil:
+		return sense
+	}
+	return Unknown
+}
+
+// VerdictResult returns which result of fn is a verdict, or -1, and what it means for that to be true or not nil.
+func (r *Roles) VerdictResult(fn *program.Func) (int, Sense) { return r.verdictResult(fn, true) }
+
+func (r *Roles) verdictResult(fn *program.Func, known bool) (int, Sense) {
+	result := slices.IndexFunc(fn.Results, func(t *program.Type) bool { return t.Kind == ir.Bool })
+	if result < 0 && len(fn.Results) > 0 && canBeVerdict(fn.Results[0]) {
+		result = 0
+	}
+	if result < 0 || result > 0 && !canBeVerdict(fn.Results[0]) && !known {
+		return -1, Unknown
+	}
+	name, t := fn.Name(), fn.Results[result]
+	sense := SenseOfName(name)
+	if t.IsError() || t.Is("syscall", "Errno") {
+		sense = Denies
+		// A function that returns only an error and changes its receiver is a command, whatever its name.
+		if recv := fn.Receiver(); !known && recv != nil && r.Changes(recv) && !words.Judging.In(name) {
+			return -1, Unknown
+		}
+	}
+	context := []string{fn.Symbol.Qualifier(), fn.Pkg.Name, name}
+	switch {
+	case known:
+	case words.NotRules.In(context[0], name) || words.Inbound.In(name):
+		return -1, Unknown
+	case SenseOfName(name) != Unknown:
+	case words.Judging.In(name) && words.Rules.In(context...) && !strictlyValidates(name):
+	case t.Kind == ir.Bool && readsNamedRules(fn):
+	default:
+		return -1, Unknown
+	}
+	return result, sense
+}
+
+func strictlyValidates(name string) bool { return slices.Contains(words.Split(name), "valid") }
+
+func canBeVerdict(t *program.Type) bool {
+	switch t.Kind {
+	case ir.Bool, ir.Int, ir.String:
+		return true
+	}
+	return t.IsError() || t.Deref().Kind == ir.Struct && !t.IsLibrary()
+}
+
+func readsNamedRules(fn *program.Func) bool {
+	return slices.ContainsFunc(fn.Values, func(v *program.Value) bool {
+		return v.Op == ir.Field && v.Symbol.Owner != nil && v.Symbol.Type.IsCollection() && SenseOfName(v.Symbol.Base()) != Unknown
+	})
+}
+
+// SenseOfName returns what a name such as "blockedHosts" or "IsAllowed" says.
+func SenseOfName(name string) Sense {
+	switch allows, denies := words.Allowing.In(name), words.Denying.In(name); {
+	case allows && !denies && words.Refuses(name):
+		return Denies
+	case allows && !denies:
+		return Allows
+	case denies && !allows:
+		return Denies
+	}
+	return Unknown
+}
+
+// errorDepth is how many calls below a refusal an unexplained error may come from and still be a verdict.
+const errorDepth = 2
+
+// checksBehind returns the checks that a verdict depends on, short of those that belong to other decisions.
+func (r *Roles) checksBehind(v verdict, declared bool) (checks []*Check) {
+	fn := v.value.Func()
+	r.Walk(flow.Query{Derive: true, Control: true, Visit: func(s *flow.Step) bool {
+		call, _ := s.Value.Source()
+		switch {
+		case s.Frame == nil && s.Value.Func() != fn && s.Value.Func().Parent != fn:
+			return false
+		case s.Value.Type.IsError() && call.IsCall():
+			if call.IsOpaque() && len(call.Targets()) == 0 && r.Row(call, s.Frame, model.Combine) == nil && r.Row(call, s.Frame, model.Lookup) == nil {
+				return false
+			}
+			if v.weak || s.Frame != nil && s.Frame.Depth >= errorDepth {
+				return false
+			}
+		}
+		if call.IsCall() && (r.Passes(call) || slices.ContainsFunc(call.Callees(), func(callee *program.Func) bool { return r.DecisionOf(callee) != nil })) {
+			return false
+		}
+		check := r.checkAt(s, v, declared)
+		if check != nil {
+			check.Guard, check.Sense = v.guard, r.SenseAt(s, v.sense)
+			checks = append(checks, check)
+		}
+		return check == nil
+	}}, flow.Ref{Value: v.value})
+	return checks
+}
+
+// SenseAt returns what it means for the value at a step to be true, given what that means at the start of the walk.
+func (r *Roles) SenseAt(s *flow.Step, sense Sense) Sense {
+	for _, step := range slices.Backward(s.Chain()) {
+		if step.Via == flow.Decides {
+			if step.Chosen == nil {
+				return Unknown
+			}
+			if sense = r.SenseOf(step.Chosen, sense); !step.Edge.True {
+				sense = -sense
+			}
+		}
+		v := step.Value
+		switch {
+		case v.Op == ir.Not && step != s:
+			sense = -sense
+		case v.Op != ir.Binary:
+		case step == s && v.Text() == "!=":
+			sense = -sense
+		case step == s:
+		case v.Text() == "==" && v.Args[1].IsZero(), v.Text() == "!=" && !v.Args[1].IsZero(), v.Text() == "<":
+			sense = -sense
+		}
+	}
+	return sense
+}

@@ -1,0 +1,166 @@
+package roles
+
+import (
+	"slices"
+
+	"github.com/policylint/policylint/internal/flow"
+	"github.com/policylint/policylint/internal/program"
+)
+
+// An Episode is all that one live entry point does about a change of policy.
+type Episode struct {
+	*Entry
+	Installs []*Install // those that may widen
+	Writes   []*Install // every change to policy, rollbacks too
+	Ledger   []*LedgerOp
+	Calls    []flow.Ref // every call that was passed on the way
+}
+
+// A Site identifies an instruction in a call stack, as nearly as searches tell stacks apart.
+type Site struct {
+	value  *program.Value
+	recent int32
+}
+
+// SiteOf returns the site of ref.
+func SiteOf(ref flow.Ref) Site { return Site{ref.Value, ref.Frame.Recent()} }
+
+// Stack returns the calls that lead to ref, outermost first, and then ref itself.
+func Stack(ref flow.Ref) []flow.Ref {
+	stack := []flow.Ref{ref}
+	for f := ref.Frame; f != nil; f = f.Caller {
+		stack = append(stack, flow.Ref{Value: f.Call, Frame: f.Caller})
+	}
+	slices.Reverse(stack)
+	return stack
+}
+
+// Episodes returns an episode for each live entry point that may widen what is enforced.
+func (r *Roles) Episodes() []*Episode {
+	if r.episodes != nil {
+		return r.episodes
+	}
+	r.episodes = []*Episode{}
+	installing := r.installers().reaching
+	for _, entry := range r.Entries {
+		if !installing[entry.Func] || entry.Unnamed && !r.Strict && !r.KeepsRecords(entry.Func) {
+			continue
+		}
+		e := r.Episode(entry)
+		if len(e.Installs) == 0 {
+			continue
+		}
+		if e.Installs = slices.DeleteFunc(e.Installs, func(in *Install) bool { return r.isSetUp(e, in) || entry.Unnamed && !r.Strict && !e.namesRecordOf(in) }); len(e.Installs) > 0 {
+			r.episodes = append(r.episodes, e)
+		}
+	}
+	return r.episodes
+}
+
+// Episode returns what would be installed and recorded if entry were run.
+func (r *Roles) Episode(entry *Entry) *Episode {
+	installers := r.installers()
+	e := &Episode{Entry: entry}
+	var sites []flow.Ref
+	r.Descend(entry, func(fn *program.Func) bool { return installers.reaching[fn] || r.queueing()[fn] }, func(ref flow.Ref) {
+		if installers.candidates[ref.Value] {
+			sites = append(sites, ref)
+		}
+		if ref.Value.IsCall() {
+			e.Calls = append(e.Calls, ref)
+		}
+	})
+	for _, site := range sites {
+		if install := r.installAt(e, site); install != nil {
+			if e.Writes = append(e.Writes, install); install.Widens {
+				e.Installs = append(e.Installs, install)
+			}
+		}
+	}
+	if len(e.Installs) > 0 {
+		r.findLedgerOps(e)
+	}
+	return e
+}
+
+// sites are the instructions that may play some role, and the functions that may run one.
+type sites struct {
+	candidates map[*program.Value]bool
+	reaching   map[*program.Func]bool
+}
+
+func newSites(values []*program.Value) *sites {
+	s := &sites{candidates: map[*program.Value]bool{}, reaching: program.Reaching(funcsOf(values))}
+	for _, v := range values {
+		s.candidates[v] = true
+	}
+	return s
+}
+
+func (r *Roles) installers() *sites {
+	if r.installSites == nil {
+		r.installSites = newSites(r.installCandidates())
+	}
+	return r.installSites
+}
+
+func funcsOf(values []*program.Value) []*program.Func {
+	funcs := make([]*program.Func, len(values))
+	for i, v := range values {
+		funcs[i] = v.Func()
+	}
+	return funcs
+}
+
+// Descend visits the instructions that an entry may run, in the functions that enters admits.
+// What lies in another event loop is left to that loop's own entry.
+func (r *Roles) Descend(entry *Entry, enters func(*program.Func) bool, visit func(flow.Ref)) {
+	type activation struct {
+		fn     *program.Func
+		recent int32
+	}
+	seen := map[activation]bool{}
+	var descend func(*program.Func, *program.Frame)
+	descend = func(fn *program.Func, f *program.Frame) {
+		for _, b := range fn.Blocks {
+			if len(b.Values) == 0 || f == nil && !entry.Covers(b.Last()) || r.inOtherLoop(entry, b.Last()) {
+				continue
+			}
+			for _, v := range b.Values {
+				ref := flow.Ref{Value: v, Frame: f}
+				if visit(ref); !v.IsCall() {
+					continue
+				}
+				for _, callee := range r.Targets(ref) {
+					if !enters(callee) {
+						continue
+					}
+					inner := r.Enter(f, v, callee)
+					if id := (activation{callee, inner.Recent()}); !seen[id] {
+						seen[id] = true
+						descend(callee, inner)
+					}
+				}
+			}
+		}
+	}
+	descend(entry.Func, nil)
+}
+
+func (r *Roles) inOtherLoop(entry *Entry, v *program.Value) bool {
+	return slices.ContainsFunc(r.entriesOf[v.Func()], func(other *Entry) bool {
+		isOuter := entry.Loop != nil && other.Loop != nil && other.Loop.Contains(entry.Loop.Header)
+		return other.Loop != nil && !isOuter && other.Covers(v)
+	})
+}
+
+// IsConcurrent reports whether two of the episode's installs can run at once.
+func (e *Episode) IsConcurrent(in *Install) bool {
+	return e.Loop == nil || slices.ContainsFunc(in.At.Frame.Calls(), (*program.Value).IsConcurrent) ||
+		slices.ContainsFunc(e.Func.Callers, func(call *program.Value) bool { return call.IsConcurrent() && call.Block.Loop() != nil })
+}
+
+// namesRecordOf reports whether the episode plainly keeps a record of the install.
+func (e *Episode) namesRecordOf(in *Install) bool {
+	return slices.ContainsFunc(e.Ledger, func(op *LedgerOp) bool { return op.IsNamed && op.Describes(in) })
+}

@@ -1,0 +1,118 @@
+package roles
+
+import (
+	"slices"
+
+	"github.com/policylint/policylint/internal/flow"
+	"github.com/policylint/policylint/internal/ir"
+	"github.com/policylint/policylint/internal/model"
+	"github.com/policylint/policylint/internal/program"
+)
+
+// Content says what some values are made of, within one episode.
+type Content struct {
+	Inputs    []*flow.Step // what the request, file or message brought
+	Ambient   []*flow.Step // what the runtime held already
+	Constants []*flow.Step // those that are not zero
+	Policy    []*flow.Step // reads of policy as it stands
+	Calls     []*flow.Step // the library calls on the way
+	Verdict   bool         // some of it is a decision's verdict
+	Resolved  bool         // some of it is the address of a name
+}
+
+// ContentOf returns what refs are made of.
+func (r *Roles) ContentOf(refs ...flow.Ref) *Content {
+	c := new(Content)
+	leaf := func(s *flow.Step) {
+		switch v := s.Value; {
+		case v.Op == ir.Const && !v.IsZero():
+			c.Constants = append(c.Constants, s)
+		case v.Op == ir.Const, v.Op == ir.Alloc, v.Op == ir.Closure, v.Op == ir.Bound:
+		case v.Op == ir.Global, v.IsReceiver() && !r.isRequestType(v.Type), s.Passes(isCapturedAtSetUp), r.SourceOf(s) == model.Opaque && r.Row(s.Site(), nil, model.Wait) == nil:
+			c.Ambient = append(c.Ambient, s)
+		default:
+			c.Inputs = append(c.Inputs, s)
+		}
+	}
+	r.Walk(flow.Query{
+		Derive: true,
+		Keys:   true,
+		Visit: func(s *flow.Step) bool {
+			v, site := s.Value, s.Site()
+			c.Resolved = c.Resolved || r.SourceOf(s) == model.Resolved
+			switch {
+			case v.Type.IsError() && !s.IsOutput() || v.Type.Is("context", "Context"):
+				return false
+			case (v.Op == ir.Field || v.Op == ir.Global) && r.Policy.Cell(v.Symbol) != nil && r.isStanding(s):
+				c.Policy = append(c.Policy, s)
+				return false
+			case site.IsCall() && slices.ContainsFunc(site.Callees(), func(fn *program.Func) bool { return r.decided[fn] != nil }) && v.Type.Kind != ir.String:
+				c.Verdict = true
+			case site.IsReceive(), r.Row(site, s.Frame, model.Input, model.ReadFile, model.Open, model.Restore, model.Wait) != nil,
+				s.IsOutput() && s.Write.Row.Effect == model.Decode && !s.Write.Value.Type.IsCollection(), site.Op == ir.Invoke && site.IsOpaque() && site.Symbol.Pkg != nil:
+				if leaf(s); s.IsOutput() {
+					return r.IsStatic(s.With(s.Write.Value))
+				}
+				return false
+			case site.Op == ir.Call && site.IsOpaque():
+				c.Calls = append(c.Calls, s)
+				if s.IsOutput() && s.Write.Row.Effect == model.Decode {
+					leaf(s)
+				}
+			}
+			return true
+		},
+		Origin: func(s *flow.Step) {
+			if site := s.Site(); !site.IsOpaque() || len(site.Args) == 0 || r.SourceOf(s) != "" {
+				leaf(s)
+			}
+		},
+	}, refs...)
+	return c
+}
+
+func (r *Roles) isRequestType(t *program.Type) bool {
+	return t.Deref().Kind != ir.Struct && !r.Policy.IsContainer(t)
+}
+
+func isCapturedAtSetUp(s *flow.Step) bool {
+	return s.Value.Op == ir.FreeVar && s.Frame == nil
+}
+
+// isStanding reports whether a step reads policy that is in force, not a draft of the same type.
+func (r *Roles) isStanding(s *flow.Step) bool {
+	if s.Value.Op == ir.Global {
+		return true
+	}
+	if !r.live[s.Value.Func()] && s.Frame == nil && !r.IsLive(s.Value) {
+		return true
+	}
+	return slices.ContainsFunc(r.OriginsBy(flow.Query{}, s.Arg(0)), func(o *flow.Step) bool {
+		return o.Value.IsReceiver() || o.Value.Op == ir.Global || o.Passes(isCapturedAtSetUp) || o.Value.Op == ir.Alloc && !r.IsLive(o.Value)
+	})
+}
+
+// Subject returns what identifies the content: its inputs or, if it has none, what else is not constant.
+func (c *Content) Subject() []*flow.Step {
+	if len(c.Inputs) > 0 {
+		return c.Inputs
+	}
+	return c.Ambient
+}
+
+// Holds reports whether the content includes a leaf of some other content.
+func (c *Content) Holds(leaf *flow.Step) bool {
+	alike := func(own *flow.Step) bool { return sameLeaf(own, leaf) }
+	return slices.ContainsFunc(c.Inputs, alike) || slices.ContainsFunc(c.Ambient, alike)
+}
+
+func sameLeaf(a, b *flow.Step) bool {
+	x, y := a.Site(), b.Site()
+	if x == y || x.Op == ir.Global && x.Symbol == y.Symbol {
+		return a.Path.Overlaps(b.Path)
+	}
+	// Asking a request for the same part, or a tool for its name, twice gives the same answer.
+	return x.IsCall() && x.Symbol != nil && x.Symbol == y.Symbol && slices.EqualFunc(x.Arguments(), y.Arguments(), func(p, q *program.Value) bool {
+		return p == q || p.Op == ir.Const && q.Op == ir.Const && p.Text() == q.Text() && p.Int() == q.Int()
+	})
+}

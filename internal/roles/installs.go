@@ -1,0 +1,319 @@
+package roles
+
+import (
+	"slices"
+
+	"github.com/policylint/policylint/internal/flow"
+	"github.com/policylint/policylint/internal/ir"
+	"github.com/policylint/policylint/internal/model"
+	"github.com/policylint/policylint/internal/program"
+	"github.com/policylint/policylint/internal/words"
+)
+
+// An Install is a change to what is enforced, as one entry point reaches it.
+type Install struct {
+	At       flow.Ref
+	Target   string // what is changed, in the user's words
+	Verb     string // how: "adds to", "replaces"
+	Cell     *Cell  // nil if the kernel enforces it, or the policy is a bare map
+	Kernel   bool
+	Widens   bool
+	Replaces bool // it drops whatever was there
+	Atomic   bool // it is a compare-and-swap
+	Stacks   bool // it stacks a seccomp or Landlock filter
+
+	Memory  flow.Ref   // the object or container that is written
+	Keys    []flow.Ref // what selects the entry that is changed
+	Data    []flow.Ref
+	Grant   *Content // of Keys and Data
+	files   []string // the paths that the grant is read from
+	handle  flow.Ref // the kernel object
+	isKeyed bool     // it gives one key a policy of its own
+}
+
+// installCandidates returns the instructions that may be installs in some call stack.
+func (r *Roles) installCandidates() []*program.Value {
+	candidates := r.kernelCandidates()
+	consider := func(at *program.Value, place flow.Place, container *program.Type) {
+		last := place.Path.LastField()
+		switch {
+		case place.IsLocal() && place.Root.Func() == at.Func() && !r.Policy.IsContainer(place.Root.Type) && r.live[at.Func()]:
+		case last != nil && r.Policy.Cell(last.Head) != nil, place.Root.Op == ir.Global && r.Policy.Cell(place.Root.Symbol) != nil,
+			r.Policy.IsContainer(container) && (container.Kind == ir.Map || last == nil), last == nil && container.IsLibrary() && container.Kind == ir.Pointer && at.IsCall():
+			candidates = append(candidates, at)
+		}
+	}
+	if len(r.Policy.Cells) > 0 {
+		for _, w := range r.Writes {
+			if target := writtenThrough(w); target != nil {
+				consider(w.At, w.Place, target.Type)
+			}
+		}
+		for _, call := range r.Calls(model.Remove) {
+			subject := call.Operand(call.Symbol.Row(model.Remove).Subject)
+			consider(call, r.PlaceOf(subject), subject.Type)
+		}
+	}
+	if len(r.declared) > 0 {
+		for v := range r.Values() {
+			if r.declared.givesCall("install", v) {
+				candidates = append(candidates, v)
+			}
+		}
+	}
+	return slices.DeleteFunc(candidates, func(v *program.Value) bool { return r.declared.withdraws("install", v.Func().Outermost().Symbol) })
+}
+
+// writtenThrough returns the address or container that a write is made through, if it can change policy.
+func writtenThrough(w *flow.Write) *program.Value {
+	switch {
+	case w.At.Op == ir.Store || w.At.Op == ir.Update:
+		return w.At.Args[0]
+	case w.Row != nil && slices.Contains([]model.Effect{model.Insert, model.Replace, model.Exchange, model.Decode}, w.Row.Effect):
+		return w.At.Operand(w.Row.Subject)
+	}
+	return nil
+}
+
+func (r *Roles) installAt(e *Episode, at flow.Ref) *Install {
+	var in *Install
+	switch {
+	case r.declared.givesCall("install", at.Value):
+		in = &Install{At: at, Target: at.Value.CalleeName(), Verb: "calls", Kernel: true, Widens: true}
+		for _, arg := range at.Value.Arguments() {
+			in.Data = append(in.Data, at.With(arg))
+		}
+	case slices.ContainsFunc(at.Frame.Calls(), func(call *program.Value) bool { return r.declared.givesCall("install", call) }):
+		return nil
+	case at.Value.IsCall() && r.Row(at.Value, at.Frame, kernelEffects...) != nil:
+		in = r.kernelInstall(e, at)
+	default:
+		in = r.memoryInstall(e.Entry, at)
+	}
+	if in == nil {
+		return nil
+	}
+	in.Grant = r.ContentOf(slices.Concat(in.Keys, in.Data)...)
+	in.files = r.filesRead(in.Grant)
+	if !r.Strict && r.onlyResolves(in) {
+		in.Widens = false
+	}
+	return in
+}
+
+// onlyResolves reports whether an install admits the addresses of a name that a decision has just allowed.
+func (r *Roles) onlyResolves(in *Install) bool {
+	resolved := in.Grant.Resolved || slices.ContainsFunc(in.Grant.Inputs, func(s *flow.Step) bool { return resolving.In(s.Value.Func().Name(), s.Value.Name()) })
+	for _, ref := range Stack(in.At) {
+		resolved = resolved || resolving.In(ref.Value.Func().Name())
+	}
+	return resolved && !slices.ContainsFunc(Stack(in.At), func(ref flow.Ref) bool { return words.Escalating.Starts(ref.Value.Func().Name()) && ref.Frame == nil })
+}
+
+var resolving = words.Set{"resolved": true, "dns": true}
+
+// A change is a write to memory, taken apart.
+type change struct {
+	target  *program.Value // the address or container
+	key     *program.Value
+	value   *program.Value
+	below   *flow.Path
+	inserts bool
+	removes bool
+	atomic  bool
+}
+
+func (r *Roles) changeAt(at *program.Value) change {
+	switch at.Op {
+	case ir.Store:
+		return change{target: at.Args[0], value: at.Args[1]}
+	case ir.Update:
+		return change{target: at.Args[0], key: at.Args[1], value: at.Args[2], inserts: true}
+	}
+	row := r.Row(at, nil, model.Insert, model.Remove, model.Replace, model.Exchange, model.Decode)
+	if row == nil {
+		return change{}
+	}
+	c := change{target: at.Operand(row.Subject), key: at.Operand(row.Key)}
+	c.inserts, c.removes, c.atomic = row.Effect == model.Insert, row.Effect == model.Remove, row.Effect == model.Exchange
+	if writes := r.WritesBy(at); len(writes) > 0 && !c.removes {
+		c.value, c.below = writes[0].Value, writes[0].Below
+	}
+	return c
+}
+
+// memoryInstall returns the change to policy that an instruction makes when entry runs it, or nil.
+func (r *Roles) memoryInstall(entry *Entry, at flow.Ref) *Install {
+	c := r.changeAt(at.Value)
+	if c.target == nil {
+		return nil
+	}
+	place, ok := r.locate(entry, at.With(c.target))
+	if !ok {
+		return nil
+	}
+	in := &Install{At: at, Cell: place.cell, Target: c.target.String(), Memory: place.base, Keys: place.keys, Atomic: c.atomic}
+	if place.cell != nil {
+		in.Target = place.cell.String()
+	}
+	if c.key != nil {
+		in.Keys = append(in.Keys, at.With(c.key))
+	}
+	if c.value != nil {
+		in.Data = []flow.Ref{{Value: c.value, Frame: at.Frame, Path: c.below}}
+	}
+	r.classify(in, c, place.sense)
+	return in
+}
+
+// A location is where in the policy a change lands.
+type location struct {
+	cell  *Cell
+	sense Sense
+	keys  []flow.Ref
+	base  flow.Ref
+}
+
+// locate reports whether an address or container is part of the policy in force, rather than of a draft or of something else.
+func (r *Roles) locate(entry *Entry, target flow.Ref) (loc location, ok bool) {
+	var tail []*program.Symbol // innermost first
+	base := target.Value
+	for ; (base.Op == ir.Field || base.Op == ir.Index) && base.Mode&ir.Address != 0 || base.Op == ir.Box; base = base.Args[0] {
+		if base.Op == ir.Field {
+			tail = append(tail, base.Symbol)
+		} else if base.Op == ir.Index {
+			loc.keys = append(loc.keys, target.With(base.Args[1]))
+		}
+	}
+	origins := r.OriginsBy(flow.Query{}, target.With(base))
+	if variable := base.Binding(); variable.Op == ir.Alloc && len(tail) == 0 && target.Value == base && base.Type.Kind == ir.Pointer {
+		origins = []*flow.Step{{Ref: flow.Ref{Value: variable, Frame: target.Frame.Of(variable.Func())}}}
+	}
+	for _, origin := range origins {
+		if origin.Value.Op == ir.Const || r.isFresh(entry, origin) {
+			continue
+		}
+		fields, keys := slices.Clone(tail), slices.Clone(loc.keys)
+		for _, s := range slices.Backward(origin.Chain()) {
+			if s.Write != nil && !r.IsLive(s.Write.At) {
+				break
+			}
+			if test, isTest := r.TestAt(s.Ref); isTest && test.Table != nil {
+				keys = append(keys, s.With(test.Key))
+			}
+			if s.Value.Op == ir.Field && s.Value.Symbol.Owner != nil || s.Value.Op == ir.Global {
+				fields = append(fields, s.Value.Symbol)
+			}
+		}
+		if found, isPolicy := r.policyAt(fields, target.With(base), len(tail) > 0); isPolicy {
+			found.keys, found.base = keys, target.With(base)
+			return found, true
+		}
+	}
+	return location{}, false
+}
+
+// policyAt decides by the fields on the way to a place, innermost first, whether it is policy.
+func (r *Roles) policyAt(fields []*program.Symbol, base flow.Ref, inField bool) (loc location, ok bool) {
+	if len(fields) == 0 || r.Policy.Cell(fields[0]) == nil {
+		if inField || len(fields) > 0 && r.declared.withdraws("policy", fields[0]) {
+			return loc, false
+		}
+		// The same map may be known by another name, or by none.
+		t := base.Value.Type
+		_, read := r.Enforced(r.Origins(base))
+		if read.Step == nil || read.Check == nil || t.Kind == ir.Slice && len(fields) > 0 {
+			return loc, false
+		}
+		loc.sense = read.Check.Sense
+		for _, s := range read.Chain() {
+			if cell := r.Policy.Cell(s.Value.Symbol); cell != nil && cell.Cache {
+				return loc, false
+			}
+		}
+		return loc, true
+	}
+	loc.cell = r.Policy.Cell(fields[0])
+	if len(fields) > 1 && r.Policy.Cell(fields[1]) == nil && r.isOtherInstance(fields[0].Owner, fields[1]) {
+		return loc, false
+	}
+	for _, field := range fields {
+		cell := r.Policy.Cell(field)
+		if cell != nil && cell.Cache {
+			return loc, false
+		}
+		if cell != nil && loc.sense == Unknown && (cell == loc.cell || !cell.mixed) {
+			loc.sense = cell.Sense
+		}
+	}
+	if owner := fields[0].Owner; owner != nil && owner.Generic && len(fields) > 1 && r.Policy.Cell(fields[1]) != nil {
+		loc.cell = r.Policy.Cell(fields[1])
+	}
+	return loc, true
+}
+
+// isOtherInstance reports whether holder has an object of a policy type that decisions do not read:
+// they get theirs from another field, and the two cannot be, or are not, the same.
+func (r *Roles) isOtherInstance(t *program.Type, holder *program.Symbol) bool {
+	if t == nil || holder.Type == nil || holder.Type.Deref() != t {
+		return false
+	}
+	if !slices.ContainsFunc(r.Policy.Cells, func(c *Cell) bool { return c.Symbol != nil && c.Symbol.Type != nil && c.Symbol.Type.Deref() == t }) {
+		return false
+	}
+	if holder.Type == t {
+		return true
+	}
+	var held []flow.Ref
+	for _, w := range r.WritesOf(holder) {
+		if w.Value != nil && w.Path.LastField().Rest == nil {
+			held = append(held, flow.Ref{Value: w.Value})
+		}
+	}
+	origins := r.Origins(held...)
+	ours, _ := r.Enforced(origins)
+	return ours == nil && len(origins) > 0 && !slices.ContainsFunc(origins, func(o *flow.Step) bool { return o.Value.Op != ir.Alloc })
+}
+
+// isFresh reports whether an origin is made during the episode, so that nothing enforces it yet.
+func (r *Roles) isFresh(entry *Entry, origin *flow.Step) bool {
+	site := origin.Site()
+	if site.Op != ir.Alloc && (site.Op != ir.Call || r.Row(site, nil, model.Wait) != nil) {
+		return false
+	}
+	top := Stack(flow.Ref{Value: site, Frame: origin.Frame})[0].Value
+	if top.Func() == entry.Func {
+		return entry.Covers(top)
+	}
+	return r.live[top.Func()] && !origin.Passes(func(s *flow.Step) bool { return isCapturedAtSetUp(s) && s.Value.Func() == entry.Func })
+}
+
+// isSetUp reports whether an install prepares a new sandbox, or takes down one that is done.
+func (r *Roles) isSetUp(e *Episode, in *Install) bool {
+	stack := Stack(in.At)
+	escalates := slices.ContainsFunc(stack, func(ref flow.Ref) bool { return words.Escalating.Starts(ref.Value.Func().Name()) })
+	recorded := e.namesRecordOf(in)
+	if in.Stacks && !escalates && !recorded {
+		return true // a stacked filter can only narrow, unless the program treats it as a grant
+	}
+	for i, ref := range stack {
+		v, fn := ref.Value, ref.Value.Func()
+		if slices.ContainsFunc(fn.Values, func(start *program.Value) bool {
+			inEpisode := i > 0 || e.Covers(start)
+			return start != v && inEpisode && r.StartsTool(start) && (v.Precedes(start) || start.Dominates(v) && !escalates && (in.isKeyed || in.Kernel))
+		}) && (in.Kernel || len(in.Keys) > 0 || !recorded && in.Replaces) {
+			return true
+		}
+		name := fn.Outermost().Name()
+		if escalates || recorded || words.Widening.In(name) || fn.Parent != nil && i == 0 {
+			continue
+		}
+		perSandbox := in.Kernel && (i > 0 || words.Identity.In(name)) || in.isKeyed
+		if perSandbox && words.Creating.Starts(name) && !updating.In(name) || in.Kernel && words.Destroying.In(name) {
+			return true
+		}
+	}
+	return in.Kernel && in.handle.Value != nil && r.isNewHandle(e.Entry, in.handle)
+}
+
+var updating = words.Set{"rule": true, "host": true, "exception": true, "pinhole": true, "hole": true, "port": true, "dest": true, "egress": true}

@@ -1,0 +1,94 @@
+package roles
+
+import (
+	"regexp"
+	"slices"
+
+	"github.com/policylint/policylint/internal/flow"
+	"github.com/policylint/policylint/internal/ir"
+	"github.com/policylint/policylint/internal/model"
+	"github.com/policylint/policylint/internal/program"
+	"github.com/policylint/policylint/internal/words"
+)
+
+// A Reply is an instruction that settles what becomes of an intercepted call.
+type Reply struct {
+	At   *program.Value
+	Kind ReplyKind
+}
+
+// A ReplyKind says how a reply settles the call.
+type ReplyKind uint8
+
+const (
+	Continues ReplyKind = iota + 1 // the kernel goes on with the original call
+	Refuses                        // the call fails with an errno that the supervisor chose
+	Emulates                       // the supervisor's own result replaces the call
+	Injects                        // the tool is given a descriptor
+)
+
+// continueFlag is SECCOMP_USER_NOTIF_FLAG_CONTINUE.
+const continueFlag = 1
+
+// findReplies finds the stores that fill in an answer, since the answer is often sent far from where it is chosen.
+func (r *Roles) findReplies() {
+	add := func(at *program.Value, kind ReplyKind) { r.Replies = append(r.Replies, &Reply{at, kind}) }
+	answers := map[*program.Symbol]bool{}
+	for _, call := range r.Calls(model.Reply) {
+		subject := flow.Ref{Value: call.Operand(r.Row(call, nil, model.Reply).Subject)}
+		r.Walk(flow.Query{Ascend: true, Visit: func(s *flow.Step) bool {
+			t := s.Value.Type.Deref()
+			if t.Kind == ir.Struct && s.Path == nil {
+				answers[t.Symbol] = true
+			}
+			return t.Kind != ir.Struct
+		}}, subject)
+	}
+	for _, w := range r.Writes {
+		last := w.Path.LastField()
+		if last == nil || w.At.Op != ir.Store || len(answers) == 0 || !answers[r.Symbol(last.Head.Path+" "+last.Head.Qualifier())] {
+			continue
+		}
+		switch name, value := words.Split(last.Head.Base()), (flow.Ref{Value: w.Value}); {
+		case slices.Contains(name, "flags") && r.MayHaveBits(value, continueFlag):
+			add(w.At, Continues)
+		case slices.Contains(name, "flags"):
+			add(w.At, Emulates)
+		case (slices.Contains(name, "error") || slices.Contains(name, "errno") || slices.Contains(name, "err")) && !w.Value.IsZero():
+			add(w.At, Refuses)
+		}
+	}
+	for _, call := range r.Calls(model.Continue) {
+		add(call, Continues)
+	}
+	for _, call := range r.Calls(model.Inject) {
+		add(call, Injects)
+	}
+}
+
+var memoryFile = regexp.MustCompile(`^/proc/[^/]*‹[^/]*/(task/[^/]*/)?mem$`)
+
+// memoryFiles remembers which calls read from /proc/PID/mem.
+type memoryFiles map[*program.Value]bool
+
+// ReadsToolMemory reports whether a step is a call that copies bytes out of another process.
+func (r *Roles) ReadsToolMemory(s *flow.Step) bool {
+	if !s.IsOutput() {
+		return false
+	}
+	row := s.Write.Row
+	if row.Effect != model.ReadAt {
+		return row.Effect == model.PeekMemory
+	}
+	reads, known := r.memory[s.Value]
+	if !known {
+		for _, file := range r.Origins(flow.Ref{Value: s.Value.Operand(row.Subject)}) {
+			reads = reads || r.Row(file.Site(), nil, model.Open) != nil && slices.ContainsFunc(r.Texts(flow.Ref{Value: file.Value}), memoryFile.MatchString)
+		}
+		if r.memory == nil {
+			r.memory = memoryFiles{}
+		}
+		r.memory[s.Value] = reads
+	}
+	return reads
+}

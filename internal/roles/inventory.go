@@ -1,0 +1,132 @@
+package roles
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/policylint/policylint/internal/finding"
+	"github.com/policylint/policylint/internal/inventory"
+	"github.com/policylint/policylint/internal/model"
+	"github.com/policylint/policylint/internal/program"
+)
+
+// Inventory returns each role with its evidence.
+func (r *Roles) Inventory() inventory.Graph {
+	b := &inventoryBuilder{nodes: map[string]bool{}, edges: map[inventory.Edge]bool{}}
+	b.node(inventory.Confinement, "confinement", r.Confinement.Pos, r.Confinement.Message)
+	for _, d := range r.Decisions {
+		b.decision(d)
+	}
+	for _, cell := range r.Policy.Cells {
+		for _, d := range cell.Decisions {
+			b.edge(b.decision(d), inventory.Reads, b.cell(cell))
+		}
+		b.cell(cell)
+	}
+	for _, child := range r.Children {
+		b.node(inventory.Tool, "the child of "+child.Start.Func().String(), child.Start.Pos(), child.Evidence)
+	}
+	for _, boundary := range r.Boundaries {
+		b.node(inventory.Tool, boundary.Tool, boundary.At.Pos(), boundary.Evidence)
+	}
+	for _, call := range r.Calls(model.HostFunction) {
+		b.node(inventory.Tool, "the host function of "+call.Func().String(), call.Pos(), "guest code can call what "+call.Symbol.String()+" is given")
+	}
+	for _, e := range r.Episodes() {
+		b.episode(e)
+	}
+	for _, call := range r.kernelCandidates() {
+		if call.Symbol.Row(model.MapPut) == nil && call.Symbol.Row(model.MapDelete) == nil {
+			b.node(inventory.Install, call.Func().String(), call.Pos(), call.Symbol.String()+" changes what the kernel enforces, at set-up or only to narrow it")
+		}
+	}
+	return b.graph
+}
+
+type inventoryBuilder struct {
+	graph inventory.Graph
+	nodes map[string]bool
+	edges map[inventory.Edge]bool
+}
+
+func (b *inventoryBuilder) node(role inventory.Role, name string, pos finding.Position, evidence string) string {
+	id := fmt.Sprintf("%s:%s/%s:%d:%d", role, pos.Package, pos.File, pos.Line, pos.Column)
+	if !b.nodes[id] {
+		b.nodes[id] = true
+		b.graph.Nodes = append(b.graph.Nodes, inventory.Node{ID: id, Role: role, Name: name, Pos: pos, Evidence: evidence})
+	}
+	return id
+}
+
+func (b *inventoryBuilder) edge(from string, relation inventory.Relation, to string) {
+	if e := (inventory.Edge{From: from, To: to, Relation: relation}); !b.edges[e] {
+		b.edges[e] = true
+		b.graph.Edges = append(b.graph.Edges, e)
+	}
+}
+
+func (b *inventoryBuilder) decision(d *Decision) string {
+	return b.node(inventory.Decision, d.Func.String(), d.Func.Pos(), d.Evidence)
+}
+
+func (b *inventoryBuilder) cell(c *Cell) string {
+	pos := c.Read.Value.Pos()
+	if c.Symbol != nil && c.Symbol.Pos.Line != 0 {
+		pos = c.Symbol.Pos
+	}
+	what := map[Sense]string{Allows: "what is allowed", Denies: "what is denied", Unknown: "rules"}[c.Sense]
+	switch {
+	case len(c.Decisions) == 0:
+		return b.node(inventory.Policy, c.String(), pos, "it is declared to be policy")
+	case c.Cache:
+		what = "earlier verdicts"
+	case c.Switch:
+		what = "a setting that changes the verdict"
+	case c.Holder:
+		what = "the object with the rules"
+	}
+	return b.node(inventory.Policy, c.String(), pos, fmt.Sprintf("%s reads %s from it", c.Decisions[0].Func, what))
+}
+
+func (b *inventoryBuilder) episode(e *Episode) {
+	entry := b.node(inventory.Entry, e.Func.String(), e.Pos(), e.Evidence)
+	for _, in := range e.Installs {
+		at := in.At.Value
+		install := b.node(inventory.Install, at.Func().String(), at.Pos(), fmt.Sprintf("it %s %s while tools may run", in.Verb, in.Target))
+		b.edge(entry, inventory.Reaches, install)
+		if in.Cell != nil {
+			b.edge(install, inventory.Writes, b.cell(in.Cell))
+		}
+		for _, op := range e.Ledger {
+			if op.Describes(in) {
+				b.edge(b.node(inventory.Ledger, op.At.Value.Func().String(), op.At.Value.Pos(), "it "+op.Kind.String()), inventory.Covers, install)
+			}
+		}
+	}
+}
+
+// Pos returns where the entry starts.
+func (e *Entry) Pos() finding.Position {
+	if e.Loop != nil {
+		if i := slices.IndexFunc(e.Loop.Header.Values, (*program.Value).HasPos); i >= 0 {
+			return e.Loop.Header.Values[i].Pos()
+		}
+	}
+	return e.Func.Pos()
+}
+
+// String says what an operation of the kind does.
+func (k OpKind) String() string {
+	return [...]string{
+		Remembers:     "keeps the record in memory only",
+		Queues:        "hands the record to a queue that is drained later",
+		Stages:        "adds the record to an open transaction",
+		Buffers:       "writes the record to a buffer",
+		BuffersSynced: "writes the record to a buffer",
+		WritesFile:    "writes the record to a file",
+		Stores:        "stores the record",
+		Flushes:       "flushes the buffer",
+		Syncs:         "syncs the file",
+		Commits:       "commits the transaction",
+	}[k]
+}

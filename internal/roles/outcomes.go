@@ -1,0 +1,159 @@
+package roles
+
+import (
+	"slices"
+
+	"github.com/policylint/policylint/internal/ir"
+	"github.com/policylint/policylint/internal/model"
+	"github.com/policylint/policylint/internal/program"
+	"github.com/policylint/policylint/internal/words"
+)
+
+// outcomes indexes the instructions that visibly turn a request down or let it through.
+type outcomes struct {
+	replies  map[*program.Value]ReplyKind
+	passing  map[*program.Func]bool // functions that let a request through, themselves or by a near callee
+	refusing map[string]bool        // what was made of each text
+}
+
+// passDepth is how many helpers may lie between a branch and the dial that it guards.
+const passDepth = 3
+
+func (r *Roles) indexOutcomes() {
+	o := outcomes{replies: map[*program.Value]ReplyKind{}, passing: map[*program.Func]bool{}, refusing: map[string]bool{}}
+	sites := r.Calls(model.Egress)
+	for _, reply := range r.Replies {
+		if o.replies[reply.At] = reply.Kind; reply.Kind == Continues || reply.Kind == Injects {
+			sites = append(sites, reply.At)
+		}
+	}
+	for range passDepth {
+		var callers []*program.Value
+		for _, site := range sites {
+			if fn := site.Func(); !o.passing[fn] {
+				o.passing[fn] = true
+				callers = append(callers, fn.Callers...)
+			}
+		}
+		sites = callers
+	}
+	r.outcomes = o
+}
+
+// ReplyAt returns how an instruction settles an intercepted call, or 0.
+func (r *Roles) ReplyAt(v *program.Value) ReplyKind { return r.outcomes.replies[v] }
+
+// Passes reports whether an instruction lets a request through.
+func (r *Roles) Passes(v *program.Value) bool {
+	switch kind := r.ReplyAt(v); {
+	case kind != 0:
+		return kind == Continues || kind == Injects
+	case !v.IsCall():
+		return false
+	case v.Op != ir.Apply && v.Symbol.Row(model.Egress) != nil:
+		return true
+	case v.IsOpaque():
+		return dialling.Starts(CalledName(v)) || v.Op == ir.Invoke && v.Symbol.Is("net/http", "Handler.ServeHTTP")
+	}
+	return !words.Refuses(CalledName(v)) && slices.ContainsFunc(v.Callees(), func(fn *program.Func) bool { return r.outcomes.passing[fn] })
+}
+
+var dialling = words.Set{"dial": true, "forward": true, "connect": true}
+
+// Refusal returns the instruction by which a block visibly turns a request down, or nil.
+func (r *Roles) Refusal(b *program.Block) *program.Value {
+	for _, v := range b.Values {
+		if v.Op != ir.Phi && v.Op != ir.Binary && r.refuses(v) {
+			return v
+		}
+	}
+	if len(b.Succs) == 1 {
+		from := slices.Index(b.Succs[0].Preds, b)
+		for _, v := range b.Succs[0].Values {
+			if v.Op == ir.Phi && r.MeansRefusal(v.Args[from]) {
+				return v
+			}
+		}
+	}
+	return nil
+}
+
+func (r *Roles) refuses(v *program.Value) bool {
+	switch {
+	case r.ReplyAt(v) == Refuses:
+		return v.Args[1].Plain().Op == ir.Const || v.Args[1].Plain().Op == ir.Param
+	case v.Op == ir.Store && v.Args[1].Op == ir.Const && v.Args[1].Int() == httpForbidden:
+		return true
+	case v.Op == ir.Load || v.Op == ir.Box:
+		return r.MeansRefusal(v) && slices.ContainsFunc(v.Users(), func(user *program.Value) bool {
+			return user.Op != ir.Binary && !(user.Op == ir.Call && user.Type.Kind == ir.Bool)
+		})
+	case v.IsCall() && v.Type.Kind == ir.Bool:
+		return false
+	case v.IsCall():
+		if r.Row(v, nil, model.Refuse) != nil || words.Denying.In(CalledName(v)) && r.saysRefusal(CalledName(v)) {
+			return true
+		}
+		if slices.ContainsFunc(v.Args, func(arg *program.Value) bool { return arg.Op == ir.Const && arg.Int() == httpForbidden }) {
+			return true
+		}
+	case v.Op == ir.Index:
+		return false
+	}
+	return slices.ContainsFunc(v.Args, func(arg *program.Value) bool { return arg.Op == ir.Const && r.MeansRefusal(arg) })
+}
+
+const httpForbidden = 403
+
+// MeansRefusal reports whether a constant or error says that something is denied.
+func (r *Roles) MeansRefusal(v *program.Value) bool {
+	switch v.Op {
+	case ir.Const:
+		return r.saysRefusal(v.Name()) || r.saysRefusal(v.Text())
+	case ir.Box:
+		return r.MeansRefusal(v.Args[0]) || v.Type.IsError() && r.saysRefusal(v.Args[0].Type.Name())
+	case ir.Load:
+		if global := v.Args[0]; global.Op == ir.Global && v.Type.IsError() {
+			made := v.Plain()
+			return r.saysRefusal(global.Symbol.Name) || made.IsCall() && len(made.Args) > 0 && made.Args[0].Op == ir.Const && r.MeansRefusal(made.Args[0])
+		}
+	}
+	return false
+}
+
+func (r *Roles) saysRefusal(text string) bool {
+	if len(text) < 4 {
+		return false
+	}
+	says, ok := r.outcomes.refusing[text]
+	if !ok {
+		says = words.Refuses(text)
+		r.outcomes.refusing[text] = says
+	}
+	return says
+}
+
+// Guards returns the branches whose outcome sends control straight to b: those that
+// b depends on, with the rest of their && and || chains and of any search loop before b.
+func Guards(b *program.Block) []program.Edge {
+	edges := slices.Clone(b.Controls())
+	for i := 0; i < len(edges); i++ {
+		e := edges[i]
+		loop := e.From.Loop()
+		for _, outer := range e.From.Controls() {
+			endsSearch := loop != nil && !loop.Open && !loop.Contains(b) && loop.Contains(outer.From)
+			shortCircuit := outer.To() == e.From && skipJumps(outer.Other().To()) == skipJumps(e.Other().To())
+			if (endsSearch || shortCircuit) && !slices.Contains(edges, outer) {
+				edges = append(edges, outer)
+			}
+		}
+	}
+	return edges
+}
+
+func skipJumps(b *program.Block) *program.Block {
+	if len(b.Values) == 0 && len(b.Succs) == 1 {
+		return b.Succs[0]
+	}
+	return b
+}

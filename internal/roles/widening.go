@@ -1,0 +1,180 @@
+package roles
+
+import (
+	"slices"
+
+	"github.com/policylint/policylint/internal/flow"
+	"github.com/policylint/policylint/internal/ir"
+	"github.com/policylint/policylint/internal/program"
+	"github.com/policylint/policylint/internal/words"
+)
+
+// classify works out whether a change to policy may let more through. Sense is that of an entry in what is changed.
+func (r *Roles) classify(in *Install, c change, sense Sense) {
+	switch {
+	case c.removes:
+		in.Verb, in.Widens = "removes from", sense == Denies || sense == Unknown && in.Cell != nil && in.Cell.Holder && r.hasSense(Denies) && !r.hasSense(Allows)
+	case in.Cell != nil && in.Cell.Switch:
+		in.Verb, in.Widens = "sets", r.relaxes(in.Cell, r.Argument(in.Data[0]).Value)
+	case c.value == nil:
+		in.Verb, in.Widens, in.Replaces = "replaces", true, true
+	case !c.inserts && c.target.Op != ir.Index || holdsRules(c.value.Type) && c.key != nil:
+		r.classifyAssignment(in, c, sense)
+	default:
+		in.Verb = "adds to"
+		value := r.Argument(in.Data[0]).Value.Plain()
+		switch {
+		case value.Op == ir.Const && r.MeansRefusal(value):
+			sense = Denies
+		case value.Op == ir.Const && value.Type.Kind != ir.Struct && value.IsZero():
+			sense = -sense
+			in.Widens = sense == Allows
+			return
+		}
+		in.Widens = sense != Denies
+	}
+	if in.Widens && r.remembersVerdict(in) {
+		in.Widens = false
+	}
+}
+
+func holdsRules(t *program.Type) bool {
+	t = t.Deref()
+	return t.Kind == ir.Map || t.Kind == ir.Slice || t.Kind == ir.Struct && len(t.Fields) > 0
+}
+
+func (r *Roles) hasSense(sense Sense) bool {
+	return slices.ContainsFunc(r.Policy.Cells, func(c *Cell) bool { return c.Sense == sense && !c.Switch })
+}
+
+// relaxes reports whether setting a switch to value may turn enforcement down.
+func (r *Roles) relaxes(cell *Cell, value *program.Value) bool {
+	if value.Op != ir.Const {
+		return true
+	}
+	if value.Type.Kind != ir.Bool {
+		text := value.Name() + " " + value.Text()
+		return !words.Enforcing.In(text) && !words.Denying.In(text) && (words.Relaxing.In(text) || words.Allowing.In(text))
+	}
+	sense := cell.Sense
+	if name := cell.Symbol.Base(); sense == Unknown && words.Relaxing.In(name) {
+		sense = Allows
+	} else if sense == Unknown && words.Enforcing.In(name) {
+		sense = Denies
+	}
+	return sense == Allows && !value.IsZero() || sense == Denies && value.IsZero()
+}
+
+// classifyAssignment compares a new set of rules with the old: it may keep them, and it may bring others.
+func (r *Roles) classifyAssignment(in *Install, c change, sense Sense) {
+	content := r.ContentOf(in.Data...)
+	brought := slices.DeleteFunc(slices.Concat(content.Inputs, content.Ambient, content.Constants), func(s *flow.Step) bool {
+		isSetting := s.Value.Op == ir.Const && (s.Value.Type.Kind != ir.String || s.Passes(func(s *flow.Step) bool { return s.Via == flow.Computed }))
+		return isSetting || s.Passes(r.onlySelects)
+	})
+	keeps := len(content.Policy) > 0
+	value := c.value.Plain()
+	appends := value.IsBuiltin("append") && r.PlaceOf(value.Args[0]).Path.LastField() != nil &&
+		slices.ContainsFunc(content.Policy, func(s *flow.Step) bool { return s.Frame == in.At.Frame && s.Value.Block == c.value.Block })
+	in.Verb, in.Replaces, in.isKeyed = "replaces", !appends, c.key != nil && !keeps
+	if keeps && len(brought) > 0 {
+		in.Verb = "adds to"
+	}
+
+	switch {
+	case len(brought) == 0 && keeps:
+		// A rollback puts back the very same memory; anything else is a part of the old rules.
+		restores := !slices.ContainsFunc(content.Policy, func(s *flow.Step) bool { return s.Changed }) && value.Op != ir.Call && !r.dropsEntries(in.Data[0])
+		in.Verb, in.Widens = "removes from", sense == Denies && !restores
+		if dropped := r.droppedFrom(in.Data[0]); dropped != nil {
+			in.Widens = dropped.Sense == Denies
+		}
+	case len(brought) == 0:
+		in.Widens = sense == Denies && !initializes(in.At.Value)
+	case keeps:
+		in.Widens = slices.ContainsFunc(brought, func(s *flow.Step) bool { return r.senseOfBrought(s, sense) != Denies })
+	default:
+		in.Widens = true
+	}
+}
+
+// onlySelects reports whether a step picks among the old rules and adds nothing to them.
+func (r *Roles) onlySelects(s *flow.Step) bool {
+	if s.Via == flow.Selects {
+		table, _ := r.TestAt(s.From.Ref)
+		return table.Table != nil && len(r.ContentOf(s.From.With(table.Table)).Policy) > 0
+	}
+	return false
+}
+
+// dropsEntries reports whether a value is put together anew, so that it may lack entries of its source.
+func (r *Roles) dropsEntries(value flow.Ref) bool {
+	return slices.ContainsFunc(r.OriginsBy(flow.Query{}, value), func(o *flow.Step) bool { return o.Value.Op == ir.Alloc || o.Value.Op == ir.Call })
+}
+
+// droppedFrom returns the policy field of a new policy value that its builder deletes from.
+func (r *Roles) droppedFrom(value flow.Ref) *Cell {
+	for _, ref := range Stack(value) {
+		for _, v := range ref.Value.Func().Values {
+			if v.IsBuiltin("delete") {
+				if last := r.PlaceOf(v.Args[0]).Path.LastField(); last != nil {
+					return r.Policy.Cell(last.Head)
+				}
+			}
+		}
+	}
+	return nil
+}
+
+// senseOfBrought returns the sense of the field of the new policy that an input goes into.
+func (r *Roles) senseOfBrought(leaf *flow.Step, outer Sense) Sense {
+	for _, s := range leaf.Chain() {
+		if s.Write != nil && s.Write.Path.LastField() != nil {
+			if cell := r.Policy.Cell(s.Write.Path.LastField().Head); cell != nil && !cell.Holder && cell.Sense != Unknown {
+				return cell.Sense
+			}
+		}
+	}
+	return outer
+}
+
+// initializes reports whether a store runs only when what it replaces is nil or absent.
+func initializes(store *program.Value) bool {
+	return slices.ContainsFunc(store.Block.Controls(), func(e program.Edge) bool {
+		cond := e.From.Condition()
+		return cond.Op == ir.Binary && cond.Args[1].IsZero() || cond.Op == ir.Extract
+	})
+}
+
+// remembersVerdict reports whether a change only caches what the rules have just said.
+func (r *Roles) remembersVerdict(in *Install) bool {
+	if len(in.Data) > 0 && (in.Data[0].Value.Type.Kind == ir.Bool || in.Data[0].Value.Plain().Type.Kind != ir.Pointer) && r.isVerdict(in.Data[0]) {
+		return true
+	}
+	for _, ref := range Stack(in.At) {
+		d := r.decided[ref.Value.Func()]
+		if d == nil || len(d.Checks) < 2 {
+			continue
+		}
+		// The store sits where a hit in the cache and a hit in the rules both lead.
+		hits := 0
+		for _, check := range d.Checks {
+			if check.Guard.From != nil && check.Sense == Allows && check.Guard.Other().To() == ref.Value.Block {
+				hits++
+			}
+		}
+		if hits >= 2 {
+			return true
+		}
+	}
+	return false
+}
+
+func (r *Roles) isVerdict(value flow.Ref) bool {
+	return r.Find(flow.Query{Visit: func(s *flow.Step) bool { return !s.Value.Type.IsReference() || s.Path != nil }}, value, func(s *flow.Step) bool {
+		return slices.ContainsFunc(s.Site().Callees(), func(fn *program.Func) bool { return r.decided[fn] != nil }) && !s.Value.Type.IsReference() ||
+			slices.ContainsFunc(r.Decisions, func(d *Decision) bool {
+				return slices.ContainsFunc(d.Checks, func(c *Check) bool { return c.Match.Value == s.Value })
+			})
+	}) != nil
+}

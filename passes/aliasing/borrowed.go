@@ -1,0 +1,124 @@
+package aliasing
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/policylint/policylint/internal/check"
+	"github.com/policylint/policylint/internal/finding"
+	"github.com/policylint/policylint/internal/flow"
+	"github.com/policylint/policylint/internal/ir"
+	"github.com/policylint/policylint/internal/model"
+	"github.com/policylint/policylint/internal/program"
+	"github.com/policylint/policylint/internal/roles"
+)
+
+// supply is what tool code can hand to the runtime.
+type supply struct {
+	results  map[*program.Value]*roles.Boundary // calls into a tool
+	callable map[*program.Func]*roles.Boundary  // functions that a tool can call
+	channels []*flow.Step                       // channels that a tool can send on
+}
+
+// checkBorrowed finds policy that keeps memory which a tool supplied and can still write.
+func checkBorrowed(s *check.Subject) {
+	if len(s.Policy.Cells) == 0 || len(s.Boundaries) == 0 && len(s.Calls(model.Guest, model.HostFunction, model.Symbol)) == 0 && !hasGuestMemory(s) {
+		return
+	}
+	sup := findSupply(s)
+	reported := map[*program.Value]bool{}
+	walkEnforced(s, func(step *flow.Step, read roles.Read) bool {
+		from := sup.describe(s, step)
+		if from == "" {
+			return true
+		}
+		store := keepingStore(s, step)
+		if store == nil || reported[step.Site()] {
+			return false
+		}
+		reported[step.Site()] = true
+		var t check.Trace
+		t.Add(step.Value, "this is %s", from)
+		t.Flow(step)
+		t.Enforcement(read, "the same memory")
+		s.Report(store.At, finding.Finding{
+			Rule:    "policy-borrowed",
+			Message: fmt.Sprintf("%s%s keeps %s, so the tool can still change what %s decides by", store.Root, store.Path, from, decider(read)),
+			Trace:   t,
+			Remedy:  "Copy it before checking and keeping it: slices.Clone or maps.Clone at every level, or string(b) for bytes.",
+		})
+		return false
+	})
+}
+
+func hasGuestMemory(s *check.Subject) bool {
+	return slices.ContainsFunc(s.Calls(""), func(call *program.Value) bool { return call.Symbol.Source() == model.GuestMemory })
+}
+
+func findSupply(s *check.Subject) *supply {
+	sup := &supply{results: map[*program.Value]*roles.Boundary{}, callable: map[*program.Func]*roles.Boundary{}}
+	for _, b := range s.Boundaries {
+		if !b.Returns {
+			continue // a script's arrays and objects are converted on the way in
+		}
+		if !onlyObeys(s, b) {
+			sup.results[b.At] = b
+		}
+		explore(s, b, visitor{
+			value: func(at *reach) bool {
+				if at.typ.Kind == ir.Chan {
+					sup.channels = append(sup.channels, at.origins(s, at.Ref)...)
+				}
+				return true
+			},
+			callable: func(at *reach) bool {
+				sup.callable[at.scope.fn] = b
+				return true
+			},
+		})
+	}
+	return sup
+}
+
+// describe says how the value at a step is the tool's memory, or returns "".
+func (sup *supply) describe(s *check.Subject, step *flow.Step) string {
+	v, site := step.Value, step.Site()
+	if s.SourceOf(step) == model.GuestMemory {
+		if v.Type.Kind == ir.Int || isText(step) && step.Path != nil {
+			return ""
+		}
+		return "memory of the guest, from " + site.CalleeName()
+	}
+	if isText(step) {
+		return ""
+	}
+	switch {
+	case sup.results[site] != nil:
+		return "memory that " + site.CalleeName() + " returned"
+	case s.Row(site, nil, model.Symbol) != nil:
+		return "a variable of the plugin"
+	case v.Op == ir.Param && !v.IsReceiver() && step.Frame == nil && sup.callable[v.Func()] != nil:
+		return "memory that the tool passes to " + v.Func().String()
+	case v.Type.Kind == ir.Chan && step.Path != nil && slices.ContainsFunc(sup.channels, func(o *flow.Step) bool { return o.Value == v }):
+		return "memory that the tool sends on " + v.String()
+	}
+	return ""
+}
+
+// keepingStore returns the store that makes borrowed memory part of the policy.
+func keepingStore(s *check.Subject, step *flow.Step) (store *flow.Write) {
+	for _, on := range step.Chain() {
+		w := on.Write
+		if w == nil || w.At.Op == ir.Send {
+			continue
+		}
+		last := w.Path.LastField()
+		if last != nil && s.Policy.Cell(last.Head) != nil && !w.IsLocal() {
+			return w
+		}
+		if last != nil && s.Policy.Cell(last.Head) != nil || store == nil && (!w.IsLocal() || w.At.Op == ir.Update) {
+			store = w
+		}
+	}
+	return store
+}

@@ -1,0 +1,279 @@
+package aliasing
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/policylint/policylint/internal/check"
+	"github.com/policylint/policylint/internal/finding"
+	"github.com/policylint/policylint/internal/flow"
+	"github.com/policylint/policylint/internal/ir"
+	"github.com/policylint/policylint/internal/model"
+	"github.com/policylint/policylint/internal/program"
+	"github.com/policylint/policylint/internal/roles"
+	"github.com/policylint/policylint/internal/words"
+)
+
+// An answer is the set of things that an instruction may do to an intercepted call.
+type answer uint8
+
+const (
+	continues answer = 1 << iota
+	refuses
+	emulates
+	injects
+)
+
+// answerDepth is how many helpers may lie between a branch and the reply that it chooses.
+const answerDepth = 4
+
+type supervisor struct {
+	*check.Subject
+	answering map[*program.Func]bool
+	reading   map[*program.Func]bool
+	answers   map[*program.Value]answer
+}
+
+// checkDoubleFetch finds bytes of the tool's memory that decide a call which the kernel then reads again.
+func checkDoubleFetch(s *check.Subject) {
+	if len(s.Replies) == 0 {
+		return
+	}
+	var answering, reading []*program.Func
+	for _, reply := range s.Replies {
+		answering = append(answering, reply.At.Func())
+	}
+	for _, call := range s.Calls(model.Refuse) {
+		answering = append(answering, call.Func())
+	}
+	for _, call := range s.Calls(model.PeekMemory, model.ReadAt) {
+		for _, w := range s.WritesBy(call) {
+			if s.ReadsToolMemory(&flow.Step{Ref: flow.Ref{Value: call}, Write: w}) {
+				reading = append(reading, call.Func())
+			}
+		}
+	}
+	if len(reading) == 0 {
+		return
+	}
+	sv := &supervisor{s, program.Reaching(answering), program.Reaching(reading), map[*program.Value]answer{}}
+	for _, fn := range s.Funcs {
+		if sv.answering[fn] {
+			sv.check(fn)
+		}
+	}
+}
+
+func (sv *supervisor) answerOf(v *program.Value) answer {
+	a, ok := sv.answers[v]
+	if !ok {
+		a = sv.answerIn(flow.Ref{Value: v}, answerDepth)
+		sv.answers[v] = a
+	}
+	return a
+}
+
+func (sv *supervisor) answerIn(ref flow.Ref, depth int) (a answer) {
+	v := ref.Value
+	switch sv.ReplyAt(v) {
+	case roles.Continues:
+		if v.Op == ir.Store && !sv.MayHaveBits(ref.Arg(1), 1) {
+			return 0
+		}
+		return continues
+	case roles.Refuses:
+		if values, complete := sv.Ints(v.Args[1], ref.Frame); complete && slices.Max(values) == 0 && slices.Min(values) == 0 {
+			return 0
+		}
+		return refuses
+	case roles.Emulates:
+		if ref.Frame != nil && sv.PlaceOf(v.Args[0]).IsLocal() {
+			return 0
+		}
+		return emulates
+	case roles.Injects:
+		return injects
+	}
+	if row := sv.Row(v, ref.Frame, model.Refuse); row != nil && len(row.When) == 0 || sv.kills(ref) {
+		return refuses
+	}
+	if !v.IsCall() || depth == 0 {
+		return 0
+	}
+	for _, callee := range v.Callees() {
+		if !sv.answering[callee] {
+			continue
+		}
+		inner := sv.Enter(ref.Frame, v, callee)
+		for _, w := range callee.Values {
+			a |= sv.answerIn(flow.Ref{Value: w, Frame: inner}, depth-1)
+		}
+	}
+	// A tracer's refusal also resumes the tracee, so where a helper does both its name has the last word.
+	switch name := roles.CalledName(v); {
+	case a&refuses != 0 && words.Refuses(name):
+		return refuses
+	case a&continues != 0 && (words.Allowing.In(name) || words.Resuming.In(name)):
+		return continues
+	}
+	return a
+}
+
+const sigkill = 9
+
+func (sv *supervisor) kills(ref flow.Ref) bool {
+	v := ref.Value
+	return v.Op == ir.Call && v.Symbol.Pkg == nil && v.Symbol.Base() == "Kill" && (len(v.Args) == 1 || v.Args[1].Int() == sigkill)
+}
+
+func (sv *supervisor) sites(fn *program.Func, is func(answer) bool) (sites []*program.Value) {
+	for _, v := range fn.Values {
+		if (v.Op == ir.Store || v.IsCall()) && is(sv.answerOf(v)) {
+			sites = append(sites, v)
+		}
+	}
+	return sites
+}
+
+func blocksOf(values []*program.Value) (blocks []*program.Block) {
+	for _, v := range values {
+		blocks = append(blocks, v.Block)
+	}
+	return blocks
+}
+
+// check reports the first branch of fn at which the tool's bytes choose between refusing and going on.
+func (sv *supervisor) check(fn *program.Func) {
+	refusals := sv.sites(fn, func(a answer) bool { return a == refuses || a == refuses|emulates })
+	goOns := sv.sites(fn, func(a answer) bool { return a == continues })
+	takeOvers := sv.sites(fn, func(a answer) bool { return a&continues == 0 && a&(refuses|emulates) != 0 })
+
+	var choices []program.Edge // each leads away from a refusal
+	for _, refusal := range refusals {
+		for _, edge := range roles.Guards(refusal.Block) {
+			choices = append(choices, edge.Other())
+		}
+	}
+	for _, goOn := range goOns {
+		for _, edge := range goOn.Block.AllControls() {
+			byDefault := slices.ContainsFunc(refusals, func(v *program.Value) bool { return v.Dominates(goOn) })
+			if !edge.Other().Leads(goOn.Block) && (byDefault || sv.onlyRefuses(edge.Other(), refusals, goOns)) {
+				choices = append(choices, edge)
+			}
+		}
+	}
+	for _, edge := range choices {
+		if resume := sv.resumeAfter(edge, goOns, takeOvers); resume != nil {
+			if read := sv.bytesBehind(edge.From.Condition()); read != nil {
+				sv.report(resume, edge, read, "the call is allowed to go on")
+				return
+			}
+		}
+	}
+	sv.checkInjection(fn, goOns, takeOvers)
+}
+
+func (sv *supervisor) onlyRefuses(edge program.Edge, refusals, goOns []*program.Value) bool {
+	return slices.ContainsFunc(blocksOf(refusals), edge.Leads) && !slices.ContainsFunc(blocksOf(goOns), edge.Leads) && !slices.ContainsFunc(refusals, func(v *program.Value) bool {
+		return edge.Leads(v.Block) && !sv.isChosen(v)
+	})
+}
+
+// isChosen tells an errno that the supervisor picks from one that it relays from a call of its own.
+func (sv *supervisor) isChosen(refusal *program.Value) bool {
+	return sv.Refusal(refusal.Block) != nil || slices.ContainsFunc(refusal.Args, func(arg *program.Value) bool { return arg.Op == ir.Const && !arg.IsZero() })
+}
+
+// resumeAfter returns the instruction that lets the original call go on after an edge, or nil.
+func (sv *supervisor) resumeAfter(edge program.Edge, goOns, takeOvers []*program.Value) *program.Value {
+	obstacles := blocksOf(takeOvers)
+	for _, goOn := range slices.Backward(goOns) {
+		if roles.LeadsAround(edge, []*program.Block{goOn.Block}, slices.DeleteFunc(slices.Clone(obstacles), func(b *program.Block) bool { return b == goOn.Block })) {
+			return goOn
+		}
+	}
+	// Otherwise the function must leave alone an answer that says so by default.
+	fn := edge.From.Func
+	ends := slices.DeleteFunc(slices.Clone(fn.Blocks), func(b *program.Block) bool { return len(b.Next()) > 0 })
+	if roles.LeadsAround(edge, ends, obstacles) && sv.continuesByDefault(edge.From.Last(), answerDepth) {
+		return edge.From.Condition()
+	}
+	return nil
+}
+
+// continuesByDefault reports whether, around an instruction, the call goes on unless something says otherwise.
+func (sv *supervisor) continuesByDefault(at *program.Value, depth int) bool {
+	fn := at.Func()
+	for _, v := range sv.sites(fn, func(a answer) bool { return a == continues }) {
+		if v.Op == ir.Store && v.Dominates(at) || v.IsCall() && at.IsCall() && at.Precedes(v) && len(sv.Calls(model.Continue)) > 0 {
+			return true
+		}
+	}
+	makesAnswer := slices.ContainsFunc(fn.Values, func(v *program.Value) bool {
+		return v.Op == ir.Store && sv.ReplyAt(v) != 0 && sv.PlaceOf(v.Args[0]).IsLocal()
+	})
+	return depth > 0 && !makesAnswer && slices.ContainsFunc(fn.Callers, func(call *program.Value) bool { return sv.continuesByDefault(call, depth-1) })
+}
+
+// checkInjection finds a descriptor that the tool is given on the strength of its bytes, after which the call goes on.
+func (sv *supervisor) checkInjection(fn *program.Func, goOns, takeOvers []*program.Value) {
+	d := sv.DecisionOf(fn)
+	for _, inject := range sv.sites(fn, func(a answer) bool { return a == injects }) {
+		var resume *program.Value
+		if i := slices.IndexFunc(goOns, inject.Precedes); i >= 0 {
+			resume = goOns[i]
+		} else if !slices.ContainsFunc(takeOvers, func(v *program.Value) bool { return inject.Precedes(v) && sv.answerOf(v)&emulates != 0 }) && sv.continuesByDefault(inject, answerDepth) {
+			resume = inject
+		}
+		if resume == nil {
+			continue
+		}
+		for _, edge := range inject.Block.AllControls() {
+			cond := edge.From.Condition()
+			isJudged := d != nil && slices.ContainsFunc(d.Checks, func(c *roles.Check) bool { return c.Guard.From == edge.From }) || sv.asksDecision(cond)
+			if read := sv.bytesBehind(cond); isJudged && read != nil && !edge.Other().Leads(inject.Block) {
+				sv.report(resume, edge, read, "the tool is given a descriptor and the call goes on")
+				return
+			}
+		}
+	}
+}
+
+func (sv *supervisor) asksDecision(cond *program.Value) bool {
+	return sv.Find(flow.Query{Derive: true}, flow.Ref{Value: cond}, func(s *flow.Step) bool {
+		return slices.ContainsFunc(s.Site().Callees(), func(fn *program.Func) bool { return sv.DecisionOf(fn) != nil })
+	}) != nil
+}
+
+// bytesBehind returns the read of the tool's memory that a condition depends on.
+// Whether the read itself succeeded is not a judgement of the bytes.
+func (sv *supervisor) bytesBehind(cond *program.Value) *flow.Step {
+	return sv.Find(flow.Query{Derive: true, Keys: true, Control: true, Ascend: true, Visit: func(s *flow.Step) bool {
+		call := s.Site()
+		if isStatus := s.Value.Type.IsError() || s.Value.Type.Is("syscall", "Errno"); isStatus && call.IsCall() {
+			return slices.ContainsFunc(call.Callees(), func(fn *program.Func) bool { return sv.LeadsToDecision(fn) || sv.refusesItself(fn) })
+		}
+		if s.Value.Type.Kind == ir.Bool && s.Value != call && slices.ContainsFunc(call.Callees(), func(fn *program.Func) bool { return sv.reading[fn] && !sv.LeadsToDecision(fn) }) {
+			return false
+		}
+		return !s.Value.IsBuiltin("len") && sv.SourceOf(s) != model.SyscallArgs && sv.SourceOf(s) != model.Syscall
+	}}, flow.Ref{Value: cond}, sv.ReadsToolMemory)
+}
+
+func (sv *supervisor) refusesItself(fn *program.Func) bool {
+	return slices.ContainsFunc(fn.Blocks, func(b *program.Block) bool { return sv.Refusal(b) != nil })
+}
+
+func (sv *supervisor) report(resume *program.Value, edge program.Edge, read *flow.Step, outcome string) {
+	var t check.Trace
+	t.Add(read.Value, "%s copies bytes out of the tool's memory", read.Value.CalleeName())
+	t.Flow(read)
+	t.Add(edge.From.Condition(), "the copy decides what becomes of the call")
+	t.Add(resume, "%s; the kernel reads the tool's memory afresh", outcome)
+	sv.Report(resume, finding.Finding{
+		Rule:    "double-fetch",
+		Message: fmt.Sprintf("%s judges a copy of the tool's memory and then lets the kernel read that memory again; another thread of the tool can change it in between", resume.Func()),
+		Trace:   t,
+		Remedy:  "Make the call in the supervisor from the copy that was checked (unix.PidfdGetfd gives you the tool's socket), and reply with its result instead of continuing. NotifIDValid does not close this gap.",
+	})
+}

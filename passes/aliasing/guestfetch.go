@@ -1,0 +1,94 @@
+package aliasing
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/policylint/policylint/internal/check"
+	"github.com/policylint/policylint/internal/finding"
+	"github.com/policylint/policylint/internal/flow"
+	"github.com/policylint/policylint/internal/ir"
+	"github.com/policylint/policylint/internal/model"
+	"github.com/policylint/policylint/internal/program"
+	"github.com/policylint/policylint/internal/roles"
+)
+
+// A fetch is one copy that is taken of a guest's memory.
+type fetch struct {
+	read *flow.Step // the call that gives the view
+	copy flow.Ref   // the operation that copies out of it
+}
+
+// checkGuestDoubleFetch finds wasm memory that is checked and then read again for use.
+func checkGuestDoubleFetch(s *check.Subject) {
+	if len(s.Decisions) == 0 || !hasGuestMemory(s) {
+		return
+	}
+	var checked []fetch
+	for _, d := range s.Decisions {
+		for _, c := range d.Checks {
+			checked = append(checked, fetchesOf(s, c.Subject)...)
+		}
+	}
+	for _, call := range s.Calls(model.Egress) {
+		for _, used := range fetchesOf(s, flow.Ref{Value: call.Data(call.Symbol.Row(model.Egress))[0]}) {
+			if slices.ContainsFunc(checked, func(c fetch) bool { return c.copy == used.copy }) {
+				continue
+			}
+			i := slices.IndexFunc(checked, func(c fetch) bool { return roles.Precedes(c.copy, used.copy) && sameOffset(s, c.read, used.read) })
+			if i < 0 {
+				continue
+			}
+			_, second := roles.Diverge(checked[i].copy, used.copy)
+			var t check.Trace
+			t.Add(roles.Stack(checked[i].copy)[0].Value, "the guest's memory is copied here, and that copy is checked")
+			t.Add(second.Value, "it is read again here")
+			t.Add(call, "the second copy is the one that is used")
+			s.Report(second.Value, finding.Finding{
+				Rule:    "double-fetch",
+				Message: fmt.Sprintf("%s reads the guest's memory again after checking it, and the guest can change it in between", second.Value.Func()),
+				Trace:   t,
+				Remedy:  "Copy the bytes once, with string(b), and both check and use that copy.",
+			})
+		}
+	}
+}
+
+func fetchesOf(s *check.Subject, ref flow.Ref) (fetches []fetch) {
+	s.Walk(flow.Query{Derive: true, Ascend: true, Visit: func(step *flow.Step) bool {
+		if s.SourceOf(step) != model.GuestMemory {
+			return !step.Value.Type.IsError() || step.IsOutput()
+		}
+		f := fetch{read: step, copy: step.With(step.Site())}
+		if chain := step.Chain(); step.Value.Type.Kind == ir.Slice {
+			if i := slices.IndexFunc(chain, func(on *flow.Step) bool { return on.Via == flow.Computed }); i >= 0 {
+				f.copy = chain[i].From.With(chain[i].From.Site())
+			} else {
+				f.copy = step.Start().With(step.Start().Value)
+			}
+		}
+		if offsetOf(step.Site()) != nil {
+			fetches = append(fetches, f)
+		}
+		return false
+	}}, ref)
+	return fetches
+}
+
+func offsetOf(read *program.Value) *program.Value { return read.Operand(read.Symbol.Rows[0].Key) }
+
+func sameOffset(s *check.Subject, a, b *flow.Step) bool {
+	offsets := func(read *flow.Step) []*flow.Step { return s.OriginsBy(flow.Query{}, read.With(offsetOf(read.Site()))) }
+	bs := offsets(b)
+	return slices.ContainsFunc(offsets(a), func(x *flow.Step) bool {
+		return slices.ContainsFunc(bs, func(y *flow.Step) bool { return x.Ref == y.Ref && stackSlot(x) == stackSlot(y) })
+	})
+}
+
+// stackSlot tells apart the arguments that a host function gets as one slice.
+func stackSlot(s *flow.Step) int64 {
+	if s.From != nil && s.From.Value.Op == ir.Index {
+		return s.From.Value.Args[1].Int()
+	}
+	return 0
+}

@@ -1,0 +1,100 @@
+package aliasing
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/policylint/policylint/internal/check"
+	"github.com/policylint/policylint/internal/finding"
+	"github.com/policylint/policylint/internal/flow"
+	"github.com/policylint/policylint/internal/model"
+	"github.com/policylint/policylint/internal/program"
+	"github.com/policylint/policylint/internal/roles"
+)
+
+// checkMapped finds policy that decisions read in place from a mapping whose backing a tool can write.
+func checkMapped(s *check.Subject) {
+	if len(s.Calls(model.Map, model.MapShared)) == 0 {
+		return
+	}
+	handovers := findHandovers(s)
+	walkEnforced(s, func(step *flow.Step, read roles.Read) bool {
+		call := step.Site()
+		row := s.Row(call, step.Frame, model.Map, model.MapShared)
+		if row == nil {
+			return true
+		}
+		var t check.Trace
+		why := "it is System V memory, which any process of the same user can attach"
+		if row.Effect == model.Map {
+			why = backingFlaw(s, handovers, step.With(call), row, &t)
+		}
+		if why != "" {
+			t.Add(call, "it is mapped here; PROT_READ and MAP_PRIVATE do not stop later writes from showing")
+			t.Flow(step)
+			t.Enforcement(read, "the mapping")
+			s.Report(call, finding.Finding{
+				Rule:    "policy-mapped",
+				Message: fmt.Sprintf("%s decides by this mapping, which the tool can write: %s", decider(read), why),
+				Trace:   t,
+				Remedy:  "Decide by a copy on the heap, or map a memfd that is sealed with F_SEAL_WRITE, F_SEAL_SHRINK and F_SEAL_GROW before the tool gets it.",
+			})
+		}
+		return false
+	})
+}
+
+// backingFlaw says how a tool can write the file behind a mapping, or returns "".
+func backingFlaw(s *check.Subject, handovers []*handover, mapping flow.Ref, row *model.Row, t *check.Trace) string {
+	if s.MayHaveBits(mapping.With(mapping.Value.Operand(row.Flags)), row.Mask) {
+		return ""
+	}
+	for _, file := range s.Origins(mapping.With(mapping.Value.Operand(row.Subject))) {
+		if h := exposure(s, handovers, file); h != nil {
+			t.Add(file.Value, "the file is made here, and is not sealed")
+			t.Add(h.site, "the tool gets its descriptor %s", h.how)
+			return "it gets the descriptor " + h.how
+		}
+		if s.Row(file.Site(), nil, model.Open, model.Create) == nil {
+			continue
+		}
+		for _, path := range s.Texts(file.With(file.Value)) {
+			if why, at := pathFlaw(s, handovers, path); why != "" {
+				t.Add(file.Value, "%s is opened here", flow.Readable(path))
+				if at != nil {
+					t.Add(at, "%s", why)
+				}
+				return why
+			}
+		}
+	}
+	return ""
+}
+
+func pathFlaw(s *check.Subject, handovers []*handover, path string) (why string, at *program.Value) {
+	if strings.HasPrefix(path, "/dev/shm") {
+		return "the file is in /dev/shm", nil
+	}
+	if root := writableRoot(s, path); root != nil {
+		return "the file lies under " + root.describe(), root.site
+	}
+	if h, _ := writableHandover(s, handovers, path); h != nil {
+		return "it gets the file, open for writing, " + h.how, h.site
+	}
+	for _, child := range s.Children {
+		var told []flow.Ref
+		for _, w := range child.Setting(model.Environment) {
+			told = append(told, flow.Ref{Value: w.Value})
+		}
+		if child.Command != nil && child.Command.Symbol.Row(model.Command) != nil {
+			told = append(told, flow.Ref{Value: child.Command.Data(child.Command.Symbol.Row(model.Command))[0]})
+		}
+		for _, ref := range told {
+			if slices.ContainsFunc(s.Words(ref), func(word string) bool { return isSpecific(path) && strings.HasSuffix(word, path) }) {
+				return "it is told the path of the file", ref.Value
+			}
+		}
+	}
+	return "", nil
+}

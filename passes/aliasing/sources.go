@@ -1,0 +1,74 @@
+package aliasing
+
+import (
+	"slices"
+
+	"github.com/policylint/policylint/internal/check"
+	"github.com/policylint/policylint/internal/flow"
+	"github.com/policylint/policylint/internal/ir"
+	"github.com/policylint/policylint/internal/roles"
+)
+
+// walkEnforced visits the memory that decisions read in place: their maps, slices and objects, and the strings in those.
+func walkEnforced(s *check.Subject, visit func(step *flow.Step, read roles.Read) bool) {
+	reads := map[flow.Ref]roles.Read{}
+	var starts []flow.Ref
+	start := func(ref flow.Ref, read roles.Read) {
+		if _, known := reads[ref]; !known {
+			reads[ref], starts = read, append(starts, ref)
+		}
+	}
+	for _, read := range s.Policy.Reads {
+		ref, t := read.With(read.Value), read.Value.Type
+		if t.IsReference() || t.Kind == ir.String || t.Kind == ir.Interface {
+			start(ref, read)
+		}
+		if t.IsCollection() && (t.Elem.Kind == ir.String || t.Elem.IsReference()) {
+			start(flow.Ref{Value: ref.Value, Frame: ref.Frame, Path: s.Prepend(flow.Elem, nil)}, read)
+		}
+		if t.Kind == ir.Map && t.Key.Kind == ir.String {
+			start(flow.Ref{Value: ref.Value, Frame: ref.Frame, Path: s.Prepend(flow.Key, nil)}, read)
+		}
+	}
+	s.Walk(flow.Query{Heap: true, Ascend: true, Visit: func(step *flow.Step) bool { return visit(step, reads[step.Start().Ref]) }}, starts...)
+}
+
+// isText reports whether the walk that reached a step is after a string, which only unsafe code can share.
+func isText(step *flow.Step) bool {
+	start := step.Start()
+	t := start.Value.Type
+	switch {
+	case start.Path == nil:
+		return t.Kind == ir.String
+	case start.Path.Head == flow.Key:
+		return true
+	}
+	return t.Elem.Kind == ir.String
+}
+
+// walkInputs visits all that the rules are computed from, back to the files that they are read from.
+func walkInputs(s *check.Subject, visit func(step *flow.Step, read roles.Read) bool) {
+	reads := map[flow.Ref]roles.Read{}
+	var starts []flow.Ref
+	for _, read := range s.Policy.Reads {
+		isRules := read.Check != nil && read.Ref == read.Check.Rules
+		if _, known := reads[read.Ref]; !known && (isRules || read.Decision == nil) {
+			reads[read.Ref], starts = read, append(starts, read.Ref)
+		}
+	}
+	s.Walk(flow.Query{Derive: true, Heap: true, Ascend: true, Visit: func(step *flow.Step) bool {
+		if step.Value.Type.IsError() && !step.IsOutput() || step.Value.Op == ir.Const {
+			return false
+		}
+		return visit(step, reads[step.Start().Ref])
+	}}, starts...)
+}
+
+// isRepeated reports whether an instruction runs again for each request or reload.
+func isRepeated(s *check.Subject, step *flow.Step) bool {
+	top := roles.Stack(step.Ref)[0].Value
+	return s.IsLive(step.Value) || !step.Distant && s.DecisionOf(top.Func()) != nil || slices.ContainsFunc(reloading, func(name string) bool { return step.Value.Func().Name() == name })
+}
+
+// reloading names the exported methods that a library leaves to its importer to call again.
+var reloading = []string{"Reload", "Refresh"}

@@ -1,0 +1,250 @@
+package ledgerorder
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/policylint/policylint/internal/check"
+	"github.com/policylint/policylint/internal/finding"
+	"github.com/policylint/policylint/internal/flow"
+	"github.com/policylint/policylint/internal/ir"
+	"github.com/policylint/policylint/internal/model"
+	"github.com/policylint/policylint/internal/paths"
+	"github.com/policylint/policylint/internal/program"
+	"github.com/policylint/policylint/internal/roles"
+	"github.com/policylint/policylint/internal/words"
+)
+
+// A phase is how far the install has come.
+type phase uint8
+
+const (
+	notInstalled phase = iota
+	installing         // in another goroutine
+	installFailed
+	installed
+	inForce // the barrier has been passed
+)
+
+// release is the state of a path.
+type release struct {
+	phase    phase
+	refusing bool     // the answer being prepared is a refusal
+	resumed  flow.Ref // a release that came before the install
+}
+
+// checkEarlyResume finds a paused tool that is released before its new rules are in force.
+func checkEarlyResume(s *check.Subject) {
+	if len(s.Episodes()) == 0 {
+		return
+	}
+	r := &resumption{Subject: s}
+	for v := range s.Values() {
+		if r.mayResume(v) || r.isBarrier(v) || s.ReplyAt(v) != 0 {
+			r.sites = append(r.sites, v)
+		}
+	}
+	if !slices.ContainsFunc(r.sites, r.mayResume) {
+		return
+	}
+	for _, e := range s.Episodes() {
+		for _, in := range e.Installs {
+			r.check(&proof{Subject: s, episode: e, install: in})
+		}
+	}
+}
+
+type resumption struct {
+	*check.Subject
+	sites []*program.Value
+}
+
+func (r *resumption) check(p *proof) {
+	barrier, reported := r.barrierFor(p), false
+	report := func(resume flow.Ref, problem string) {
+		if !reported {
+			reported = true
+			r.report(p, resume, problem)
+		}
+	}
+	var x *paths.Explorer[release]
+	x = newExplorer(p, func(ref flow.Ref, at release) []paths.Outcome[release] {
+		v := ref.Value
+		switch kind := r.ReplyAt(v); {
+		case p.isInstall(ref):
+			if at.resumed.Value != nil {
+				report(at.resumed, "before")
+			}
+			return outcomes(ref, release{phase: installed, refusing: at.refusing}, release{phase: installFailed, refusing: at.refusing})
+		case v.Op == ir.Store && kind != 0:
+			if kind == roles.Refuses {
+				values, complete := r.Constants(ref.Arg(1))
+				at.refusing = !complete || !slices.Contains(values, 0)
+			} else if kind == roles.Continues && r.MayHaveBits(ref.Arg(1), 1) {
+				at.refusing = false
+			}
+		case r.resumes(ref) && !at.refusing:
+			switch {
+			case at.phase == notInstalled:
+				at.resumed = ref
+			case at.phase == installing:
+				report(ref, "while another goroutine has yet to finish the call in which")
+			case at.phase == installFailed:
+				report(ref, "even after an error in the call in which")
+			case at.phase == installed && barrier != "":
+				report(ref, "without waiting for "+barrier+" after")
+			}
+		case r.Row(v, ref.Frame, model.Pause) != nil || v.IsCall() && pausing.Starts(roles.CalledName(v)):
+			at.resumed = flow.Ref{}
+		case r.isBarrier(v) && at.phase == installed && !slices.Contains(p.install.At.Frame.Calls(), v) && v.Mode&ir.Go == 0:
+			return outcomes(ref, release{phase: inForce, refusing: at.refusing}, at)
+		case v.IsCall() && v.IsConcurrent():
+			for _, o := range x.Call(ref, at) {
+				if o.State.phase != at.phase && at.phase == notInstalled {
+					return paths.Stay(release{phase: installing, refusing: at.refusing})
+				}
+				if o.State.resumed.Value != nil {
+					at.resumed = o.State.resumed
+				}
+			}
+		case at.phase == installing && awaitsResult(r.Subject, ref):
+			return paths.Either(release{phase: installed}, release{phase: installFailed})
+		case at.phase == installing && (v.IsReceive() || r.Row(v, ref.Frame, model.Join) != nil):
+			at.phase = installed
+		default:
+			return nil
+		}
+		return paths.Stay(at)
+	}, r.sites...)
+	run(x, p.episode, release{})
+}
+
+var pausing = words.Set{"pause": true, "freeze": true, "suspend": true}
+
+func (r *resumption) report(p *proof, resume flow.Ref, problem string) {
+	install, site := roles.Diverge(p.install.At, resume)
+	var t check.Trace
+	t.At(p.episode.Pos(), "%s can run while a tool does: %s", p.episode.Func, p.episode.Evidence)
+	t.Calls(resume.Frame.Calls())
+	t.Add(resume.Value, "the tool is released here")
+	t.Calls(p.install.At.Frame.Calls()[depthOf(p.install, install.Value):])
+	t.Add(p.install.At.Value, "%s", p.change())
+	name := "the reply"
+	if site.Value.IsCall() {
+		name = site.Value.CalleeName()
+	}
+	r.Report(site.Value, finding.Finding{
+		Rule:    "early-resume",
+		Message: fmt.Sprintf("%s releases the tool %s %s", name, problem, p.change()),
+		Trace:   t,
+		Remedy:  "Release the tool last: after the change has returned without an error, and after any wait for it to be in force. On an error, answer with a refusal or leave the tool stopped.",
+	})
+}
+
+func (r *resumption) mayResume(v *program.Value) bool {
+	switch {
+	case v.Op == ir.Send:
+		return isAllowReply(v)
+	case !v.IsCall() || r.Withdraws("resume", v):
+		return false
+	case r.Declares("resume", v) || r.Row(v, nil, model.Resume, model.Reply, model.Continue) != nil:
+		return true
+	case r.Row(v, nil, model.WriteFile, model.Write) != nil:
+		return r.writesFreezer(flow.Ref{Value: v}, "0")
+	}
+	isOwn := v.Op == ir.Apply || v.Symbol.Pkg != nil
+	return isOwn && words.Resuming.Starts(roles.CalledName(v)) && !slices.ContainsFunc(v.Callees(), r.holdsRelease)
+}
+
+// holdsRelease reports whether fn shows how it releases the tool, so that its name is not needed.
+func (r *resumption) holdsRelease(fn *program.Func) bool {
+	return slices.ContainsFunc(fn.Values, func(v *program.Value) bool { return r.Row(v, nil, model.Reply) != nil })
+}
+
+func (r *resumption) resumes(ref flow.Ref) bool {
+	v := ref.Value
+	switch {
+	case !slices.Contains(r.sites, v) || !r.mayResume(v):
+		return false
+	case r.Row(v, nil, model.Resume) != nil:
+		return r.Row(v, ref.Frame, model.Resume) != nil
+	case r.Row(v, nil, model.WriteFile, model.Write) != nil:
+		return r.writesFreezer(ref, "0")
+	}
+	return true
+}
+
+func (r *resumption) writesFreezer(call flow.Ref, state string) bool {
+	row := r.Row(call.Value, call.Frame, model.WriteFile, model.Write)
+	if !r.mentionsFreezer(call.Value.Func().Pkg) {
+		return false
+	}
+	return slices.ContainsFunc(r.Texts(call.With(call.Value.Operand(row.Subject))), func(path string) bool { return strings.HasSuffix(path, "cgroup.freeze") }) &&
+		slices.ContainsFunc(r.Texts(call.With(call.Value.Data(row)[0])), func(text string) bool { return strings.TrimSpace(text) == state })
+}
+
+func (r *resumption) mentionsFreezer(pkg *program.Package) bool {
+	return slices.ContainsFunc(pkg.Strings, func(s string) bool { return strings.HasSuffix(s, "cgroup.freeze") })
+}
+
+// isAllowReply reports whether a send tells a waiting request that it may go on.
+func isAllowReply(send *program.Value) bool {
+	value := send.Args[1]
+	if !replying.In(send.Args[0].String()) {
+		return false
+	}
+	if value.Op == ir.Load && value.Args[0].Op == ir.Alloc {
+		return slices.ContainsFunc(value.Args[0].Users(), func(field *program.Value) bool {
+			return field.Op == ir.Field && words.Allowing.In(field.Symbol.Base()) &&
+				slices.ContainsFunc(field.Users(), func(store *program.Value) bool {
+					return store.Op == ir.Store && store.Args[1].Op == ir.Const && !store.Args[1].IsZero()
+				})
+		})
+	}
+	return value.Op == ir.Const && (value.Type.Kind == ir.Bool && !value.IsZero() || words.Allowing.In(value.Name(), value.Text()))
+}
+
+var replying = words.Set{"reply": true, "answer": true, "verdict": true, "response": true, "resp": true, "decision": true, "result": true, "allow": true, "resume": true, "proceed": true}
+
+func (r *resumption) isBarrier(v *program.Value) bool {
+	if !v.IsCall() || r.Withdraws("barrier", v) {
+		return false
+	}
+	isOwn := v.Op == ir.Apply || v.Symbol.Pkg != nil
+	return r.Declares("barrier", v) || r.Row(v, nil, model.Barrier) != nil || isOwn && namesBarrier(roles.CalledName(v))
+}
+
+func namesBarrier(name string) bool {
+	return words.Barrier.In(name) && !sending.Starts(name) && !strings.EqualFold(name, "ack") || waiting.Starts(name) && settled.In(name)
+}
+
+var (
+	sending = words.Set{"send": true, "new": true, "handle": true}
+	waiting = words.Set{"wait": true, "await": true, "sync": true}
+	settled = words.Set{"applied": true, "idle": true, "worker": true, "generation": true, "epoch": true, "inflight": true, "flight": true, "version": true, "thread": true, "synced": true, "all": true}
+)
+
+// barrierFor names the barrier that the program has for an install, or returns "".
+// It has one if a package on the way to the install calls or declares one.
+func (r *resumption) barrierFor(p *proof) string {
+	near := map[*program.Package]bool{}
+	for _, ref := range roles.Stack(p.install.At) {
+		near[ref.Value.Func().Pkg] = true
+	}
+	for _, v := range r.sites {
+		if r.isBarrier(v) && (near[v.Func().Pkg] || r.Declares("barrier", v)) && !words.Destroying.In(v.Func().Outermost().Name()) && !slices.Contains(p.install.At.Frame.Calls(), v) {
+			return roles.CalledName(v)
+		}
+	}
+	for _, ref := range roles.Stack(p.install.At) {
+		if v := ref.Value; v.IsCall() && v.Op != ir.Apply && v.Mode&ir.Receiver != 0 && !v.Args[0].Type.IsLibrary() {
+			for _, m := range v.Args[0].Type.Deref().Methods {
+				if namesBarrier(m.Name) && m.Name != v.Symbol.Base() && (m.Symbol == nil || m.Symbol.Func == nil || len(m.Symbol.Func.Callers) == 0) {
+					return m.Name
+				}
+			}
+		}
+	}
+	return ""
+}

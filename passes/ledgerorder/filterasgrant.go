@@ -1,0 +1,94 @@
+package ledgerorder
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/policylint/policylint/internal/check"
+	"github.com/policylint/policylint/internal/finding"
+	"github.com/policylint/policylint/internal/flow"
+	"github.com/policylint/policylint/internal/ir"
+	"github.com/policylint/policylint/internal/model"
+	"github.com/policylint/policylint/internal/program"
+	"github.com/policylint/policylint/internal/roles"
+	"github.com/policylint/policylint/internal/words"
+)
+
+// checkFilterAsGrant finds, under -strict, code that takes the filter's word for it that something was granted.
+func checkFilterAsGrant(s *check.Subject) {
+	if !s.Strict {
+		return
+	}
+	for _, e := range s.Episodes() {
+		for _, in := range e.Installs {
+			for _, op := range e.Ledger {
+				if op.Describes(in) {
+					checkShortcut(s, in, op)
+				}
+			}
+		}
+	}
+	for _, fn := range s.Funcs {
+		if attributing.In(fn.Name()) && len(fn.Results) > 0 && s.HasLedger(fn.Pkg) && !consultsLedger(s, fn) {
+			for _, ret := range fn.Returns {
+				if read := readsFilter(s, flow.Ref{Value: ret.Args[0]}, true); read != nil && !ret.Args[0].Type.IsError() {
+					reportFilterAsGrant(s, read, fmt.Sprintf("%s says what was granted from what the filter permits, and never asks the ledger", fn))
+					break
+				}
+			}
+		}
+	}
+}
+
+var attributing = words.Set{"granted": true, "attribute": true, "attributed": true, "attribution": true, "approved": true}
+
+// checkShortcut finds a branch that answers a request for a grant with success because the filter already permits it.
+func checkShortcut(s *check.Subject, in *roles.Install, op *roles.LedgerOp) {
+	_, record := roles.Diverge(in.At, op.At)
+	for _, edge := range record.Value.Block.AllControls() {
+		around := edge.Other()
+		if around.Leads(record.Value.Block) || s.Refusal(around.To()) != nil || !succeedsAfter(around, record) || consultsLedger(s, edge.From.Func) {
+			continue
+		}
+		if read := readsFilter(s, record.With(edge.From.Condition()), false); read != nil {
+			reportFilterAsGrant(s, read, fmt.Sprintf("%s answers as if the grant were on record because %s already permits it", edge.From.Func, in.Target))
+		}
+	}
+}
+
+// readsFilter returns the step, in the function of ref, by which its value depends on the policy in force.
+func readsFilter(s *check.Subject, ref flow.Ref, byControl bool) *flow.Step {
+	found := s.Find(flow.Query{Derive: true, Control: true}, ref, func(step *flow.Step) bool {
+		return step.Value.Op == ir.Field && s.Policy.Cell(step.Value.Symbol) != nil && !s.Policy.Cell(step.Value.Symbol).Holder
+	})
+	if found == nil && byControl {
+		for _, b := range ref.Value.Func().Blocks {
+			if cond := b.Condition(); cond != nil && found == nil {
+				found = readsFilter(s, ref.With(cond), false)
+			}
+		}
+	}
+	return found
+}
+
+// consultsLedger reports whether fn asks a store, or something named for a ledger, a question.
+func consultsLedger(s *check.Subject, fn *program.Func) bool {
+	return slices.ContainsFunc(fn.Values, func(v *program.Value) bool {
+		if !v.IsCall() || v.Type.IsError() || v.Type.Kind == ir.Invalid || len(v.ResultTypes()) == 0 || s.Row(v, nil, model.Write) != nil {
+			return false
+		}
+		return s.Row(v, nil, model.Restore, model.ReadFile, model.Query) != nil || v.Mode&ir.Receiver != 0 && words.Ledger.In(v.Args[0].String(), v.Args[0].Type.Name())
+	})
+}
+
+func reportFilterAsGrant(s *check.Subject, read *flow.Step, message string) {
+	site := roles.Stack(read.Ref)[len(roles.Stack(read.Start().Ref))-1].Value
+	var t check.Trace
+	t.Add(read.Value, "%s is the filter, which may permit this for other reasons", read.Value.Symbol)
+	s.Report(site, finding.Finding{
+		Rule:    "filter-as-grant",
+		Message: message,
+		Trace:   t,
+		Remedy:  "Look the grant up in the ledger, and record it if it is not there.",
+	})
+}

@@ -1,0 +1,110 @@
+package ledgerorder
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/policylint/policylint/internal/flow"
+	"github.com/policylint/policylint/internal/ir"
+	"github.com/policylint/policylint/internal/model"
+	"github.com/policylint/policylint/internal/paths"
+	"github.com/policylint/policylint/internal/program"
+	"github.com/policylint/policylint/internal/roles"
+)
+
+// late finds a record that is written after the install, or by defer or go.
+func late(p *proof) *flaw {
+	f := &flaw{
+		rule:   "ledger-late",
+		remedy: "Write the record first, in the same goroutine, return if that fails, and only then change the rules.",
+	}
+	if at, ok := p.arrival(detached); ok {
+		f.record = at.op
+		f.message = fmt.Sprintf("%s without waiting for the record that %s writes in another goroutine", p.change(), p.recordName(at.op))
+		f.before = p.traceTo(at.op, "the record is written here, at some later time")
+		return f
+	}
+	if p.later == nil {
+		return nil
+	}
+	if p.isHiddenUntilRecorded() {
+		p.arrivals = nil
+		return nil
+	}
+	f.record = p.later
+	f.message = fmt.Sprintf("%s before %s has recorded the grant, so a crash or a failed write leaves access that no record shows", p.change(), p.recordName(p.later))
+	f.after = p.traceTo(p.later, "only now is the grant recorded")
+	return f
+}
+
+// exposure is the state of a path that installs first.
+type exposure struct {
+	progress
+	held   lockSet
+	hiding lockSet // the locks that every decision takes, held since the install
+	open   bool    // the install is in force and has no durable record
+}
+
+// isHiddenUntilRecorded reports whether no decision can see the grant before it is durable or rolled back.
+func (p *proof) isHiddenUntilRecorded() bool {
+	if p.install.Kernel || p.install.Cell == nil {
+		return false
+	}
+	l := newLocks(p.Subject)
+	guarding, hidden := l.takenByEveryDecision(p.install.Cell), true
+	extra := l.calls()
+	for _, w := range p.episode.Writes {
+		extra = append(extra, w.At.Value)
+	}
+	x := newExplorer(p, func(ref flow.Ref, at exposure) (results []paths.Outcome[exposure]) {
+		switch bit, effect := l.at(ref); {
+		case effect == model.Lock:
+			at.held |= bit
+		case effect == model.Unlock:
+			at.held, at.hiding = at.held&^bit, at.hiding&^bit
+		case p.isInstall(ref):
+			at.open, at.hiding, at.progress = true, at.held&guarding, progress{}
+		case at.open && at.stage == failed && p.rollsBack(ref):
+			at.open = false
+		case at.open && p.ops[roles.SiteOf(ref)] != nil:
+			for _, o := range p.advance(ref, at.progress, p.ops[roles.SiteOf(ref)]) {
+				next := at
+				next.progress, next.open = o.State, o.State.stage != durable
+				results = append(results, paths.Outcome[exposure]{State: next, Status: o.Status})
+			}
+			return results
+		case at.open && at.stage != failed && p.rollsBack(ref):
+			at.open = false // the record could not even be started
+		default:
+			return nil
+		}
+		hidden = hidden && (!at.open || at.hiding != 0)
+		return paths.Stay(at)
+	}, extra...)
+	ends := run(x, p.episode, exposure{})
+	return hidden && !slices.ContainsFunc(ends, func(o paths.Outcome[exposure]) bool { return o.State.open })
+}
+
+func (p *proof) rollsBack(ref flow.Ref) bool {
+	return slices.ContainsFunc(p.episode.Writes, func(w *roles.Install) bool {
+		return w != p.install && roles.SiteOf(w.At) == roles.SiteOf(ref) && w.Cell == p.install.Cell
+	})
+}
+
+func (l *locks) takenByEveryDecision(cell *roles.Cell) lockSet {
+	common := ^lockSet(0)
+	for _, read := range l.Policy.Reads {
+		if read.Value.Op != ir.Field || read.Value.Symbol != cell.Symbol {
+			continue
+		}
+		taken := l.takenOn(read.Ref)
+		if callers := read.Decision.Func.Callers; taken == 0 && len(callers) > 0 {
+			taken = ^lockSet(0)
+			for _, call := range slices.DeleteFunc(slices.Clone(callers), (*program.Value).IsOpaque) {
+				taken &= l.takenOn(flow.Ref{Value: call})
+			}
+		}
+		common &= taken
+	}
+	return common
+}

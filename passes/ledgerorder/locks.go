@@ -1,0 +1,70 @@
+package ledgerorder
+
+import (
+	"github.com/policylint/policylint/internal/check"
+	"github.com/policylint/policylint/internal/flow"
+	"github.com/policylint/policylint/internal/ir"
+	"github.com/policylint/policylint/internal/model"
+	"github.com/policylint/policylint/internal/program"
+	"github.com/policylint/policylint/internal/roles"
+)
+
+// A lockSet has a bit for each lock that a proof has met.
+type lockSet uint64
+
+// A lock is known by the field or variable that holds it.
+type lock struct {
+	field *program.Symbol
+	root  *program.Value
+}
+
+type locks struct {
+	*check.Subject
+	bits map[lock]lockSet
+}
+
+func newLocks(s *check.Subject) *locks { return &locks{s, map[lock]lockSet{}} }
+
+func (l *locks) calls() []*program.Value { return l.Calls(model.Lock, model.ReadLock, model.Unlock) }
+
+// at returns the lock that an instruction takes or releases, and which it does.
+// A channel of empty structs that is sent to and then received from is a lock as well.
+func (l *locks) at(ref flow.Ref) (lockSet, model.Effect) {
+	v := ref.Value
+	if row := l.Row(v, ref.Frame, model.Lock, model.ReadLock, model.Unlock); row != nil {
+		return l.bit(ref.With(v.Operand(row.Subject))), row.Effect
+	}
+	if v.Op == ir.Send || v.IsReceive() {
+		if token := v.Args[0].Type.Elem; token != nil && token.Kind == ir.Struct && len(token.Fields) == 0 && !token.IsLibrary() {
+			if v.Op == ir.Send {
+				return l.bit(ref.Arg(0)), model.Lock
+			}
+			return l.bit(ref.Arg(0)), model.Unlock
+		}
+	}
+	return 0, ""
+}
+
+func (l *locks) bit(mutex flow.Ref) lockSet {
+	place := l.PlaceOf(l.Argument(mutex).Value)
+	id := lock{root: place.Root}
+	if last := place.Path.LastField(); last != nil {
+		id = lock{field: last.Head}
+	}
+	if l.bits[id] == 0 {
+		l.bits[id] = 1 << (len(l.bits) % 64)
+	}
+	return l.bits[id]
+}
+
+// takenOn returns the locks that the functions on the stack of ref take before they lead there.
+func (l *locks) takenOn(ref flow.Ref) (taken lockSet) {
+	for _, on := range roles.Stack(ref) {
+		for _, v := range on.Value.Func().Values {
+			if bit, effect := l.at(on.With(v)); (effect == model.Lock || effect == model.ReadLock) && v.Precedes(on.Value) {
+				taken |= bit
+			}
+		}
+	}
+	return taken
+}

@@ -1,0 +1,60 @@
+package ledgerorder
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/policylint/policylint/internal/check"
+	"github.com/policylint/policylint/internal/flow"
+	"github.com/policylint/policylint/internal/program"
+	"github.com/policylint/policylint/internal/roles"
+)
+
+// missing finds a path that reaches the install with no record at all.
+func missing(p *proof) *flaw {
+	if _, ok := p.arrival(unrecorded); !ok || p.emptyRecord() != nil {
+		return nil
+	}
+	f := &flaw{
+		rule:    "ledger-missing",
+		message: fmt.Sprintf("%s while tools run, and nothing records the grant", p.change()),
+		remedy:  "Before this, append who is granted what to a file and Sync it, or commit it to a database; if that fails, return without changing the rules.",
+	}
+	if i := slices.IndexFunc(p.records, func(op *roles.LedgerOp) bool { return roles.Precedes(op.At, p.install.At) }); i >= 0 {
+		f.record = p.records[i]
+		f.message = fmt.Sprintf("%s on a path that skips the record made by %s", p.change(), p.recordName(f.record))
+		f.remedy = "Record the grant on that path too, or refuse it there."
+		f.before = p.skip(f.record)
+	}
+	return f
+}
+
+// skip returns the branch by which a path can miss a record and still go on to the install.
+func (p *proof) skip(op *roles.LedgerOp) (t check.Trace) {
+	install, record := roles.Diverge(p.install.At, op.At)
+	stack := roles.Stack(op.At)
+	for _, ref := range stack[slices.Index(stack, record):] {
+		for _, edge := range ref.Value.Block.AllControls() {
+			around := edge.Other()
+			if ref == record && around.Leads(install.Value.Block) && !edge.From.Dominates(install.Value.Block) {
+				continue
+			}
+			if ref == record && around.Leads(install.Value.Block) && (!around.Leads(ref.Value.Block) || edge.From.Loop() != nil) || ref != record && succeedsAfter(around, ref) {
+				t.Add(edge.From.Condition(), "one way from here does not reach %s", p.recordName(op))
+				return t
+			}
+		}
+		if ref != op.At {
+			t.Calls([]*program.Value{ref.Value})
+		}
+	}
+	return p.traceTo(op, "the record is written here, but not on every path")
+}
+
+// succeedsAfter reports whether the function can return without an error after the edge, and without passing ref.
+func succeedsAfter(edge program.Edge, ref flow.Ref) bool {
+	return slices.ContainsFunc(edge.From.Func.Returns, func(ret *program.Value) bool {
+		succeeds := len(ret.Args) == 0 || ret.Args[len(ret.Args)-1].Plain().IsZero() || !ret.Args[len(ret.Args)-1].Type.IsError()
+		return succeeds && roles.LeadsAround(edge, []*program.Block{ret.Block}, []*program.Block{ref.Value.Block})
+	})
+}

@@ -1,0 +1,156 @@
+package ledgerorder
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/policylint/policylint/internal/check"
+	"github.com/policylint/policylint/internal/finding"
+	"github.com/policylint/policylint/internal/flow"
+	"github.com/policylint/policylint/internal/ir"
+	"github.com/policylint/policylint/internal/model"
+	"github.com/policylint/policylint/internal/paths"
+	"github.com/policylint/policylint/internal/program"
+)
+
+// tsyncESRCH is SECCOMP_FILTER_FLAG_TSYNC_ESRCH, which turns a failed sync into an errno.
+const tsyncESRCH = 0x10
+
+// checkPartialInstall finds a seccomp or Landlock filter that may leave threads unfiltered.
+func checkPartialInstall(s *check.Subject) {
+	for _, call := range s.Calls(model.RestrictThread) {
+		row := s.Row(call, nil, model.RestrictThread)
+		flags := flagsOf(s, call, row)
+		_, known := s.Constants(flags)
+		switch synced := row.Mask != 0 && s.MayHaveBits(flags, row.Mask); {
+		case !synced && (row.Mask == 0 || known):
+			checkPinned(s, call)
+		case !synced:
+		case row.Yields.Kind == model.Result && !s.MayHaveBits(flags, tsyncESRCH) && !isUsed(call.Result(0)):
+			reportPartial(s, call, nil, "the first result of %s is dropped; when a thread cannot be synced it holds that thread's id, errno is 0 and no filter is installed",
+				"Treat a first result other than 0 as a failure, or add SECCOMP_FILTER_FLAG_TSYNC_ESRCH to the flags.")
+		case s.Strict && flags.Path != nil:
+			reportPartial(s, call, nil, "%s returns nil, with no filter installed, when a thread cannot be synced",
+				"Install the filter with a call that reports a failed sync, or check afterwards that it is in force.")
+		}
+	}
+}
+
+// flagsOf returns the flags of a call. A library that takes a struct has them in a field.
+func flagsOf(s *check.Subject, call *program.Value, row *model.Row) flow.Ref {
+	flags := flow.Ref{Value: call.Operand(row.Flags)}
+	if flags.Value != nil && flags.Value.Type.Kind == ir.Struct {
+		owner := flags.Value.Type.Symbol
+		flags.Path = s.Prepend(s.Symbol(owner.Path+" "+owner.Name+".Flag"), nil)
+	}
+	return flags
+}
+
+func isUsed(v *program.Value) bool { return v != nil && len(v.Users()) > 0 }
+
+// thread is the state of a path.
+type thread struct {
+	pinned    bool
+	installed bool
+	covered   bool // the goroutine has stayed on the filtered thread
+}
+
+// checkPinned proves, from the start of each goroutine that installs the filter, the order lock, install, start.
+func checkPinned(s *check.Subject, install *program.Value) {
+	events := append(s.Calls(model.Pin, model.Unpin, model.Start, model.Spawn, model.Exec, model.Guest), install)
+	for _, b := range s.Boundaries {
+		events = append(events, b.At)
+	}
+	var funcs []*program.Func
+	for _, v := range events {
+		funcs = append(funcs, v.Func())
+	}
+	relevant := program.Reaching(funcs)
+
+	for _, root := range goroutineRoots(install.Func()) {
+		var stack *program.Frame
+		var escape *program.Value
+		reached, unpinned, started := false, false, false
+		x := &paths.Explorer[thread]{Graph: s.Graph, Enters: func(fn *program.Func) bool { return relevant[fn] }, Step: func(ref flow.Ref, at thread) []paths.Outcome[thread] {
+			v := ref.Value
+			switch {
+			case v.IsCall() && v.IsConcurrent():
+				if at.installed && escape == nil && s.StartsTool(v) {
+					escape = v
+				}
+			case v == install && s.Row(v, ref.Frame, model.RestrictThread) != nil:
+				reached, stack, unpinned = true, ref.Frame, unpinned || !at.pinned
+				return outcomes(ref, thread{at.pinned, true, at.pinned}, at)
+			case s.Row(v, nil, model.Pin) != nil:
+				at.pinned = true
+			case s.Row(v, nil, model.Unpin) != nil:
+				at.pinned, at.covered = false, false
+			case at.installed && slices.Contains(events, v):
+				startsProcess := s.Row(v, nil, model.Start, model.Spawn, model.Exec) != nil
+				if at.covered && startsProcess {
+					started, at.installed = true, false
+				} else if escape == nil {
+					escape = v
+				}
+			default:
+				return nil
+			}
+			return paths.Stay(at)
+		}}
+		ends := x.Run(root, thread{pinned: startsPinned(s, root)})
+
+		// An importer may yet lock the thread before an exported function, and start the tool after it.
+		isOpen := root.IsExported() && !s.IsEntry(root) || len(root.Callers) == 0 && !root.IsStart() && root.Pkg.Name != "main" && root.Parent == nil && !s.IsEntry(root)
+		leavesThread := slices.ContainsFunc(ends, func(o paths.Outcome[thread]) bool { return o.State.installed && !o.State.covered }) && !unpinned
+		if reached && (escape != nil || !isOpen && (unpinned || !started) || isOpen && leavesThread) {
+			reportPartial(s, install, traceEscape(root, stack, install, escape), "%s filters only the calling thread, and the tool can run on another",
+				"Sync the filter to all threads (the TSYNC flag), or call runtime.LockOSThread first and exec or start the tool from this same goroutine.")
+			return
+		}
+	}
+}
+
+// goroutineRoots returns the outermost functions that run fn on their own goroutine.
+func goroutineRoots(fn *program.Func) (roots []*program.Func) {
+	seen := map[*program.Func]bool{fn: true}
+	for queue := []*program.Func{fn}; len(queue) > 0; queue = queue[1:] {
+		isRoot := len(queue[0].Callers) == 0
+		for _, call := range queue[0].Callers {
+			if call.IsConcurrent() || len(call.Targets()) == 0 {
+				isRoot = true
+			} else if !seen[call.Func()] {
+				seen[call.Func()] = true
+				queue = append(queue, call.Func())
+			}
+		}
+		if isRoot && queue[0].Pos().Line != 0 {
+			roots = append(roots, queue[0])
+		}
+	}
+	return roots
+}
+
+// startsPinned reports whether root runs on the main goroutine, and an initializer has locked that to its thread.
+func startsPinned(s *check.Subject, root *program.Func) bool {
+	if s.IsEntry(root) && root.Pkg.Name != "main" || slices.ContainsFunc(root.Callers, (*program.Value).IsConcurrent) {
+		return false
+	}
+	return root.Symbol.Name == "init" || slices.ContainsFunc(s.Calls(model.Pin), func(pin *program.Value) bool { return pin.Func().IsStart() && pin.Func().Name() != "main" })
+}
+
+func traceEscape(root *program.Func, stack *program.Frame, install, escape *program.Value) (t check.Trace) {
+	t.At(root.Pos(), "%s can move between threads", root)
+	t.Calls(stack.Calls())
+	t.Add(install, "the filter goes on whichever thread runs this")
+	if escape != nil {
+		t.Add(escape, "the tool starts here, perhaps on another thread")
+	}
+	return t
+}
+
+func reportPartial(s *check.Subject, call *program.Value, t check.Trace, format, remedy string) {
+	if t == nil {
+		t.Add(call, "the filter is installed here")
+	}
+	s.Report(call, finding.Finding{Rule: "partial-install", Message: fmt.Sprintf(format, call.CalleeName()), Trace: t, Remedy: remedy})
+}

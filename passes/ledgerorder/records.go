@@ -1,0 +1,149 @@
+package ledgerorder
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/policylint/policylint/internal/check"
+	"github.com/policylint/policylint/internal/finding"
+	"github.com/policylint/policylint/internal/flow"
+	"github.com/policylint/policylint/internal/ir"
+	"github.com/policylint/policylint/internal/program"
+	"github.com/policylint/policylint/internal/roles"
+	"github.com/policylint/policylint/internal/words"
+)
+
+// A flaw is what is wrong with the record of one install.
+type flaw struct {
+	rule, message, remedy string
+	record                *roles.LedgerOp // nil if there is none
+	before, after         check.Trace     // what happens on the way to the install, and once it is done
+}
+
+// judges are asked in order, and an install gets the first flaw that fits.
+var judges = []func(*proof) *flaw{late, missing, unchecked, volatile, mismatch, swapRace}
+
+// A report is one finding, which may cover several installs.
+type report struct {
+	*flaw
+	site  *program.Value
+	trace check.Trace
+}
+
+// checkRecords judges the record of every live install that may widen.
+func checkRecords(s *check.Subject) {
+	var reports []*report
+	owed := map[*program.Func]bool{} // APIs that are reported in place, so that their callers need not be
+	episodes := slices.Clone(s.Episodes())
+	slices.SortStableFunc(episodes, func(a, b *roles.Episode) int { return rank(a) - rank(b) })
+	for _, e := range episodes {
+		for _, in := range e.Installs {
+			stack := roles.Stack(in.At)
+			if s.Replays(e, in) || slices.ContainsFunc(stack[1:], func(ref flow.Ref) bool { return owed[ref.Value.Func()] }) {
+				continue
+			}
+			f := judge(prove(s, e, in))
+			if f == nil || e.API && !reportsInPlace(s, e, f) {
+				continue
+			}
+			if f.record == nil && e.API {
+				owed[e.Func] = true
+			}
+			reports = add(reports, e, in, f, place(s, in, f))
+		}
+	}
+	for _, r := range reports {
+		s.Report(r.site, finding.Finding{Rule: r.rule, Message: r.message, Trace: r.trace, Remedy: r.remedy})
+	}
+}
+
+func rank(e *roles.Episode) int {
+	if e.API {
+		return 0
+	}
+	return 1
+}
+
+func judge(p *proof) *flaw {
+	for _, judge := range judges {
+		if f := judge(p); f != nil {
+			return f
+		}
+	}
+	return nil
+}
+
+// reportsInPlace reports whether no caller of an exported function could make up for its flaw.
+func reportsInPlace(s *check.Subject, e *roles.Episode, f *flaw) bool {
+	fn := e.Func
+	switch {
+	case f.rule == "swap-race":
+		return !e.Unnamed
+	case f.record != nil || s.Strict:
+		return true
+	case e.Unnamed:
+		return false
+	}
+	isInternal := strings.Contains("/"+fn.Pkg.Path+"/", "/internal/")
+	return words.Escalating.Starts(fn.Name()) && !isInternal || fn.Pkg.Name == "main" || s.HasLedger(fn.Pkg)
+}
+
+// place returns where the debt of an install can go no further: in the function
+// that also leads to the record, or else where the request is first handled.
+func place(s *check.Subject, in *roles.Install, f *flaw) *program.Value {
+	stack, i := roles.Stack(in.At), 0
+	if f.record != nil {
+		site, _ := roles.Diverge(in.At, f.record.At)
+		i = slices.Index(stack, site)
+	} else {
+		for j, ref := range stack {
+			if j > 0 && (s.IsEntry(ref.Value.Func()) || j == i+1 && dispatches(stack[i].Value, ref.Value.Func())) {
+				i = j
+			}
+		}
+	}
+	for i < len(stack)-1 && !stack[i].Value.HasPos() {
+		i++
+	}
+	return stack[i].Value
+}
+
+// dispatches reports whether a call only hands a connection or a request on to its handler.
+func dispatches(call *program.Value, callee *program.Func) bool {
+	if call.IsConcurrent() || callee.Parent == call.Func() {
+		return true
+	}
+	if call.Op == ir.Apply && call.Args[0].Op != ir.Param {
+		return true
+	}
+	return slices.ContainsFunc(callee.Params, func(p *program.Value) bool {
+		return p.Type.Is("net", "Conn") || p.Type.Is("net", "UnixConn") || p.Type.Is("net/http", "Request")
+	}) || handling.Starts(callee.Name())
+}
+
+var handling = words.Set{"handle": true, "dispatch": true, "serve": true}
+
+// add merges installs that follow one another in a function, since they have one cause.
+func add(reports []*report, e *roles.Episode, in *roles.Install, f *flaw, site *program.Value) []*report {
+	var steps check.Trace
+	steps.Calls(in.At.Frame.Calls()[depthOf(in, site):])
+	steps.Add(in.At.Value, "%s %s %s", in.At.Value.Func(), in.Verb, in.Target)
+
+	for _, r := range reports {
+		if r.rule == f.rule && r.site.Func() == site.Func() && (r.site == site || r.site.Precedes(site) || site.Precedes(r.site)) {
+			if last := steps[len(steps)-1]; !slices.Contains(r.trace, last) {
+				r.trace = append(r.trace, steps...)
+			}
+			return reports
+		}
+	}
+	r := &report{flaw: f, site: site}
+	r.trace.At(e.Pos(), "%s can run while a tool does: %s", e.Func, e.Evidence)
+	r.trace.Calls(in.At.Frame.Calls()[:depthOf(in, site)])
+	r.trace = slices.Concat(r.trace, f.before, steps, f.after)
+	return append(reports, r)
+}
+
+func depthOf(in *roles.Install, site *program.Value) int {
+	return slices.IndexFunc(roles.Stack(in.At), func(ref flow.Ref) bool { return ref.Value == site })
+}

@@ -1,0 +1,85 @@
+package ledgerorder
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/policylint/policylint/internal/flow"
+	"github.com/policylint/policylint/internal/model"
+	"github.com/policylint/policylint/internal/paths"
+	"github.com/policylint/policylint/internal/program"
+	"github.com/policylint/policylint/internal/roles"
+)
+
+// section is the state of a path: which locks have been held without a break since each earlier step.
+type section struct {
+	held, sinceRecord, sinceRead lockSet
+	atRecord                     lockSet
+	record                       *roles.LedgerOp
+	read                         *program.Value
+}
+
+// swapRace finds two escalations that can interleave between the record, or the read of the old rules, and the install.
+func swapRace(p *proof) *flaw {
+	in := p.install
+	if in.Atomic || !p.episode.IsConcurrent(in) || len(p.records) == 0 {
+		return nil
+	}
+	l := newLocks(p.Subject)
+	extra := l.calls()
+	for _, read := range in.Grant.Policy {
+		extra = append(extra, read.Value)
+	}
+	var found *flaw
+	run(newExplorer(p, func(ref flow.Ref, at section) []paths.Outcome[section] {
+		op := p.ops[roles.SiteOf(ref)]
+		switch bit, effect := l.at(ref); {
+		case effect == model.Lock:
+			at.held |= bit
+		case effect == model.Unlock:
+			at.held, at.sinceRecord, at.sinceRead = at.held&^bit, at.sinceRecord&^bit, at.sinceRead&^bit
+		case p.isInstall(ref):
+			if found == nil {
+				found = p.race(at, l)
+			}
+		case op != nil && op.Content != nil && op.Kind != roles.Remembers:
+			at.record, at.atRecord, at.sinceRecord = op, at.held, at.held
+			return outcomes(ref, at, at)
+		case at.read == nil && slices.ContainsFunc(in.Grant.Policy, func(s *flow.Step) bool { return roles.SiteOf(s.Ref) == roles.SiteOf(ref) }):
+			at.read, at.sinceRead = ref.Value, at.held
+		default:
+			return nil
+		}
+		return paths.Stay(at)
+	}, extra...), p.episode, section{})
+	return found
+}
+
+func (p *proof) race(at section, l *locks) *flaw {
+	if at.record == nil {
+		return nil
+	}
+	f := &flaw{
+		rule:   "swap-race",
+		record: at.record,
+		remedy: "Hold one mutex from reading the old rules, through the record, until the new rules are in place.",
+	}
+	// A lock that only the ledger's own methods take says nothing about the caller.
+	released := at.atRecord & (l.takenOn(p.install.At) | at.held)
+	switch {
+	case p.install.Replaces && at.read != nil && at.sinceRead == 0:
+		f.message = fmt.Sprintf("%s from a copy that was read under no lock that is still held, so one of two concurrent grants can be lost", p.change())
+		f.before.Add(at.read, "the old rules are read here, and another grant can follow before they are replaced")
+	case at.sinceRecord != 0:
+		return nil
+	case released != 0:
+		f.message = fmt.Sprintf("%s after the lock held for %s is released, so two grants can take effect in another order than they were recorded", p.change(), p.recordName(at.record))
+		f.before = p.traceTo(at.record, "the record is written under a lock that does not last until the change")
+	case p.install.Replaces && (at.read == nil || at.sinceRead == 0):
+		f.message = fmt.Sprintf("%s, and no lock covers both that and %s, so the rules in force can differ from the last record", p.change(), p.recordName(at.record))
+		f.before = p.traceTo(at.record, "another caller can record and install right after this")
+	default:
+		return nil
+	}
+	return f
+}

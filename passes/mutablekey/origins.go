@@ -1,0 +1,283 @@
+package mutablekey
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/policylint/policylint/internal/check"
+	"github.com/policylint/policylint/internal/flow"
+	"github.com/policylint/policylint/internal/ir"
+	"github.com/policylint/policylint/internal/model"
+	"github.com/policylint/policylint/internal/program"
+	"github.com/policylint/policylint/internal/roles"
+	"github.com/policylint/policylint/internal/words"
+)
+
+// An origin is where a mutable name enters the program.
+type origin struct {
+	*flow.Step
+	kind      *kind
+	isOwn     bool // it is the runtime's own, read while deciding
+	isClaimed bool // a request says so of its sender
+	isGuess   bool // only a name says what it is
+}
+
+// A provenance is all that is known of where a key comes from.
+type provenance struct {
+	origins []*origin
+	ownPID  bool
+}
+
+type tracer struct {
+	*check.Subject
+	known    map[flow.Ref]provenance
+	steering map[*program.Func]bool // the functions that hold a lever
+}
+
+// trace returns the mutable names that a key is made of.
+func (t *tracer) trace(key flow.Ref) provenance {
+	if p, ok := t.known[key]; ok || key.Value.Op == ir.Const {
+		return p
+	}
+	var p provenance
+	reaped, timed := false, false
+	t.Walk(flow.Query{Derive: true, Heap: true, Ascend: true, Visit: func(s *flow.Step) bool {
+		if !t.carries(s) {
+			return false
+		}
+		o, stop := t.originAt(s)
+		if o != nil {
+			p.origins = append(p.origins, o)
+		}
+		source := t.SourceOf(s)
+		p.ownPID = p.ownPID || source == model.OwnPID
+		reaped = reaped || source == model.Reaped && len(t.Calls(model.Continue)) > 0
+		timed = timed || source == model.StartTime || words.Set{"starttime": true}.In(strings.ToLower(strings.Join(roles.Names(s), " ")))
+		return !stop
+	}}, key)
+
+	// A tracer holds the pid of a tracee until it reaps it; a start time tells a pid from its next owner.
+	p.origins = slices.DeleteFunc(p.origins, func(o *origin) bool {
+		return o.kind == keyPID && (reaped || timed && !t.Strict || p.ownPID && o.isGuess)
+	})
+	slices.SortStableFunc(p.origins, func(a, b *origin) int { return boolRank(a.isGuess) - boolRank(b.isGuess) })
+	t.known[key] = p
+	return p
+}
+
+func boolRank(b bool) int {
+	if b {
+		return 1
+	}
+	return 0
+}
+
+// pure holds the first elements of the import paths of libraries that only convert, format or hash.
+var pure = []string{"builtin", "fmt", "strconv", "strings", "bytes", "slices", "encoding", "hash", "crypto", "path", "math", "sync", "cmp", "unique"}
+
+// carries reports whether the value at a step is still, in some form, the value that it feeds.
+// What the kernel says of a pid or reads from a descriptor is not that number.
+func (t *tracer) carries(s *flow.Step) bool {
+	if s.Value.Type.IsError() && !s.IsOutput() || s.Value.IsBuiltin("len") {
+		return false
+	}
+	if s.Via != flow.Computed || !s.From.Site().IsCall() {
+		return true
+	}
+	call := s.From.Site()
+	if call.Symbol == nil {
+		return s.Value.Type.Kind != ir.Int
+	}
+	library, _, _ := strings.Cut(call.Symbol.Path, "/")
+	return s.Value.Type.Kind != ir.Int && !s.Value.Type.Is("os", "File") || slices.Contains(pure, library) && t.Row(call, nil, model.ReadAt) == nil ||
+		s.Value.Type.Is("os", "File") && call.Symbol.Path != "net"
+}
+
+// originAt returns the mutable name that a step brings in, and whether the key's history ends there.
+func (t *tracer) originAt(s *flow.Step) (o *origin, stop bool) {
+	source := t.SourceOf(s)
+	if source == model.FD && t.Row(s.Site(), s.Frame, model.Open) == nil || source == model.FD && !isContent(s) {
+		return t.descriptor(s), !isContent(s)
+	}
+	if row := t.Row(s.Site(), s.Frame, model.ReadFile, model.Open); row != nil {
+		return t.procFile(s, s.With(s.Site().Operand(row.Subject))), true
+	}
+	for _, k := range kinds {
+		switch {
+		case source == k.source:
+			return &origin{Step: s, kind: k}, true
+		case source != "" && source == k.own && t.isWhileDeciding(s) && k != keyName:
+			return &origin{Step: s, kind: k, isOwn: true}, true
+		}
+	}
+	switch {
+	case source == model.ByPID && t.Strict:
+		return &origin{Step: s, kind: keyPID}, true
+	case source == model.SyscallArgs && t.isDescriptorArgument(s):
+		return &origin{Step: s, kind: keyFD}, true
+	case source != "":
+		return nil, true
+	}
+	return t.named(s), t.Row(s.Site(), s.Frame, model.Input) != nil
+}
+
+// isContent reports whether what is wanted of a descriptor is the file behind it.
+func isContent(s *flow.Step) bool {
+	return s.Passes(func(s *flow.Step) bool { return s.Value.Type.Is("os", "File") })
+}
+
+func (t *tracer) descriptor(s *flow.Step) *origin {
+	if isContent(s) {
+		return nil
+	}
+	return &origin{Step: s, kind: keyFD}
+}
+
+var procPath = regexp.MustCompile(`^/proc/(self|thread-self|[^/]*‹[^/]*)/(?:task/[^/]*/)?([a-z]+)`)
+
+// procFile returns the name that a file under /proc gives away.
+func (t *tracer) procFile(s *flow.Step, path flow.Ref) *origin {
+	for _, text := range t.Texts(path) {
+		m := procPath.FindStringSubmatch(text)
+		if m == nil {
+			continue
+		}
+		isOwn := strings.HasSuffix(m[1], "self")
+		k := keyIn(s, m[2])
+		switch {
+		case k != nil && (!isOwn || t.isWhileDeciding(s)):
+			return &origin{Step: s, kind: k, isOwn: isOwn}
+		case t.Strict && !isOwn && m[2] != "mem" && m[2] != "fd":
+			return &origin{Step: s, kind: keyPID}
+		}
+	}
+	return nil
+}
+
+// keyIn returns the kind of name in a file. The stat and status files hold several, so what is done with them decides.
+func keyIn(s *flow.Step, file string) *kind {
+	for _, k := range kinds {
+		if slices.Contains(k.procFile, file) {
+			return k
+		}
+	}
+	if file != "stat" && file != "status" {
+		return nil
+	}
+	for _, step := range s.Chain() {
+		names := roles.Names(step)
+		if step.Frame != nil {
+			names = append(names, step.Frame.Callee.Name())
+		}
+		switch {
+		case words.Set{"start": true, "starttime": true, "uid": true, "gid": true}.In(names...):
+			return nil
+		case words.Set{"ppid": true, "parent": true, "tgid": true}.In(names...):
+			return keyPID
+		case words.Set{"comm": true, "name": true}.In(names...):
+			return keyName
+		}
+	}
+	return nil
+}
+
+// isDescriptorArgument reports whether a step is the first argument of an intercepted call, and the program takes that for a descriptor.
+func (t *tracer) isDescriptorArgument(s *flow.Step) bool {
+	if element := s.From; element != nil && element.Value.Op == ir.Index && !element.Value.Args[1].IsZero() {
+		return false
+	}
+	if s.Passes(func(step *flow.Step) bool {
+		return words.FD.In(roles.Names(step)...) || words.Set{"sock": true}.In(step.Value.Name()) && step.Value.Type.Kind == ir.Int
+	}) {
+		return true
+	}
+	return slices.ContainsFunc(t.Calls(model.UseFD), func(call *program.Value) bool {
+		fd := flow.Ref{Value: call.Operand(call.Symbol.Row(model.UseFD).Subject)}
+		return t.Find(flow.Query{Ascend: true}, fd, func(step *flow.Step) bool {
+			return step.Value.Symbol == s.Value.Symbol && step.Value.Func() == s.Value.Func() && step.From != nil && (step.From.Value.Op != ir.Index || step.From.Value.Args[1].IsZero())
+		}) != nil
+	})
+}
+
+// named returns the origin of a value that comes from a request, or from out of sight, and is called by a mutable name.
+func (t *tracer) named(s *flow.Step) *origin {
+	v := s.Value
+	if row := t.Row(s.Site(), s.Frame, model.Input); row != nil && !t.isKeptFromSetUp(s) {
+		return claim(s, s.Site().Operand(row.Key).Text(), nil)
+	}
+	if last := s.Path.LastField(); s.IsOutput() && last != nil && s.Write.Row.Effect == model.Decode && t.IsLive(v) && !t.isFile(s.With(s.Write.Value)) && !t.isKeptFromSetUp(s) {
+		return claim(s, last.Head.Base()+" "+last.Head.Tag, last.Head.Type)
+	}
+	var name string
+	switch fn := v.Func(); {
+	case v.Op == ir.Field && v.Symbol.Owner != nil && len(t.WritesOf(v.Symbol)) == 0:
+		if name = v.Symbol.Base(); words.Request.Ends(v.Symbol.Qualifier()) && v.Type.Deref().Kind != ir.Int && !t.isKeptFromSetUp(s) {
+			o := claim(s, name, v.Symbol.Type)
+			if o != nil {
+				o.isGuess = true
+			}
+			return o
+		}
+	case v.Op == ir.Param && s.Frame == nil && s.Path == nil && (fn.IsExported() || len(fn.Callers) == 0):
+		name = v.Name()
+	}
+	for _, k := range kinds {
+		if k.isNumber && v.Type.Deref().Kind == ir.Int && k.names.Ends(name) {
+			return &origin{Step: s, kind: k, isGuess: true}
+		}
+	}
+	return nil
+}
+
+func claim(s *flow.Step, name string, t *program.Type) *origin {
+	joined := strings.Join(words.Split(name), "")
+	isList := t != nil && t.IsCollection()
+	for _, k := range kinds {
+		matches := k.names.In(name) || k.names[joined] || k == keyCwd && strings.Contains(joined, "workingdir") || k == keyCwd && strings.Contains(joined, "workdir") ||
+			k == keyName && (isList && words.Set{"arg": true, "command": true}.Starts(strings.TrimSuffix(words.Split(name)[0], "s")) || strings.Contains(joined, "processname"))
+		// A string called env is as often the name of a stage as a variable.
+		if matches && (k != keyEnv || t == nil || isList) {
+			return &origin{Step: s, kind: k, isClaimed: true}
+		}
+	}
+	return nil
+}
+
+func (t *tracer) isFile(data flow.Ref) bool {
+	return t.Find(flow.Query{Derive: true, Ascend: true}, data, func(s *flow.Step) bool {
+		return t.Row(s.Site(), nil, model.ReadFile, model.Open) != nil
+	}) != nil
+}
+
+// isKeptFromSetUp reports whether a value is stored on its way by code that decides nothing, such as the start of a sandbox.
+func (t *tracer) isKeptFromSetUp(s *flow.Step) bool {
+	fn := roles.Stack(s.Ref)[0].Value.Func()
+	return slices.ContainsFunc(fn.Values, t.StartsTool) && !t.LeadsToDecision(fn)
+}
+
+// isWhileDeciding reports whether the runtime reads its own state anew for a request.
+func (t *tracer) isWhileDeciding(s *flow.Step) bool {
+	if s.Distant || slices.ContainsFunc(s.Frame.Calls(), func(call *program.Value) bool { return call.IsOpaque() && call.Timing() == model.Once }) {
+		return false
+	}
+	top := roles.Stack(s.Ref)[0].Value
+	fn := top.Func()
+	if !t.LeadsToDecision(fn) {
+		return false
+	}
+	if t.IsLive(top) {
+		return !slices.ContainsFunc(fn.Values, func(v *program.Value) bool { return t.StartsTool(v) && top.Precedes(v) })
+	}
+	hasLoop := slices.ContainsFunc(fn.Values, t.IsLive)
+	return t.steering[fn] && !hasLoop && !runsOnlyAtStart(fn, map[*program.Func]bool{})
+}
+
+func runsOnlyAtStart(fn *program.Func, seen map[*program.Func]bool) bool {
+	if fn.IsStart() || seen[fn] {
+		return true
+	}
+	seen[fn] = true
+	return !fn.IsExported() && len(fn.Callers) > 0 &&
+		!slices.ContainsFunc(fn.Callers, func(call *program.Value) bool { return !runsOnlyAtStart(call.Func(), seen) })
+}
