@@ -32,8 +32,8 @@ func annotate(l Location) (line, underline string) {
 	return strings.TrimRight(before+rest, " "), strings.Repeat(" ", cells.StringWidth(before)) + strings.Repeat("^", width)
 }
 
-// token returns the extent in Source of the word at the column. A call or an
-// index is placed at its bracket, which stands for the name before it.
+// token returns the extent in Source of the word at the column. A call, an index
+// or a literal's field is placed at its bracket or colon, which stands for the name before it.
 func (l Location) token() (start, end int) {
 	at := l.offset()
 	for at > 0 && at < len(l.Source) && !utf8.RuneStart(l.Source[at]) {
@@ -46,8 +46,11 @@ func (l Location) token() (start, end int) {
 	if word := len(after) - len(strings.TrimLeftFunc(after, inWord)); word > 0 {
 		return at, at + word
 	}
-	if name := len(strings.TrimRightFunc(before, inWord)); name < at && strings.IndexAny(after, "([{") == 0 {
+	if name := len(strings.TrimRightFunc(before, inWord)); name < at && strings.IndexAny(after, "([{:") == 0 {
 		return name, at
+	}
+	if operator := len(after) - len(strings.TrimLeft(after, "=!<>&|")); operator > 0 {
+		return at, at + operator
 	}
 	_, size := utf8.DecodeRuneInString(after)
 	return at, at + size

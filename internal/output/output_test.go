@@ -80,6 +80,17 @@ rpc/grant.go:41:16: ignored: hidden (key-env)
 	expect(t, regexp.MustCompile("\x1b\\[[0-9;]+m").ReplaceAllString(coloured, ""), want)
 }
 
+func TestUnderlinedToken(t *testing.T) {
+	for marked, want := range map[string]string{
+		"a.‸größe = 1": "größe", "m‸[k]": "m", "T{hosts‸: h}": "hosts", "a ‸!= b": "!=", "f()‸()": "(", "x‸": "",
+	} {
+		l := Location{Column: strings.Index(marked, "‸") + 1, Source: strings.Replace(marked, "‸", "", 1)}
+		if start, end := l.token(); l.Source[start:end] != want {
+			t.Errorf("%s: got %q, want %q", marked, l.Source[start:end], want)
+		}
+	}
+}
+
 func TestLongLineIsCutAroundTheToken(t *testing.T) {
 	filler := strings.Repeat("x, ", 1000)
 	line, underline := annotate(Location{Column: len(filler) + 1, Source: filler + "here, " + filler})
