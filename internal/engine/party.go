@@ -25,10 +25,11 @@ func isFirstParty(pass *analysis.Pass) bool {
 // isStandard goes by the folder, because a driver need not tell where GOROOT is.
 func isStandard(path, dir string) bool {
 	src, ok := strings.CutSuffix(filepath.ToSlash(dir), "/"+path)
-	if !ok {
-		return false
-	}
-	_, err := os.Stat(filepath.Join(src, "unsafe", "unsafe.go"))
+	return ok && exists(filepath.Join(src, "unsafe", "unsafe.go"))
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
 	return err == nil
 }
 

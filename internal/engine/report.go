@@ -100,18 +100,19 @@ func (r *reporter) fixes(f finding.Finding) []analysis.SuggestedFix {
 }
 
 // path returns where the file of at is now. Within a module that follows from
-// the import paths, which outlive a move of the checkout.
+// the import paths, which outlive a move of the checkout and a build's sandbox.
 func (r *reporter) path(at finding.Position) string {
 	m := r.members[at.Package]
-	if m.Module == r.root.Module && m.Dir != r.root.Dir {
-		if rel, err := filepath.Rel(r.root.Unit.Path, at.Package); err == nil {
-			path := filepath.Join(r.root.Dir, rel, at.File)
-			if _, err := os.Stat(path); err == nil {
-				return path
-			}
-		}
+	recorded := filepath.Join(m.Dir, at.File)
+	rel, err := filepath.Rel(r.root.Unit.Path, at.Package)
+	if err != nil || m.Module != r.root.Module || m.Dir == r.root.Dir {
+		return recorded
 	}
-	return filepath.Join(m.Dir, at.File)
+	// Outside a module, folders need not mirror import paths.
+	if derived := filepath.Join(r.root.Dir, rel, at.File); exists(derived) || !exists(recorded) {
+		return derived
+	}
+	return recorded
 }
 
 // pos returns at as a position in the driver's file set, to which it adds the
