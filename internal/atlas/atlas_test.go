@@ -114,6 +114,12 @@ func TestFormatsHoldTheSameGraph(t *testing.T) {
 	wantAll(t, page, `class="card install flawed" href="#n3"`, `id="n3"`, `id="f0" data-nodes="n3 "`)
 }
 
+func TestFindingOnNoNodeGetsACard(t *testing.T) {
+	m := sample()
+	m.Findings[0].Pos = at(40)
+	wantAll(t, render(t, "html", m), `class="card flawed" href="#f0"`)
+}
+
 func TestEmpty(t *testing.T) {
 	got := strings.Join(strings.Fields(render(t, "json", Map{})), "")
 	if want := `{"version":1,"nodes":[],"edges":[],"findings":[],"gaps":[]}`; got != want {
@@ -182,7 +188,7 @@ func TestTextStaysText(t *testing.T) {
 	m.Graph.Nodes = append(m.Graph.Nodes,
 		inventory.Node{ID: odd, Role: inventory.Decision, Name: odd, Pos: finding.Position{File: odd, Line: 1}, Evidence: odd})
 	m.Graph.Edges = append(m.Graph.Edges, inventory.Edge{From: odd, To: "p", Relation: inventory.Reads})
-	m.Findings = []finding.Finding{{Pos: at(1), Message: odd, Remedy: odd, Trace: []finding.Step{{Pos: at(2), Message: odd}}}}
+	m.Findings = []finding.Finding{{Pos: at(40), Function: odd, Message: odd, Remedy: odd, Trace: []finding.Step{{Pos: at(41), Message: odd}}}}
 	m.Gaps = []string{odd}
 
 	for format, spelled := range map[string]string{

@@ -7,6 +7,7 @@ import (
 	"html/template"
 	"io"
 	"path"
+	"slices"
 
 	"github.com/policylint/policylint/internal/output"
 )
@@ -45,6 +46,11 @@ func writeHTML(out io.Writer, g *graph) error {
 		Script:     template.JS(pageScript),
 		ScriptHash: base64.StdEncoding.EncodeToString(hash[:]),
 	})
+}
+
+// Strays returns the findings that lie on no node, and so need cards of their own.
+func (p page) Strays() []*flaw {
+	return slices.DeleteFunc(slices.Clone(p.Flaws), func(f *flaw) bool { return len(f.Nodes) > 0 })
 }
 
 // Listed reports whether the role is shown as a list, having no column in the diagram.

@@ -8,7 +8,7 @@ const diagrams = [...document.querySelectorAll(".diagram")];
 function chosen() {
   const article = document.querySelector("article:target");
   if (!article) return [];
-  return (article.dataset.nodes ?? article.id).split(" ").filter(Boolean);
+  return (article.dataset.nodes || article.id).split(" ").filter(Boolean);
 }
 
 // chain returns ids with all that lies to their left or right along the wires.
