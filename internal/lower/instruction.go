@@ -3,6 +3,7 @@ package lower
 import (
 	"go/token"
 	"go/types"
+	"slices"
 
 	"golang.org/x/tools/go/ssa"
 
@@ -15,6 +16,11 @@ func (b *body) instruction(instr ssa.Instruction) ir.Instr {
 	result := 0
 	if extract, ok := instr.(*ssa.Extract); ok {
 		pos, result = extract.Tuple.Pos(), extract.Index
+	}
+	if selection, ok := instr.(*ssa.Select); ok {
+		if i := slices.IndexFunc(selection.States, func(s *ssa.SelectState) bool { return s.Send != nil }); i >= 0 {
+			pos = selection.States[i].Pos
+		}
 	}
 	in.Pos = b.position(pos)
 	if v, ok := instr.(ssa.Value); ok {

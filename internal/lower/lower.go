@@ -26,9 +26,7 @@ func Package(fset *token.FileSet, files []*ast.File, pkg *types.Package, info *t
 	}()
 
 	prog := ssa.NewProgram(fset, 0)
-	for _, imported := range pkg.Imports() {
-		prog.CreatePackage(imported, nil, nil, true)
-	}
+	createImports(prog, pkg, info)
 	built := prog.CreatePackage(pkg, files, info, false)
 	built.Build()
 

@@ -20,8 +20,8 @@ import (
 
 // A Row says one thing about some functions, methods, fields, variables or types.
 type Row struct {
-	Packages []string    `yaml:"packages"`
-	Symbols  []string    `yaml:"symbols"` // "Func", "Type.Method", "Type.Field", "Type", or "*" for the rest of the package
+	Packages []string    `yaml:"packages"` // import paths, or "*" for any package that has no rows of its own
+	Symbols  []string    `yaml:"symbols"`  // "Func", "Type.Method", "Type.Field", "Type", or "*" for the rest of the package
 	When     []Condition `yaml:"when"`
 
 	Effect  Effect    `yaml:"effect"`
@@ -133,7 +133,10 @@ func (s *Set) Lookup(path, name string) []*Row {
 	if rows, ok := s.rows[path+"."+name]; ok {
 		return rows
 	}
-	return s.rows[path+".*"]
+	if rows, ok := s.rows[path+".*"]; ok {
+		return rows
+	}
+	return s.rows["*."+name]
 }
 
 var majorVersion = regexp.MustCompile(`/v[0-9]+(/|$)`)

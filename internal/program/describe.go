@@ -31,6 +31,9 @@ func (v *Value) describe(depth int) string {
 	case ir.Field, ir.Bound:
 		return arg(0) + "." + v.Symbol.Base()
 	case ir.Index:
+		if counter := v.Args[1]; counter.Op == ir.Binary && counter.Args[0].Op == ir.Phi {
+			return arg(0) + "[i]"
+		}
 		return arg(0) + "[" + arg(1) + "]"
 	case ir.Element, ir.MapKey:
 		return arg(0) + "[i]"

@@ -69,13 +69,13 @@ func (r *Roles) checkAt(s *flow.Step, v verdict, declared bool) *Check {
 			continue
 		}
 		held := r.holding(rules, fn)
-		if !held.isRules(v, test, rules.Value) {
+		if !held.isRules(v, test, rules.Value) || held.constant && (r.MeansRefusal(rules.Value) || words.Allowing.In(rules.Value.Text())) || r.tracksDuplicates(s, test) {
 			continue
 		}
-		if own := r.holding(subject, fn); own.owned && own.collection {
+		if own := r.holding(subject, fn); own.owned && own.collection || own.configured && !declared {
 			continue
 		}
-		if !declared && r.Judged(subject, v.weak) == nil {
+		if !declared && r.Judged(subject, v.weak || held.constant) == nil {
 			continue
 		}
 		if !held.stored {
@@ -86,27 +86,43 @@ func (r *Roles) checkAt(s *flow.Step, v verdict, declared bool) *Check {
 	return nil
 }
 
+// tracksDuplicates reports whether a lookup is in a map that its own function makes and fills, to skip what it has seen.
+func (r *Roles) tracksDuplicates(s *flow.Step, test Test) bool {
+	if test.Table == nil {
+		return false
+	}
+	table := r.PlaceOf(test.Table)
+	loop := s.Value.Block.Loop()
+	return table.IsLocal() && table.Root.Func() == s.Value.Func() && (loop == nil || !loop.Open) &&
+		slices.ContainsFunc(r.WritesTo(table.Root), func(w *flow.Write) bool { return w.Value == test.Key })
+}
+
+var configuration = words.Set{"config": true, "option": true, "setting": true, "policy": true, "rule": true, "profile": true}
+
 // A holding says where a decision gets a value from.
 type holding struct {
 	stored     bool // it outlives the request
 	owned      bool // it belongs to the receiver, a captured variable or a global
 	collection bool // it is, or comes out of, a collection
 	constant   bool
+	configured bool     // it is part of the configuration, which is validated rather than judged
 	names      []string // of the fields and variables on the way, innermost first
 }
 
 func (r *Roles) holding(ref flow.Ref, fn *program.Func) holding {
-	h := holding{constant: true}
+	h, steps := holding{constant: true}, 0
 	r.Walk(flow.Query{
 		Derive: true,
 		Visit: func(s *flow.Step) bool {
 			v := s.Value
 			t := v.Type.Deref()
-			isBytes := t.IsCollection() && t.Kind != ir.Map && t.Elem.Kind == ir.Int && t.Elem.Symbol == nil && s.From != nil && s.Changed
+			isBytes := t.IsCollection() && t.Kind != ir.Map && t.Elem.Kind == ir.Int && t.Elem.Symbol == nil && s.Changed && v.Op != ir.Field
+			h.collection = h.collection || v.Op == ir.Field && t.Is("os", "File")
 			h.collection = h.collection || t.IsCollection() && !isBytes && v.Op != ir.Alloc && r.SourceOf(s) == "" && (t.Symbol == nil || t.Symbol.Source() == "")
 			switch {
 			case v.Op == ir.Field && v.Symbol.Owner != nil, v.Op == ir.Global:
 				h.names = append(h.names, v.Symbol.Base())
+				h.configured = h.configured || v.Op == ir.Field && configuration.Ends(v.Symbol.Qualifier()) && !s.Changed && s.Path == nil
 			case v.Op == ir.FreeVar && s.Frame == nil:
 				h.stored, h.owned, h.constant = true, true, false
 				h.names = append(h.names, v.Name())
@@ -115,7 +131,8 @@ func (r *Roles) holding(ref flow.Ref, fn *program.Func) holding {
 				h.stored, h.constant = true, false
 				return false
 			}
-			return r.SourceOf(s) == "" || r.SourceOf(s) == model.OwnEnv
+			steps++
+			return steps < radius && !v.Type.IsError() && (r.SourceOf(s) == "" || r.SourceOf(s) == model.OwnEnv)
 		},
 		Origin: func(s *flow.Step) {
 			switch v := s.Value; {
@@ -127,20 +144,20 @@ func (r *Roles) holding(ref flow.Ref, fn *program.Func) holding {
 				h.names = append(h.names, v.Name())
 			case v.Op == ir.Alloc && v.Func() == fn && v.Type.Kind == ir.Map && v.Block.Loop() == nil && ref.Value.Block.Loop() != nil:
 				h.stored = true
-			case v.IsOpaque() && v.Op != ir.Call:
+			case v.IsOpaque() && v.Op != ir.Call && len(v.Args) == 1:
 				h.stored = true
 			}
 			h.constant = h.constant && (s.Value.Op == ir.Const || s.Value.Op == ir.Alloc)
 		},
 	}, ref)
-	h.constant = h.constant && !h.stored
+	h.constant = h.constant && !h.stored && steps < radius
 	return h
 }
 
 // isRules reports whether what is held can be the rules of a verdict.
 func (h holding) isRules(v verdict, test Test, rules *program.Value) bool {
 	named := slices.ContainsFunc(h.names, func(name string) bool { return SenseOfName(name) != Unknown || words.Rules.In(name) })
-	if len(h.names) > 0 && SenseOfName(h.names[0]) == Unknown && words.NotRules.Ends(h.names[0]) {
+	if len(h.names) > 0 && SenseOfName(h.names[0]) == Unknown && (words.NotRules.Ends(h.names[0]) || v.weak && words.NotRules.In(h.names...)) {
 		return false
 	}
 	if h.constant {
@@ -158,8 +175,8 @@ func (h holding) isRules(v verdict, test Test, rules *program.Value) bool {
 	return h.collection || test.Table != nil || (h.owned || named) && isMatcher || len(h.names) > 0 && SenseOfName(h.names[0]) != Unknown
 }
 
-// judgedRadius bounds the search for a sign that a value is a destination. Any sign lies close by.
-const judgedRadius = 250
+// radius bounds, in steps, the searches for signs of what an operand is. Any sign lies close by.
+const radius = 250
 
 // Judged returns the step which shows that a value is a destination or part of an intercepted call, or nil.
 // If local is set, the callers of its function are not consulted.
@@ -170,7 +187,10 @@ func (r *Roles) Judged(ref flow.Ref, local bool) *flow.Step {
 	sure := r.Find(flow.Query{Derive: true, Ascend: !local, Visit: func(s *flow.Step) bool {
 		steps++
 		source := r.SourceOf(s)
-		return steps < judgedRadius && !s.Value.Type.IsError() && (source == "" || source == model.GuestMemory || source == model.Destination)
+		if r.Passes(s.Site()) || r.Row(s.Site(), nil, model.ReadFile, model.Open) != nil || s.IsOutput() && s.Write.Row.Effect == model.Decode {
+			return false
+		}
+		return steps < radius && (!s.Value.Type.IsError() || s.IsOutput()) && (source == "" || source == model.GuestMemory || source == model.Destination)
 	}}, ref, func(s *flow.Step) bool {
 		if s.Value.Op == ir.Const {
 			return false
@@ -181,6 +201,9 @@ func (r *Roles) Judged(ref flow.Ref, local bool) *flow.Step {
 			names = append(names, s.Site().Operand(input.Key).Text())
 		}
 		for _, name := range names {
+			if s.Path.LastField() != nil && s.Value.Op == ir.Param {
+				break // the name is that of the whole, and only a field is wanted
+			}
 			if words.Inbound.In(name) && words.Destination.In(name) {
 				inbound = inbound || named == nil || s.Value.Func() == named.Value.Func()
 			} else if named == nil && (words.Destination.Ends(name) || words.Destination.Starts(name) && !words.PID.In(name) || words.Syscall.In(name)) {
@@ -188,7 +211,7 @@ func (r *Roles) Judged(ref flow.Ref, local bool) *flow.Step {
 			}
 		}
 		inbound = inbound || source == model.Inbound
-		if t := s.Value.Type.Deref().Symbol; named == nil && (source == model.Destination || t != nil && (t.Source() == model.Destination || words.Syscall.Ends(t.Name))) {
+		if t := s.Value.Type.Deref().Symbol; named == nil && (source == model.Destination || t != nil && (t.Source() == model.Destination || s.Path == nil && (words.Syscall.Ends(t.Name) || t.Source() == model.Syscall))) {
 			named = s
 		}
 		return source == model.Syscall || source == model.SyscallArgs || r.ReadsToolMemory(s)

@@ -21,6 +21,9 @@ var confiningEffects = []model.Effect{
 func findConfinement(p *program.Program, declared declarations) (sign finding.Step, found bool) {
 	for v := range p.Values() {
 		if why := confiningUse(p, v, declared); why != "" {
+			if v.Op == ir.Const {
+				v = v.Users()[0]
+			}
 			return finding.Step{Pos: v.Pos(), Message: why}, true
 		}
 	}
@@ -40,8 +43,8 @@ func findConfinement(p *program.Program, declared declarations) (sign finding.St
 		case fn.Pos().Line == 0:
 		case words.Confines(fn.Name()):
 			return finding.Step{Pos: fn.Pos(), Message: fn.String() + " is named for confinement"}, true
-		case fn.Pkg != last && (words.Confines(fn.Pkg.Name) || words.Confines(path.Base(fn.Pkg.Path))):
-			return finding.Step{Pos: fn.Pos(), Message: "package " + path.Base(fn.Pkg.Path) + " is named for confinement"}, true
+		case fn.Pkg != last && words.Confines(fn.Pkg.Name):
+			return finding.Step{Pos: fn.Pos(), Message: "package " + fn.Pkg.Name + " is named for confinement"}, true
 		case declared.givesAny(fn.Symbol):
 			return finding.Step{Pos: fn.Pos(), Message: fn.String() + " has a declared role"}, true
 		default:
@@ -75,6 +78,8 @@ func confiningUse(p *program.Program, v *program.Value, declared declarations) s
 		return "a child is started with " + v.Symbol.String()
 	case v.Op == ir.Field && v.Symbol.Row(model.Environment) != nil && mentionsProxy(v.Func()):
 		return "a child is started behind a proxy"
+	case v.Op == ir.Const && len(v.Text()) > 20 && strings.HasPrefix(v.Text(), "HTTP/1.") && strings.Contains(strings.ToLower(v.Text()), "200 connection established"):
+		return "the program is a forward proxy: it opens CONNECT tunnels"
 	case !v.IsCall():
 	case p.Row(v, nil, confiningEffects...) != nil:
 		return "the program calls " + v.Symbol.String()

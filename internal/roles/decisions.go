@@ -49,14 +49,42 @@ type verdict struct {
 func (r *Roles) findDecisions() {
 	r.indexOutcomes()
 	r.decided = map[*program.Func]*Decision{}
-	var funcs []*program.Func
+	claimed := map[*program.Func]bool{}
 	for _, fn := range r.Funcs {
 		if d := r.DecisionOf(fn); d != nil {
+			for _, check := range d.Checks {
+				for _, step := range check.Match.Chain() {
+					claimed[step.Value.Func()] = true
+				}
+			}
+		}
+	}
+	// A mere matcher may serve many ends. It is the decision only where no caller shows one.
+	var funcs []*program.Func
+	for _, fn := range r.Funcs {
+		if r.decided[fn] == nil && !claimed[fn] && isMatcher(fn) {
+			r.decided[fn] = r.decisionBy(fn, r.returnedVerdicts(fn, 0, Unknown), false)
+		}
+		if d := r.decided[fn]; d != nil {
 			r.Decisions = append(r.Decisions, d)
 			funcs = append(funcs, fn)
 		}
 	}
 	r.deciding = program.Reaching(funcs)
+}
+
+// isMatcher reports whether fn answers yes or no from fields that are named as rules.
+func isMatcher(fn *program.Func) bool {
+	owner := fn.Symbol.Qualifier()
+	if len(fn.Results) != 1 || fn.Results[0].Kind != ir.Bool || words.NotRules.In(owner, fn.Name()) || words.Inbound.In(fn.Name()) || fn.Parent != nil {
+		return false
+	}
+	isRuleSet := func(name string) bool {
+		return words.Rules.In(name) && !words.Set{"rule": true}.Ends(name) || SenseOfName(name) != Unknown
+	}
+	return isRuleSet(owner) || slices.ContainsFunc(fn.Values, func(v *program.Value) bool {
+		return v.Op == ir.Field && v.Symbol.Owner != nil && v.Symbol.Type.IsCollection() && (SenseOfName(v.Symbol.Base()) != Unknown || isRuleSet(v.Symbol.Qualifier()))
+	})
 }
 
 // LeadsToDecision reports whether fn is a decision, or may call one.
@@ -68,16 +96,19 @@ func (r *Roles) DecisionOf(fn *program.Func) *Decision {
 		return d
 	}
 	r.decided[fn] = nil
-	if r.declared.withdraws("decision", fn.Outermost().Symbol) {
+	declared := r.declared.gives("decision", fn.Symbol)
+	r.decided[fn] = r.decisionBy(fn, r.verdicts(fn, declared), declared)
+	return r.decided[fn]
+}
+
+func (r *Roles) decisionBy(fn *program.Func, verdicts []verdict, declared bool) *Decision {
+	if len(verdicts) == 0 && !declared || fn.Pos().Line == 0 || r.declared.withdraws("decision", fn.Outermost().Symbol) {
 		return nil
 	}
 	d := &Decision{Func: fn}
-	declared := r.declared.gives("decision", fn.Symbol)
-	for _, v := range r.verdicts(fn, declared) {
-		for _, check := range r.checksBehind(v, declared) {
-			if slices.ContainsFunc(d.Checks, func(c *Check) bool { return c.Match.Ref == check.Match.Ref }) {
-				continue
-			}
+	seen := map[flow.Ref]bool{}
+	for _, v := range verdicts {
+		for _, check := range r.checksBehind(v, declared, seen) {
 			if check.Decision, d.Checks = d, append(d.Checks, check); d.Evidence == "" {
 				d.Evidence = fmt.Sprintf("it holds %s against %s, and %s", r.Argument(check.Subject).Value, r.describeRules(check), v.why)
 			}
@@ -86,10 +117,10 @@ func (r *Roles) DecisionOf(fn *program.Func) *Decision {
 	if declared {
 		d.Evidence = "it is declared a decision"
 	}
-	if d.Evidence != "" {
-		r.decided[fn] = d
+	if d.Evidence == "" {
+		return nil
 	}
-	return r.decided[fn]
+	return d
 }
 
 func (r *Roles) describeRules(c *Check) string {
@@ -120,6 +151,14 @@ func (r *Roles) verdicts(fn *program.Func, declared bool) (found []verdict) {
 			passes = append(passes, b)
 		}
 	}
+	if result, sense := r.verdictResult(fn, declared); result >= 0 {
+		found = append(found, r.returnedVerdicts(fn, result, sense)...)
+	}
+	for _, v := range fn.Values {
+		if value := reportedVerdict(v); value != nil {
+			found = append(found, verdict{value: value, sense: Allows, why: "answers with the outcome"})
+		}
+	}
 	for _, b := range passes {
 		for _, edge := range b.AllControls() {
 			if other := edge.Other(); !slices.ContainsFunc(passes, other.Leads) || edge.From.Loop() != nil && !edge.From.Loop().Contains(b) {
@@ -127,15 +166,46 @@ func (r *Roles) verdicts(fn *program.Func, declared bool) (found []verdict) {
 			}
 		}
 	}
-	if result, sense := r.verdictResult(fn, declared); result >= 0 {
+	return found
+}
+
+var answering = words.Set{"answer": true, "verdict": true, "allow": true, "allowed": true, "permit": true, "permitted": true, "reply": true}
+
+// reportedVerdict returns the flag that an instruction sends or stores under the name of an answer.
+func reportedVerdict(v *program.Value) *program.Value {
+	if v.Op != ir.Send && v.Op != ir.Store && v.Op != ir.Update {
+		return nil
+	}
+	value, name := v.Args[len(v.Args)-1].Plain(), v.Args[0]
+	if value.Type.Kind != ir.Bool || value.Op == ir.Const || value.Func() != v.Func() {
+		return nil
+	}
+	if v.Op == ir.Update {
+		name = v.Args[1]
+	}
+	if !answering.Ends(name.String()) {
+		return nil
+	}
+	return value
+}
+
+func (r *Roles) returnedVerdicts(fn *program.Func, result int, sense Sense) (found []verdict) {
+	const why = "returns the outcome"
+	seen := map[*program.Block]bool{}
+	for _, direct := range []bool{true, false} {
 		for _, ret := range fn.Returns {
-			found = append(found, verdict{value: ret.Args[result], sense: sense, why: "returns the outcome"})
-		}
-		for _, ret := range fn.Returns {
-			for _, edge := range ret.Block.AllControls() {
-				if !slices.ContainsFunc(found, func(v verdict) bool { return v.guard.From == edge.From }) {
-					found = append(found, verdict{edge.From.Condition(), r.senseOfEdge(edge, ret, result, sense), edge, false, "returns the outcome"})
+			edges := ret.Block.AllControls()
+			if direct {
+				found, edges = append(found, verdict{value: ret.Args[result], sense: sense, why: why}), ret.Block.Controls()
+			}
+			for _, edge := range edges {
+				meaning := r.senseOfEdge(edge, ret, result, sense)
+				if seen[edge.From] || direct && meaning == Unknown {
+					continue
 				}
+				seen[edge.From] = true
+				refusing := program.Edge{From: edge.From, True: meaning == Denies}
+				found = append(found, verdict{edge.From.Condition(), meaning, refusing, false, why})
 			}
 		}
 	}
@@ -200,21 +270,30 @@ func (r *Roles) verdictResult(fn *program.Func, known bool) (int, Sense) {
 			return -1, Unknown
 		}
 	}
-	context := []string{fn.Symbol.Qualifier(), fn.Pkg.Name, name}
-	switch {
-	case known:
-	case words.NotRules.In(context[0], name) || words.Inbound.In(name):
-		return -1, Unknown
-	case SenseOfName(name) != Unknown:
-	case words.Judging.In(name) && words.Rules.In(context...) && !strictlyValidates(name):
-	case t.Kind == ir.Bool && readsNamedRules(fn):
-	default:
+	if !known && !namesVerdict(fn, t) {
 		return -1, Unknown
 	}
 	return result, sense
 }
 
-func strictlyValidates(name string) bool { return slices.Contains(words.Split(name), "valid") }
+var (
+	asking   = words.Set{"is": true, "should": true, "can": true, "may": true, "check": true}
+	matching = words.Set{"match": true, "matches": true, "contains": true, "has": true, "covers": true}
+	editing  = words.Set{"add": true, "delete": true, "remove": true, "set": true, "with": true, "list": true, "update": true, "parse": true, "new": true, "load": true, "valid": true}
+)
+
+// namesVerdict reports whether the name of fn says that its result, of type t, allows or denies.
+func namesVerdict(fn *program.Func, t *program.Type) bool {
+	name, owner := fn.Name(), fn.Symbol.Qualifier()
+	if words.NotRules.In(owner, name) || words.Inbound.In(name) || editing.Starts(name) || editing.Ends(name) && t.Kind != ir.Bool {
+		return false
+	}
+	if SenseOfName(name) != Unknown {
+		return t.Kind == ir.Bool || asking.Starts(name) || words.Allowing.Starts(name) || words.Judging.Starts(name)
+	}
+	isJudge := words.Judging.Starts(name) && !matching.Starts(name)
+	return isJudge && (words.Rules.In(owner, fn.Pkg.Name, name) || words.Destination.In(name) || SenseOfName(owner) != Unknown)
+}
 
 func canBeVerdict(t *program.Type) bool {
 	switch t.Kind {
@@ -222,12 +301,6 @@ func canBeVerdict(t *program.Type) bool {
 		return true
 	}
 	return t.IsError() || t.Deref().Kind == ir.Struct && !t.IsLibrary()
-}
-
-func readsNamedRules(fn *program.Func) bool {
-	return slices.ContainsFunc(fn.Values, func(v *program.Value) bool {
-		return v.Op == ir.Field && v.Symbol.Owner != nil && v.Symbol.Type.IsCollection() && SenseOfName(v.Symbol.Base()) != Unknown
-	})
 }
 
 // SenseOfName returns what a name such as "blockedHosts" or "IsAllowed" says.
@@ -247,12 +320,12 @@ func SenseOfName(name string) Sense {
 const errorDepth = 2
 
 // checksBehind returns the checks that a verdict depends on, short of those that belong to other decisions.
-func (r *Roles) checksBehind(v verdict, declared bool) (checks []*Check) {
+func (r *Roles) checksBehind(v verdict, declared bool, seen map[flow.Ref]bool) (checks []*Check) {
 	fn := v.value.Func()
 	r.Walk(flow.Query{Derive: true, Control: true, Visit: func(s *flow.Step) bool {
 		call, _ := s.Value.Source()
 		switch {
-		case s.Frame == nil && s.Value.Func() != fn && s.Value.Func().Parent != fn:
+		case seen[s.Ref], s.Frame == nil && s.Value.Func() != fn && s.Value.Func().Parent != fn, !carriesVerdict(s):
 			return false
 		case s.Value.Type.IsError() && call.IsCall():
 			if call.IsOpaque() && len(call.Targets()) == 0 && r.Row(call, s.Frame, model.Combine) == nil && r.Row(call, s.Frame, model.Lookup) == nil {
@@ -265,6 +338,7 @@ func (r *Roles) checksBehind(v verdict, declared bool) (checks []*Check) {
 		if call.IsCall() && (r.Passes(call) || slices.ContainsFunc(call.Callees(), func(callee *program.Func) bool { return r.DecisionOf(callee) != nil })) {
 			return false
 		}
+		seen[s.Ref] = true
 		check := r.checkAt(s, v, declared)
 		if check != nil {
 			check.Guard, check.Sense = v.guard, r.SenseAt(s, v.sense)
@@ -273,6 +347,24 @@ func (r *Roles) checksBehind(v verdict, declared bool) (checks []*Check) {
 		return check == nil
 	}}, flow.Ref{Value: v.value})
 	return checks
+}
+
+// carriesVerdict keeps the search for checks away from how texts and collections are put together:
+// those matter only as the operands of a check, or where they are an enumerated verdict.
+func carriesVerdict(s *flow.Step) bool {
+	if s.Via != flow.Computed {
+		return !s.IsOutput() || !s.Write.Derived
+	}
+	if from := s.From.Value; from.Op == ir.Binary && from.Type.Kind == ir.Bool {
+		return slices.ContainsFunc(from.Args, func(arg *program.Value) bool { return arg.Op == ir.Const }) && !s.Value.IsBuiltin("len")
+	}
+	switch t := s.Value.Type; t.Kind {
+	case ir.Bool, ir.Tuple, ir.Interface:
+		return true
+	case ir.Int:
+		return !s.From.Site().IsCall()
+	}
+	return false
 }
 
 // SenseAt returns what it means for the value at a step to be true, given what that means at the start of the walk.

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/policylint/policylint/internal/flow"
+	"github.com/policylint/policylint/internal/model"
 	"github.com/policylint/policylint/internal/program"
 )
 
@@ -43,7 +44,7 @@ func (r *Roles) Episodes() []*Episode {
 	r.episodes = []*Episode{}
 	installing := r.installers().reaching
 	for _, entry := range r.Entries {
-		if !installing[entry.Func] || entry.Unnamed && !r.Strict && !r.KeepsRecords(entry.Func) {
+		if !installing[entry.Func] || r.isPartOfOthers(entry) || entry.Unnamed && !r.Strict && !r.KeepsRecords(entry.Func) {
 			continue
 		}
 		e := r.Episode(entry)
@@ -55,6 +56,18 @@ func (r *Roles) Episodes() []*Episode {
 		}
 	}
 	return r.episodes
+}
+
+// isPartOfOthers reports whether an entry is only called by live code that is in sight, which knows more of its arguments.
+func (r *Roles) isPartOfOthers(entry *Entry) bool {
+	callers := entry.Func.Callers
+	return entry.Stored && len(callers) > 0 && !slices.ContainsFunc(callers, func(call *program.Value) bool {
+		return call.IsOpaque() || !r.IsLive(call) || r.isOnlyCalledBack(call.Func())
+	})
+}
+
+func (r *Roles) isOnlyCalledBack(fn *program.Func) bool {
+	return slices.ContainsFunc(r.entriesOf[fn], func(e *Entry) bool { return e.Stored || e.API })
 }
 
 // Episode returns what would be installed and recorded if entry were run.
@@ -128,7 +141,7 @@ func (r *Roles) Descend(entry *Entry, enters func(*program.Func) bool, visit fun
 			}
 			for _, v := range b.Values {
 				ref := flow.Ref{Value: v, Frame: f}
-				if visit(ref); !v.IsCall() {
+				if visit(ref); !v.IsCall() || v.IsOpaque() && v.Timing() == model.Once {
 					continue
 				}
 				for _, callee := range r.Targets(ref) {

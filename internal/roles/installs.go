@@ -305,6 +305,9 @@ func (r *Roles) isSetUp(e *Episode, in *Install) bool {
 			return true
 		}
 		name := fn.Outermost().Name()
+		if constructing.Starts(name) && fn.Parent == nil && len(fn.Results) > 0 && !escalates && !in.Kernel {
+			return true
+		}
 		if escalates || recorded || words.Widening.In(name) || fn.Parent != nil && i == 0 {
 			continue
 		}
@@ -315,5 +318,7 @@ func (r *Roles) isSetUp(e *Episode, in *Install) bool {
 	}
 	return in.Kernel && in.handle.Value != nil && r.isNewHandle(e.Entry, in.handle)
 }
+
+var constructing = words.Set{"new": true}
 
 var updating = words.Set{"rule": true, "host": true, "exception": true, "pinhole": true, "hole": true, "port": true, "dest": true, "egress": true}

@@ -3,6 +3,7 @@ package roles
 import (
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/policylint/policylint/internal/flow"
 	"github.com/policylint/policylint/internal/ir"
@@ -61,9 +62,17 @@ func (r *Roles) findReplies() {
 	for _, call := range r.Calls(model.Continue) {
 		add(call, Continues)
 	}
-	for _, call := range r.Calls(model.Inject) {
-		add(call, Injects)
+	for v := range r.Values() {
+		if v.Op == ir.Call && v.Symbol.Row(model.Inject) != nil && r.injects(v) {
+			add(v, Injects)
+		}
 	}
+}
+
+// injects reports whether an ioctl adds a descriptor. Where a library computes the request number, the argument's type tells.
+func (r *Roles) injects(call *program.Value) bool {
+	argument := call.Operand(call.Symbol.Row(model.Inject).Subject)
+	return r.Row(call, nil, model.Inject) != nil || argument != nil && strings.Contains(strings.ToLower(argument.Plain().Type.Name()), "addfd")
 }
 
 var memoryFile = regexp.MustCompile(`^/proc/[^/]*‹[^/]*/(task/[^/]*/)?mem$`)

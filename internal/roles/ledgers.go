@@ -1,6 +1,7 @@
 package roles
 
 import (
+	"go/token"
 	"regexp"
 	"slices"
 	"strings"
@@ -223,8 +224,10 @@ func (r *Roles) classifyWrite(op *LedgerOp, writer flow.Ref) {
 				return
 			}
 		case site.Op == ir.Param && origin.Passes(func(s *flow.Step) bool { return s.Value.Type.Is("os", "File") }):
-			// The file is opened out of sight, perhaps with O_SYNC. If the program syncs it, it was not.
-			synced = op.Kind == 0 && len(r.Calls(model.Sync)) == 0
+			// An importer may open the file with O_SYNC, unless it has no way to set it, or the program shows otherwise by syncing.
+			last := origin.Path.LastField()
+			canBeSet := last == nil || token.IsExported(last.Head.Base()) || len(r.WritesOf(last.Head)) > 0
+			synced = op.Kind == 0 && canBeSet && len(r.Calls(model.Sync)) == 0
 		case site.Op == ir.Param && op.IsNamed && op.Kind == 0 && origin.Passes(func(s *flow.Step) bool { return s.Value.Op == ir.Field && s.Value.Type.Deref().Is("io", "Writer") }):
 			synced = true
 		default:

@@ -18,6 +18,7 @@ type Entry struct {
 	Loop     *program.Loop // if set, only this part of Func is live, and one goroutine runs it
 	API      bool          // it is live only because outside code may call it
 	Unnamed  bool          // it is an API whose name says nothing of widening, so it may as well be for set-up
+	Stored   bool          // it is live only because it is kept as a callback
 	Evidence string
 }
 
@@ -51,8 +52,10 @@ func (r *Roles) findEntries() {
 	startup := r.startupFuncs()
 	waits := map[*program.Func]bool{}
 	for _, fn := range r.Funcs {
-		if why := r.entryEvidence(fn, served, startup); why != "" {
+		if why := r.entryEvidence(fn, served); why != "" {
 			r.addEntry(&Entry{Func: fn, Evidence: why})
+		} else if r.isStoredCallback(fn, startup) {
+			r.addEntry(&Entry{Func: fn, Stored: true, Evidence: "it is stored as a callback"})
 		} else if isAPI(fn) && r.isNamedForWidening(fn) {
 			r.addEntry(&Entry{Func: fn, API: true, Evidence: "it is exported and named for widening access"})
 		} else if isAPI(fn) && fn.IsExported() && !words.Creating.Starts(fn.Name()) {
@@ -120,7 +123,7 @@ func (r *Roles) servedTypes() map[*program.Type]bool {
 	return served
 }
 
-func (r *Roles) entryEvidence(fn *program.Func, served map[*program.Type]bool, startup map[*program.Func]bool) string {
+func (r *Roles) entryEvidence(fn *program.Func, served map[*program.Type]bool) string {
 	if fn.Pos().Line == 0 {
 		return ""
 	}
@@ -148,9 +151,6 @@ func (r *Roles) entryEvidence(fn *program.Func, served map[*program.Type]bool, s
 		case call.Mode&ir.Go != 0 && r.waitsFirst(fn):
 			return "it runs in a goroutine that waits for an event"
 		}
-	}
-	if r.isStoredCallback(fn, startup) {
-		return "it is stored as a callback"
 	}
 	return ""
 }

@@ -49,6 +49,9 @@ type Read struct {
 	Check    *Check // nil for a switch
 }
 
+// IsAddress reports whether a read only computes where a field or an element lies.
+func (r Read) IsAddress() bool { return r.Value.Mode&ir.Address != 0 }
+
 // Cell returns the policy that a field or variable holds, or nil.
 func (p *Policy) Cell(s *program.Symbol) *Cell { return p.byField[s] }
 
@@ -66,7 +69,7 @@ func (r *Roles) findPolicy() {
 	}
 	owners := map[*program.Type]bool{}
 	for _, cell := range r.Policy.Cells {
-		if cell.Symbol != nil {
+		if cell.Symbol != nil && cell.Symbol.Owner != nil {
 			owners[cell.Symbol.Owner] = true
 		}
 	}
@@ -179,7 +182,7 @@ func (r *Roles) findSwitches(owners map[*program.Type]bool) {
 			isFlag, name := isFlagType(v.Type.Deref()), v.Symbol.Base()
 			named := words.Relaxing.In(name) || words.Enforcing.In(name) || SenseOfName(name) != Unknown
 			beside := v.Op == ir.Field && owners[v.Symbol.Owner] || named && v.Symbol.Pkg != nil && (lever.Bypasses || v.Func() == lever.Decision.Func)
-			if !isFlag || !beside || r.PlaceOf(v).IsLocal() && !owners[v.Symbol.Owner] || r.Policy.Cell(v.Symbol) != nil && !r.Policy.Cell(v.Symbol).Switch ||
+			if !isFlag || !beside || !isTestedAsFlag(s) || r.PlaceOf(v).IsLocal() && !owners[v.Symbol.Owner] || r.Policy.Cell(v.Symbol) != nil && !r.Policy.Cell(v.Symbol).Switch ||
 				words.Lifecycle.In(name) || r.declared.withdraws("policy", v.Symbol) {
 				return isFlag && v.Op == ir.Field
 			}
@@ -195,6 +198,17 @@ func (r *Roles) findSwitches(owners map[*program.Type]bool) {
 			return false
 		}}, flow.Ref{Value: lever.Value})
 	}
+}
+
+// isTestedAsFlag reports whether a value is a boolean, or is compared with a constant that names a mode.
+func isTestedAsFlag(s *flow.Step) bool {
+	if t := s.Value.Type.Deref(); t.Kind == ir.Bool || t.Name() == "Bool" {
+		return true
+	}
+	return s.Passes(func(step *flow.Step) bool {
+		v := step.Value
+		return v.Op == ir.Binary && v.Args[1].Op == ir.Const && (v.Args[1].Name() != "" || v.Args[1].Text() != "")
+	})
 }
 
 // carriesFlag keeps the search for switches to values that are themselves flags or verdicts.
@@ -248,7 +262,7 @@ func (r *Roles) Memory() []*flow.Step {
 	if p.memory == nil {
 		var refs []flow.Ref
 		for _, read := range p.Reads {
-			if t := read.Value.Type; t.IsReference() || t.Kind == ir.Interface {
+			if t := read.Value.Type; (t.IsReference() || t.Kind == ir.Interface) && (!read.IsAddress() || read.Value.Op == ir.Field && t.Elem.Kind == ir.Struct) {
 				ref := flow.Ref{Value: read.Value, Frame: read.Frame}
 				if _, known := p.readOf[ref]; !known {
 					p.readOf[ref] = read

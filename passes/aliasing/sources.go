@@ -20,6 +20,9 @@ func walkEnforced(s *check.Subject, visit func(step *flow.Step, read roles.Read)
 	}
 	for _, read := range s.Policy.Reads {
 		ref, t := read.With(read.Value), read.Value.Type
+		if read.IsAddress() || read.Value.Op == ir.Alloc && t.Kind == ir.Pointer && t.Elem.Kind != ir.Struct {
+			continue
+		}
 		if t.IsReference() || t.Kind == ir.String || t.Kind == ir.Interface {
 			start(ref, read)
 		}

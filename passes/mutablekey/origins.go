@@ -237,7 +237,7 @@ func claim(s *flow.Step, name string, t *program.Type) *origin {
 		matches := k.names.In(name) || k.names[joined] || k == keyCwd && strings.Contains(joined, "workingdir") || k == keyCwd && strings.Contains(joined, "workdir") ||
 			k == keyName && (isList && words.Set{"arg": true, "command": true}.Starts(strings.TrimSuffix(words.Split(name)[0], "s")) || strings.Contains(joined, "processname"))
 		// A string called env is as often the name of a stage as a variable.
-		if matches && (k != keyEnv || t == nil || isList) {
+		if matches && (k != keyEnv || t == nil || isList) && !(k.isNumber && isList) {
 			return &origin{Step: s, kind: k, isClaimed: true}
 		}
 	}

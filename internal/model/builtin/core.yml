@@ -81,6 +81,7 @@ models:
   - {packages: [sync], symbols: [OnceFunc, OnceValue, OnceValues], callbacks: once, source: opaque}
   - {packages: [sync, golang.org/x/sync/errgroup], symbols: [WaitGroup.Go, Group.Go], callbacks: concurrently}
   - {packages: [sync, golang.org/x/sync/errgroup], symbols: [WaitGroup.Wait, Group.Wait], effect: join}
+  - {packages: ["*"], symbols: [Go], callbacks: concurrently}
   - {packages: [golang.org/x/sync/singleflight], symbols: [Group.Do], callbacks: now}
   - {packages: [github.com/cenkalti/backoff, github.com/avast/retry-go], symbols: ["*"], callbacks: now}
   - {packages: [time, sync], symbols: [Sleep, Cond.Wait], effect: wait}

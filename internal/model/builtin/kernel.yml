@@ -30,7 +30,7 @@ models:
 
   # Seccomp notifications.
   - {packages: [github.com/seccomp/libseccomp-golang], symbols: [NotifReceive], effect: wait, source: opaque}
-  - {packages: [github.com/seccomp/libseccomp-golang], symbols: [ScmpNotifData.Syscall], source: syscall}
+  - {packages: [github.com/seccomp/libseccomp-golang], symbols: [ScmpNotifData.Syscall, ScmpNotifReq], source: syscall}
   - {packages: [github.com/seccomp/libseccomp-golang], symbols: [ScmpNotifData.Args], source: syscall-args}
   - {packages: [github.com/seccomp/libseccomp-golang], symbols: [NotifRespond], effect: reply, subject: arg1}
   - {packages: [github.com/seccomp/libseccomp-golang], symbols: [NotifIDValid], source: opaque}
@@ -64,6 +64,8 @@ models:
     subject: recv
     data: [arg1...]
   - {packages: [github.com/coreos/go-iptables/iptables], symbols: [IPTables.Delete, IPTables.DeleteIfExists, IPTables.ClearChain], effect: rule-remove, subject: recv, data: [arg1...]}
+
+  - {packages: [github.com/florianl/go-nfqueue, github.com/AkihiroSuda/go-netfilter-queue], symbols: [Open, NewNFQueue], effect: isolate}
 
   # BPF.
   - {packages: [github.com/cilium/ebpf], symbols: [Map.Put, Map.Update, Map.BatchUpdate], effect: map-put, subject: recv, key: arg0, data: [arg1]}

@@ -41,3 +41,6 @@ models:
   # Calls to a service, which may stand for a ledger.
   - {packages: [net/http], symbols: [Post, PostForm, Client.Post, Client.PostForm, Client.Do], effect: remote, data: [arg0...]}
   - {packages: [net/rpc, google.golang.org/grpc], symbols: [Client.Call, ClientConnInterface.Invoke, ClientConn.Invoke], effect: remote, data: [arg0...]}
+
+  # A forward proxy exists to stand between clients and the network.
+  - {packages: [github.com/elazarl/goproxy, github.com/stripe/goproxy], symbols: [NewProxyHttpServer], effect: isolate}
