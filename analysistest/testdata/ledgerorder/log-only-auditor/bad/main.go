@@ -1,0 +1,32 @@
+package main
+
+import (
+	"log"
+	"log/slog"
+	"net/http"
+
+	"github.com/cilium/ebpf"
+	"github.com/cilium/ebpf/link"
+
+	"example.com/corpus/ledgerorder/log-only-auditor/bad/audit"
+	"example.com/corpus/ledgerorder/log-only-auditor/bad/broker"
+)
+
+func main() {
+	objs, err := ebpf.LoadCollection("/usr/lib/portd/egress_filter.o")
+	if err != nil {
+		log.Fatal(err)
+	}
+	hook, err := link.AttachCgroup(link.CgroupOptions{
+		Path:    "/sys/fs/cgroup/sandboxes",
+		Attach:  ebpf.AttachCGroupInet4Connect,
+		Program: objs.Programs["filter_connect"],
+	})
+	if err != nil {
+		log.Fatal(err)
+	}
+	defer hook.Close()
+	out := slog.Default()
+	h := broker.Handler{Recorder: audit.Trail{Out: out}, AllowedPorts: objs.Maps["allowed_ports"]}
+	log.Print(http.ListenAndServe("localhost:9090", h))
+}

@@ -1,0 +1,28 @@
+package main
+
+import (
+	"fmt"
+	"log"
+	"os"
+
+	"example.com/corpus/mutablekey/name-gopsutil-exempt/good/procinfo"
+	"example.com/corpus/mutablekey/name-gopsutil-exempt/good/sandbox"
+	"golang.org/x/sys/unix"
+)
+
+func main() {
+	policy := sandbox.NewPolicy(os.Args[1:], sandbox.Unrestricted("64020"))
+	for {
+		sock, _, err := unix.Accept4(3, unix.SOCK_CLOEXEC)
+		if err != nil {
+			log.Fatal(err)
+		}
+		conn := os.NewFile(uintptr(sock), "tool")
+		var host string
+		fmt.Fscanln(conn, &host)
+		if who, err := procinfo.Peer(sock); err == nil {
+			fmt.Fprintln(conn, policy.AllowHost(fmt.Sprint(who.Account), host))
+		}
+		conn.Close()
+	}
+}
