@@ -120,6 +120,14 @@ func TestFindingOnNoNodeGetsACard(t *testing.T) {
 	wantAll(t, render(t, "html", m), `class="card flawed" href="#f0"`)
 }
 
+func TestLargeMapOpensWithASummary(t *testing.T) {
+	for size, want := range map[int]int{2: 0, 20: 20} {
+		if got := strings.Count(render(t, "html", crowd(size)), "<section>"); got != want {
+			t.Errorf("%d decisions: %d rows, want %d", size, got, want)
+		}
+	}
+}
+
 func TestEmpty(t *testing.T) {
 	got := strings.Join(strings.Fields(render(t, "json", Map{})), "")
 	if want := `{"version":1,"nodes":[],"edges":[],"findings":[],"gaps":[]}`; got != want {

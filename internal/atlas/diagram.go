@@ -23,6 +23,17 @@ type diagram struct {
 	Width, Height int
 }
 
+// With returns the nodes of d that have a role.
+func (d diagram) With(role inventory.Role) []*node {
+	var nodes []*node
+	for _, c := range d.Cards {
+		if c.Node.Role == role {
+			nodes = append(nodes, c.Node)
+		}
+	}
+	return nodes
+}
+
 type card struct {
 	Node *node
 	X, Y int

@@ -9,6 +9,7 @@ import (
 	"path"
 	"slices"
 
+	"github.com/policylint/policylint/internal/inventory"
 	"github.com/policylint/policylint/internal/output"
 )
 
@@ -45,6 +46,20 @@ func writeHTML(out io.Writer, g *graph) error {
 		Style:      template.CSS(pageStyle),
 		Script:     template.JS(pageScript),
 		ScriptHash: base64.StdEncoding.EncodeToString(hash[:]),
+	})
+}
+
+// maxLegible is the most cards with which the diagram of the whole program is a good place to start.
+const maxLegible = 40
+
+// Summary returns the diagrams of the decisions, those with the most installs first,
+// if the page should open with a row for each.
+func (p page) Summary() []diagram {
+	if len(p.Diagrams[0].Cards) <= maxLegible {
+		return nil
+	}
+	return slices.SortedStableFunc(slices.Values(p.Diagrams[1:]), func(a, b diagram) int {
+		return len(b.With(inventory.Install)) - len(a.With(inventory.Install))
 	})
 }
 

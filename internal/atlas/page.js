@@ -2,7 +2,7 @@
 
 // Links and the style sheet open the details. This script only directs the eye in the diagram.
 const view = document.getElementById("view");
-const diagrams = [...document.querySelectorAll(".diagram")];
+const diagrams = [...document.querySelectorAll(".view")];
 
 // chosen returns the ids of the nodes that the open details are about.
 function chosen() {
@@ -45,15 +45,13 @@ function paint() {
   }
 }
 
-// navigate shows a decision in its own diagram, and any other node in the current one if it is there.
+// navigate shows a decision in its own diagram. It shows any other node in the current
+// diagram if it is there, else in the smallest that has it.
 function navigate() {
   const [id] = chosen();
-  const own = diagrams.findIndex((d) => id && d.dataset.subject === id);
-  if (own >= 0) {
-    view.selectedIndex = own;
-  } else if (id && !cardOf(id, diagrams[view.selectedIndex])) {
-    view.selectedIndex = 0;
-  }
+  const holders = diagrams.filter((d) => id && cardOf(id, d)).sort((a, b) => a.childElementCount - b.childElementCount);
+  const best = holders.find((d) => d.dataset.subject === id) ?? holders.find((d) => !d.hidden) ?? holders[0];
+  if (best) view.selectedIndex = diagrams.indexOf(best);
   paint();
   const card = document.querySelector(".diagram:not([hidden]) .chosen, .cards .chosen");
   card?.scrollIntoView({ block: "center", inline: "nearest" });
