@@ -30,6 +30,7 @@ type Graph struct {
 	changes map[*program.Value]map[*program.Symbol]bool // the first steps below a parameter that its function may write
 	boxes   map[*program.Type][]*program.Value
 	effects map[model.Effect][]*program.Value
+	copies  map[*Write]bool
 
 	exhausted bool
 }
@@ -48,6 +49,7 @@ func New(p *program.Program) *Graph {
 		changes: map[*program.Value]map[*program.Symbol]bool{},
 		boxes:   map[*program.Type][]*program.Value{},
 		effects: map[model.Effect][]*program.Value{},
+		copies:  map[*Write]bool{},
 	}
 	var libraryCalls []*program.Value
 	for v := range p.Values() {

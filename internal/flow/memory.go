@@ -18,9 +18,12 @@ type cell struct {
 // and reports whether that replaces whatever the value held before.
 func (w *walker) expandWrites(s *Step) (replaced bool) {
 	root := w.canonical(s.Value)
-	writes := slices.DeleteFunc(slices.Clone(w.at[root]), func(write *Write) bool {
-		return !write.Path.Overlaps(s.Path) || comesAfter(write, s.read) || root.Op == ir.Global && !w.Heap
-	})
+	var writes []*Write
+	for _, write := range w.at[root] {
+		if write.Path.Overlaps(s.Path) && !comesAfter(write, s.read) && (root.Op != ir.Global || w.Heap) {
+			writes = append(writes, write)
+		}
+	}
 	for _, write := range writes {
 		rest, covers := s.Path.Cut(write.Path)
 		if covers && isOverwritten(write, writes, s) {
@@ -97,8 +100,8 @@ func comesAfter(write *Write, read *program.Value) bool {
 }
 
 func isOverwritten(write *Write, others []*Write, s *Step) bool {
-	// A long literal overwrites nothing, and comparing its elements in pairs would be quadratic.
-	if write.Path.Has(Elem) && write.Row == nil && write.At.Block.Loop() == nil {
+	// A long literal or a much-assigned variable is no copy being mended, and comparing in pairs would be quadratic.
+	if len(others) > 16 || write.Path.Has(Elem) && write.Row == nil && write.At.Block.Loop() == nil {
 		return false
 	}
 	return slices.ContainsFunc(others, func(later *Write) bool {
@@ -128,15 +131,17 @@ func overwrites(write *Write, earlier, read *program.Value) bool {
 	for _, edge := range at.Block.AllControls() {
 		from := edge.From
 		isLoopTest := from.Loop() != nil && from.Loop().Header == from
-		if earlier.Block.Dominates(from) && !isLoopTest && !testsEmptiness(from.Condition()) {
+		if earlier.Block.Dominates(from) && !isLoopTest && !skipsOnlyEmpty(edge) {
 			return false
 		}
 	}
 	return write.Value.Type.IsReference() || write.Value.Type.Kind == ir.Struct
 }
 
-func testsEmptiness(cond *program.Value) bool {
-	return cond.Op == ir.Binary && cond.Args[1].IsZero() && (cond.Args[0].Type.IsReference() || cond.Args[0].IsBuiltin("len"))
+// skipsOnlyEmpty reports whether an edge is taken whenever something is neither nil nor empty.
+func skipsOnlyEmpty(edge program.Edge) bool {
+	cond := edge.From.Condition()
+	return cond.Op == ir.Binary && cond.Args[1].IsZero() && (cond.Args[0].Type.IsReference() || cond.Args[0].IsBuiltin("len")) && edge.True == (cond.Text() != "==")
 }
 
 // expandCallees steps into the functions that are given a reference to the value and write through it.
@@ -181,9 +186,18 @@ func (w *walker) expandCell(s *Step, c cell) {
 // isCopy reports whether a write builds an object from the same field of another.
 // Where nothing shows which object is meant, the original is the better guess.
 func (g *Graph) isCopy(write *Write, field *program.Symbol) bool {
-	return slices.ContainsFunc(write.At.Func().Values, func(v *program.Value) bool {
-		return v.Op == ir.Field && v.Symbol == field && g.PlaceOf(v).Root != write.Root && (v.Mode&ir.Address == 0 || v.Users() != nil && v.Users()[0].Op == ir.Load) && v.Precedes(write.At)
-	})
+	copies, known := g.copies[write]
+	if !known {
+		copies = slices.ContainsFunc(write.At.Func().Values, func(v *program.Value) bool {
+			if v.Op != ir.Field || v.Symbol != field {
+				return false
+			}
+			isRead := v.Mode&ir.Address == 0 || len(v.Users()) > 0 && v.Users()[0].Op == ir.Load
+			return isRead && g.PlaceOf(v).Root != write.Root && v.Precedes(write.At)
+		})
+		g.copies[write] = copies
+	}
+	return copies
 }
 
 // expandSends steps to the messages that may arrive on a channel by way of another reference to it.

@@ -1,7 +1,8 @@
 package flow
 
 import (
-	"slices"
+	"cmp"
+	"math"
 
 	"github.com/policylint/policylint/internal/ir"
 	"github.com/policylint/policylint/internal/program"
@@ -42,9 +43,11 @@ type Step struct {
 	Edge   program.Edge
 	Chosen *program.Value
 
-	Distant bool // some step on the way here was Stored
-	Changed bool // some step on the way here was not the very same value
+	Hops    uint8 // how many steps on the way here were Stored
+	Distant bool  // some were
+	Changed bool  // some step on the way here was not the very same value
 
+	start   *Step
 	read    *program.Value // the instruction of this function that reads the value
 	effects bool           // only what the function writes through the value is of interest
 }
@@ -60,6 +63,7 @@ type Query struct {
 	Control bool // also to the conditions that choose among values
 	Heap    bool // also to what is stored elsewhere
 	Ascend  bool // also to every caller, where the call stack ends
+	Coarse  bool // with Heap: match by field alone once a reference has been loaded on the way
 
 	Visit  func(*Step) bool // if it returns false, the walk goes no further there
 	Origin func(*Step)      // called where memory is allocated or a value comes from out of sight
@@ -135,7 +139,11 @@ func (w *walker) enqueue(s Step) {
 
 // next prepares the step from s to ref.
 func (s *Step) next(via Via, ref Ref) Step {
-	return Step{Ref: ref, From: s, Via: via, Distant: s.Distant || via == Stored, Changed: s.Changed || via != Same && via != Stored, read: s.read}
+	hops := s.Hops
+	if via == Stored && hops < math.MaxUint8 {
+		hops++
+	}
+	return Step{Ref: ref, From: s, Via: via, Hops: hops, Distant: hops > 0, Changed: s.Changed || via != Same && via != Stored, read: s.read, start: s.Start()}
 }
 
 func (w *walker) same(s *Step, v *program.Value, path *Path) {
@@ -228,10 +236,16 @@ func (w *walker) isTooLong(p *Path) bool {
 	return p.Len() >= maxPath
 }
 
+// isFarAway reports whether a field is reached through a reference that was itself loaded, and has stores to stand for it.
+func (w *walker) isFarAway(s *Step) bool {
+	field := s.Value.Symbol
+	return field.Owner != nil && w.PlaceOf(s.Value).Indirect && len(w.byField[field]) > 0
+}
+
 func (w *walker) expandField(s *Step) {
 	field, base := s.Value.Symbol, s.Value.Args[0]
 	switch {
-	case w.isTooLong(s.Path) || s.Path.Has(field):
+	case w.isTooLong(s.Path) || s.Path.Has(field) || w.Coarse && w.isFarAway(s):
 		if w.Heap {
 			w.expandCell(s, cell{field, s.Path, true})
 		} else {
@@ -306,14 +320,16 @@ func (s *Step) Chain() []*Step {
 }
 
 // Passes reports whether s, or a step on the way to it, satisfies match.
-func (s *Step) Passes(match func(*Step) bool) bool { return slices.ContainsFunc(s.Chain(), match) }
+func (s *Step) Passes(match func(*Step) bool) bool {
+	for s != nil && !match(s) {
+		s = s.From
+	}
+	return s != nil
+}
 
 // Start returns the step at which the walk that reached s began.
 func (s *Step) Start() *Step {
-	for s.From != nil {
-		s = s.From
-	}
-	return s
+	return cmp.Or(s.start, s)
 }
 
 // Reader returns the instruction that takes the value on towards the start of the walk, if it is known.

@@ -8,12 +8,13 @@ import (
 
 // A blockShape holds what is known of a block's place in its function. It is computed on demand.
 type blockShape struct {
-	idom     *Block
-	pre      int // numbering of the dominator tree; 0 if the block cannot run
-	post     int
-	loop     *Loop
-	controls []Edge
-	reaches  []bool
+	idom        *Block
+	pre         int // numbering of the dominator tree; 0 if the block cannot run
+	post        int
+	loop        *Loop
+	controls    []Edge
+	allControls []Edge
+	reaches     []bool
 }
 
 // An Edge is one way out of a branch.
@@ -80,6 +81,9 @@ func (b *Block) Controls() []Edge { return b.analyzed().controls }
 
 // AllControls returns the edges that decide whether b runs, the direct ones first.
 func (b *Block) AllControls() []Edge {
+	if shape := b.analyzed(); shape.allControls != nil || len(shape.controls) == 0 {
+		return shape.allControls
+	}
 	edges := slices.Clone(b.Controls())
 	seen := map[*Block]bool{b: true}
 	for i := 0; i < len(edges); i++ {
@@ -88,7 +92,8 @@ func (b *Block) AllControls() []Edge {
 			edges = append(edges, from.Controls()...)
 		}
 	}
-	return edges
+	b.shape.allControls = slices.Clip(edges)
+	return b.shape.allControls
 }
 
 // Next returns the successors of b within one turn of any open loop.

@@ -75,7 +75,7 @@ func (r *Roles) checkAt(s *flow.Step, v verdict, declared bool) *Check {
 		if own := r.holding(subject, fn); own.owned && own.collection || own.configured && !declared {
 			continue
 		}
-		if !declared && r.Judged(subject, v.weak || held.constant) == nil {
+		if !declared && !r.isJudged(subject, v.weak && !held.isNamed(), held.constant) {
 			continue
 		}
 		if !held.stored {
@@ -86,15 +86,20 @@ func (r *Roles) checkAt(s *flow.Step, v verdict, declared bool) *Check {
 	return nil
 }
 
-// tracksDuplicates reports whether a lookup is in a map that its own function makes and fills, to skip what it has seen.
+// tracksDuplicates reports whether a lookup is in a map that the same function fills under the same key,
+// to skip what it has seen, to count, or to remember a result.
 func (r *Roles) tracksDuplicates(s *flow.Step, test Test) bool {
 	if test.Table == nil {
 		return false
 	}
-	table := r.PlaceOf(test.Table)
-	loop := s.Value.Block.Loop()
-	return table.IsLocal() && table.Root.Func() == s.Value.Func() && (loop == nil || !loop.Open) &&
-		slices.ContainsFunc(r.WritesTo(table.Root), func(w *flow.Write) bool { return w.Value == test.Key })
+	table, loop := r.PlaceOf(test.Table), s.Value.Block.Loop()
+	isScratch := table.IsLocal() && table.Root.Func() == s.Value.Func() && (loop == nil || !loop.Open)
+	if !isScratch && SenseOfName(test.Table.String()) != Unknown {
+		return false
+	}
+	return slices.ContainsFunc(s.Value.Func().Values, func(v *program.Value) bool {
+		return v.Op == ir.Update && r.PlaceOf(v.Args[0]) == table && r.PlaceOf(v.Args[1]) == r.PlaceOf(test.Key) && (isScratch || v.Args[2].Op != ir.Const)
+	})
 }
 
 var configuration = words.Set{"config": true, "option": true, "setting": true, "policy": true, "rule": true, "profile": true}
@@ -122,7 +127,7 @@ func (r *Roles) holding(ref flow.Ref, fn *program.Func) holding {
 			switch {
 			case v.Op == ir.Field && v.Symbol.Owner != nil, v.Op == ir.Global:
 				h.names = append(h.names, v.Symbol.Base())
-				h.configured = h.configured || v.Op == ir.Field && configuration.Ends(v.Symbol.Qualifier()) && !s.Changed && s.Path == nil
+				h.configured = h.configured || v.Op == ir.Field && configuration.Ends(v.Symbol.Qualifier()) && (!s.Changed && s.Path == nil || s.Path.Has(flow.Elem))
 			case v.Op == ir.FreeVar && s.Frame == nil:
 				h.stored, h.owned, h.constant = true, true, false
 				h.names = append(h.names, v.Name())
@@ -132,7 +137,7 @@ func (r *Roles) holding(ref flow.Ref, fn *program.Func) holding {
 				return false
 			}
 			steps++
-			return steps < radius && !v.Type.IsError() && (r.SourceOf(s) == "" || r.SourceOf(s) == model.OwnEnv)
+			return steps < radius && (!v.Type.IsError() || s.IsOutput()) && (r.SourceOf(s) == "" || r.SourceOf(s) == model.OwnEnv)
 		},
 		Origin: func(s *flow.Step) {
 			switch v := s.Value; {
@@ -154,9 +159,13 @@ func (r *Roles) holding(ref flow.Ref, fn *program.Func) holding {
 	return h
 }
 
+func (h holding) isNamed() bool {
+	return slices.ContainsFunc(h.names, func(name string) bool { return SenseOfName(name) != Unknown || words.Rules.In(name) })
+}
+
 // isRules reports whether what is held can be the rules of a verdict.
 func (h holding) isRules(v verdict, test Test, rules *program.Value) bool {
-	named := slices.ContainsFunc(h.names, func(name string) bool { return SenseOfName(name) != Unknown || words.Rules.In(name) })
+	named := h.isNamed()
 	if len(h.names) > 0 && SenseOfName(h.names[0]) == Unknown && (words.NotRules.Ends(h.names[0]) || v.weak && words.NotRules.In(h.names...)) {
 		return false
 	}
@@ -178,16 +187,19 @@ func (h holding) isRules(v verdict, test Test, rules *program.Value) bool {
 // radius bounds, in steps, the searches for signs of what an operand is. Any sign lies close by.
 const radius = 250
 
-// Judged returns the step which shows that a value is a destination or part of an intercepted call, or nil.
-// If local is set, the callers of its function are not consulted.
-func (r *Roles) Judged(ref flow.Ref, local bool) *flow.Step {
+// locating holds the words that make a name a destination wherever they stand, as in "hostOnly".
+var locating = words.Set{"host": true, "domain": true, "url": true, "ip": true, "dst": true, "dest": true}
+
+// isJudged reports whether a value is a destination or part of an intercepted call.
+// If proof is asked for, names do not count; if local is set, the callers of its function do not.
+func (r *Roles) isJudged(ref flow.Ref, proof, local bool) bool {
 	steps, inbound := 0, false
 	var named *flow.Step
 	var reached []*program.Value
 	sure := r.Find(flow.Query{Derive: true, Ascend: !local, Visit: func(s *flow.Step) bool {
 		steps++
 		source := r.SourceOf(s)
-		if r.Passes(s.Site()) || r.Row(s.Site(), nil, model.ReadFile, model.Open) != nil || s.IsOutput() && s.Write.Row.Effect == model.Decode {
+		if r.Passes(s.Site()) || r.Row(s.Site(), nil, model.ReadFile, model.Open) != nil {
 			return false
 		}
 		return steps < radius && (!s.Value.Type.IsError() || s.IsOutput()) && (source == "" || source == model.GuestMemory || source == model.Destination)
@@ -197,16 +209,20 @@ func (r *Roles) Judged(ref flow.Ref, local bool) *flow.Step {
 		}
 		reached = append(reached, s.Value)
 		source, names := r.SourceOf(s), Names(s)
+		if s.From != nil && s.From.Passes(isDecoding) {
+			// What a message was called says nothing of the field that was taken from it.
+			return source == model.Syscall || r.ReadsToolMemory(s)
+		}
 		if input := r.Row(s.Site(), s.Frame, model.Input); input != nil {
 			names = append(names, s.Site().Operand(input.Key).Text())
 		}
 		for _, name := range names {
-			if s.Path.LastField() != nil && s.Value.Op == ir.Param {
+			if s.Path.LastField() != nil && !words.Inbound.In(name) {
 				break // the name is that of the whole, and only a field is wanted
 			}
 			if words.Inbound.In(name) && words.Destination.In(name) {
 				inbound = inbound || named == nil || s.Value.Func() == named.Value.Func()
-			} else if named == nil && (words.Destination.Ends(name) || words.Destination.Starts(name) && !words.PID.In(name) || words.Syscall.In(name)) {
+			} else if named == nil && (words.Destination.Ends(name) || locating.Starts(name) && !words.PID.In(name) || words.Syscall.In(name) && s.Value.Type.Deref().Kind <= ir.String) {
 				named = s
 			}
 		}
@@ -216,31 +232,33 @@ func (r *Roles) Judged(ref flow.Ref, local bool) *flow.Step {
 		}
 		return source == model.Syscall || source == model.SyscallArgs || r.ReadsToolMemory(s)
 	})
-	switch {
-	case sure != nil:
-		return sure
-	case inbound:
-		return nil
-	case named != nil:
-		return named
-	}
-	return r.dialled(ref, reached)
+	return sure != nil || !inbound && (named != nil && !proof || r.isDialled(ref, reached))
 }
 
-// dialled returns the step at which a connection made by the outermost function of ref takes one of the values.
-func (r *Roles) dialled(ref flow.Ref, values []*program.Value) *flow.Step {
-	fn := ref.Value.Func()
-	if ref.Frame != nil {
-		fn = ref.Frame.Calls()[0].Func()
-	}
-	for _, call := range fn.Values {
-		if row := r.Row(call, nil, model.Egress); row != nil {
-			if found := r.Find(flow.Query{Derive: true}, flow.Ref{Value: call.Data(row)[0]}, func(s *flow.Step) bool {
-				return s.Value.Type.Kind == ir.String && slices.Contains(values, s.Value)
-			}); found != nil {
-				return found
+func isDecoding(s *flow.Step) bool { return s.IsOutput() && s.Write.Row.Effect == model.Decode }
+
+// isDialled reports whether the outermost function of ref connects to one of the values.
+func (r *Roles) isDialled(ref flow.Ref, values []*program.Value) bool {
+	fn := Stack(ref)[0].Value.Func()
+	dialled, known := r.dialled[fn]
+	if !known {
+		var args []flow.Ref
+		for _, call := range fn.Values {
+			if call.IsCall() && r.Passes(call) {
+				for _, arg := range call.Arguments() {
+					args = append(args, flow.Ref{Value: arg})
+				}
 			}
 		}
+		dialled = map[*program.Value]bool{}
+		r.Walk(flow.Query{Derive: true, Visit: func(s *flow.Step) bool {
+			t := s.Value.Type
+			if t.Kind == ir.String && s.Value.Op != ir.Const || t.Deref().Symbol != nil && t.Deref().Symbol.Source() == model.Destination {
+				dialled[s.Value] = true
+			}
+			return len(dialled) < radius && (s.Frame == nil || s.Frame.Depth < passDepth) && !t.IsError() && (s.Path != nil || t.IsLibrary() || t.Deref().Kind != ir.Struct)
+		}}, args...)
+		r.dialled[fn] = dialled
 	}
-	return nil
+	return slices.ContainsFunc(values, func(v *program.Value) bool { return dialled[v] })
 }

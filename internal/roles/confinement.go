@@ -78,7 +78,7 @@ func confiningUse(p *program.Program, v *program.Value, declared declarations) s
 		return "a child is started with " + v.Symbol.String()
 	case v.Op == ir.Field && v.Symbol.Row(model.Environment) != nil && mentionsProxy(v.Func()):
 		return "a child is started behind a proxy"
-	case v.Op == ir.Const && len(v.Text()) > 20 && strings.HasPrefix(v.Text(), "HTTP/1.") && strings.Contains(strings.ToLower(v.Text()), "200 connection established"):
+	case v.Op == ir.Const && strings.HasPrefix(v.Text(), "HTTP/1.") && strings.Contains(strings.ToLower(v.Text()), "200 connection established"):
 		return "the program is a forward proxy: it opens CONNECT tunnels"
 	case !v.IsCall():
 	case p.Row(v, nil, confiningEffects...) != nil:

@@ -48,7 +48,7 @@ type verdict struct {
 
 func (r *Roles) findDecisions() {
 	r.indexOutcomes()
-	r.decided = map[*program.Func]*Decision{}
+	r.decided, r.dialled = map[*program.Func]*Decision{}, map[*program.Func]map[*program.Value]bool{}
 	claimed := map[*program.Func]bool{}
 	for _, fn := range r.Funcs {
 		if d := r.DecisionOf(fn); d != nil {
@@ -212,15 +212,29 @@ func (r *Roles) returnedVerdicts(fn *program.Func, result int, sense Sense) (fou
 	return found
 }
 
-// refusalGuards also looks past branches that only choose among ways to refuse.
+// refusalGuards also looks past branches that only choose among ways to refuse,
+// and back along a run of early returns that let the request through.
 func (r *Roles) refusalGuards(b *program.Block) []program.Edge {
 	edges := Guards(b)
-	for _, edge := range slices.Clone(edges) {
-		if r.Refusal(edge.Other().To()) != nil && r.Refusal(edge.To()) != nil {
-			edges = append(edges, Guards(edge.From)...)
+	for i := 0; i < len(edges); i++ {
+		edge := edges[i]
+		bothRefuse := r.Refusal(edge.Other().To()) != nil && r.Refusal(edge.To()) != nil
+		for _, outer := range Guards(edge.From) {
+			if (bothRefuse || r.succeedsAtOnce(edge.Other()) && r.succeedsAtOnce(outer.Other())) && !slices.Contains(edges, outer) {
+				edges = append(edges, outer)
+			}
 		}
 	}
 	return edges
+}
+
+func (r *Roles) succeedsAtOnce(edge program.Edge) bool {
+	ret := edge.To().Last()
+	if ret == nil || ret.Op != ir.Return || len(ret.Args) == 0 || r.Refusal(edge.To()) != nil {
+		return false
+	}
+	status := ret.Args[len(ret.Args)-1]
+	return !status.Type.IsError() || status.IsZero() || slices.ContainsFunc(edge.To().Values, r.Passes)
 }
 
 // senseOfEdge returns what it means for the condition of a branch to hold, if the edge leads straight to ret.
@@ -289,7 +303,7 @@ func namesVerdict(fn *program.Func, t *program.Type) bool {
 		return false
 	}
 	if SenseOfName(name) != Unknown {
-		return t.Kind == ir.Bool || asking.Starts(name) || words.Allowing.Starts(name) || words.Judging.Starts(name)
+		return t.Kind == ir.Bool && len(words.Split(name)) <= 3 || asking.Starts(name) || words.Allowing.Starts(name) || words.Judging.Starts(name)
 	}
 	isJudge := words.Judging.Starts(name) && !matching.Starts(name)
 	return isJudge && (words.Rules.In(owner, fn.Pkg.Name, name) || words.Destination.In(name) || SenseOfName(owner) != Unknown)
@@ -325,7 +339,7 @@ func (r *Roles) checksBehind(v verdict, declared bool, seen map[flow.Ref]bool) (
 	r.Walk(flow.Query{Derive: true, Control: true, Visit: func(s *flow.Step) bool {
 		call, _ := s.Value.Source()
 		switch {
-		case seen[s.Ref], s.Frame == nil && s.Value.Func() != fn && s.Value.Func().Parent != fn, !carriesVerdict(s):
+		case seen[s.Ref], s.Frame == nil && s.Value.Func() != fn && s.Value.Func().Parent != fn, !CarriesVerdict(s):
 			return false
 		case s.Value.Type.IsError() && call.IsCall():
 			if call.IsOpaque() && len(call.Targets()) == 0 && r.Row(call, s.Frame, model.Combine) == nil && r.Row(call, s.Frame, model.Lookup) == nil {
@@ -349,9 +363,9 @@ func (r *Roles) checksBehind(v verdict, declared bool, seen map[flow.Ref]bool) (
 	return checks
 }
 
-// carriesVerdict keeps the search for checks away from how texts and collections are put together:
+// CarriesVerdict keeps the search for checks away from how texts and collections are put together:
 // those matter only as the operands of a check, or where they are an enumerated verdict.
-func carriesVerdict(s *flow.Step) bool {
+func CarriesVerdict(s *flow.Step) bool {
 	if s.Via != flow.Computed {
 		return !s.IsOutput() || !s.Write.Derived
 	}

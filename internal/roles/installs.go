@@ -37,7 +37,7 @@ func (r *Roles) installCandidates() []*program.Value {
 	consider := func(at *program.Value, place flow.Place, container *program.Type) {
 		last := place.Path.LastField()
 		switch {
-		case place.IsLocal() && place.Root.Func() == at.Func() && !r.Policy.IsContainer(place.Root.Type) && r.live[at.Func()]:
+		case place.IsLocal() && place.Root.Func() == at.Func() && (place.Root.Type.Deref().Kind == ir.Array || !slices.ContainsFunc(r.entriesOf[at.Func()], func(e *Entry) bool { return e.Loop != nil })):
 		case last != nil && r.Policy.Cell(last.Head) != nil, place.Root.Op == ir.Global && r.Policy.Cell(place.Root.Symbol) != nil,
 			r.Policy.IsContainer(container) && (container.Kind == ir.Map || last == nil), last == nil && container.IsLibrary() && container.Kind == ir.Pointer && at.IsCall():
 			candidates = append(candidates, at)

@@ -2,6 +2,7 @@ package roles
 
 import (
 	"fmt"
+	"path"
 	"slices"
 
 	"github.com/policylint/policylint/internal/finding"
@@ -13,7 +14,7 @@ import (
 // Inventory returns each role with its evidence.
 func (r *Roles) Inventory() inventory.Graph {
 	b := &inventoryBuilder{nodes: map[string]bool{}, edges: map[inventory.Edge]bool{}}
-	b.node(inventory.Confinement, "confinement", r.Confinement.Pos, r.Confinement.Message)
+	b.node(inventory.Confinement, path.Base(r.Confinement.Pos.Package), r.Confinement.Pos, r.Confinement.Message)
 	for _, d := range r.Decisions {
 		b.decision(d)
 	}

@@ -63,7 +63,7 @@ var dialling = words.Set{"dial": true, "forward": true, "connect": true}
 // Refusal returns the instruction by which a block visibly turns a request down, or nil.
 func (r *Roles) Refusal(b *program.Block) *program.Value {
 	for _, v := range b.Values {
-		if v.Op != ir.Phi && v.Op != ir.Binary && r.refuses(v) {
+		if v.Op != ir.Phi && v.Op != ir.Binary && r.refuses(v) && !r.onlyLogs(b) {
 			return v
 		}
 	}
@@ -76,6 +76,19 @@ func (r *Roles) Refusal(b *program.Block) *program.Value {
 		}
 	}
 	return nil
+}
+
+// onlyLogs reports whether a block writes a log line and then rejoins the way that skips it.
+func (r *Roles) onlyLogs(b *program.Block) bool {
+	if len(b.Succs) != 1 || !slices.ContainsFunc(b.Preds, func(p *program.Block) bool { return slices.Contains(p.Succs, b.Succs[0]) }) {
+		return false
+	}
+	if next := b.Succs[0].Values; len(next) > 0 && next[0].Op == ir.Phi {
+		return false
+	}
+	return !slices.ContainsFunc(b.Values, func(v *program.Value) bool {
+		return v.IsCall() && r.Row(v, nil, model.Log) == nil || v.Op == ir.Send || v.Op == ir.Store && v.Args[0].Op != ir.Index
+	})
 }
 
 func (r *Roles) refuses(v *program.Value) bool {

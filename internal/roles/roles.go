@@ -31,6 +31,7 @@ type Roles struct {
 	live         map[*program.Func]bool
 	entriesOf    map[*program.Func][]*Entry
 	decided      map[*program.Func]*Decision
+	dialled      map[*program.Func]map[*program.Value]bool
 	deciding     map[*program.Func]bool
 	outcomes     outcomes
 	starting     map[*program.Func]bool

@@ -250,7 +250,7 @@ func (sv *supervisor) asksDecision(cond *program.Value) bool {
 func (sv *supervisor) bytesBehind(cond *program.Value) *flow.Step {
 	return sv.Find(flow.Query{Derive: true, Keys: true, Control: true, Ascend: true, Visit: func(s *flow.Step) bool {
 		call := s.Site()
-		if isStatus := s.Value.Type.IsError() || s.Value.Type.Is("syscall", "Errno"); isStatus && call.IsCall() {
+		if isStatus := s.Value.Type.IsError() || s.Value.Type.Is("syscall", "Errno"); isStatus && call.IsCall() && !s.IsOutput() {
 			return slices.ContainsFunc(call.Callees(), func(fn *program.Func) bool { return sv.LeadsToDecision(fn) || sv.refusesItself(fn) })
 		}
 		if s.Value.Type.Kind == ir.Bool && s.Value != call && slices.ContainsFunc(call.Callees(), func(fn *program.Func) bool { return sv.reading[fn] && !sv.LeadsToDecision(fn) }) {

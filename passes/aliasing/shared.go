@@ -75,7 +75,8 @@ func reportWritable(s *check.Subject, b *roles.Boundary, at *reach) bool {
 		return false
 	}
 	origin, read := s.Enforced(at.origins(s, at.Ref))
-	if origin == nil {
+	// What comes out of a channel that the runtime never fills is the tool's own; keeping it is policy-borrowed.
+	if origin == nil || origin.Value.Type.Kind == ir.Chan {
 		return false
 	}
 
@@ -93,7 +94,11 @@ func reportWritable(s *check.Subject, b *roles.Boundary, at *reach) bool {
 		f.Fix = cloneFix(at, site)
 	}
 	var t check.Trace
-	t.Add(origin.Value, "the memory comes from here")
+	if origin.Value.Op != ir.Param {
+		t.Add(origin.Value, "the memory is made here")
+	} else if last := origin.Path.LastField(); last != nil {
+		t.At(last.Head.Pos, "%s holds the memory", last.Head)
+	}
 	t.Flow(origin)
 	traceHandOver(&t, b, at)
 	t.Enforcement(read, "the same memory")

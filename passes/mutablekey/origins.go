@@ -25,15 +25,35 @@ type origin struct {
 
 // A provenance is all that is known of where a key comes from.
 type provenance struct {
-	origins []*origin
-	ownPID  bool
+	origins    []*origin
+	ownPID     bool
+	isArgument bool // it is read from the tool's memory, and so is what is judged
 }
 
 type tracer struct {
 	*check.Subject
 	known    map[flow.Ref]provenance
-	steering map[*program.Func]bool // the functions that hold a lever
+	clean    map[place]bool          // what earlier traces found to lead to nothing
+	files    map[*program.Value]bool // whether a decoder's input is a file
+	steering map[*program.Func]bool  // the functions that hold a lever
 }
+
+func newTracer(s *check.Subject) *tracer {
+	return &tracer{s, map[flow.Ref]provenance{}, map[place]bool{}, map[*program.Value]bool{}, map[*program.Func]bool{}}
+}
+
+// A place is a step, as nearly as a walk tells steps apart.
+type place struct {
+	site    roles.Site
+	path    *flow.Path
+	distant bool
+}
+
+// maxKeyHops is how often a key may be stored and loaded again and still be followed.
+const maxKeyHops = 3
+
+// Once a key is known to be mutable, the walk goes only this much further in search of what would excuse it.
+const excuseRadius = 500
 
 // trace returns the mutable names that a key is made of.
 func (t *tracer) trace(key flow.Ref) provenance {
@@ -41,11 +61,17 @@ func (t *tracer) trace(key flow.Ref) provenance {
 		return p
 	}
 	var p provenance
-	reaped, timed := false, false
-	t.Walk(flow.Query{Derive: true, Heap: true, Ascend: true, Visit: func(s *flow.Step) bool {
-		if !t.carries(s) {
+	var visited []place
+	reaped, timed, further := false, false, 0
+	t.Walk(flow.Query{Derive: true, Heap: true, Ascend: true, Coarse: true, Visit: func(s *flow.Step) bool {
+		at := place{roles.SiteOf(s.Ref), s.Path, s.Distant}
+		if len(p.origins) > 0 {
+			further++
+		}
+		if further > excuseRadius || s.Hops > maxKeyHops || t.clean[at] && !s.IsOutput() || !t.carries(s) {
 			return false
 		}
+		visited = append(visited, at)
 		o, stop := t.originAt(s)
 		if o != nil {
 			p.origins = append(p.origins, o)
@@ -53,13 +79,22 @@ func (t *tracer) trace(key flow.Ref) provenance {
 		source := t.SourceOf(s)
 		p.ownPID = p.ownPID || source == model.OwnPID
 		reaped = reaped || source == model.Reaped && len(t.Calls(model.Continue)) > 0
-		timed = timed || source == model.StartTime || words.Set{"starttime": true}.In(strings.ToLower(strings.Join(roles.Names(s), " ")))
+		timed = timed || source == model.StartTime || s.Value.Op == ir.Field && strings.EqualFold(s.Value.Symbol.Base(), "starttime") && s.Value.Type.Deref().Kind == ir.Int
+		p.isArgument = p.isArgument || t.ReadsToolMemory(s)
 		return !stop
 	}}, key)
+	if len(p.origins) == 0 && !p.ownPID && !reaped && !timed && !p.isArgument {
+		for _, at := range visited {
+			t.clean[at] = true
+		}
+	}
 
-	// A tracer holds the pid of a tracee until it reaps it; a start time tells a pid from its next owner.
 	p.origins = slices.DeleteFunc(p.origins, func(o *origin) bool {
-		return o.kind == keyPID && (reaped || timed && !t.Strict || p.ownPID && o.isGuess)
+		if o.kind == keyPID {
+			// A tracer holds the pid of a tracee until it reaps it; a start time tells a pid from its next owner.
+			return reaped || timed && !t.Strict || p.ownPID && o.isGuess || p.isArgument
+		}
+		return p.isArgument // it only completes a path that the call names, and is judged with it
 	})
 	slices.SortStableFunc(p.origins, func(a, b *origin) int { return boolRank(a.isGuess) - boolRank(b.isGuess) })
 	t.known[key] = p
@@ -80,6 +115,13 @@ var pure = []string{"builtin", "fmt", "strconv", "strings", "bytes", "slices", "
 // What the kernel says of a pid or reads from a descriptor is not that number.
 func (t *tracer) carries(s *flow.Step) bool {
 	if s.Value.Type.IsError() && !s.IsOutput() || s.Value.IsBuiltin("len") {
+		return false
+	}
+	if s.Via == flow.Computed && s.From.IsOutput() && s.From.Write.Row.Effect == model.Decode {
+		return false // a decoded field is judged by its name
+	}
+	// A whole object that is formatted or compared stands for its identity, not for all that it can reach.
+	if t := s.Value.Type; s.Path == nil && s.Via == flow.Computed && t.Kind == ir.Pointer && t.Elem.Kind == ir.Struct && !t.IsLibrary() {
 		return false
 	}
 	if s.Via != flow.Computed || !s.From.Site().IsCall() {
@@ -206,8 +248,12 @@ func (t *tracer) named(s *flow.Step) *origin {
 	if row := t.Row(s.Site(), s.Frame, model.Input); row != nil && !t.isKeptFromSetUp(s) {
 		return claim(s, s.Site().Operand(row.Key).Text(), nil)
 	}
-	if last := s.Path.LastField(); s.IsOutput() && last != nil && s.Write.Row.Effect == model.Decode && t.IsLive(v) && !t.isFile(s.With(s.Write.Value)) && !t.isKeptFromSetUp(s) {
-		return claim(s, last.Head.Base()+" "+last.Head.Tag, last.Head.Type)
+	if last := s.Path.LastField(); s.IsOutput() && last != nil && last.Head.Owner != nil && s.Write.Row.Effect == model.Decode {
+		o := claim(s, last.Head.Base()+" "+last.Head.Tag, last.Head.Type)
+		if o == nil || !t.IsLive(v) && !v.Func().IsExported() || t.isFile(s.With(s.Write.Value)) || t.isKeptFromSetUp(s) {
+			return nil
+		}
+		return o
 	}
 	var name string
 	switch fn := v.Func(); {
@@ -245,9 +291,13 @@ func claim(s *flow.Step, name string, t *program.Type) *origin {
 }
 
 func (t *tracer) isFile(data flow.Ref) bool {
-	return t.Find(flow.Query{Derive: true, Ascend: true}, data, func(s *flow.Step) bool {
-		return t.Row(s.Site(), nil, model.ReadFile, model.Open) != nil
-	}) != nil
+	isFile, known := t.files[data.Value]
+	if !known {
+		isFile = t.Find(flow.Query{Derive: true, Ascend: true, Visit: func(s *flow.Step) bool { return s.Path.LastField() == nil && !s.Value.Type.IsError() }},
+			flow.Ref{Value: data.Value}, func(s *flow.Step) bool { return t.Row(s.Site(), nil, model.ReadFile, model.Open) != nil }) != nil
+		t.files[data.Value] = isFile
+	}
+	return isFile
 }
 
 // isKeptFromSetUp reports whether a value is stored on its way by code that decides nothing, such as the start of a sandbox.
@@ -258,7 +308,7 @@ func (t *tracer) isKeptFromSetUp(s *flow.Step) bool {
 
 // isWhileDeciding reports whether the runtime reads its own state anew for a request.
 func (t *tracer) isWhileDeciding(s *flow.Step) bool {
-	if s.Distant || slices.ContainsFunc(s.Frame.Calls(), func(call *program.Value) bool { return call.IsOpaque() && call.Timing() == model.Once }) {
+	if s.Distant || s.Passes((*flow.Step).IsOutput) || slices.ContainsFunc(s.Frame.Calls(), func(call *program.Value) bool { return call.IsOpaque() && call.Timing() == model.Once }) {
 		return false
 	}
 	top := roles.Stack(s.Ref)[0].Value
@@ -278,6 +328,7 @@ func runsOnlyAtStart(fn *program.Func, seen map[*program.Func]bool) bool {
 		return true
 	}
 	seen[fn] = true
-	return !fn.IsExported() && len(fn.Callers) > 0 &&
+	// What is taken as a value, is not live and has no caller in sight is the action of a command.
+	return !fn.IsExported() && len(fn.Callers)+len(fn.Makers) > 0 &&
 		!slices.ContainsFunc(fn.Callers, func(call *program.Value) bool { return !runsOnlyAtStart(call.Func(), seen) })
 }

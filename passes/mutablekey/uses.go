@@ -22,17 +22,18 @@ type search struct {
 	reported map[cause]bool
 }
 
-// A cause is what one finding stands for: a table, or all comparisons with one name.
+// A cause is what one finding stands for: a table, or all that one name does to one decision.
 type cause struct {
-	kind  *kind
-	field *program.Symbol
-	value *program.Value
-	name  string
+	kind     *kind
+	field    *program.Symbol
+	value    *program.Value
+	name     string
+	decision *roles.Decision
 }
 
 func checkKeys(s *check.Subject) {
 	x := &search{
-		tracer:   &tracer{Subject: s, known: map[flow.Ref]provenance{}, steering: map[*program.Func]bool{}},
+		tracer:   newTracer(s),
 		rules:    map[*program.Value]bool{},
 		subjects: map[*program.Value]bool{},
 		reported: map[cause]bool{},
@@ -88,8 +89,8 @@ const (
 
 func (x *search) walk(from starts, u use) {
 	keyed := map[*flow.Step]bool{}
-	x.Walk(flow.Query{Derive: true, Keys: true, Control: true, Heap: true, Ascend: true, Visit: func(s *flow.Step) bool {
-		if keyed[s.From] && s.Via != flow.Same || !x.hasSay(s) {
+	x.Walk(flow.Query{Derive: true, Keys: true, Control: true, Heap: true, Ascend: true, Coarse: true, Visit: func(s *flow.Step) bool {
+		if keyed[s.From] && s.Via != flow.Same || !x.hasSay(s, u) {
 			return false
 		}
 		if test, ok := x.TestAt(s.Ref); ok && !s.IsOutput() {
@@ -115,10 +116,12 @@ func (x *search) walk(from starts, u use) {
 }
 
 // hasSay keeps the walk to what steers a verdict, and away from how the destination was obtained or the rules first built.
-func (x *search) hasSay(s *flow.Step) bool {
+func (x *search) hasSay(s *flow.Step, u use) bool {
 	v, call := s.Value, s.Site()
 	switch {
-	case s.Via == flow.Decides && !x.Matters(s):
+	case s.Hops > maxHops, s.Via == flow.Decides && (!isChoice(s.From) || !x.Matters(s)):
+		return false
+	case s.Via == flow.Computed && !x.feeds(s, u), v.Type.IsError() && s.Frame != nil && s.Frame.Depth > maxErrorDepth && !s.IsOutput():
 		return false
 	case v.Type.IsError() && call.IsOpaque() && len(call.Targets()) == 0 && x.Row(call, nil, model.Lookup) == nil && !s.IsOutput():
 		return false
@@ -133,6 +136,37 @@ func (x *search) hasSay(s *flow.Step) bool {
 	}
 	top := roles.Stack(s.Ref)[0].Value
 	return x.IsLive(top) || x.LeadsToDecision(top.Func()) && !top.Func().IsStart() || top.Func().IsExported() && s.Via == flow.Selects
+}
+
+const (
+	// A verdict or a set of rules is kept in at most this many places on its way to the decision.
+	maxHops = 2
+	// An error from further down than this is a failure, not a verdict.
+	maxErrorDepth = 1
+)
+
+// isChoice reports whether what branches choose at a step is a verdict, a key or a set of rules, and not some detail of parsing.
+func isChoice(s *flow.Step) bool {
+	t := s.Value.Type
+	if t.Kind == ir.String || t.Kind == ir.Int {
+		return t.Symbol != nil || s.From == nil || s.Via == flow.Selects || s.From.Via == flow.Selects || s.Via == flow.Computed && s.From.Value.Op == ir.Binary
+	}
+	return !s.Distant || t.Deref().Kind == ir.Bool || s.Via == flow.Stored
+}
+
+// feeds reports whether a computed value is a verdict, or goes to make the rules or a flag.
+func (x *search) feeds(s *flow.Step, u use) bool {
+	if roles.CarriesVerdict(s) {
+		return true
+	}
+	if s.Distant || s.Value.Type.Kind == ir.Int {
+		return false
+	}
+	if u == selectsRules {
+		return x.rules[s.Value] || x.rules[s.From.Value] || s.Value.Type.Kind == ir.String
+	}
+	_, isTest := x.TestAt(s.From.Ref)
+	return u == overridesVerdict && !isTest && s.Value.Type.Kind == ir.String && s.From.Site().IsOpaque()
 }
 
 // mutableKey returns the operand of a test that is a mutable name, unless the test only asks whether it is there.
@@ -154,6 +188,9 @@ func (x *search) mutableKey(s *flow.Step, test roles.Test, u use) (flow.Ref, *or
 	ownPID := false
 	for _, side := range test.Sides {
 		p := x.trace(s.With(side))
+		if p.isArgument {
+			return flow.Ref{}, nil
+		}
 		if ownPID = ownPID || p.ownPID; len(p.origins) > 0 {
 			if len(found) == 0 || found[0].Distant && !p.origins[0].Distant {
 				key, found = s.With(side), append(p.origins[:1:1], found...)
@@ -219,17 +256,17 @@ func (x *search) placeOfDirectUse(s *flow.Step) *flow.Step {
 }
 
 func (x *search) report(s *flow.Step, test roles.Test, key flow.Ref, o *origin, u use, d *roles.Decision) {
-	c := cause{kind: o.kind, value: o.Site()}
+	c, source := cause{kind: o.kind, value: o.Site()}, cause{kind: o.kind, value: o.Site(), decision: d}
 	if test.Table != nil {
 		place := x.PlaceOf(test.Table)
 		if c.value = place.Root; place.Path.LastField() != nil {
 			c = cause{kind: o.kind, field: place.Path.LastField().Head}
 		}
 	}
-	if x.reported[c] {
+	if x.reported[c] || x.reported[source] {
 		return
 	}
-	x.reported[c] = true
+	x.reported[c], x.reported[source] = true, true
 
 	site := s.Site()
 	t := traceOrigin(o)
@@ -245,6 +282,9 @@ func (x *search) report(s *flow.Step, test roles.Test, key flow.Ref, o *origin, 
 		t = append(t, slices.DeleteFunc(onward, func(step finding.Step) bool {
 			return step.Pos.Line == site.Pos().Line && step.Pos.File == site.Pos().File
 		})...)
+	}
+	if s.Start().Value.Func() != d.Func {
+		t.At(d.Func.Pos(), "%s is the decision", d.Func)
 	}
 	x.Report(site, finding.Finding{
 		Rule:    o.kind.rule,
