@@ -46,7 +46,14 @@ type project struct {
 	env []string
 }
 
-func newProject(t *testing.T) project { return project{Tree: fixture.Runtime(t), t: t} }
+// newProject returns the fixture runtime with a library at the top. A main package
+// would have go vet work through package runtime for each config and each cache.
+func newProject(t *testing.T) project {
+	p := project{Tree: fixture.Runtime(t), t: t}
+	p.Edit("main.go", "package main", "package app")
+	p.Edit("main.go", "func main", "func Main")
+	return p
+}
 
 // vet returns what go vet prints, having checked that it fails just when it prints something.
 func (p project) vet(args ...string) string {
@@ -156,6 +163,8 @@ func TestCacheFollowsTheConfigOfAWorkspaceModule(t *testing.T) {
 	t.Parallel()
 	p := project{Tree: fixture.Read(t, "../driver/testdata/layout/workspace.txtar"), t: t}
 	p.Edit("outside/gate.go", "// want key-pid", "")
+	p.Edit("app/main.go", "package main", "package app")
+	p.Edit("app/main.go", "func main", "func Main")
 	p.Write("app/.policylint.yml", "disable: [aliasing]\n")
 	if got := p.sites("./app/..."); got != nil {
 		t.Errorf("the config let through %q", got)

@@ -1,16 +1,12 @@
 package typecheck
 
 import (
-	"bufio"
 	"context"
 	"errors"
 	"fmt"
 	"go/types"
-	"os"
 	"slices"
 	"strings"
-
-	"golang.org/x/tools/go/gcexportdata"
 
 	"github.com/policylint/policylint/internal/driver/golist"
 )
@@ -19,7 +15,21 @@ import (
 // have export data. Reading that adds to the scopes of other packages, so it
 // has to end before any checking starts.
 func (l *loader) plan(ctx context.Context, cmd golist.Command, targets []*golist.Package) error {
-	exports := newExports(ctx, cmd, targets)
+	var files map[string]string
+	if paths := dependencies(targets); len(paths) > 0 {
+		files, _ = cmd.Exports(ctx, paths) // without an answer, everything comes from source
+	}
+	if !l.addNodes(targets, newExports(files)) {
+		// The build cache is damaged, or was written by a newer compiler.
+		l.addNodes(targets, newExports(nil))
+	}
+	return l.runCgo(ctx, cmd)
+}
+
+// addNodes starts the graph afresh, and reports whether all export data could be read.
+func (l *loader) addNodes(targets []*golist.Package, exports *exports) bool {
+	l.nodes, l.fromSource = make(map[*golist.Package]*node), nil
+	readable := true
 	var add func(p *golist.Package) *node
 	add = func(p *golist.Package) *node {
 		if n, ok := l.nodes[p]; ok {
@@ -32,7 +42,8 @@ func (l *loader) plan(ctx context.Context, cmd golist.Command, targets []*golist
 			n.types = types.Unsafe
 			close(n.done)
 		case exports.has(p):
-			n.types, n.err = exports.read(l, p)
+			n.types, n.err = exports.read(l.fset, p)
+			readable = readable && n.err == nil
 			close(n.done)
 		default:
 			n.files = p.Sources()
@@ -46,7 +57,7 @@ func (l *loader) plan(ctx context.Context, cmd golist.Command, targets []*golist
 	for _, p := range targets {
 		add(p).target = true
 	}
-	return l.runCgo(ctx, cmd)
+	return readable
 }
 
 // runCgo replaces the files of the packages that import "C" by what cgo makes of them.
@@ -77,22 +88,6 @@ func (l *loader) runCgo(ctx context.Context, cmd golist.Command) error {
 	return nil
 }
 
-// exports is the export data that the build cache holds for dependencies.
-type exports struct {
-	files    map[string]string // by ID
-	usable   map[*golist.Package]bool
-	packages map[string]*types.Package
-}
-
-func newExports(ctx context.Context, cmd golist.Command, targets []*golist.Package) *exports {
-	e := &exports{usable: make(map[*golist.Package]bool), packages: make(map[string]*types.Package)}
-	if paths := dependencies(targets); len(paths) > 0 {
-		// Without an answer, everything is read from source.
-		e.files, _ = cmd.Exports(ctx, paths)
-	}
-	return e
-}
-
 // dependencies returns the other packages that first-party code at or below targets imports.
 func dependencies(targets []*golist.Package) (paths []string) {
 	seen := make(map[*golist.Package]bool)
@@ -107,29 +102,4 @@ func dependencies(targets []*golist.Package) (paths []string) {
 		seen[todo[0]] = true
 	}
 	return paths
-}
-
-// has reports whether p and all below it can come from export data. That data
-// brings its own copy of the types it mentions, which must not also come from source.
-func (e *exports) has(p *golist.Package) bool {
-	usable, known := e.usable[p]
-	if !known {
-		usable = p.ID == "unsafe" ||
-			e.files[p.ID] != "" && !p.FirstParty() && !slices.ContainsFunc(p.Imports, func(q *golist.Package) bool { return !e.has(q) })
-		e.usable[p] = usable
-	}
-	return usable
-}
-
-func (e *exports) read(l *loader, p *golist.Package) (*types.Package, error) {
-	file, err := os.Open(e.files[p.ID])
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	r, err := gcexportdata.NewReader(bufio.NewReader(file))
-	if err != nil {
-		return nil, fmt.Errorf("reading export data: %w", err)
-	}
-	return gcexportdata.Read(r, l.fset, e.packages, p.ID)
 }

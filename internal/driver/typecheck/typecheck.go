@@ -52,11 +52,7 @@ func (e *ImportError) Error() string {
 // why there is none. The calls are concurrent, and the syntax is dropped after
 // each, so only a few packages are in memory at a time.
 func Run(ctx context.Context, cmd golist.Command, goarch string, targets []*golist.Package, visit func(*golist.Package, *Package, error)) error {
-	l := &loader{
-		fset:  token.NewFileSet(),
-		sizes: types.SizesFor("gc", goarch),
-		nodes: make(map[*golist.Package]*node),
-	}
+	l := &loader{fset: token.NewFileSet(), sizes: types.SizesFor("gc", goarch)}
 	if err := l.plan(ctx, cmd, targets); err != nil {
 		return err
 	}

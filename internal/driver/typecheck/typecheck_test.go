@@ -2,6 +2,8 @@ package typecheck_test
 
 import (
 	"bytes"
+	"errors"
+	"os"
 	"os/exec"
 	"testing"
 
@@ -42,7 +44,7 @@ func (p *Proxy) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 `
 
 // TestRoutesAgree lowers a package with a build cache that holds all of its
-// dependencies, with one that holds some, and with an empty one.
+// dependencies, with an empty one, with one that holds some, and with a damaged one.
 func TestRoutesAgree(t *testing.T) {
 	tree := fixture.New(t, proxy)
 	warm := golist.Command{Dir: tree.Dir}
@@ -60,6 +62,15 @@ func TestRoutesAgree(t *testing.T) {
 	expectExports(t, cold, map[string]bool{"net/http": false, "sync/atomic": true})
 	if !bytes.Equal(lowered(t, cold), want) {
 		t.Error("the IR differs when some of the dependencies come from source")
+	}
+
+	files, err := cold.Exports(t.Context(), []string{"sync/atomic"})
+	archive, readErr := os.ReadFile(files["sync/atomic"])
+	if err = errors.Join(err, readErr, os.WriteFile(files["sync/atomic"], make([]byte, len(archive)), 0o666)); err != nil {
+		t.Fatal(err)
+	}
+	if !bytes.Equal(lowered(t, cold), want) {
+		t.Error("the IR differs when the export data is damaged")
 	}
 }
 
