@@ -32,7 +32,7 @@ func (r *Roles) TestAt(ref flow.Ref) (test Test, ok bool) {
 		if row := r.Row(call, ref.Frame, model.Lookup, model.Search); row != nil {
 			return Test{Table: call.Operand(row.Subject), Key: call.Operand(row.Key)}, true
 		}
-		return Test{Sides: call.Args}, v.Type.Kind == ir.Bool && len(call.Args) >= 2 && len(call.Callbacks()) == 0
+		return Test{Sides: call.Args}, v.Type.Kind == ir.Bool && len(call.Args) >= 2 && len(call.Callbacks()) == 0 && r.Row(call, ref.Frame, model.Exchange, model.Insert, model.Replace) == nil
 	}
 	return Test{}, false
 }
@@ -114,11 +114,20 @@ type holding struct {
 	names      []string // of the fields and variables on the way, innermost first
 }
 
+// isHandle reports whether a step is a number that a library call is given, such as a descriptor. The result is no part of it.
+func isHandle(s *flow.Step) bool {
+	return s.Via == flow.Computed && s.Value.Type.Kind == ir.Int && s.Value.Op != ir.Const && s.From.Site().IsCall() && s.From.Value.Type.Kind != ir.String
+}
+
 func (r *Roles) holding(ref flow.Ref, fn *program.Func) holding {
 	h, steps := holding{constant: true}, 0
 	r.Walk(flow.Query{
 		Derive: true,
 		Visit: func(s *flow.Step) bool {
+			if isHandle(s) {
+				h.constant = false
+				return false
+			}
 			v := s.Value
 			t := v.Type.Deref()
 			isBytes := t.IsCollection() && t.Kind != ir.Map && t.Elem.Kind == ir.Int && t.Elem.Symbol == nil && s.Changed && v.Op != ir.Field

@@ -161,7 +161,9 @@ func (r *Roles) verdicts(fn *program.Func, declared bool) (found []verdict) {
 	}
 	for _, b := range passes {
 		for _, edge := range b.AllControls() {
-			if other := edge.Other(); !slices.ContainsFunc(passes, other.Leads) || edge.From.Loop() != nil && !edge.From.Loop().Contains(b) {
+			other, loop := edge.Other(), edge.From.Loop()
+			endsSearch := loop != nil && !loop.Contains(b) && LeadsAround(other, Ends(fn), passes)
+			if !slices.ContainsFunc(passes, other.Leads) || endsSearch {
 				add(other, true, "lets the request through on the outcome")
 			}
 		}

@@ -219,6 +219,15 @@ func (r *Roles) policyAt(fields []*program.Symbol, base flow.Ref, inField bool) 
 		if inField || len(fields) > 0 && r.declared.withdraws("policy", fields[0]) {
 			return loc, false
 		}
+		if variable := base.Value.Binding(); variable.Op == ir.Alloc && variable.Type.Kind == ir.Pointer && variable.Type.Elem.Kind != ir.Struct {
+			i := slices.IndexFunc(r.Policy.Reads, func(read Read) bool {
+				return read.Value.Op == ir.FreeVar && read.Value.Binding() == variable && r.deciding[read.Value.Func()] || read.Value == variable && read.From != nil && r.IsLive(read.From.Value)
+			})
+			if i >= 0 && r.Policy.Reads[i].Check != nil {
+				loc.sense = r.Policy.Reads[i].Check.Sense
+			}
+			return loc, i >= 0
+		}
 		// The same map may be known by another name, or by none.
 		t := base.Value.Type
 		_, read := r.Enforced(r.Origins(base))

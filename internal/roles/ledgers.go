@@ -294,7 +294,7 @@ func (op *LedgerOp) Describes(in *Install) bool {
 	savesPolicy := !in.Kernel && Precedes(in.At, op.At) && (len(op.Content.Policy) > 0 || slices.ContainsFunc(op.Content.Ambient, func(s *flow.Step) bool {
 		return s.Path == nil || s.Value.IsReceiver() && s.Path.Rest == nil && s.Path.Head.Type != nil && s.Path.Head.Type.Deref().Kind == ir.Struct
 	}))
-	return savesPolicy || slices.ContainsFunc(in.Grant.Subject(), op.Content.Holds) || in.Reads(op.Paths)
+	return savesPolicy || slices.ContainsFunc(in.Grant.Subject(), op.Content.Holds) || in.Reads(op.Paths) && Precedes(op.At, in.At)
 }
 
 // Reads reports whether the grant is read from one of the files.

@@ -82,7 +82,7 @@ func (r *Roles) traceRules(check *Check) {
 	inField := false
 	r.Walk(flow.Query{Derive: true, Ascend: true, Visit: func(s *flow.Step) bool {
 		v := s.Value
-		if r.SourceOf(s) != "" && r.SourceOf(s) != model.GuestMemory || r.leavesRules(s, check.Decision.Func) {
+		if r.SourceOf(s) != "" && r.SourceOf(s) != model.GuestMemory || isHandle(s) || r.leavesRules(s, check.Decision.Func) {
 			return false
 		}
 		read := Read{s, check.Decision, check}
@@ -183,7 +183,7 @@ func (r *Roles) findSwitches(owners map[*program.Type]bool) {
 			named := words.Relaxing.In(name) || words.Enforcing.In(name) || SenseOfName(name) != Unknown
 			beside := v.Op == ir.Field && owners[v.Symbol.Owner] || named && v.Symbol.Pkg != nil && (lever.Bypasses || v.Func() == lever.Decision.Func)
 			if !isFlag || !beside || !isTestedAsFlag(s) || r.PlaceOf(v).IsLocal() && !owners[v.Symbol.Owner] || r.Policy.Cell(v.Symbol) != nil && !r.Policy.Cell(v.Symbol).Switch ||
-				words.Lifecycle.In(name) || r.declared.withdraws("policy", v.Symbol) {
+				words.Lifecycle.In(name) || outcome.Ends(v.Symbol.Qualifier()) || r.declared.withdraws("policy", v.Symbol) {
 				return isFlag && v.Op == ir.Field
 			}
 			sense := r.SenseAt(s, lever.Sense)
@@ -199,6 +199,8 @@ func (r *Roles) findSwitches(owners map[*program.Type]bool) {
 		}}, flow.Ref{Value: lever.Value})
 	}
 }
+
+var outcome = words.Set{"decision": true, "verdict": true, "result": true, "response": true, "reply": true, "request": true, "event": true}
 
 // isTestedAsFlag reports whether a value is a boolean, or is compared with a constant that names a mode.
 func isTestedAsFlag(s *flow.Step) bool {

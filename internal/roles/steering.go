@@ -161,6 +161,11 @@ func (c *Check) Site() *program.Value {
 	return c.Match.Value
 }
 
+// Ends returns the blocks in which fn, or a turn of its loop, ends.
+func Ends(fn *program.Func) []*program.Block {
+	return slices.DeleteFunc(slices.Clone(fn.Blocks), func(b *program.Block) bool { return len(b.Next()) == len(b.Succs) && len(b.Succs) > 0 })
+}
+
 // LeadsAround reports whether a goal can follow the edge without any of the obstacles running first.
 func LeadsAround(edge program.Edge, goals, obstacles []*program.Block) bool {
 	if len(goals) == 0 || !slices.Contains(edge.From.Next(), edge.To()) {

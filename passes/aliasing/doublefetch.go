@@ -174,7 +174,7 @@ func (sv *supervisor) check(fn *program.Func) {
 }
 
 func (sv *supervisor) onlyRefuses(edge program.Edge, refusals, goOns []*program.Value) bool {
-	return slices.ContainsFunc(blocksOf(refusals), edge.Leads) && !slices.ContainsFunc(blocksOf(goOns), edge.Leads) && !slices.ContainsFunc(refusals, func(v *program.Value) bool {
+	return slices.ContainsFunc(blocksOf(refusals), edge.Leads) && !roles.LeadsAround(edge, roles.Ends(edge.From.Func), blocksOf(refusals)) && !slices.ContainsFunc(blocksOf(goOns), edge.Leads) && !slices.ContainsFunc(refusals, func(v *program.Value) bool {
 		return edge.Leads(v.Block) && !sv.isChosen(v)
 	})
 }
@@ -193,9 +193,7 @@ func (sv *supervisor) resumeAfter(edge program.Edge, goOns, takeOvers []*program
 		}
 	}
 	// Otherwise the function must leave alone an answer that says so by default.
-	fn := edge.From.Func
-	ends := slices.DeleteFunc(slices.Clone(fn.Blocks), func(b *program.Block) bool { return len(b.Next()) > 0 })
-	if roles.LeadsAround(edge, ends, obstacles) && sv.continuesByDefault(edge.From.Last(), answerDepth) {
+	if roles.LeadsAround(edge, roles.Ends(edge.From.Func), obstacles) && sv.continuesByDefault(edge.From.Last(), answerDepth) {
 		return edge.From.Condition()
 	}
 	return nil

@@ -146,13 +146,12 @@ func isVisible(field *program.Symbol) bool {
 
 // expandDynamic goes on with what an interface holds, since a tool can assert any type.
 func (r *reacher) expandDynamic(at *reach) {
-	isContext := at.typ.Is("context", "Context")
 	at.walk(r.Subject, at.Ref, func(s *flow.Step, in *scope) bool {
 		v := s.Value
 		if s.Path != nil {
 			return true
 		}
-		if row := r.Row(v, s.Frame, model.ContextPut); row != nil && isContext && r.canLookUp(v.Operand(row.Key)) {
+		if row := r.Row(v, s.Frame, model.ContextPut); row != nil && r.canLookUp(v.Operand(row.Key)) {
 			held := v.Data(row)[0]
 			r.add(&reach{Ref: s.With(held), typ: held.Type, access: at.access + ".Value(…)", site: v, from: at, scope: in})
 		}

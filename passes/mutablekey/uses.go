@@ -127,7 +127,7 @@ func (x *search) hasSay(s *flow.Step, u use) bool {
 		return false
 	case call.IsCall() && (x.Passes(call) || slices.ContainsFunc(call.Callees(), func(fn *program.Func) bool { return x.DecisionOf(fn) != nil }) && !x.rules[v]):
 		return false
-	case s.Via == flow.Stored && (s.Write.Path.Has(flow.Elem) || s.Write.Path.Has(flow.Key) || !x.IsLive(s.Write.At) && !s.Write.At.Func().IsExported()):
+	case s.Via == flow.Stored && (s.Write.Path.Has(flow.Elem) || s.Write.Path.Has(flow.Key) || !x.IsLive(s.Write.At) && !s.Write.At.Func().IsExported() || constructing.Starts(s.Write.At.Func().Name())):
 		return false
 	case !x.rules[v] && (x.subjects[v] || s.Path == nil && v.Type.Kind == ir.String && words.Destination.Ends(v.Name())):
 		return false
@@ -144,6 +144,8 @@ const (
 	// An error from further down than this is a failure, not a verdict.
 	maxErrorDepth = 1
 )
+
+var constructing = words.Set{"new": true}
 
 // isChoice reports whether what branches choose at a step is a verdict, a key or a set of rules, and not some detail of parsing.
 func isChoice(s *flow.Step) bool {

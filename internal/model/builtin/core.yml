@@ -92,6 +92,8 @@ models:
   # Command-line frameworks call their actions once, as main would.
   - {packages: [github.com/spf13/cobra, github.com/urfave/cli, github.com/peterbourgon/ff/ffcli, github.com/spf13/pflag], symbols: ["*"], callbacks: once}
 
+  - {packages: ["*"], symbols: [App.Action, App.Before, Command.Action, Command.Run, Command.RunE, Command.Exec], callbacks: once}
+
   - {packages: [context], symbols: [WithValue], effect: context-put, key: arg1, data: [arg2], same: [arg0 -> result]}
   - {packages: [context], symbols: [Context.Value], effect: context-get, key: arg0}
   - {packages: [context], symbols: [WithCancel, WithCancelCause, WithTimeout, WithDeadline, WithoutCancel], same: [arg0 -> result]}
