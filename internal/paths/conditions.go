@@ -301,13 +301,13 @@ func (e *Explorer[S]) given(call *program.Value, callee *program.Func, fs facts)
 
 // steering returns a flag or list that may decide among the outcomes of a call, and that the caller uses again.
 // Trying the call with it set and unset ties the callee's branches to the caller's.
-func (e *Explorer[S]) steering(call *program.Value, outcomes []Outcome[S], fs facts) (int32, bool) {
+func (e *Explorer[S]) steering(call *program.Value, c config[S], outcomes []Outcome[S]) (int32, bool) {
 	const maxFacts = 8 // which bounds the cases
-	if call.IsOpaque() || len(fs) >= maxFacts || !slices.ContainsFunc(outcomes, func(o Outcome[S]) bool { return o.State != outcomes[0].State }) {
+	if call.IsOpaque() || len(c.facts) >= maxFacts || !slices.ContainsFunc(outcomes, func(o Outcome[S]) bool { return o.State != c.state }) {
 		return 0, false
 	}
 	for _, arg := range call.Args {
-		if arg.Type.Kind != ir.Bool && arg.Type.Kind != ir.Slice || e.truth(arg, fs) != Unknown {
+		if arg.Type.Kind != ir.Bool && arg.Type.Kind != ir.Slice || e.truth(arg, c.facts) != Unknown {
 			continue
 		}
 		if id, _ := e.keyOf(arg); e.uses(call.Func())[id] > 1 {

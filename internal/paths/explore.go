@@ -266,7 +266,7 @@ func (r *run[S]) apply(v *program.Value, c config[S]) (next []config[S]) {
 	if outcomes == nil && v.IsCall() {
 		if outcomes = r.call(ref, c); v.IsConcurrent() {
 			outcomes = Stay(c.state)
-		} else if id, ok := r.steering(v, outcomes, c.facts); ok {
+		} else if id, ok := r.steering(v, c, outcomes); ok {
 			set, unset := c, c
 			set.facts, unset.facts = c.facts.with(id, NonZero), c.facts.with(id, Zero)
 			return append(r.apply(v, set), r.apply(v, unset)...)
