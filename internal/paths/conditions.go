@@ -280,8 +280,9 @@ func (e *Explorer[S]) shared(fs facts, fn *program.Func) facts {
 	return fs.keep(func(f fact) bool { return e.isCapturedBy(f.key, fn) })
 }
 
-// given returns what a callee starts out knowing, and whether that includes an error's being nil or not.
-func (e *Explorer[S]) given(call *program.Value, callee *program.Func, fs facts) (given facts, tellsError bool) {
+// given returns what a callee starts out knowing, and whether that includes an error's being nil or not,
+// or a condition that the caller has tested.
+func (e *Explorer[S]) given(call *program.Value, callee *program.Func, fs facts) (given facts, telling bool) {
 	given = e.shared(fs, callee)
 	if call.IsOpaque() {
 		return given, false
@@ -293,10 +294,11 @@ func (e *Explorer[S]) given(call *program.Value, callee *program.Func, fs facts)
 		}
 		if t := e.truth(arg, fs); t != Unknown && len(param.Users()) > 0 {
 			given = given.with(e.intern(key{root: param}), t)
-			tellsError = tellsError || param.Type.IsError()
+			isTested := arg.Op == ir.Param && (arg.Type.Kind == ir.Bool || arg.Type.Kind == ir.Slice)
+			telling = telling || param.Type.IsError() || isTested
 		}
 	}
-	return given, tellsError
+	return given, telling
 }
 
 // steering returns a flag or list that may decide among the outcomes of a call, and that the caller uses again.

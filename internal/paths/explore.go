@@ -39,6 +39,8 @@ type Explorer[S comparable] struct {
 	Enters func(*program.Func) bool
 	// Step returns the outcomes of an instruction, or nil to leave it to the explorer.
 	Step func(flow.Ref, S) []Outcome[S]
+	// Returned, if set, may change the state in which a call returns.
+	Returned func(flow.Ref, Outcome[S]) S
 	// Assume, if set, reports that a collection or string is taken to be non-empty.
 	Assume func(flow.Ref) bool
 
@@ -208,7 +210,7 @@ func (r *run[S]) execute(v *program.Value, configs []config[S]) []config[S] {
 
 // matters keeps defer statements that cannot change the state from splitting configs.
 func (r *run[S]) matters(call *program.Value) bool {
-	return call.IsOpaque() || slices.ContainsFunc(call.Targets(), func(fn *program.Func) bool { return fn.Parent != nil || r.Enters(fn) })
+	return call.IsOpaque() || slices.ContainsFunc(call.Targets(), func(fn *program.Func) bool { return setsCaptured(fn) || r.Enters(fn) })
 }
 
 // merge keeps straight-line code from multiplying configs.
@@ -286,8 +288,8 @@ func (e *Explorer[S]) call(call flow.Ref, c config[S]) (outcomes []Outcome[S]) {
 	v := call.Value
 	targets := e.Graph.Targets(call)
 	for _, callee := range targets {
-		given, tellsError := e.given(v, callee, c.facts)
-		if !e.Enters(callee) && !tellsError && (callee.Parent == nil || len(callee.FreeVars) == 0) {
+		given, telling := e.given(v, callee, c.facts)
+		if !e.Enters(callee) && !telling && (callee.Parent == nil || len(callee.FreeVars) == 0) {
 			outcomes = append(outcomes, Stay(c.state)...)
 			continue
 		}
@@ -297,6 +299,16 @@ func (e *Explorer[S]) call(call flow.Ref, c config[S]) (outcomes []Outcome[S]) {
 		outcomes = append(outcomes, Stay(c.state)...)
 	}
 	return outcomes
+}
+
+// maxWrapperBlocks bounds the functions that are entered only to see what they make of an error.
+const maxWrapperBlocks = 12
+
+// setsCaptured reports whether a literal assigns to a variable of its parent that a branch might test.
+func setsCaptured(fn *program.Func) bool {
+	return slices.ContainsFunc(fn.FreeVars, func(v *program.Value) bool {
+		return slices.ContainsFunc(v.Users(), func(user *program.Value) bool { return user.Op == ir.Store && user.Args[0] == v })
+	})
 }
 
 // maySkipCallback reports whether a library call iterates, and so may never run its callback.
