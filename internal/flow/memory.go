@@ -33,7 +33,7 @@ func (w *walker) expandWrites(s *Step) (replaced bool) {
 		if root.Op == ir.Global {
 			via = Stored
 		}
-		followed := w.follow(s, via, write, rest, covers, s.Frame.Of(write.At.Func()))
+		followed := w.follow(s, via, write, rest, covers, w.frameOf(write, s))
 		isVariable := root.Op == ir.Alloc && !write.Path.Has(Elem) && !write.Derived
 		replaced = replaced || covers && followed && (isVariable || overwrites(write, root, s.read))
 	}
@@ -41,6 +41,18 @@ func (w *walker) expandWrites(s *Step) (replaced bool) {
 		w.expandCallees(s, root)
 	}
 	return replaced
+}
+
+// frameOf returns the frame of a write to the value at s. It may be made by a literal that the value's function runs.
+func (w *walker) frameOf(write *Write, s *Step) *program.Frame {
+	fn := write.At.Func()
+	if f := s.Frame.Of(fn); f != nil || fn.Parent != s.Value.Func() || len(fn.Callers) != 1 {
+		return f
+	}
+	if call := fn.Callers[0]; call.Func() == fn.Parent && len(call.Targets()) > 0 {
+		return w.Enter(s.Frame, call, fn)
+	}
+	return nil
 }
 
 // follow steps to what a write stores. If it does not cover the part that is of interest, it lies within it.
@@ -135,7 +147,7 @@ func overwrites(write *Write, earlier, read *program.Value) bool {
 			return false
 		}
 	}
-	return write.Value.Type.IsReference() || write.Value.Type.Kind == ir.Struct
+	return write.Value.Type.IsReference() || write.Value.Type.Kind == ir.Struct || write.Value.Type.Kind == ir.Interface
 }
 
 // skipsOnlyEmpty reports whether an edge is taken whenever something is neither nil nor empty.

@@ -62,7 +62,10 @@ func reportWritable(s *check.Subject, b *roles.Boundary, at *reach) bool {
 		return false
 	}
 	access, target := at.access, at.typ.Deref()
+	origin, read := enforcedVariable(s, at)
 	switch {
+	case origin != nil:
+		access = "*" + access
 	case target.Kind == ir.Struct && !target.IsLibrary():
 		field := writableField(s, target)
 		if field == nil {
@@ -74,7 +77,9 @@ func reportWritable(s *check.Subject, b *roles.Boundary, at *reach) bool {
 	case !target.IsLibrary():
 		return false
 	}
-	origin, read := s.Enforced(at.origins(s, at.Ref))
+	if origin == nil {
+		origin, read = s.Enforced(at.origins(s, at.Ref))
+	}
 	// What comes out of a channel that the runtime never fills is the tool's own; keeping it is policy-borrowed.
 	if origin == nil || origin.Value.Type.Kind == ir.Chan {
 		return false
@@ -105,6 +110,41 @@ func reportWritable(s *check.Subject, b *roles.Boundary, at *reach) bool {
 	f.Trace = t
 	s.Report(site, f)
 	return true
+}
+
+// enforcedVariable finds the variable behind a pointer to a pointer, an interface or a scalar, if decisions read it.
+// Origins would look through the variable, at what it holds.
+func enforcedVariable(s *check.Subject, at *reach) (*flow.Step, roles.Read) {
+	t := at.typ
+	if t.Kind != ir.Pointer || t.Elem.Kind == ir.Struct || t.Elem.IsCollection() || !s.Policy.IsContainer(t) {
+		return nil, roles.Read{}
+	}
+	isVariable := func(step *flow.Step) bool {
+		return step.Value.Op == ir.Alloc && step.Value.Type == t && step.Path == nil
+	}
+	var given []*flow.Step
+	at.walk(s, at.Ref, func(step *flow.Step, _ *scope) bool {
+		if isVariable(step) {
+			given = append(given, step)
+		}
+		return !isVariable(step)
+	}, nil)
+	for _, read := range s.Policy.Reads {
+		if read.Value.Type != t || read.IsAddress() || given == nil {
+			continue
+		}
+		var enforced []*flow.Step
+		s.Walk(flow.Query{Heap: true, Ascend: true, Visit: func(step *flow.Step) bool {
+			if isVariable(step) {
+				enforced = append(enforced, step)
+			}
+			return !isVariable(step)
+		}}, read.With(read.Value))
+		if origin, _ := s.Common(given, enforced); origin != nil {
+			return origin, read
+		}
+	}
+	return nil, roles.Read{}
 }
 
 func decider(read roles.Read) string {
@@ -169,7 +209,8 @@ func traceHandOver(t *check.Trace, b *roles.Boundary, at *reach) {
 // reportMutator reports a function that the tool can call to widen its own rules, with nobody asked.
 func reportMutator(s *check.Subject, b *roles.Boundary, at *reach) bool {
 	in := unguardedInstall(s, at.scope.fn)
-	if in == nil {
+	// A function that is handed over on its own, and vets its input, is the runtime's chosen way to ask.
+	if in == nil || at.scope.receiver == nil && vetsInput(in) {
 		return false
 	}
 	_, read := s.Enforced(at.origins(s, in.Memory))
@@ -200,6 +241,11 @@ func unguardedInstall(s *check.Subject, fn *program.Func) *roles.Install {
 		}
 	}
 	return nil
+}
+
+func vetsInput(in *roles.Install) bool {
+	first := roles.Stack(in.At)[0].Value
+	return slices.ContainsFunc(first.Block.AllControls(), func(edge program.Edge) bool { return !edge.Other().Leads(first.Block) })
 }
 
 // needsConsent reports whether the runtime asks someone else, or other rules, on the way to an instruction.

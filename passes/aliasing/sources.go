@@ -6,6 +6,7 @@ import (
 	"github.com/policylint/policylint/internal/check"
 	"github.com/policylint/policylint/internal/flow"
 	"github.com/policylint/policylint/internal/ir"
+	"github.com/policylint/policylint/internal/model"
 	"github.com/policylint/policylint/internal/roles"
 )
 
@@ -23,7 +24,7 @@ func walkEnforced(s *check.Subject, visit func(step *flow.Step, read roles.Read)
 		if read.IsAddress() || read.Value.Op == ir.Alloc && t.Kind == ir.Pointer && t.Elem.Kind != ir.Struct {
 			continue
 		}
-		if t.IsReference() || t.Kind == ir.String || t.Kind == ir.Interface {
+		if t.IsReference() || t.Kind == ir.String || t.Kind == ir.Interface && !isUnboxed(read) {
 			start(ref, read)
 		}
 		if t.IsCollection() && (t.Elem.Kind == ir.String || t.Elem.IsReference()) {
@@ -36,8 +37,18 @@ func walkEnforced(s *check.Subject, visit func(step *flow.Step, read roles.Read)
 	s.Walk(flow.Query{Heap: true, Ascend: true, Visit: func(step *flow.Step) bool { return visit(step, reads[step.Start().Ref]) }}, starts...)
 }
 
+// isUnboxed reports whether a decision asserts the type of an interface, so that only what comes out of it can be shared.
+func isUnboxed(read roles.Read) bool {
+	return read.Passes(func(s *flow.Step) bool {
+		return s.Value.Op == ir.Assert && s.Path == read.Path && s.Value.ResultTypes()[0].Kind != ir.Interface
+	})
+}
+
 // isText reports whether the walk that reached a step is after a string, which only unsafe code can share.
 func isText(step *flow.Step) bool {
+	if step.Passes(func(on *flow.Step) bool { return on.Value.IsBuiltin("String") }) {
+		return false
+	}
 	start := step.Start()
 	t := start.Value.Type
 	switch {
@@ -57,6 +68,13 @@ func walkInputs(s *check.Subject, visit func(step *flow.Step, read roles.Read) b
 		isRules := read.Check != nil && read.Ref == read.Check.Rules
 		if _, known := reads[read.Ref]; !known && (isRules || read.Decision == nil) {
 			reads[read.Ref], starts = read, append(starts, read.Ref)
+		}
+	}
+	// Where the kernel decides, what its filter is built from is the rules.
+	for _, call := range s.Calls(model.Restrict, model.RestrictThread, model.RuleAdd, model.QueueAdd) {
+		for _, arg := range call.Arguments() {
+			ref := flow.Ref{Value: arg}
+			reads[ref], starts = roles.Read{Step: &flow.Step{Ref: flow.Ref{Value: call}}}, append(starts, ref)
 		}
 	}
 	s.Walk(flow.Query{Derive: true, Heap: true, Ascend: true, Visit: func(step *flow.Step) bool {
