@@ -60,8 +60,10 @@ func (d declaration) has(o model.Operand) bool {
 	switch o.Kind {
 	case model.Receiver:
 		return d.method
-	case model.Argument, model.Rest:
+	case model.Argument:
 		return o.Index < d.function.Params.NumFields()
+	case model.Rest: // it may be empty
+		return o.Index <= d.function.Params.NumFields()
 	case model.Result:
 		return o.Index < d.function.Results.NumFields()
 	case model.Callback:

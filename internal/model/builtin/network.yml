@@ -8,7 +8,7 @@ models:
   - {packages: [net, net/http], symbols: [SplitHostPort, Request.Host], source: destination}
   - {packages: [crypto/tls], symbols: [ClientHelloInfo.ServerName], source: destination}
   - {packages: [github.com/miekg/dns, golang.org/x/net/dns/dnsmessage], symbols: [Question.Name], source: destination}
-  - {packages: [net, net/http], symbols: [Conn.RemoteAddr, Conn.LocalAddr, Listener.Addr, TCPConn.RemoteAddr, Request.RemoteAddr, Request.Referer], source: inbound}
+  - {packages: [net, net/http], symbols: [Conn.RemoteAddr, Conn.LocalAddr, Listener.Addr, conn.RemoteAddr, Request.RemoteAddr, Request.Referer], source: inbound}
   - packages: [net, github.com/miekg/dns]
     symbols: [LookupIP, LookupHost, Resolver.LookupIP, Resolver.LookupHost, Resolver.LookupIPAddr, Resolver.LookupNetIP, A.A, AAAA.AAAA]
     source: resolved
