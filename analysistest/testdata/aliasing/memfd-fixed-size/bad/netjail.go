@@ -31,7 +31,7 @@ func NewCell(endpoints []string) (*Cell, error) {
 	if err := json.NewEncoder(f).Encode(endpoints); err != nil {
 		return nil, errors.Join(err, f.Close())
 	}
-	if _, err := unix.FcntlInt(f.Fd(), unix.F_ADD_SEALS, unix.F_SEAL_SHRINK|unix.F_SEAL_GROW|unix.F_SEAL_SEAL); err != nil { // want "policy-inherited"
+	if _, err := unix.FcntlInt(f.Fd(), unix.F_ADD_SEALS, unix.F_SEAL_SHRINK|unix.F_SEAL_GROW|unix.F_SEAL_SEAL); err != nil {
 		return nil, errors.Join(err, f.Close())
 	}
 	return &Cell{endpoints: f}, nil
@@ -57,7 +57,7 @@ func (c *Cell) Dial(endpoint string) (net.Conn, error) {
 func (c *Cell) Run(job string, args ...string) error {
 	cmd := exec.Command(job, args...)
 	cmd.Env = []string{"NETJAIL_ENDPOINTS_FD=3"}
-	cmd.ExtraFiles = append(cmd.ExtraFiles, c.endpoints)
+	cmd.ExtraFiles = append(cmd.ExtraFiles, c.endpoints) // want "policy-inherited"
 	cmd.SysProcAttr = &syscall.SysProcAttr{Cloneflags: syscall.CLONE_NEWUSER | syscall.CLONE_NEWNET}
 	return cmd.Run()
 }
