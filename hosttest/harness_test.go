@@ -29,7 +29,8 @@ func TestMain(m *testing.M) {
 	}
 	defer os.RemoveAll(scratch)
 	for dir, pkg := range map[string]string{root: "./cmd/policylint", ".": "./golangci-lint"} {
-		if out, err := exec.Command("go", "build", "-C", dir, "-o", scratch, pkg).CombinedOutput(); err != nil {
+		build := exec.Command("go", "build", "-C", dir, "-tags=golangci", "-ldflags=-s -w", "-o", scratch, pkg)
+		if out, err := build.CombinedOutput(); err != nil {
 			log.Fatalf("building %s: %v\n%s", pkg, err, out)
 		}
 	}

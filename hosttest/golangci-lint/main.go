@@ -1,5 +1,9 @@
+//go:build golangci
+
 // This is golangci-lint with the plugin linked in, as `golangci-lint custom` makes it,
 // but from the module proxy rather than a clone.
+//
+// The build tag spares go vet and staticcheck minutes of work on its dependencies.
 package main
 
 import (
