@@ -238,7 +238,11 @@ func (w *walker) expandReceivers(s *Step, caller *program.Frame) bool {
 	for _, site := range sites {
 		w.move(s, Same, Ref{site.Args[0], caller.Of(site.Func()), s.Path}, nil)
 	}
-	return len(sites) > 0
+	// A method that boxes its own receiver shows nothing of where that comes from, unless the box is how it is called.
+	return slices.ContainsFunc(sites, func(site *program.Value) bool {
+		return site.Op == ir.Bound || !site.Args[0].Plain().IsReceiver() ||
+			slices.ContainsFunc(site.Type.Methods, func(m program.Method) bool { return m.Name == s.Value.Func().Name() })
+	})
 }
 
 // expandUnknown handles a parameter whose argument is out of sight: any object of its type may be meant.
