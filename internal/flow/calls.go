@@ -185,7 +185,7 @@ func (w *walker) expandParam(s *Step) {
 	}
 	known := false
 	for _, call := range fn.Callers {
-		known = w.expandArgument(s, call, nil) || known
+		known = w.expandArgument(s, call, nil) && call.Func() != fn || known
 	}
 	if !known && param.IsReceiver() {
 		known = w.expandReceivers(s, nil)

@@ -3,6 +3,7 @@ package flow
 import (
 	"cmp"
 	"math"
+	"slices"
 
 	"github.com/policylint/policylint/internal/ir"
 	"github.com/policylint/policylint/internal/program"
@@ -43,6 +44,7 @@ type Step struct {
 	Edge   program.Edge
 	Chosen *program.Value
 
+	Turns   uint8 // how many branches and keys lie on the way here
 	Hops    uint8 // how many steps on the way here were Stored
 	Distant bool  // some were
 	Changed bool  // some step on the way here was not the very same value
@@ -143,7 +145,11 @@ func (s *Step) next(via Via, ref Ref) Step {
 	if via == Stored && hops < math.MaxUint8 {
 		hops++
 	}
-	return Step{Ref: ref, From: s, Via: via, Hops: hops, Distant: hops > 0, Changed: s.Changed || via != Same && via != Stored, read: s.read, start: s.Start()}
+	turns := s.Turns
+	if (via == Decides || via == Selects) && turns < math.MaxUint8 {
+		turns++
+	}
+	return Step{Ref: ref, From: s, Via: via, Turns: turns, Hops: hops, Distant: hops > 0, Changed: s.Changed || via != Same && via != Stored, read: s.read, start: s.Start()}
 }
 
 func (w *walker) same(s *Step, v *program.Value, path *Path) {
@@ -245,6 +251,9 @@ func (w *walker) isFarAway(s *Step) bool {
 func (w *walker) expandField(s *Step) {
 	field, base := s.Value.Symbol, s.Value.Args[0]
 	switch {
+	case w.Derive && field.Owner == nil && slices.ContainsFunc(s.Path.Fields(), func(f *program.Symbol) bool { return f.Owner == nil }):
+		// The program stores little into a library's objects, and their types recur without end.
+		w.same(s, base, w.Prepend(field, nil))
 	case w.isTooLong(s.Path) || s.Path.Has(field) || w.Coarse && w.isFarAway(s):
 		if w.Heap {
 			w.expandCell(s, cell{field, s.Path, true})
@@ -268,7 +277,7 @@ func (w *walker) expandElement(s *Step) {
 		rest = nil
 	}
 	w.same(s, v.Args[0], w.Prepend(step, rest))
-	if v.Op == ir.Index && w.Keys {
+	if v.Op == ir.Index && w.Keys && !v.Args[1].IsCounter() {
 		w.move(s, Selects, s.Arg(1), v)
 	}
 }

@@ -89,7 +89,7 @@ func (l *lowerer) shape(t types.Type) shape {
 	case *types.Interface:
 		return shape{kind: ir.Interface}
 	case *types.Signature:
-		return shape{kind: ir.Signature}
+		return shape{kind: ir.Signature, key: l.typ(t.Params())}
 	case *types.Tuple:
 		return shape{kind: ir.Tuple}
 	case *types.TypeParam:

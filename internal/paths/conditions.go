@@ -187,6 +187,9 @@ func (e *Explorer[S]) uses(fn *program.Func) map[int32]int {
 	counts := map[int32]int{}
 	e.tested[fn] = counts
 	for _, v := range fn.Values {
+		if v.Op == ir.Closure || v.Op == ir.FreeVar {
+			e.countCaptured(v, counts)
+		}
 		if v.Op == ir.If {
 			tested := v.Args[0]
 			if loop := v.Block.Loop(); loop != nil && loop.Header == v.Block && rangedOver(v.Block) != nil {
@@ -207,6 +210,16 @@ func (e *Explorer[S]) uses(fn *program.Func) map[int32]int {
 		}
 	}
 	return counts
+}
+
+// countCaptured counts a flag or list that a closure shares with its maker as used by the other of them.
+func (e *Explorer[S]) countCaptured(v *program.Value, counts map[int32]int) {
+	for _, variable := range append([]*program.Value{v}, v.Args...) {
+		if t := variable.Type; t.Kind == ir.Pointer && (t.Elem.Kind == ir.Bool || t.Elem.Kind == ir.Slice) {
+			id, _ := e.placeKey(variable)
+			counts[id]++
+		}
+	}
 }
 
 // statusIndex returns which result tells success from failure, or -1.
@@ -244,7 +257,7 @@ func (e *Explorer[S]) learn(v *program.Value, o Outcome[S], fs facts) facts {
 	case v.Op == ir.Store:
 		if id, ok := e.placeKey(v.Args[0]); ok {
 			t := e.truth(v.Args[1], fs)
-			if kind := v.Args[1].Type.Kind; kind != ir.Bool && kind != ir.Interface && kind != ir.Int || e.homes[id].path != nil && kind == ir.Int {
+			if kind := v.Args[1].Type.Kind; kind != ir.Bool && kind != ir.Interface && kind != ir.Int && !spillsList(v) || e.homes[id].path != nil && kind == ir.Int {
 				t = Unknown
 			}
 			return fs.keep(func(f fact) bool { return !e.mentions(f.key, func(k int32) bool { return k == id }) }).with(id, t)
@@ -265,6 +278,11 @@ func (e *Explorer[S]) learn(v *program.Value, o Outcome[S], fs facts) facts {
 	return fs
 }
 
+// spillsList reports whether a store only moves a list parameter to the variable that a closure captures.
+func spillsList(store *program.Value) bool {
+	return store.Args[0].Op == ir.Alloc && store.Args[1].Op == ir.Param && store.Args[1].Type.Kind == ir.Slice
+}
+
 // mentions reports whether a key is, or is made of, one that satisfies match.
 func (e *Explorer[S]) mentions(id int32, match func(int32) bool) bool {
 	k := e.homes[id]
@@ -281,7 +299,7 @@ func (e *Explorer[S]) shared(fs facts, fn *program.Func) facts {
 }
 
 // given returns what a callee starts out knowing, and whether that includes an error's being nil or not,
-// or a condition that the caller has tested.
+// or a flag or list that it may branch on.
 func (e *Explorer[S]) given(call *program.Value, callee *program.Func, fs facts) (given facts, telling bool) {
 	given = e.shared(fs, callee)
 	if call.IsOpaque() {
@@ -294,22 +312,34 @@ func (e *Explorer[S]) given(call *program.Value, callee *program.Func, fs facts)
 		}
 		if t := e.truth(arg, fs); t != Unknown && len(param.Users()) > 0 {
 			given = given.with(e.intern(key{root: param}), t)
-			isTested := arg.Op == ir.Param && (arg.Type.Kind == ir.Bool || arg.Type.Kind == ir.Slice)
-			telling = telling || param.Type.IsError() || isTested
+			telling = telling || param.Type.IsError() || arg.Type.Kind == ir.Bool || arg.Type.Kind == ir.Slice && arg.Op == ir.Param
 		}
 	}
 	return given, telling
 }
 
-// steering returns a flag or list that may decide among the outcomes of a call, and that the caller uses again.
-// Trying the call with it set and unset ties the callee's branches to the caller's.
-func (e *Explorer[S]) steering(call *program.Value, c config[S], outcomes []Outcome[S]) (int32, bool) {
-	const maxFacts = 8 // which bounds the cases
-	if call.IsOpaque() || len(c.facts) >= maxFacts || !slices.ContainsFunc(outcomes, func(o Outcome[S]) bool { return o.State != c.state }) {
+// Past this many facts, no condition is tried both ways, which bounds the cases.
+const maxFacts = 8
+
+// copiedFlag returns the flag that an instruction copies to a local variable, if both are used again.
+func (e *Explorer[S]) copiedFlag(v *program.Value, fs facts) (int32, bool) {
+	if v.Op != ir.Store || v.Args[1].Type.Kind != ir.Bool || v.Args[0].Op != ir.Alloc || len(fs) >= maxFacts || e.truth(v.Args[1], fs) != Unknown {
 		return 0, false
 	}
+	id, _ := e.keyOf(v.Args[1])
+	variable, _ := e.placeKey(v.Args[0])
+	return id, e.uses(v.Func())[id] > 1 && e.uses(v.Func())[variable] > 0
+}
+
+// steering returns a flag or list that may decide among the outcomes of a call, and that the caller uses again.
+// Trying the call with it set and unset ties the callee's branches to the caller's.
+func (e *Explorer[S]) steering(call *program.Value, fs facts) (int32, bool) {
+	if call.IsOpaque() || call.IsConcurrent() || len(fs) >= maxFacts {
+		return 0, false
+	}
+	changes := slices.ContainsFunc(call.Callees(), e.Enters)
 	for _, arg := range call.Args {
-		if arg.Type.Kind != ir.Bool && arg.Type.Kind != ir.Slice || e.truth(arg, c.facts) != Unknown {
+		if arg.Type.Kind != ir.Bool && (arg.Type.Kind != ir.Slice || !changes) || e.truth(arg, fs) != Unknown {
 			continue
 		}
 		if id, _ := e.keyOf(arg); e.uses(call.Func())[id] > 1 {

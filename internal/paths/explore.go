@@ -147,8 +147,9 @@ type pending[S comparable] struct {
 
 func (r *run[S]) explore(start *program.Block, c config[S]) []Outcome[S] {
 	r.arrived = map[arrival[S]][]facts{}
-	for r.arrive(start, c); len(r.queue) > 0; r.queue = r.queue[1:] {
-		item := r.queue[0]
+	for r.arrive(start, c); len(r.queue) > 0; {
+		item := r.queue[len(r.queue)-1]
+		r.queue = r.queue[:len(r.queue)-1]
 		configs := []config[S]{item.config}
 		for _, v := range item.block.Values {
 			if r.steps += len(configs); r.steps > maxSteps {
@@ -175,9 +176,12 @@ func (r *run[S]) arrive(b *program.Block, c config[S]) {
 			c.facts = c.facts.meet(other)
 		}
 		known = nil
+		r.queue = slices.DeleteFunc(r.queue, func(p pending[S]) bool { return (arrival[S]{p.block, p.firstOf, p.state, p.deferred}) == at })
 	}
 	r.arrived[at] = append(known, c.facts)
-	r.queue = append(r.queue, pending[S]{b, c})
+	// The earliest block goes last and is taken first, so that paths have met before they go on.
+	i, _ := slices.BinarySearchFunc(r.queue, b.Order(), func(p pending[S], order int) int { return order - p.block.Order() })
+	r.queue = slices.Insert(r.queue, i, pending[S]{b, c})
 }
 
 func (r *run[S]) execute(v *program.Value, configs []config[S]) []config[S] {
@@ -264,14 +268,20 @@ func (r *run[S]) runDefers(c config[S]) []config[S] {
 
 func (r *run[S]) apply(v *program.Value, c config[S]) (next []config[S]) {
 	ref := flow.Ref{Value: v, Frame: r.frame}
+	if id, ok := r.copiedFlag(v, c.facts); ok {
+		return r.applyBothWays(v, c, id)
+	}
 	outcomes := r.Step(ref, c.state)
 	if outcomes == nil && v.IsCall() {
+		if id, ok := r.steering(v, c.facts); ok {
+			return r.applyBothWays(v, c, id)
+		}
 		if outcomes = r.call(ref, c); v.IsConcurrent() {
 			outcomes = Stay(c.state)
-		} else if id, ok := r.steering(v, c, outcomes); ok {
-			set, unset := c, c
-			set.facts, unset.facts = c.facts.with(id, NonZero), c.facts.with(id, Zero)
-			return append(r.apply(v, set), r.apply(v, unset)...)
+		} else if r.Returned != nil {
+			for i, o := range outcomes {
+				outcomes[i].State = r.Returned(ref, o)
+			}
 		}
 	} else if outcomes == nil {
 		outcomes = Stay(c.state)
@@ -284,12 +294,19 @@ func (r *run[S]) apply(v *program.Value, c config[S]) (next []config[S]) {
 	return next
 }
 
+// applyBothWays applies an instruction with a condition taken to hold, and taken not to.
+func (r *run[S]) applyBothWays(v *program.Value, c config[S], id int32) []config[S] {
+	set, unset := c, c
+	set.facts, unset.facts = c.facts.with(id, NonZero), c.facts.with(id, Zero)
+	return append(r.apply(v, set), r.apply(v, unset)...)
+}
+
 func (e *Explorer[S]) call(call flow.Ref, c config[S]) (outcomes []Outcome[S]) {
 	v := call.Value
 	targets := e.Graph.Targets(call)
 	for _, callee := range targets {
 		given, telling := e.given(v, callee, c.facts)
-		if !e.Enters(callee) && !telling && (callee.Parent == nil || len(callee.FreeVars) == 0) {
+		if !e.Enters(callee) && !(len(callee.Blocks) <= maxWrapperBlocks && (telling || passesFlag(callee))) && !setsCaptured(callee) {
 			outcomes = append(outcomes, Stay(c.state)...)
 			continue
 		}
@@ -308,6 +325,13 @@ const maxWrapperBlocks = 12
 func setsCaptured(fn *program.Func) bool {
 	return slices.ContainsFunc(fn.FreeVars, func(v *program.Value) bool {
 		return slices.ContainsFunc(v.Users(), func(user *program.Value) bool { return user.Op == ir.Store && user.Args[0] == v })
+	})
+}
+
+// passesFlag reports whether fn hands a flag to another function, which may refuse because of it.
+func passesFlag(fn *program.Func) bool {
+	return slices.ContainsFunc(fn.Values, func(v *program.Value) bool {
+		return v.IsCall() && !v.IsOpaque() && CanFail(v) && slices.ContainsFunc(v.Args, func(arg *program.Value) bool { return arg.Type.Kind == ir.Bool })
 	})
 }
 

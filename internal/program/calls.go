@@ -133,3 +133,12 @@ func Reaching(fns []*Func) map[*Func]bool {
 	}
 	return found
 }
+
+// FuncsOf returns the function of each value.
+func FuncsOf(values []*Value) []*Func {
+	funcs := make([]*Func, len(values))
+	for i, v := range values {
+		funcs[i] = v.Func()
+	}
+	return funcs
+}

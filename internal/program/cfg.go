@@ -10,6 +10,7 @@ import (
 type blockShape struct {
 	idom        *Block
 	pre         int // numbering of the dominator tree; 0 if the block cannot run
+	order       int // in reverse postorder
 	post        int
 	loop        *Loop
 	controls    []Edge
@@ -69,6 +70,9 @@ func (b *Block) Dominates(c *Block) bool {
 	x, y := b.analyzed(), c.analyzed()
 	return b.Func == c.Func && x.pre != 0 && x.pre <= y.pre && y.post <= x.post
 }
+
+// Order ranks b after the blocks that can precede it, loops aside.
+func (b *Block) Order() int { return b.analyzed().order }
 
 // Dominator returns the nearest other block that dominates b, or nil.
 func (b *Block) Dominator() *Block { return b.analyzed().idom }
@@ -171,7 +175,8 @@ func (fn *Func) findDominators() {
 
 func (fn *Func) findLoops() {
 	// Outer headers come first, so inner loops overwrite them.
-	for _, header := range slices.Backward(postorder(fn.Blocks[0], func(b *Block) []*Block { return b.Succs })) {
+	for i, header := range slices.Backward(postorder(fn.Blocks[0], func(b *Block) []*Block { return b.Succs })) {
+		header.shape.order = -i
 		latches := slices.DeleteFunc(slices.Clone(header.Preds), func(p *Block) bool { return !header.Dominates(p) })
 		if len(latches) == 0 {
 			continue

@@ -150,6 +150,30 @@ func (p *Program) linkFunc(pkg *Package, in *ir.Func, siblings []*Func) {
 		}
 	}
 	fn.linkBlocks()
+	for _, ret := range fn.Returns {
+		ret.unspill()
+	}
+	fn.users = nil
+}
+
+// unspill makes a return name its results. In a function that defers, go/ssa passes them
+// through variables, which matters only if a deferred literal can change those.
+func (ret *Value) unspill() {
+	for i, result := range ret.Args {
+		if result.Op != ir.Load || result.Args[0].Op != ir.Alloc || result.Block != ret.Block {
+			continue
+		}
+		variable := result.Args[0]
+		var last *Value
+		for _, v := range ret.Block.Values {
+			if v.Op == ir.Store && v.Args[0] == variable && v.index < result.index {
+				last = v
+			}
+		}
+		if last != nil && !slices.ContainsFunc(variable.Users(), func(user *Value) bool { return user.Op != ir.Load && (user.Op != ir.Store || user.Args[0] != variable) }) {
+			ret.Args[i] = last.Args[1]
+		}
+	}
 }
 
 func (fn *Func) linkBlocks() {

@@ -1,6 +1,7 @@
 package program
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/policylint/policylint/internal/ir"
@@ -38,13 +39,15 @@ func (p *Program) Resolve() {
 		r.bind(edge.call, edge.fn)
 	}
 	r.solve()
+	r.settleLibraryCalls()
 	r.recordCallbacks()
 }
 
 // A label is a dynamic type or a function.
 type label struct {
-	typ *Type
-	fn  *Symbol
+	typ     *Type
+	fn      *Symbol
+	unbound bool // an interface's method, which takes its receiver as an argument
 }
 
 // A place is a value, a result, a field or variable, or the elements of all containers of a type.
@@ -53,6 +56,7 @@ type place struct {
 	symbol *Symbol
 	index  int
 	elem   *Type
+	shape  string // in place of elem, for an unnamed func type
 }
 
 type node struct {
@@ -72,6 +76,7 @@ type resolver struct {
 	boxed      map[*Type]bool
 	assertions []*Value
 	handed     []handover
+	applied    []*Value // calls of a func value that may be a library's function
 }
 
 // A handover is a function among the arguments of a call, which matters if the call stays opaque.
@@ -112,7 +117,25 @@ func (r *resolver) elements(container *Type) *node {
 	if container.Kind == ir.Pointer && container.Elem.Kind == ir.Array {
 		container = container.Elem
 	}
+	if elem := container.Elem; elem != nil && elem.Kind == ir.Signature && elem.Symbol == nil {
+		return r.node(place{shape: spell(elem)})
+	}
 	return r.node(place{elem: container.Elem})
+}
+
+// spell returns a text that equal types share, although unnamed func types are not canonical.
+func spell(t *Type) string {
+	switch {
+	case t == nil:
+		return ""
+	case t.Symbol != nil:
+		return t.Symbol.ID()
+	}
+	text := fmt.Sprint(t.Kind, "(", spell(t.Key), ",", spell(t.Elem))
+	for _, part := range t.Parts {
+		text += "," + spell(part)
+	}
+	return text + ")"
 }
 
 func (r *resolver) add(n *node, l label) {
@@ -177,7 +200,7 @@ func (r *resolver) constrainValue(v *Value) {
 	n := r.value(v)
 	switch v.Op {
 	case ir.Closure, ir.Bound:
-		r.add(n, label{fn: v.Symbol})
+		r.add(n, label{fn: v.Symbol, unbound: v.Op == ir.Closure && v.Symbol.Func == nil})
 		if v.Op == ir.Bound && v.Symbol.Func == nil {
 			r.pass(v.Args[0], r.node(place{symbol: v.Symbol, index: -1}))
 		}
@@ -227,11 +250,18 @@ func (r *resolver) constrainCall(call *Value) {
 
 func (r *resolver) connect(call *Value, callee *Func) {
 	for _, param := range callee.Params {
-		if !isDynamic(param.Type) {
-			continue
-		}
-		if arg := call.ArgumentFor(param); arg != nil {
+		switch arg, t := call.ArgumentFor(param), param.Type; {
+		case arg == nil:
+		case isDynamic(t):
 			r.pass(arg, r.value(param))
+		case t.Kind == ir.Pointer && arg.Type.Kind == ir.Pointer && isDynamic(t.Elem):
+			r.flow(r.cell(param), r.cell(arg))
+			r.flow(r.cell(arg), r.cell(param))
+		case t.IsCollection() && t.Elem.Kind == ir.TypeParam && arg.Type.IsCollection():
+			r.flow(r.elements(arg.Type), r.elements(t))
+			if elem := arg.Type.Elem.Deref(); elem.Kind != ir.Interface && len(elem.Methods) > 0 {
+				r.add(r.elements(t), label{typ: elem})
+			}
 		}
 	}
 	for i, t := range callee.Results {
@@ -289,6 +319,18 @@ func (r *resolver) solve() {
 	}
 }
 
+// settleLibraryCalls makes a static call of one whose func value can only be a library's function, so that its model applies.
+func (r *resolver) settleLibraryCalls() {
+	for _, call := range r.applied {
+		if call.Op != ir.Apply {
+			continue
+		}
+		if labels := r.value(call.Args[0]).labels; len(labels) == 1 {
+			call.Op, call.Mode, call.Symbol, call.Args = ir.Call, call.Mode&^ir.Receiver, labels[0].fn, call.Args[1:]
+		}
+	}
+}
+
 // recordCallbacks runs last, when it is known which calls leave the program.
 func (r *resolver) recordCallbacks() {
 	for _, h := range r.handed {
@@ -312,9 +354,15 @@ func (r *resolver) dispatch(call *Value, l label) {
 		}
 	case l.fn != nil && l.fn.Func != nil:
 		r.bind(call, l.fn.Func)
+	case l.fn != nil && l.fn.Qualifier() == "":
+		r.applied = append(r.applied, call)
 	case l.fn != nil:
 		// A method value of an interface: its targets are those of the receivers bound to it.
 		receivers := r.node(place{symbol: l.fn, index: -1})
+		if l.unbound && len(call.Args) > 1 {
+			receivers = r.node(place{value: call, symbol: l.fn})
+			r.pass(call.Args[1], receivers)
+		}
 		receivers.method = l.fn.Base()
 		receivers.bound = append(receivers.bound, call)
 		for _, receiver := range receivers.labels[:receivers.done] {

@@ -70,6 +70,14 @@ func (v *Value) IsReceiver() bool { return v == v.Func().Receiver() }
 // IsReceive reports whether v takes a value from a channel.
 func (v *Value) IsReceive() bool { return v.Op == ir.Element && v.Args[0].Type.Kind == ir.Chan }
 
+// IsCounter reports whether v counts the turns of a loop.
+func (v *Value) IsCounter() bool {
+	if v.Op == ir.Binary {
+		v = v.Args[0]
+	}
+	return v.Op == ir.Phi && v.Type.Kind == ir.Int && v.Block.Loop() != nil && v.Block.Loop().Header == v.Block
+}
+
 // Users returns the instructions that have v as an operand.
 func (v *Value) Users() []*Value {
 	fn := v.Func()

@@ -21,7 +21,7 @@ type Test struct {
 func (r *Roles) TestAt(ref flow.Ref) (test Test, ok bool) {
 	switch v := ref.Value; v.Op {
 	case ir.Index:
-		return Test{Table: v.Args[0], Key: v.Args[1]}, v.Args[1].Op != ir.Const && !isCounter(v.Args[1]) || v.Args[0].Type.Kind == ir.Map
+		return Test{Table: v.Args[0], Key: v.Args[1]}, v.Args[1].Op != ir.Const && !v.Args[1].IsCounter() || v.Args[0].Type.Kind == ir.Map
 	case ir.Binary:
 		return Test{Sides: v.Args}, (v.Type.Kind == ir.Bool || v.Text() == "&") && v.Args[1].Mode&ir.Nil == 0
 	case ir.Call, ir.Invoke, ir.Extract:
@@ -35,14 +35,6 @@ func (r *Roles) TestAt(ref flow.Ref) (test Test, ok bool) {
 		return Test{Sides: call.Args}, v.Type.Kind == ir.Bool && len(call.Args) >= 2 && len(call.Callbacks()) == 0 && r.Row(call, ref.Frame, model.Exchange, model.Insert, model.Replace) == nil
 	}
 	return Test{}, false
-}
-
-// isCounter reports whether v counts the turns of a loop.
-func isCounter(v *program.Value) bool {
-	if v.Op == ir.Binary {
-		v = v.Args[0]
-	}
-	return v.Op == ir.Phi && v.Block.Loop() != nil && v.Block.Loop().Header == v.Block
 }
 
 // checkAt returns the check at a step, if it holds something that is judged against stored rules.
@@ -75,7 +67,7 @@ func (r *Roles) checkAt(s *flow.Step, v verdict, declared bool) *Check {
 		if own := r.holding(subject, fn); own.owned && own.collection || own.configured && !declared {
 			continue
 		}
-		if !declared && !r.isJudged(subject, v.weak && !held.isNamed(), held.constant) {
+		if !declared && !(v.replies && !held.constant && holdsFlags(test)) && !r.isJudged(subject, v.grade == faint && !held.isNamed(), held.constant) {
 			continue
 		}
 		if !held.stored {
@@ -137,7 +129,7 @@ func (r *Roles) holding(ref flow.Ref, fn *program.Func) holding {
 			case v.Op == ir.Field && v.Symbol.Owner != nil, v.Op == ir.Global:
 				h.names = append(h.names, v.Symbol.Base())
 				h.configured = h.configured || v.Op == ir.Field && configuration.Ends(v.Symbol.Qualifier()) && (!s.Changed && s.Path == nil || s.Path.Has(flow.Elem))
-			case v.Op == ir.FreeVar && s.Frame == nil:
+			case v.Op == ir.FreeVar && s.Frame == nil && v.Binding().Func() != fn:
 				h.stored, h.owned, h.constant = true, true, false
 				h.names = append(h.names, v.Name())
 				return false
@@ -168,6 +160,16 @@ func (r *Roles) holding(ref flow.Ref, fn *program.Func) holding {
 	return h
 }
 
+// holdsFlags reports whether a test asks a set, or a table of verdicts, about a key.
+func holdsFlags(test Test) bool {
+	if test.Table == nil || test.Table.Type.Elem == nil {
+		return false
+	}
+	elem := test.Table.Type.Elem
+	isMark := elem.Kind == ir.Bool || elem.Kind == ir.Struct && len(elem.Fields) == 0 && !elem.IsLibrary() || elem.Kind == ir.Int && elem.Symbol != nil
+	return isMark || test.Table.Type.Kind == ir.Slice && elem == test.Key.Type
+}
+
 func (h holding) isNamed() bool {
 	return slices.ContainsFunc(h.names, func(name string) bool { return SenseOfName(name) != Unknown || words.Rules.In(name) })
 }
@@ -175,19 +177,19 @@ func (h holding) isNamed() bool {
 // isRules reports whether what is held can be the rules of a verdict.
 func (h holding) isRules(v verdict, test Test, rules *program.Value) bool {
 	named := h.isNamed()
-	if len(h.names) > 0 && SenseOfName(h.names[0]) == Unknown && (words.NotRules.Ends(h.names[0]) || v.weak && words.NotRules.In(h.names...)) {
+	if len(h.names) > 0 && SenseOfName(h.names[0]) == Unknown && (words.NotRules.Ends(h.names[0]) && !(v.grade == plain && holdsFlags(test)) || v.grade < plain && words.NotRules.In(h.names...)) {
 		return false
 	}
 	if h.constant {
-		return !v.weak && rules.Type.Kind != ir.Int && !rules.IsZero() && (rules.Op != ir.Const || len(rules.Text()) > 2)
+		return v.grade == plain && rules.Type.Kind != ir.Int && !rules.IsZero() && (rules.Op != ir.Const || len(rules.Text()) > 2)
 	}
 	if !h.stored {
 		return false
 	}
-	if table := test.Table; table != nil && v.weak && !named && table.Type.Kind == ir.Map {
-		// Without a word of refusal, a map of anything but flags is a routing table or a pool.
-		elem := table.Type.Elem
-		return elem.Kind == ir.Bool || elem.Kind == ir.Struct && len(elem.Fields) == 0 && !elem.IsLibrary()
+	if table := test.Table; table != nil && v.grade < plain && !named && table.Type.Kind == ir.Map {
+		// Without a word of refusal, a map of objects or addresses is a routing table or a pool.
+		kind := table.Type.Elem.Kind
+		return kind != ir.Pointer && kind != ir.Interface && kind != ir.Signature && kind != ir.String && kind != ir.Chan && (v.grade == likely || holdsFlags(test))
 	}
 	isMatcher := rules.Type.IsLibrary() && (rules.Type.Deref().Symbol.Source() == "" || test.Table != nil)
 	return h.collection || test.Table != nil || (h.owned || named) && isMatcher || len(h.names) > 0 && SenseOfName(h.names[0]) != Unknown

@@ -39,12 +39,22 @@ const (
 
 // A verdict is a value that settles a request.
 type verdict struct {
-	value *program.Value
-	sense Sense // of its being true or not nil
-	guard program.Edge
-	weak  bool // nothing says "denied"; a connection is merely not made
-	why   string
+	value   *program.Value
+	sense   Sense // of its being true or not nil
+	guard   program.Edge
+	grade   grade
+	why     string
+	replies bool // it settles an intercepted call, so whatever it tests is about that call
 }
+
+// A grade says how plainly a value is a verdict. The lower it is, the more the check behind it must show.
+type grade uint8
+
+const (
+	faint  grade = iota // somewhere below, a connection is not made
+	likely              // a connection is not made here, or a refusal lies further on
+	plain               // it leads straight to a refusal, or is named as a verdict
+)
 
 func (r *Roles) findDecisions() {
 	r.indexOutcomes()
@@ -130,25 +140,32 @@ func (r *Roles) describeRules(c *Check) string {
 	return r.Argument(c.Rules).Value.String()
 }
 
-// verdicts returns the values in fn that look as if they settle a request.
+// verdicts returns the values in fn that look as if they settle a request, the plainest first.
 func (r *Roles) verdicts(fn *program.Func, declared bool) (found []verdict) {
-	add := func(refusing program.Edge, weak bool, why string) {
-		if !slices.ContainsFunc(found, func(v verdict) bool { return v.guard.From == refusing.From }) {
+	var refusals, passes []*program.Block
+	replies := false
+	for _, b := range fn.Blocks {
+		replies = replies || slices.ContainsFunc(b.Values, func(v *program.Value) bool { return r.ReplyAt(v) == Continues })
+		if b.Index > 0 && r.Refusal(b) != nil {
+			refusals = append(refusals, b)
+		} else if b.Index > 0 && slices.ContainsFunc(b.Values, r.Passes) {
+			passes = append(passes, b)
+		}
+	}
+	taken := map[*program.Block]bool{}
+	add := func(refusing program.Edge, g grade, why string) {
+		if !taken[refusing.From] {
+			taken[refusing.From] = true
 			sense := Allows
 			if refusing.True {
 				sense = Denies
 			}
-			found = append(found, verdict{refusing.From.Condition(), sense, refusing, weak, why})
+			found = append(found, verdict{refusing.From.Condition(), sense, refusing, g, why, replies && g == plain})
 		}
 	}
-	var passes []*program.Block
-	for _, b := range fn.Blocks[1:] {
-		if r.Refusal(b) != nil {
-			for _, edge := range r.refusalGuards(b) {
-				add(edge, false, "refuses on the outcome")
-			}
-		} else if slices.ContainsFunc(b.Values, r.Passes) {
-			passes = append(passes, b)
+	for _, b := range refusals {
+		for _, edge := range r.refusalGuards(b) {
+			add(edge, plain, "refuses on the outcome")
 		}
 	}
 	if result, sense := r.verdictResult(fn, declared); result >= 0 {
@@ -156,19 +173,40 @@ func (r *Roles) verdicts(fn *program.Func, declared bool) (found []verdict) {
 	}
 	for _, v := range fn.Values {
 		if value := reportedVerdict(v); value != nil {
-			found = append(found, verdict{value: value, sense: Allows, why: "answers with the outcome"})
+			found = append(found, verdict{value: value, sense: Allows, grade: plain, why: "answers with the outcome"})
+		}
+	}
+	for _, b := range refusals {
+		for _, edge := range b.AllControls() {
+			if other := edge.Other(); !other.Leads(b) && !r.failsAtOnce(other) && !slices.ContainsFunc(refusals, other.Leads) {
+				add(edge, likely, "may refuse on the outcome")
+			}
 		}
 	}
 	for _, b := range passes {
+		g := faint
+		if slices.ContainsFunc(b.Values, r.passesItself) {
+			g = likely
+		}
 		for _, edge := range b.AllControls() {
 			other, loop := edge.Other(), edge.From.Loop()
 			endsSearch := loop != nil && !loop.Contains(b) && LeadsAround(other, Ends(fn), passes)
 			if !slices.ContainsFunc(passes, other.Leads) || endsSearch {
-				add(other, true, "lets the request through on the outcome")
+				add(other, g, "lets the request through on the outcome")
 			}
 		}
 	}
 	return found
+}
+
+// failsAtOnce reports whether an edge leads straight to the return of an error.
+func (r *Roles) failsAtOnce(edge program.Edge) bool {
+	ret := edge.To().Last()
+	if ret == nil || ret.Op != ir.Return || len(ret.Args) == 0 || slices.ContainsFunc(edge.To().Values, r.Passes) {
+		return false
+	}
+	status := ret.Args[len(ret.Args)-1]
+	return status.Type.IsError() && !status.IsZero()
 }
 
 var answering = words.Set{"answer": true, "verdict": true, "allow": true, "allowed": true, "permit": true, "permitted": true, "reply": true}
@@ -193,12 +231,15 @@ func reportedVerdict(v *program.Value) *program.Value {
 
 func (r *Roles) returnedVerdicts(fn *program.Func, result int, sense Sense) (found []verdict) {
 	const why = "returns the outcome"
+	replies := slices.ContainsFunc(fn.Params, func(p *program.Value) bool {
+		return p.Type.IsLibrary() && p.Type.Deref().Symbol.Source() == model.Syscall
+	})
 	seen := map[*program.Block]bool{}
 	for _, direct := range []bool{true, false} {
 		for _, ret := range fn.Returns {
 			edges := ret.Block.AllControls()
 			if direct {
-				found, edges = append(found, verdict{value: ret.Args[result], sense: sense, why: why}), ret.Block.Controls()
+				found, edges = append(found, verdict{value: ret.Args[result], sense: sense, grade: plain, why: why, replies: replies}), ret.Block.Controls()
 			}
 			for _, edge := range edges {
 				meaning := r.senseOfEdge(edge, ret, result, sense)
@@ -207,7 +248,7 @@ func (r *Roles) returnedVerdicts(fn *program.Func, result int, sense Sense) (fou
 				}
 				seen[edge.From] = true
 				refusing := program.Edge{From: edge.From, True: meaning == Denies}
-				found = append(found, verdict{edge.From.Condition(), meaning, refusing, false, why})
+				found = append(found, verdict{edge.From.Condition(), meaning, refusing, plain, why, replies})
 			}
 		}
 	}
@@ -232,11 +273,7 @@ func (r *Roles) refusalGuards(b *program.Block) []program.Edge {
 
 func (r *Roles) succeedsAtOnce(edge program.Edge) bool {
 	ret := edge.To().Last()
-	if ret == nil || ret.Op != ir.Return || len(ret.Args) == 0 || r.Refusal(edge.To()) != nil {
-		return false
-	}
-	status := ret.Args[len(ret.Args)-1]
-	return !status.Type.IsError() || status.IsZero() || slices.ContainsFunc(edge.To().Values, r.Passes)
+	return ret != nil && ret.Op == ir.Return && len(ret.Args) > 0 && r.Refusal(edge.To()) == nil && !r.failsAtOnce(edge)
 }
 
 // senseOfEdge returns what it means for the condition of a branch to hold, if the edge leads straight to ret.
@@ -313,7 +350,7 @@ func namesVerdict(fn *program.Func, t *program.Type) bool {
 
 func canBeVerdict(t *program.Type) bool {
 	switch t.Kind {
-	case ir.Bool, ir.Int, ir.String:
+	case ir.Bool, ir.Int, ir.String, ir.TypeParam:
 		return true
 	}
 	return t.IsError() || t.Deref().Kind == ir.Struct && !t.IsLibrary()
@@ -347,7 +384,7 @@ func (r *Roles) checksBehind(v verdict, declared bool, seen map[flow.Ref]bool) (
 			if call.IsOpaque() && len(call.Targets()) == 0 && r.Row(call, s.Frame, model.Combine) == nil && r.Row(call, s.Frame, model.Lookup) == nil {
 				return false
 			}
-			if v.weak || s.Frame != nil && s.Frame.Depth >= errorDepth {
+			if v.grade == faint || s.Frame != nil && s.Frame.Depth >= errorDepth {
 				return false
 			}
 		}
@@ -372,7 +409,9 @@ func CarriesVerdict(s *flow.Step) bool {
 		return !s.IsOutput() || !s.Write.Derived
 	}
 	if from := s.From.Value; from.Op == ir.Binary && from.Type.Kind == ir.Bool {
-		return slices.ContainsFunc(from.Args, func(arg *program.Value) bool { return arg.Op == ir.Const }) && !s.Value.IsBuiltin("len")
+		return slices.ContainsFunc(from.Args, func(arg *program.Value) bool {
+			return arg.Op == ir.Const || arg.Plain().Op == ir.Load && arg.Plain().Args[0].Op == ir.Global
+		}) && !s.Value.IsBuiltin("len")
 	}
 	switch t := s.Value.Type; t.Kind {
 	case ir.Bool, ir.Tuple, ir.Interface:

@@ -75,7 +75,7 @@ func (r *Roles) Episode(entry *Entry) *Episode {
 	installers := r.installers()
 	e := &Episode{Entry: entry}
 	var sites []flow.Ref
-	r.Descend(entry, func(fn *program.Func) bool { return installers.reaching[fn] || r.queueing()[fn] }, func(ref flow.Ref) {
+	r.Descend(entry, func(f *program.Frame) bool { return installers.reaching[f.Callee] || r.queueing()[f.Callee] }, func(ref flow.Ref) {
 		if installers.candidates[ref.Value] {
 			sites = append(sites, ref)
 		}
@@ -90,7 +90,7 @@ func (r *Roles) Episode(entry *Entry) *Episode {
 			}
 		}
 	}
-	if len(e.Installs) > 0 {
+	if e.Installs = slices.DeleteFunc(e.Installs, func(in *Install) bool { return r.precedesStart(e, in) }); len(e.Installs) > 0 {
 		r.findLedgerOps(e)
 	}
 	return e
@@ -103,7 +103,7 @@ type sites struct {
 }
 
 func newSites(values []*program.Value) *sites {
-	s := &sites{candidates: map[*program.Value]bool{}, reaching: program.Reaching(funcsOf(values))}
+	s := &sites{candidates: map[*program.Value]bool{}, reaching: program.Reaching(program.FuncsOf(values))}
 	for _, v := range values {
 		s.candidates[v] = true
 	}
@@ -117,17 +117,9 @@ func (r *Roles) installers() *sites {
 	return r.installSites
 }
 
-func funcsOf(values []*program.Value) []*program.Func {
-	funcs := make([]*program.Func, len(values))
-	for i, v := range values {
-		funcs[i] = v.Func()
-	}
-	return funcs
-}
-
-// Descend visits the instructions that an entry may run, in the functions that enters admits.
+// Descend visits the instructions that an entry may run, in the frames that enters admits.
 // What lies in another event loop is left to that loop's own entry.
-func (r *Roles) Descend(entry *Entry, enters func(*program.Func) bool, visit func(flow.Ref)) {
+func (r *Roles) Descend(entry *Entry, enters func(*program.Frame) bool, visit func(flow.Ref)) {
 	type activation struct {
 		fn     *program.Func
 		recent int32
@@ -145,11 +137,8 @@ func (r *Roles) Descend(entry *Entry, enters func(*program.Func) bool, visit fun
 					continue
 				}
 				for _, callee := range r.Targets(ref) {
-					if !enters(callee) {
-						continue
-					}
 					inner := r.Enter(f, v, callee)
-					if id := (activation{callee, inner.Recent()}); !seen[id] {
+					if id := (activation{callee, inner.Recent()}); !seen[id] && enters(inner) {
 						seen[id] = true
 						descend(callee, inner)
 					}

@@ -229,9 +229,11 @@ func (r *Roles) policyAt(fields []*program.Symbol, base flow.Ref, inField bool) 
 			return loc, i >= 0
 		}
 		// The same map may be known by another name, or by none.
-		t := base.Value.Type
-		_, read := r.Enforced(r.Origins(base))
-		if read.Step == nil || read.Check == nil || t.Kind == ir.Slice && len(fields) > 0 {
+		if base.Value.Type.Kind == ir.Slice && len(fields) > 0 || r.enforcedAs(flow.Ref{Value: base.Value}).Step == nil {
+			return loc, false
+		}
+		read := r.enforcedAs(base)
+		if read.Step == nil || read.Check == nil {
 			return loc, false
 		}
 		loc.sense = read.Check.Sense
@@ -259,6 +261,15 @@ func (r *Roles) policyAt(fields []*program.Symbol, base flow.Ref, inField bool) 
 		loc.cell = r.Policy.Cell(fields[1])
 	}
 	return loc, true
+}
+
+func (r *Roles) enforcedAs(memory flow.Ref) Read {
+	read, known := r.Policy.aliases[memory]
+	if !known {
+		_, read = r.Enforced(r.Origins(memory))
+		r.Policy.aliases[memory] = read
+	}
+	return read
 }
 
 // isOtherInstance reports whether holder has an object of a policy type that decisions do not read:
@@ -297,37 +308,57 @@ func (r *Roles) isFresh(entry *Entry, origin *flow.Step) bool {
 	return r.live[top.Func()] && !origin.Passes(func(s *flow.Step) bool { return isCapturedAtSetUp(s) && s.Value.Func() == entry.Func })
 }
 
-// isSetUp reports whether an install prepares a new sandbox, or takes down one that is done.
-func (r *Roles) isSetUp(e *Episode, in *Install) bool {
-	stack := Stack(in.At)
-	escalates := slices.ContainsFunc(stack, func(ref flow.Ref) bool { return words.Escalating.Starts(ref.Value.Func().Name()) })
-	recorded := e.namesRecordOf(in)
-	if in.Stacks && !escalates && !recorded {
-		return true // a stacked filter can only narrow, unless the program treats it as a grant
-	}
-	for i, ref := range stack {
+// precedesStart reports whether an install is for a tool that is started along with it, or that a constructor is making.
+func (r *Roles) precedesStart(e *Episode, in *Install) bool {
+	for i, ref := range Stack(in.At) {
 		v, fn := ref.Value, ref.Value.Func()
-		if slices.ContainsFunc(fn.Values, func(start *program.Value) bool {
+		if constructing.Starts(fn.Name()) && len(fn.Results) > 0 && !in.escalates() && !in.Kernel {
+			return true
+		}
+		if name := fn.Name(); launching.Starts(name) && words.Identity.In(name) && !words.Widening.In(name) && !updating.In(name) && !in.escalates() {
+			return true
+		}
+		if (in.Kernel || len(in.Keys) > 0 || in.Replaces && !in.escalates()) && slices.ContainsFunc(fn.Values, func(start *program.Value) bool {
 			inEpisode := i > 0 || e.Covers(start)
-			return start != v && inEpisode && r.StartsTool(start) && (v.Precedes(start) || start.Dominates(v) && !escalates && (in.isKeyed || in.Kernel))
-		}) && (in.Kernel || len(in.Keys) > 0 || !recorded && in.Replaces) {
-			return true
-		}
-		name := fn.Outermost().Name()
-		if constructing.Starts(name) && fn.Parent == nil && len(fn.Results) > 0 && !escalates && !in.Kernel {
-			return true
-		}
-		if escalates || recorded || words.Widening.In(name) || fn.Parent != nil && i == 0 {
-			continue
-		}
-		perSandbox := in.Kernel && (i > 0 || words.Identity.In(name)) || in.isKeyed
-		if perSandbox && words.Creating.Starts(name) && !updating.In(name) || in.Kernel && words.Destroying.In(name) {
+			return start != v && r.StartsTool(start) && inEpisode && (v.Precedes(start) || start.Dominates(v) && !in.escalates() && (in.isKeyed || in.Kernel))
+		}) {
 			return true
 		}
 	}
 	return in.Kernel && in.handle.Value != nil && r.isNewHandle(e.Entry, in.handle)
 }
 
-var constructing = words.Set{"new": true}
+// escalates reports whether a function on the way to the install is named for granting.
+func (in *Install) escalates() bool {
+	return slices.ContainsFunc(Stack(in.At), func(ref flow.Ref) bool { return words.Escalating.Starts(ref.Value.Func().Name()) })
+}
+
+// isSetUp reports whether, by the names on the way, an install prepares a new sandbox or takes down one that is done.
+func (r *Roles) isSetUp(e *Episode, in *Install) bool {
+	escalates, recorded := in.escalates(), e.namesRecordOf(in)
+	if in.Stacks && !escalates && !recorded {
+		return true // a stacked filter can only narrow, unless the program treats it as a grant
+	}
+	for i, ref := range Stack(in.At) {
+		fn := ref.Value.Func()
+		name := fn.Outermost().Name()
+		if in.Kernel && words.Destroying.In(name) && !escalates {
+			return true
+		}
+		if escalates || recorded || words.Widening.In(name) || fn.Parent != nil && i == 0 {
+			continue
+		}
+		perSandbox := in.Kernel && (i > 0 || words.Identity.In(name)) || in.isKeyed
+		if perSandbox && words.Creating.Starts(name) && !updating.In(name) {
+			return true
+		}
+	}
+	return false
+}
+
+var (
+	constructing = words.Set{"new": true}
+	launching    = words.Set{"create": true, "start": true, "launch": true, "spawn": true, "provision": true, "setup": true}
+)
 
 var updating = words.Set{"rule": true, "host": true, "exception": true, "pinhole": true, "hole": true, "port": true, "dest": true, "egress": true}

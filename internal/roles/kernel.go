@@ -24,7 +24,7 @@ func (r *Roles) kernelCandidates() []*program.Value {
 // queueing returns the functions that may queue a change to a firewall.
 func (r *Roles) queueing() map[*program.Func]bool {
 	if r.queuers == nil {
-		r.queuers = program.Reaching(funcsOf(r.Calls(model.QueueAdd, model.QueueRemove, model.QueueReset)))
+		r.queuers = program.Reaching(program.FuncsOf(r.Calls(model.QueueAdd, model.QueueRemove, model.QueueReset)))
 	}
 	return r.queuers
 }

@@ -49,14 +49,27 @@ func (r *Roles) ledgerCandidates() *sites {
 	if r.ledgerSites != nil {
 		return r.ledgerSites
 	}
-	found := r.Calls(ledgerEffects...)
+	// Most writes go to a terminal, a connection or a buffer, whoever calls them.
+	found := slices.DeleteFunc(r.Calls(ledgerEffects...), func(call *program.Value) bool {
+		row := r.Row(call, nil, model.Write)
+		return row != nil && !r.mayBeFile(call.Operand(row.Subject))
+	})
 	for v := range r.Values() {
-		if r.declared.givesCall("ledger", v) || r.standsForLedger(v) || v.Op == ir.Send || v.Op == ir.Select || r.remembers(v) {
+		if r.declared.givesCall("ledger", v) || r.standsForLedger(v) || (v.Op == ir.Send || v.Op == ir.Select) && len(r.WritesBy(v)) > 0 || r.remembers(v) {
 			found = append(found, v)
 		}
 	}
 	r.ledgerSites = newSites(found)
 	return r.ledgerSites
+}
+
+func (r *Roles) mayBeFile(writer *program.Value) bool {
+	if t := writer.Plain().Type; t.Is("net/http", "ResponseWriter") || t.Is("net", "Conn") || t.Is("strings", "Builder") || t.Is("bytes", "Buffer") {
+		return false
+	}
+	op := &LedgerOp{IsNamed: true}
+	r.classifyWrite(op, flow.Ref{Value: writer})
+	return op.Kind != 0
 }
 
 // KeepsRecords reports whether fn may run a ledger operation.
@@ -99,8 +112,15 @@ func (r *Roles) remembers(v *program.Value) bool {
 
 func (r *Roles) findLedgerOps(e *Episode) {
 	l := r.ledgerCandidates()
-	r.Descend(e.Entry, func(fn *program.Func) bool {
-		return l.reaching[fn] && !r.declared.gives("ledger", fn.Symbol) && !r.declared.withdraws("ledger", fn.Symbol)
+	installing := map[*program.Frame]bool{nil: true}
+	for _, in := range e.Installs {
+		for f := in.At.Frame; !installing[f]; f = f.Caller {
+			installing[f] = true
+		}
+	}
+	r.Descend(e.Entry, func(f *program.Frame) bool {
+		fn := f.Callee
+		return l.reaching[fn] && isNear(f, installing) && !r.declared.gives("ledger", fn.Symbol) && !r.declared.withdraws("ledger", fn.Symbol)
 	}, func(at flow.Ref) {
 		if l.candidates[at.Value] {
 			if op := r.ledgerOpAt(at); op != nil {
@@ -108,6 +128,19 @@ func (r *Roles) findLedgerOps(e *Episode) {
 			}
 		}
 	})
+}
+
+// ledgerDepth is how many functions, mere wrappers aside, may lie between the way to an install and its record.
+const ledgerDepth = 4
+
+func isNear(f *program.Frame, installing map[*program.Frame]bool) bool {
+	depth := 0
+	for ; !installing[f] && depth <= ledgerDepth; f = f.Caller {
+		if len(f.Callee.Blocks) > 3 {
+			depth++
+		}
+	}
+	return depth <= ledgerDepth
 }
 
 var changesDatabase = regexp.MustCompile(`(?i)^\s*(insert|update|replace|upsert|merge|with|call|delete|‹)`)
@@ -263,6 +296,15 @@ func (r *Roles) Syncs(sync, write *LedgerOp) bool {
 
 // isDrainedToLedger reports whether the function that receives from a channel goes on to store what it gets.
 func (r *Roles) isDrainedToLedger(send *flow.Write) bool {
+	drained, known := r.drained[send]
+	if !known {
+		drained = r.findDrain(send)
+		r.drained[send] = drained
+	}
+	return drained
+}
+
+func (r *Roles) findDrain(send *flow.Write) bool {
 	message := send.Value.Type
 	if message.IsError() || message.Kind == ir.Bool || message.Kind == ir.Struct && len(message.Fields) == 0 {
 		return false
@@ -271,15 +313,20 @@ func (r *Roles) isDrainedToLedger(send *flow.Write) bool {
 		if e.Loop == nil || e.Func.Pkg != send.At.Func().Pkg {
 			return false
 		}
-		receives, stores, installs := false, false, false
-		r.Descend(e, r.KeepsRecords, func(ref flow.Ref) {
+		receives := slices.ContainsFunc(e.Func.Values, func(v *program.Value) bool {
+			return v.IsReceive() && (v.Args[0].Type.Elem == message || v.Args[0].Type.Elem.Kind == ir.TypeParam)
+		})
+		if !receives {
+			return false
+		}
+		stores, installs := false, false
+		r.Descend(e, func(f *program.Frame) bool { return r.KeepsRecords(f.Callee) }, func(ref flow.Ref) {
 			v := ref.Value
-			receives = receives || ref.Frame == nil && v.IsReceive() && (v.Args[0].Type.Elem == message || v.Args[0].Type.Elem.Kind == ir.TypeParam)
 			stores = stores || v.IsCall() && (r.standsForLedger(v) || r.Row(v, nil, model.Sync, model.Query, model.Record, model.Commit, model.WriteFile) != nil ||
 				r.Row(v, nil, model.Write) != nil && r.ledgerOpAt(ref) != nil)
 			installs = installs || v.IsCall() && r.Row(v, nil, kernelEffects...) != nil
 		})
-		return receives && stores && !installs
+		return stores && !installs
 	})
 }
 
@@ -314,7 +361,7 @@ func (r *Roles) filesRead(c *Content) (paths []string) {
 
 // Replays reports whether an install only puts back what the program has itself recorded.
 func (r *Roles) Replays(e *Episode, in *Install) bool {
-	if slices.ContainsFunc(e.Ledger, func(op *LedgerOp) bool { return op.Content != nil && op.Describes(in) }) {
+	if slices.ContainsFunc(e.Ledger, func(op *LedgerOp) bool { return op.Describes(in) && (len(in.files) == 0 || Precedes(op.At, in.At)) }) {
 		return false
 	}
 	for _, leaf := range in.Grant.Inputs {

@@ -48,6 +48,7 @@ func (r *Roles) IsEntry(fn *program.Func) bool {
 
 func (r *Roles) findEntries() {
 	r.entriesOf, r.live = map[*program.Func][]*Entry{}, map[*program.Func]bool{}
+	r.stored = map[*program.Value]*program.Symbol{}
 	served := r.servedTypes()
 	startup := r.startupFuncs()
 	waits := map[*program.Func]bool{}
@@ -190,6 +191,16 @@ func (r *Roles) runsOnce(field *program.Symbol) bool {
 
 // storedIn returns the field that a func value is stored in, by its function or by one that it is passed to.
 func (r *Roles) storedIn(v *program.Value, depth int) *program.Symbol {
+	field, known := r.stored[v]
+	if !known {
+		r.stored[v] = nil
+		field = r.findStore(v, depth)
+		r.stored[v] = field
+	}
+	return field
+}
+
+func (r *Roles) findStore(v *program.Value, depth int) *program.Symbol {
 	for _, user := range v.Users() {
 		var field *program.Symbol
 		switch {

@@ -2,7 +2,9 @@ package roles
 
 import (
 	"slices"
+	"strings"
 
+	"github.com/policylint/policylint/internal/flow"
 	"github.com/policylint/policylint/internal/ir"
 	"github.com/policylint/policylint/internal/model"
 	"github.com/policylint/policylint/internal/program"
@@ -58,12 +60,15 @@ func (r *Roles) Passes(v *program.Value) bool {
 	return !words.Refuses(CalledName(v)) && slices.ContainsFunc(v.Callees(), func(fn *program.Func) bool { return r.outcomes.passing[fn] })
 }
 
+// passesItself reports whether an instruction is the very call or reply that lets a request through.
+func (r *Roles) passesItself(v *program.Value) bool { return len(v.Callees()) == 0 && r.Passes(v) }
+
 var dialling = words.Set{"dial": true, "forward": true, "connect": true}
 
 // Refusal returns the instruction by which a block visibly turns a request down, or nil.
 func (r *Roles) Refusal(b *program.Block) *program.Value {
 	for _, v := range b.Values {
-		if v.Op != ir.Phi && v.Op != ir.Binary && r.refuses(v) && !r.onlyLogs(b) {
+		if v.Op != ir.Phi && (v.Op != ir.Binary || v.Text() == "+") && r.refuses(v) && !r.onlyLogs(b) {
 			return v
 		}
 	}
@@ -94,7 +99,7 @@ func (r *Roles) onlyLogs(b *program.Block) bool {
 func (r *Roles) refuses(v *program.Value) bool {
 	switch {
 	case r.ReplyAt(v) == Refuses:
-		return v.Args[1].Plain().Op == ir.Const || v.Args[1].Plain().Op == ir.Param
+		return !r.isRelayed(v.Args[1])
 	case v.Op == ir.Store && v.Args[1].Op == ir.Const && v.Args[1].Int() == httpForbidden:
 		return true
 	case v.Op == ir.Load || v.Op == ir.Box:
@@ -116,13 +121,20 @@ func (r *Roles) refuses(v *program.Value) bool {
 	return slices.ContainsFunc(v.Args, func(arg *program.Value) bool { return arg.Op == ir.Const && r.MeansRefusal(arg) })
 }
 
+// isRelayed reports whether an errno comes from a call that failed, and so is no verdict.
+func (r *Roles) isRelayed(errno *program.Value) bool {
+	return slices.ContainsFunc(r.OriginsBy(flow.Query{}, flow.Ref{Value: errno}), func(o *flow.Step) bool {
+		return o.Site().IsCall() || o.Value.Op == ir.Alloc || o.Passes(func(s *flow.Step) bool { return s.Value.Op == ir.Assert })
+	})
+}
+
 const httpForbidden = 403
 
 // MeansRefusal reports whether a constant or error says that something is denied.
 func (r *Roles) MeansRefusal(v *program.Value) bool {
 	switch v.Op {
 	case ir.Const:
-		return r.saysRefusal(v.Name()) || r.saysRefusal(v.Text())
+		return r.saysRefusal(v.Name()) || strings.HasSuffix(v.Name(), "Drop") || r.saysRefusal(v.Text())
 	case ir.Box:
 		return r.MeansRefusal(v.Args[0]) || v.Type.IsError() && r.saysRefusal(v.Args[0].Type.Name())
 	case ir.Load:

@@ -17,8 +17,9 @@ type Policy struct {
 
 	byField    map[*program.Symbol]*Cell
 	containers map[*program.Type]bool // the types of the maps, slices and pointers that are read
-	memory     []*flow.Step           // where they are allocated; see Memory
+	memory     *enforced
 	readOf     map[flow.Ref]Read
+	aliases    map[flow.Ref]Read
 }
 
 // A Cell is a field or variable that holds policy. For a local variable, Symbol is nil.
@@ -59,7 +60,7 @@ func (p *Policy) Cell(s *program.Symbol) *Cell { return p.byField[s] }
 func (p *Policy) IsContainer(t *program.Type) bool { return p.containers[t] }
 
 func (r *Roles) findPolicy() {
-	r.Policy = &Policy{byField: map[*program.Symbol]*Cell{}, containers: map[*program.Type]bool{}, readOf: map[flow.Ref]Read{}}
+	r.Policy = &Policy{byField: map[*program.Symbol]*Cell{}, containers: map[*program.Type]bool{}, readOf: map[flow.Ref]Read{}, aliases: map[flow.Ref]Read{}}
 	for _, d := range r.Decisions {
 		for _, check := range d.Checks {
 			if check.Rules.Value != nil {
@@ -88,7 +89,8 @@ func (r *Roles) traceRules(check *Check) {
 		read := Read{s, check.Decision, check}
 		if symbol := v.Symbol; v.Op == ir.Field && symbol.Owner != nil || v.Op == ir.Global && symbol.Pkg != nil {
 			holder := slices.ContainsFunc(s.Path.Fields(), func(f *program.Symbol) bool { return f.Owner != nil }) && s.Path.Head != flow.Elem && s.Path.Head != flow.Key
-			if r.declared.withdraws("policy", symbol) || len(s.Path.Fields()) > 0 && ownsResources(v.Type) {
+			withdrawn := r.declared.withdraws("policy", symbol)
+			if inField = inField || withdrawn; withdrawn || len(s.Path.Fields()) > 0 && ownsResources(v.Type) {
 				return false
 			}
 			inField = true
@@ -121,12 +123,19 @@ func (r *Roles) leavesRules(s *flow.Step, decision *program.Func) bool {
 	return built && s.Path.LastField() == nil && !r.live[fn]
 }
 
+// plainPolicyFields is the most fields that a session or the like may have and still be just its rules.
+const plainPolicyFields = 5
+
 // ownsResources tells a server, session or sandbox, which has a life of its own, from plain policy.
 func ownsResources(t *program.Type) bool {
 	for t.Kind == ir.Pointer || t.IsCollection() {
 		t = t.Elem
 	}
-	return !words.Rules.Ends(t.Name()) && slices.ContainsFunc(t.Methods, func(m program.Method) bool { return words.Owning.Starts(m.Name) && m.Name != "ServeHTTP" })
+	if words.Rules.Ends(t.Name()) {
+		return false
+	}
+	return slices.ContainsFunc(t.Methods, func(m program.Method) bool { return words.Owning.Starts(m.Name) && m.Name != "ServeHTTP" }) ||
+		words.Running.Ends(t.Name()) && len(t.Fields) > plainPolicyFields
 }
 
 func (r *Roles) addRead(read Read) {
@@ -254,35 +263,62 @@ func (r *Roles) findDeclaredPolicy() {
 		r.Policy.containers[v.Type.Deref()] = true
 		if len(r.Policy.Cell(v.Symbol).Decisions) == 0 && !r.PlaceOf(v).IsLocal() && !r.Changes(r.PlaceOf(v).Root) {
 			r.addRead(read)
+			for _, user := range v.Users() {
+				if user.Op == ir.Load {
+					r.addRead(Read{Step: &flow.Step{Ref: flow.Ref{Value: user}}})
+				}
+			}
 		}
 	}
 }
 
-// Memory returns where the maps, slices and objects that decisions read are allocated.
-func (r *Roles) Memory() []*flow.Step {
+// enforced indexes where the maps, slices and objects that decisions read are allocated.
+type enforced struct {
+	bySite  map[*program.Value][]*flow.Step
+	unknown []*flow.Step // those that are parameters or package-level variables
+}
+
+func (r *Roles) enforcedMemory() *enforced {
 	p := r.Policy
-	if p.memory == nil {
-		var refs []flow.Ref
-		for _, read := range p.Reads {
-			if t := read.Value.Type; (t.IsReference() || t.Kind == ir.Interface) && (!read.IsAddress() || read.Value.Op == ir.Field && t.Elem.Kind == ir.Struct) {
-				ref := flow.Ref{Value: read.Value, Frame: read.Frame}
-				if _, known := p.readOf[ref]; !known {
-					p.readOf[ref] = read
-				}
-				refs = append(refs, ref)
+	if p.memory != nil {
+		return p.memory
+	}
+	var refs []flow.Ref
+	for _, read := range p.Reads {
+		if t := read.Value.Type; (t.IsReference() || t.Kind == ir.Interface) && (!read.IsAddress() || read.Value.Op == ir.Field && t.Elem.Kind == ir.Struct) {
+			ref := flow.Ref{Value: read.Value, Frame: read.Frame}
+			if _, known := p.readOf[ref]; !known {
+				p.readOf[ref] = read
 			}
+			refs = append(refs, ref)
 		}
-		p.memory = append([]*flow.Step{}, r.Origins(refs...)...)
+	}
+	p.memory = &enforced{bySite: map[*program.Value][]*flow.Step{}}
+	for _, origin := range r.Origins(refs...) {
+		if p.memory.bySite[origin.Value] = append(p.memory.bySite[origin.Value], origin); isShared(origin) {
+			p.memory.unknown = append(p.memory.unknown, origin)
+		}
 	}
 	return p.memory
 }
 
-// Enforced reports whether decisions read the memory that ref stands for. It returns
-// the origin that shows so, and the read.
+func isShared(origin *flow.Step) bool {
+	return origin.Value.Op == ir.Param || origin.Value.Op == ir.Global
+}
+
+// Enforced reports whether decisions read memory with one of the origins. It returns that origin, and the read.
 func (r *Roles) Enforced(origins []*flow.Step) (*flow.Step, Read) {
-	ours, theirs := r.Common(origins, r.Memory())
-	if ours == nil {
-		return nil, Read{}
+	memory := r.enforcedMemory()
+	for _, ours := range origins {
+		candidates := memory.bySite[ours.Value]
+		if isShared(ours) {
+			candidates = memory.unknown
+		}
+		for _, theirs := range candidates {
+			if r.MayBeSame(ours, theirs) {
+				return ours, r.Policy.readOf[theirs.Start().Ref]
+			}
+		}
 	}
-	return ours, r.Policy.readOf[theirs.Start().Ref]
+	return nil, Read{}
 }

@@ -32,6 +32,8 @@ type Roles struct {
 	entriesOf    map[*program.Func][]*Entry
 	decided      map[*program.Func]*Decision
 	dialled      map[*program.Func]map[*program.Value]bool
+	stored       map[*program.Value]*program.Symbol
+	drained      map[*flow.Write]bool
 	deciding     map[*program.Func]bool
 	outcomes     outcomes
 	starting     map[*program.Func]bool
@@ -53,7 +55,7 @@ func Infer(p *program.Program, configured map[string][]string, strict bool) *Rol
 		return nil
 	}
 	p.Resolve()
-	r := &Roles{Graph: flow.New(p), Strict: strict, Confinement: sign, declared: declared, texts: map[flow.Ref][]string{}}
+	r := &Roles{Graph: flow.New(p), Strict: strict, Confinement: sign, declared: declared, texts: map[flow.Ref][]string{}, drained: map[*flow.Write]bool{}}
 	r.findChildren()
 	r.findBoundaries()
 	r.findReplies()

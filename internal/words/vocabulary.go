@@ -7,7 +7,7 @@ var (
 	Denying = set(`deny denie denied denylist blacklist blacklisted block blocked blocklist forbid forbidden reject rejected refuse refused
 		disallow disallowed prohibited ban banned drop quarantine quarantined revoked`)
 	refusing = set(`deny denied denies denial forbid forbids forbidden refuse refused refusal reject rejected block blocked blocklisted denylisted blacklisted
-		disallowed prohibited banned quarantined permission eperm eacces violation`)
+		disallowed prohibited banned quarantined permission eperm eacces violation restricted unapproved unlisted`)
 	Rules   = set(`policy policie rule ruleset acl allowlist denylist blocklist whitelist blacklist egress firewall filter permission guard gate sandbox jail capability capabilitie`)
 	Judging = set(`check evaluate eval decide decision judge verdict screen match matche cover enforce verify contain ha test vet inspect`)
 	// Switches that turn enforcement down when they are set, and those that turn it up.
@@ -16,7 +16,7 @@ var (
 	// State that a decision may read without its being a rule.
 	Lifecycle = set(`closed closing stopped stopping done started running ready shutdown debug verbose trace log logging initialized loaded once dirty paused`)
 	NotRules  = set(`route routing router backend conn connection pool cert certificate limiter rate ratelimit throttle bucket quota retry backoff
-		metric stat counter count hit inflight pending cors visited log header secret credential token user`)
+		metric stat counter count hit inflight pending cors visited log header mount secret credential token user`)
 	Caching = set(`cache cached memo memoized seen lru`)
 )
 
@@ -36,6 +36,7 @@ var (
 	Creating       = set(`new create setup start launch spawn init initialize prepare provision boot bootstrap attach register open load build ensure configure`)
 	Destroying     = set(`close cleanup clean stop teardown destroy shutdown detach unregister uninstall release terminate`)
 	Owning         = set(`close stop shutdown serve start run listen wait`)
+	Running        = set(`session server manager app conn connection sandbox container vm instance runtime client handler proxy`)
 	Waiting        = set(`recv receive accept poll watch`)
 	Resuming       = set(`resume thaw unfreeze unpause continue`)
 	Barrier        = set(`drain barrier quiesce ack acknowledge acknowledged acknowledgement settle propagate propagated converge converged`)
@@ -64,5 +65,5 @@ var (
 	Cwd     = set(`cwd pwd workdir wd workingdir workingdirectory`)
 	Env     = set(`env environ environment`)
 	Argv    = set(`argv cmdline comm commandline procname processname`)
-	Request = set(`request req message msg hello handshake claim query`)
+	Request = set(`request req message msg hello handshake claim query arg param input call`)
 )

@@ -78,12 +78,12 @@ func Refuses(text string) bool {
 		switch {
 		case refusing[word] && !negated:
 			return true
-		case negated && (Allowing.has(word) || Rules.has(word) || word == "scope"):
+		case negated && (Allowing.has(word) || Rules.has(word) || word == "scope" || word == "listed"), word == "outside", word == "limits" && i > 0 && words[i-1] == "off":
 			return true
 		case word == "not" && i > 0 && words[i-1] == "may":
 			return true
 		}
-		negated = negated || word == "not" || word == "outside" || word == "no"
+		negated = negated || word == "not" || word == "out" || word == "no"
 	}
 	return false
 }

@@ -2,9 +2,11 @@ package aliasing
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/policylint/policylint/internal/check"
 	"github.com/policylint/policylint/internal/flow"
+	"github.com/policylint/policylint/internal/ir"
 	"github.com/policylint/policylint/internal/model"
 	"github.com/policylint/policylint/internal/paths"
 	"github.com/policylint/policylint/internal/program"
@@ -36,12 +38,12 @@ func findHandovers(s *check.Subject) (found []*handover) {
 			if w.Value.Type.IsCollection() {
 				ref.Path = s.Prepend(flow.Elem, nil)
 			}
-			found = append(found, &handover{site: w.At, moments: []*program.Value{child.Start}, origins: s.Origins(ref), how: "in " + w.Path.LastField().Head.String()})
+			found = append(found, &handover{site: w.At, moments: []*program.Value{child.Start}, origins: filesOf(s, ref), how: "in " + w.Path.LastField().Head.String()})
 		}
 	}
 	for _, call := range s.Calls(model.Pass) {
 		fds := flow.Ref{Value: call.Data(call.Symbol.Row(model.Pass))[0], Path: s.Prepend(flow.Elem, nil)}
-		found = append(found, &handover{site: call, moments: []*program.Value{call}, origins: s.Origins(fds), how: "over a socket"})
+		found = append(found, &handover{site: call, moments: []*program.Value{call}, origins: filesOf(s, fds), how: "over a socket"})
 	}
 	if len(starts) == 0 {
 		return found
@@ -58,6 +60,25 @@ func findHandovers(s *check.Subject) (found []*handover) {
 		found = append(found, &handover{site: call, moments: starts, origins: s.Origins(flow.Ref{Value: fd}), how: "because it is not close-on-exec", leaks: row})
 	}
 	return found
+}
+
+// filesOf returns where the files behind descriptors are made. Opening /proc/self/fd/N gives the same file again.
+func filesOf(s *check.Subject, fds flow.Ref) []*flow.Step {
+	files := s.Origins(fds)
+	for _, file := range slices.Clone(files) {
+		row := s.Row(file.Site(), nil, model.Open)
+		if row == nil || !slices.ContainsFunc(s.Texts(file.With(file.Value)), func(path string) bool { return strings.HasPrefix(path, "/proc/self/fd/") }) {
+			continue
+		}
+		s.Walk(flow.Query{Derive: true, Ascend: true, Visit: func(step *flow.Step) bool {
+			if step.Value.Type.Kind != ir.Int || step.Value.Op == ir.Const {
+				return true
+			}
+			files = append(files, slices.DeleteFunc(s.Origins(step.Ref), func(o *flow.Step) bool { return s.Row(o.Site(), nil, model.Memfd) == nil })...)
+			return false
+		}}, file.With(file.Site().Operand(row.Subject)))
+	}
+	return files
 }
 
 // exposure returns the hand-over by which a tool can write the file that an origin opens, or nil.
@@ -116,10 +137,10 @@ func isProtected(s *check.Subject, file *flow.Step, h *handover) bool {
 // isGuarded reports whether, on every path from where something is made, the guards succeed before any of the moments.
 // It widens its view caller by caller, until all paths that go on are guarded or there is no caller left.
 func isGuarded(s *check.Subject, made *program.Value, guards, moments []*program.Value) bool {
-	var funcs []*program.Func
-	for _, v := range slices.Concat(guards, moments, []*program.Value{made}) {
-		funcs = append(funcs, v.Func())
+	if len(guards) == 0 {
+		return false
 	}
+	funcs := program.FuncsOf(slices.Concat(guards, moments, []*program.Value{made}))
 	relevant, exposed, met := program.Reaching(funcs), false, false
 	x := &paths.Explorer[protection]{Graph: s.Graph, Enters: func(fn *program.Func) bool { return relevant[fn] }}
 	x.Step = func(ref flow.Ref, at protection) []paths.Outcome[protection] {
@@ -155,7 +176,7 @@ func isGuarded(s *check.Subject, made *program.Value, guards, moments []*program
 			fails := o.Status == paths.NonZero && len(fn.Results) > 0 && fn.Results[len(fn.Results)-1].IsError()
 			return o.State.isExposed() && !fails
 		})
-		if !open && (met || len(guards) > 0) {
+		if !open {
 			continue
 		}
 		exposed = exposed || len(fn.Callers) == 0 && !met
@@ -165,5 +186,5 @@ func isGuarded(s *check.Subject, made *program.Value, guards, moments []*program
 			}
 		}
 	}
-	return !exposed && (met || len(guards) > 0)
+	return !exposed
 }

@@ -78,7 +78,9 @@ func fetchesOf(s *check.Subject, ref flow.Ref) (fetches []fetch) {
 func offsetOf(read *program.Value) *program.Value { return read.Operand(read.Symbol.Rows[0].Key) }
 
 func sameOffset(s *check.Subject, a, b *flow.Step) bool {
-	offsets := func(read *flow.Step) []*flow.Step { return s.OriginsBy(flow.Query{}, read.With(offsetOf(read.Site()))) }
+	offsets := func(read *flow.Step) []*flow.Step {
+		return slices.DeleteFunc(s.OriginsBy(flow.Query{Derive: true}, read.With(offsetOf(read.Site()))), func(o *flow.Step) bool { return o.Site().IsCall() && len(o.Site().Args) == 1 && o.Site().Op == ir.Call })
+	}
 	bs := offsets(b)
 	return slices.ContainsFunc(offsets(a), func(x *flow.Step) bool {
 		return slices.ContainsFunc(bs, func(y *flow.Step) bool { return x.Ref == y.Ref && stackSlot(x) == stackSlot(y) })

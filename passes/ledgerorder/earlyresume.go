@@ -48,16 +48,18 @@ func checkEarlyResume(s *check.Subject) {
 	if !slices.ContainsFunc(r.sites, r.mayResume) {
 		return
 	}
+	r.reaching = program.Reaching(program.FuncsOf(r.sites))
 	for _, e := range s.Episodes() {
 		for _, in := range e.Installs {
-			r.check(&proof{Subject: s, episode: e, install: in})
+			r.check(&proof{Subject: s, episode: e, install: in, nonEmpty: map[flow.Ref]bool{}})
 		}
 	}
 }
 
 type resumption struct {
 	*check.Subject
-	sites []*program.Value
+	sites    []*program.Value
+	reaching map[*program.Func]bool
 }
 
 func (r *resumption) check(p *proof) {
@@ -116,7 +118,7 @@ func (r *resumption) check(p *proof) {
 			return nil
 		}
 		return paths.Stay(at)
-	}, r.sites...)
+	}, func(fn *program.Func) bool { return r.reaching[fn] })
 	run(x, p.episode, release{})
 }
 

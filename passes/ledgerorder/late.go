@@ -52,10 +52,12 @@ func (p *proof) isHiddenUntilRecorded() bool {
 	}
 	l := newLocks(p.Subject)
 	guarding, hidden := l.takenByEveryDecision(p.install.Cell), true
-	extra := l.calls()
+	var extra []flow.Ref
 	for _, w := range p.episode.Writes {
-		extra = append(extra, w.At.Value)
+		extra = append(extra, w.At)
 	}
+	// A rollback may be skipped where the entry was there before, so it is enough that one can follow.
+	canUndo := slices.ContainsFunc(extra, func(ref flow.Ref) bool { return p.rollsBack(ref) && roles.Precedes(p.later.At, ref) })
 	x := newExplorer(p, func(ref flow.Ref, at exposure) (results []paths.Outcome[exposure]) {
 		switch bit, effect := l.at(ref); {
 		case effect == model.Lock:
@@ -64,23 +66,21 @@ func (p *proof) isHiddenUntilRecorded() bool {
 			at.held, at.hiding = at.held&^bit, at.hiding&^bit
 		case p.isInstall(ref):
 			at.open, at.hiding, at.progress = true, at.held&guarding, progress{}
-		case at.open && at.stage == failed && p.rollsBack(ref):
-			at.open = false
+		case p.rollsBack(ref) && (at.open || at.stage == failed):
+			hidden, at.open = hidden && at.hiding != 0, false
 		case at.open && p.ops[roles.SiteOf(ref)] != nil:
 			for _, o := range p.advance(ref, at.progress, p.ops[roles.SiteOf(ref)]) {
 				next := at
-				next.progress, next.open = o.State, o.State.stage != durable
+				next.progress, next.open = o.State, o.State.stage != durable && !(o.State.stage == failed && canUndo)
 				results = append(results, paths.Outcome[exposure]{State: next, Status: o.Status})
 			}
 			return results
-		case at.open && at.stage != failed && p.rollsBack(ref):
-			at.open = false // the record could not even be started
 		default:
 			return nil
 		}
 		hidden = hidden && (!at.open || at.hiding != 0)
 		return paths.Stay(at)
-	}, extra...)
+	}, l.areChangedBy, extra...)
 	ends := run(x, p.episode, exposure{})
 	return hidden && !slices.ContainsFunc(ends, func(o paths.Outcome[exposure]) bool { return o.State.open })
 }

@@ -1,6 +1,8 @@
 package ledgerorder
 
 import (
+	"slices"
+
 	"github.com/policylint/policylint/internal/check"
 	"github.com/policylint/policylint/internal/flow"
 	"github.com/policylint/policylint/internal/ir"
@@ -25,7 +27,13 @@ type locks struct {
 
 func newLocks(s *check.Subject) *locks { return &locks{s, map[lock]lockSet{}} }
 
-func (l *locks) calls() []*program.Value { return l.Calls(model.Lock, model.ReadLock, model.Unlock) }
+// areChangedBy reports whether fn only takes or only releases locks, as a lock helper does.
+func (l *locks) areChangedBy(fn *program.Func) bool {
+	has := func(effect model.Effect) bool {
+		return slices.ContainsFunc(fn.Values, func(v *program.Value) bool { return v.IsCall() && l.Row(v, nil, effect) != nil })
+	}
+	return len(fn.Blocks) <= 3 && has(model.Lock) != has(model.Unlock)
+}
 
 // at returns the lock that an instruction takes or releases, and which it does.
 // A channel of empty structs that is sent to and then received from is a lock as well.

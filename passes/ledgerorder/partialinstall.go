@@ -61,11 +61,7 @@ func checkPinned(s *check.Subject, install *program.Value) {
 	for _, b := range s.Boundaries {
 		events = append(events, b.At)
 	}
-	var funcs []*program.Func
-	for _, v := range events {
-		funcs = append(funcs, v.Func())
-	}
-	relevant := program.Reaching(funcs)
+	relevant := program.Reaching(program.FuncsOf(events))
 
 	for _, root := range goroutineRoots(install.Func()) {
 		var stack *program.Frame

@@ -1,6 +1,7 @@
 package ledgerorder
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/policylint/policylint/internal/check"
@@ -40,49 +41,93 @@ type proof struct {
 	records []*roles.LedgerOp // those that describe the grant
 	ops     map[roles.Site]*roles.LedgerOp
 
+	leadsTo  map[flow.Ref]*roles.LedgerOp // the calls that lead to a record and not to the install
+	nonEmpty map[flow.Ref]bool
 	arrivals []progress
 	later    *roles.LedgerOp // a record that follows an unrecorded install
 	explorer *paths.Explorer[progress]
 }
 
 func prove(s *check.Subject, e *roles.Episode, in *roles.Install) *proof {
-	p := &proof{Subject: s, episode: e, install: in, ops: map[roles.Site]*roles.LedgerOp{}}
+	p := &proof{Subject: s, episode: e, install: in, ops: map[roles.Site]*roles.LedgerOp{}, nonEmpty: map[flow.Ref]bool{}}
 	for _, op := range e.Ledger {
 		if op.Describes(in) {
 			p.records = append(p.records, op)
 		}
-		if op.Describes(in) || op.Content == nil {
+	}
+	for _, op := range e.Ledger {
+		if op.Content == nil && len(p.records) > 0 || slices.Contains(p.records, op) {
 			p.ops[roles.SiteOf(op.At)] = op
 		}
 	}
-	p.explorer = newExplorer(p, p.step)
+	p.mergeAlike()
+	p.leadsTo = map[flow.Ref]*roles.LedgerOp{}
+	for _, op := range p.records {
+		for _, call := range roles.Stack(op.At) {
+			p.leadsTo[call] = p.ops[roles.SiteOf(op.At)]
+		}
+	}
+	for _, call := range roles.Stack(in.At) {
+		delete(p.leadsTo, call)
+	}
+	p.explorer = newExplorer(p, p.step, nil)
+	p.explorer.Returned = p.returned
 	run(p.explorer, e, progress{})
 	return p
 }
 
-// newExplorer returns an explorer that enters the functions on the way to the install, the ledger and the extra instructions.
-func newExplorer[S comparable](p *proof, step func(flow.Ref, S) []paths.Outcome[S], extra ...*program.Value) *paths.Explorer[S] {
+// maxRecords is how many records are told apart. A store with many back ends has more, and they would multiply the states.
+const maxRecords = 8
+
+// mergeAlike lets one record stand for all of its kind that the same call leads to.
+func (p *proof) mergeAlike() {
+	if len(p.records) <= maxRecords {
+		return
+	}
+	type class struct {
+		call *program.Value
+		kind roles.OpKind
+	}
+	first := map[class]*roles.LedgerOp{}
+	for _, op := range p.records {
+		_, call := roles.Diverge(p.install.At, op.At)
+		c := class{call.Value, op.Kind}
+		first[c] = cmp.Or(first[c], op)
+		p.ops[roles.SiteOf(op.At)] = first[c]
+	}
+}
+
+// newExplorer returns an explorer that enters the functions on the way to the install,
+// the ledger and the extra instructions, and those that also admits.
+func newExplorer[S comparable](p *proof, step func(flow.Ref, S) []paths.Outcome[S], also func(*program.Func) bool, extra ...flow.Ref) *paths.Explorer[S] {
 	entered := map[*program.Func]bool{}
-	note := func(ref flow.Ref) {
+	for _, op := range p.episode.Ledger {
+		if p.ops[roles.SiteOf(op.At)] != nil {
+			extra = append(extra, op.At)
+		}
+	}
+	for _, ref := range append(extra, p.install.At) {
 		for _, on := range roles.Stack(ref) {
 			entered[on.Value.Func()] = true
 		}
 	}
-	note(p.install.At)
-	for _, op := range p.ops {
-		note(op.At)
-	}
-	var funcs []*program.Func
-	for _, v := range extra {
-		funcs = append(funcs, v.Func())
-	}
-	reaching := program.Reaching(funcs)
 	return &paths.Explorer[S]{
 		Graph:  p.Graph,
-		Enters: func(fn *program.Func) bool { return entered[fn] || reaching[fn] },
+		Enters: func(fn *program.Func) bool { return entered[fn] || also != nil && also(fn) },
 		Step:   step,
 		Assume: p.isNonEmpty,
 	}
+}
+
+// returned counts an error from a function that writes the record as the record's failure, even if it never got that far.
+func (p *proof) returned(call flow.Ref, o paths.Outcome[progress]) progress {
+	if o.State.stage != unrecorded || o.Status != paths.NonZero || !paths.CanFail(call.Value) {
+		return o.State
+	}
+	if op := p.leadsTo[call]; op != nil {
+		return o.State.failing(op)
+	}
+	return o.State
 }
 
 func run[S comparable](x *paths.Explorer[S], e *roles.Episode, start S) []paths.Outcome[S] {
@@ -95,14 +140,24 @@ func run[S comparable](x *paths.Explorer[S], e *roles.Episode, start S) []paths.
 // isNonEmpty holds for the list of grants, since an empty one installs nothing, and for
 // the path of the ledger, since a runtime that is given none has chosen to keep no record.
 func (p *proof) isNonEmpty(ref flow.Ref) bool {
+	nonEmpty, known := p.nonEmpty[ref]
+	if !known {
+		nonEmpty = len(p.records) > 0 && p.isGrantsOrPath(ref)
+		p.nonEmpty[ref] = nonEmpty
+	}
+	return nonEmpty
+}
+
+func (p *proof) isGrantsOrPath(ref flow.Ref) bool {
 	if ref.Value.Type.Kind == ir.String {
 		texts := p.Texts(ref)
 		return slices.ContainsFunc(p.records, func(op *roles.LedgerOp) bool {
 			return slices.ContainsFunc(texts, func(text string) bool { return flow.Constant(text) == " " && slices.Contains(op.Paths, text) })
 		})
 	}
-	return slices.ContainsFunc(p.ContentOf(ref).Subject(), p.install.Grant.Holds) &&
-		!slices.ContainsFunc(p.ContentOf(ref).Inputs, func(leaf *flow.Step) bool { return !p.install.Grant.Holds(leaf) })
+	content := p.ContentOf(ref)
+	return slices.ContainsFunc(content.Subject(), p.install.Grant.Holds) &&
+		!slices.ContainsFunc(content.Inputs, func(leaf *flow.Step) bool { return !p.install.Grant.Holds(leaf) })
 }
 
 func (p *proof) isInstall(ref flow.Ref) bool { return roles.SiteOf(ref) == roles.SiteOf(p.install.At) }
@@ -204,6 +259,7 @@ func (p *proof) settle(ref flow.Ref, at progress, op *roles.LedgerOp) (results [
 		for _, o := range p.explorer.Call(ref, at) {
 			switch staged := o.State; {
 			case o.Status != paths.Zero && o.Status != paths.Unknown:
+				o.State = p.returned(ref, o)
 				results = append(results, o)
 			case staged.stage == pending && staged.op.Kind == roles.Stages && p.commitsAreVolatile():
 				results = append(results, paths.Either(staged.at(flushed), staged.failing(op))...)

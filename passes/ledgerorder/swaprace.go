@@ -26,9 +26,9 @@ func swapRace(p *proof) *flaw {
 		return nil
 	}
 	l := newLocks(p.Subject)
-	extra := l.calls()
+	var extra []flow.Ref
 	for _, read := range in.Grant.Policy {
-		extra = append(extra, read.Value)
+		extra = append(extra, read.Ref)
 	}
 	var found *flaw
 	run(newExplorer(p, func(ref flow.Ref, at section) []paths.Outcome[section] {
@@ -51,12 +51,13 @@ func swapRace(p *proof) *flaw {
 			return nil
 		}
 		return paths.Stay(at)
-	}, extra...), p.episode, section{})
+	}, l.areChangedBy, extra...), p.episode, section{})
 	return found
 }
 
 func (p *proof) race(at section, l *locks) *flaw {
-	if at.record == nil {
+	// An install that reads the ledger back takes whatever is the latest.
+	if at.record == nil || p.install.Reads(at.record.Paths) && at.read == nil {
 		return nil
 	}
 	f := &flaw{

@@ -25,9 +25,10 @@ type origin struct {
 
 // A provenance is all that is known of where a key comes from.
 type provenance struct {
-	origins    []*origin
-	ownPID     bool
-	isArgument bool // it is read from the tool's memory, and so is what is judged
+	origins       []*origin
+	firstArgument *flow.Step // of an intercepted call; it may or may not be a descriptor
+	ownPID        bool
+	isArgument    bool // it is read from the tool's memory, and so is what is judged
 }
 
 type tracer struct {
@@ -80,10 +81,13 @@ func (t *tracer) trace(key flow.Ref) provenance {
 		p.ownPID = p.ownPID || source == model.OwnPID
 		reaped = reaped || source == model.Reaped && len(t.Calls(model.Continue)) > 0
 		timed = timed || source == model.StartTime || s.Value.Op == ir.Field && strings.EqualFold(s.Value.Symbol.Base(), "starttime") && s.Value.Type.Deref().Kind == ir.Int
+		if source == model.SyscallArgs && isFirstArgument(s) {
+			p.firstArgument = s
+		}
 		p.isArgument = p.isArgument || t.ReadsToolMemory(s)
 		return !stop
 	}}, key)
-	if len(p.origins) == 0 && !p.ownPID && !reaped && !timed && !p.isArgument {
+	if len(p.origins) == 0 && !p.ownPID && !reaped && !timed && !p.isArgument && p.firstArgument == nil {
 		for _, at := range visited {
 			t.clean[at] = true
 		}
@@ -224,9 +228,13 @@ func keyIn(s *flow.Step, file string) *kind {
 	return nil
 }
 
+func isFirstArgument(s *flow.Step) bool {
+	return s.From == nil || s.From.Value.Op != ir.Index || s.From.Value.Args[1].IsZero()
+}
+
 // isDescriptorArgument reports whether a step is the first argument of an intercepted call, and the program takes that for a descriptor.
 func (t *tracer) isDescriptorArgument(s *flow.Step) bool {
-	if element := s.From; element != nil && element.Value.Op == ir.Index && !element.Value.Args[1].IsZero() {
+	if !isFirstArgument(s) {
 		return false
 	}
 	if s.Passes(func(step *flow.Step) bool {
@@ -237,7 +245,7 @@ func (t *tracer) isDescriptorArgument(s *flow.Step) bool {
 	return slices.ContainsFunc(t.Calls(model.UseFD), func(call *program.Value) bool {
 		fd := flow.Ref{Value: call.Operand(call.Symbol.Row(model.UseFD).Subject)}
 		return t.Find(flow.Query{Ascend: true}, fd, func(step *flow.Step) bool {
-			return step.Value.Symbol == s.Value.Symbol && step.Value.Func() == s.Value.Func() && step.From != nil && (step.From.Value.Op != ir.Index || step.From.Value.Args[1].IsZero())
+			return step.Value.Symbol == s.Value.Symbol && step.Value.Func() == s.Value.Func() && isFirstArgument(step)
 		}) != nil
 	})
 }

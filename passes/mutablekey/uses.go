@@ -101,7 +101,7 @@ func (x *search) walk(from starts, u use) {
 			return true
 		}
 		o, stop := x.originAt(s)
-		if o != nil && !o.kind.isNumber && !o.isGuess && x.actsDirectly(s, u) {
+		if o != nil && !o.kind.isNumber && !o.isGuess && x.actsDirectly(s, u, o) {
 			x.report(x.placeOfDirectUse(s), roles.Test{}, s.Ref, o, u, from.decisions[s.Start().Ref])
 		}
 		// Rules that are read from a file are selected by its path.
@@ -119,7 +119,7 @@ func (x *search) walk(from starts, u use) {
 func (x *search) hasSay(s *flow.Step, u use) bool {
 	v, call := s.Value, s.Site()
 	switch {
-	case s.Hops > maxHops, s.Via == flow.Decides && (!isChoice(s.From) || !x.Matters(s)):
+	case s.Hops > maxHops, s.Turns > maxTurns, s.Via == flow.Decides && s.From.Path.LastField() != nil && s.Turns > 1, s.Via == flow.Decides && (!isChoice(s.From) || !x.Matters(s)):
 		return false
 	case s.Via == flow.Computed && !x.feeds(s, u), v.Type.IsError() && s.Frame != nil && s.Frame.Depth > maxErrorDepth && !s.IsOutput():
 		return false
@@ -128,6 +128,8 @@ func (x *search) hasSay(s *flow.Step, u use) bool {
 	case call.IsCall() && (x.Passes(call) || slices.ContainsFunc(call.Callees(), func(fn *program.Func) bool { return x.DecisionOf(fn) != nil }) && !x.rules[v]):
 		return false
 	case s.Via == flow.Stored && (s.Write.Path.Has(flow.Elem) || s.Write.Path.Has(flow.Key) || !x.IsLive(s.Write.At) && !s.Write.At.Func().IsExported() || constructing.Starts(s.Write.At.Func().Name())):
+		return false
+	case s.Turns > 0 && s.Path.Len() > 2 && s.Changed && s.Path.Has(flow.Elem):
 		return false
 	case !x.rules[v] && (x.subjects[v] || s.Path == nil && v.Type.Kind == ir.String && words.Destination.Ends(v.Name())):
 		return false
@@ -141,6 +143,8 @@ func (x *search) hasSay(s *flow.Step, u use) bool {
 const (
 	// A verdict or a set of rules is kept in at most this many places on its way to the decision.
 	maxHops = 2
+	// A key that has a say lies at most this many branches and lookups from the verdict.
+	maxTurns = 4
 	// An error from further down than this is a failure, not a verdict.
 	maxErrorDepth = 1
 )
@@ -165,10 +169,10 @@ func (x *search) feeds(s *flow.Step, u use) bool {
 		return false
 	}
 	if u == selectsRules {
-		return x.rules[s.Value] || x.rules[s.From.Value] || s.Value.Type.Kind == ir.String
+		return x.rules[s.Value] || x.rules[s.From.Value] || s.From.IsOutput() || s.Value.Type.Kind == ir.String
 	}
 	_, isTest := x.TestAt(s.From.Ref)
-	return u == overridesVerdict && !isTest && s.Value.Type.Kind == ir.String && s.From.Site().IsOpaque()
+	return !isTest && s.Value.Type.Kind == ir.String && s.From.Site().IsOpaque()
 }
 
 // mutableKey returns the operand of a test that is a mutable name, unless the test only asks whether it is there.
@@ -188,8 +192,11 @@ func (x *search) mutableKey(s *flow.Step, test roles.Test, u use) (flow.Ref, *or
 	var key flow.Ref
 	var found []*origin
 	ownPID := false
-	for _, side := range test.Sides {
+	for i, side := range test.Sides {
 		p := x.trace(s.With(side))
+		if other := test.Sides[len(test.Sides)-1-i]; len(p.origins) == 0 && p.firstArgument != nil && words.FD.Ends(other.String()) {
+			p.origins = []*origin{{Step: p.firstArgument, kind: keyFD}}
+		}
 		if p.isArgument {
 			return flow.Ref{}, nil
 		}
@@ -206,7 +213,7 @@ func (x *search) mutableKey(s *flow.Step, test roles.Test, u use) (flow.Ref, *or
 		return flow.Ref{}, nil
 	case len(found) > 1 && found[0].isClaimed != found[1].isClaimed && !found[1].Distant && u != overridesVerdict:
 		return flow.Ref{}, nil // a claim is checked against the truth
-	case isPresenceTest(s.Value, found[0].kind) && (found[0].kind.isNumber || !x.actsDirectly(s, u)):
+	case isPresenceTest(s.Value, found[0].kind) && (found[0].kind.isNumber || !x.actsDirectly(s, u, found[0])):
 		return flow.Ref{}, nil
 	}
 	return key, found[0]
@@ -225,13 +232,14 @@ func isPresenceTest(test *program.Value, k *kind) bool {
 }
 
 // actsDirectly reports whether the mere presence or content of the value at a step lets a request through or makes the rules.
-func (x *search) actsDirectly(s *flow.Step, u use) bool {
-	if u == decidesVerdict {
+func (x *search) actsDirectly(s *flow.Step, u use, o *origin) bool {
+	// Nobody asks whether their own variable is set, while deciding, just to refuse if it is not.
+	if u == decidesVerdict && !(o.isOwn && o.kind == keyEnv) {
 		return false
 	}
 	for _, step := range s.Chain()[1:] {
 		test, ok := x.TestAt(step.Ref)
-		if ok && (test.Table == nil || step.Value.Op != ir.Index || u == overridesVerdict && test.Key.Op != ir.Const) || step.Value.Type.IsError() {
+		if ok && (test.Table == nil || step.Value.Op != ir.Index || u != selectsRules && test.Key.Op != ir.Const) || step.Value.Type.IsError() {
 			return false
 		}
 	}

@@ -18,6 +18,8 @@ models:
   - {packages: [slices, golang.org/x/exp/slices], symbols: [Clip, Grow, Compact, CompactFunc], same: [arg0 -> result], callbacks: now}
   - {packages: [slices, golang.org/x/exp/slices], symbols: [Delete, DeleteFunc], effect: filter, subject: arg0, same: [arg0 -> result], callbacks: now}
   - {packages: [slices, golang.org/x/exp/slices], symbols: [Insert], same: [arg0 -> result, "arg2[] -> result[]"]}
+  - {packages: [slices, bytes], symbols: [Chunk, Split, SplitSeq, Fields, FieldsSeq, Lines], same: ["arg0 -> result[]"]}
+  - {packages: [bytes], symbols: [TrimSpace, TrimRight, TrimPrefix, TrimSuffix], same: [arg0 -> result]}
   - {packages: [slices], symbols: [AppendSeq], same: [arg0 -> result, "arg1[] -> result[]"]}
   - packages: [slices, golang.org/x/exp/slices, sort]
     symbols: [Contains, Index, BinarySearch, BinarySearchFunc, SearchStrings, SearchInts]

@@ -60,6 +60,9 @@ models:
   - {packages: [database/sql, github.com/jackc/pgx], symbols: [Tx.Exec, Tx.ExecContext], effect: stage, data: [arg0...]}
   - {packages: [database/sql, github.com/jackc/pgx, go.etcd.io/bbolt], symbols: [Tx.Commit], effect: commit}
   - {packages: [database/sql], symbols: [Rows.Scan, Row.Scan], effect: restore, derived: ["recv -> arg0[]"]}
+  - {packages: [database/sql], symbols: [DB.Query, DB.QueryRow], effect: lookup, subject: recv, key: arg1, derived: [recv -> result]}
+  - {packages: [database/sql], symbols: [DB.QueryContext, DB.QueryRowContext], effect: lookup, subject: recv, key: arg2, derived: [recv -> result]}
+  - {packages: [go.etcd.io/bbolt], symbols: [Bucket.Get, Bucket.Bucket, Tx.Bucket], effect: lookup, subject: recv, key: arg0, derived: [recv -> result]}
   - {packages: [go.etcd.io/bbolt], symbols: [Bucket.Put], effect: stage, data: [recv, arg0...]}
   - {packages: [go.etcd.io/bbolt], symbols: [DB.Update, DB.Batch], effect: commit, callbacks: now}
   - {packages: [go.etcd.io/bbolt], symbols: [DB.Sync], effect: sync}
