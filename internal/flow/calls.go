@@ -1,6 +1,7 @@
 package flow
 
 import (
+	"math"
 	"slices"
 
 	"github.com/policylint/policylint/internal/ir"
@@ -199,7 +200,11 @@ func (w *walker) expandParam(s *Step) {
 func (w *walker) expandArgument(s *Step, call *program.Value, caller *program.Frame) bool {
 	if !call.IsOpaque() {
 		if arg := call.ArgumentFor(s.Value); arg != nil {
-			w.move(s, Same, Ref{arg, caller, s.Path}, call)
+			next := s.next(Same, Ref{arg, caller, s.Path})
+			if next.read = call; s.Frame == nil && s.Ascents < math.MaxUint8 {
+				next.Ascents++
+			}
+			w.enqueue(next)
 			return true
 		}
 	}

@@ -62,7 +62,7 @@ func (w *walker) follow(s *Step, via Via, write *Write, rest *Path, covers bool,
 	}
 	next := s.next(via, Ref{write.Value, f, rest})
 	next.Write, next.read = write, write.At
-	next.Changed = next.Changed || !covers
+	next.Changed, next.Within = next.Changed || !covers, !covers
 	if write.Row != nil {
 		next.Value = write.At
 	}
@@ -156,6 +156,8 @@ func skipsOnlyEmpty(edge program.Edge) bool {
 	return cond.Op == ir.Binary && cond.Args[1].IsZero() && (cond.Args[0].Type.IsReference() || cond.Args[0].IsBuiltin("len")) && edge.True == (cond.Text() != "==")
 }
 
+const maxRecordFields = 12
+
 // expandCallees steps into the functions that are given a reference to the value and write through it.
 func (w *walker) expandCallees(s *Step, root *program.Value) {
 	if root.Op == ir.Global {
@@ -164,7 +166,9 @@ func (w *walker) expandCallees(s *Step, root *program.Value) {
 	for _, p := range w.passed[root] {
 		rest, covers := s.Path.Cut(p.path)
 		changes := w.changes[p.param]
-		if !covers || !changes[nil] && !changes[rest.first()] && !(w.Derive && rest == nil && len(changes) > 0) {
+		// All that a callee writes is of interest for a buffer or a record, but not for an object with a life of its own.
+		isWhole := w.Derive && rest == nil && len(changes) > 0 && (root.Op == ir.Alloc || s.effects) && len(p.param.Type.Deref().Fields) <= maxRecordFields
+		if !covers || !changes[nil] && !changes[rest.first()] && !isWhole {
 			continue
 		}
 		if s.read != nil && s.read.Op == ir.Load && s.read.Func() == p.call.Func() && !p.call.Precedes(s.read) && p.call.Block.Loop() == nil {

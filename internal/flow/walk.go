@@ -44,6 +44,8 @@ type Step struct {
 	Edge   program.Edge
 	Chosen *program.Value
 
+	Within  bool  // it is stored within the value of interest, not as that value
+	Ascents uint8 // how often the way here went on to every caller
 	Turns   uint8 // how many branches and keys lie on the way here
 	Hops    uint8 // how many steps on the way here were Stored
 	Distant bool  // some were
@@ -149,7 +151,7 @@ func (s *Step) next(via Via, ref Ref) Step {
 	if (via == Decides || via == Selects) && turns < math.MaxUint8 {
 		turns++
 	}
-	return Step{Ref: ref, From: s, Via: via, Turns: turns, Hops: hops, Distant: hops > 0, Changed: s.Changed || via != Same && via != Stored, read: s.read, start: s.Start()}
+	return Step{Ref: ref, From: s, Via: via, Turns: turns, Ascents: s.Ascents, Hops: hops, Distant: hops > 0, Changed: s.Changed || via != Same && via != Stored, read: s.read, start: s.Start()}
 }
 
 func (w *walker) same(s *Step, v *program.Value, path *Path) {

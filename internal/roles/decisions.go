@@ -405,6 +405,10 @@ func (r *Roles) checksBehind(v verdict, declared bool, seen map[flow.Ref]bool) (
 // CarriesVerdict keeps the search for checks away from how texts and collections are put together:
 // those matter only as the operands of a check, or where they are an enumerated verdict.
 func CarriesVerdict(s *flow.Step) bool {
+	if s.Within {
+		t := s.Value.Type
+		return !s.From.Changed && (t.Kind == ir.Bool || (t.Kind == ir.Int || t.Kind == ir.String) && t.Symbol != nil)
+	}
 	if s.Via != flow.Computed {
 		return !s.IsOutput() || !s.Write.Derived
 	}

@@ -39,7 +39,7 @@ func (r *Roles) ContentOf(refs ...flow.Ref) *Content {
 		Keys:   true,
 		Visit: func(s *flow.Step) bool {
 			v, site := s.Value, s.Site()
-			c.Resolved = c.Resolved || r.SourceOf(s) == model.Resolved
+			c.Resolved = c.Resolved || r.SourceOf(s) == model.Resolved || site.IsCall() && looksUpName(CalledName(site))
 			switch {
 			case v.Type.IsError() && !s.IsOutput() || v.Type.Is("context", "Context"):
 				return false
@@ -69,6 +69,10 @@ func (r *Roles) ContentOf(refs ...flow.Ref) *Content {
 		},
 	}, refs...)
 	return c
+}
+
+func looksUpName(function string) bool {
+	return words.Set{"resolve": true}.Starts(function) && words.Set{"domain": true, "host": true, "dns": true, "ip": true, "addr": true}.In(function)
 }
 
 func (r *Roles) isRequestType(t *program.Type) bool {

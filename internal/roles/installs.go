@@ -302,10 +302,7 @@ func (r *Roles) isFresh(entry *Entry, origin *flow.Step) bool {
 		return false
 	}
 	top := Stack(flow.Ref{Value: site, Frame: origin.Frame})[0].Value
-	if top.Func() == entry.Func {
-		return entry.Covers(top)
-	}
-	return r.live[top.Func()] && !origin.Passes(func(s *flow.Step) bool { return isCapturedAtSetUp(s) && s.Value.Func() == entry.Func })
+	return top.Func() == entry.Func && entry.Covers(top)
 }
 
 // precedesStart reports whether an install is for a tool that is started along with it, or that a constructor is making.
@@ -341,11 +338,11 @@ func (r *Roles) isSetUp(e *Episode, in *Install) bool {
 	}
 	for i, ref := range Stack(in.At) {
 		fn := ref.Value.Func()
-		name := fn.Outermost().Name()
+		name := fn.Name()
 		if in.Kernel && words.Destroying.In(name) && !escalates {
 			return true
 		}
-		if escalates || recorded || words.Widening.In(name) || fn.Parent != nil && i == 0 {
+		if escalates || recorded || words.Widening.In(name) {
 			continue
 		}
 		perSandbox := in.Kernel && (i > 0 || words.Identity.In(name)) || in.isKeyed

@@ -66,7 +66,7 @@ func (r *Roles) kernelInstall(e *Episode, at flow.Ref) *Install {
 			in.Keys = []flow.Ref{at.With(call.Operand(row.Key))}
 		}
 		if row.Effect == model.MapDelete {
-			in.Verb, in.Widens = "removes from", sense == Denies
+			in.Verb, in.Widens = "removes from", sense == Denies && !r.isRefilled(call)
 		} else if value := r.Argument(in.Data[0]).Value; value.IsZero() && value.Type.Kind != ir.Struct {
 			in.Widens = sense == Denies
 		} else {
@@ -74,6 +74,13 @@ func (r *Roles) kernelInstall(e *Episode, at flow.Ref) *Install {
 		}
 	}
 	return in
+}
+
+// isRefilled reports whether a map is only emptied in a loop to be filled again by the same function.
+func (r *Roles) isRefilled(remove *program.Value) bool {
+	return remove.Block.Loop() != nil && slices.ContainsFunc(r.Calls(model.MapPut), func(put *program.Value) bool {
+		return put.Func() == remove.Func() && remove.Precedes(put)
+	})
 }
 
 // wordsOf returns the constant words among some strings, lists and structs.

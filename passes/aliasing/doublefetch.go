@@ -111,7 +111,7 @@ func (sv *supervisor) answerIn(ref flow.Ref, depth int) (a answer) {
 	}
 	// A tracer's refusal also resumes the tracee, so where a helper does both its name has the last word.
 	switch name := roles.CalledName(v); {
-	case a&refuses != 0 && words.Refuses(name):
+	case a != 0 && words.Refuses(name):
 		return refuses
 	case a&continues != 0 && (words.Allowing.In(name) || words.Resuming.In(name)):
 		return continues
@@ -157,7 +157,7 @@ func (sv *supervisor) check(fn *program.Func) {
 	for _, goOn := range goOns {
 		for _, edge := range goOn.Block.AllControls() {
 			byDefault := slices.ContainsFunc(refusals, func(v *program.Value) bool { return v.Dominates(goOn) })
-			if !edge.Other().Leads(goOn.Block) && (byDefault || sv.onlyRefuses(edge.Other(), refusals, goOns)) {
+			if !edge.Other().Leads(goOn.Block) && (byDefault || sv.onlyRefuses(edge.Other(), refusals, goOns) || sameSwitch(edge, refusals)) {
 				choices = append(choices, edge)
 			}
 		}
@@ -171,6 +171,17 @@ func (sv *supervisor) check(fn *program.Func) {
 		}
 	}
 	sv.checkInjection(fn, goOns, takeOvers)
+}
+
+// sameSwitch reports whether another case of the switch that an edge belongs to is a refusal.
+func sameSwitch(edge program.Edge, refusals []*program.Value) bool {
+	cond := edge.From.Condition()
+	return edge.True && cond.Op == ir.Binary && slices.ContainsFunc(refusals, func(refusal *program.Value) bool {
+		return slices.ContainsFunc(refusal.Block.Controls(), func(other program.Edge) bool {
+			theirs := other.From.Condition()
+			return other.True && other.From != edge.From && theirs.Op == ir.Binary && theirs.Args[0] == cond.Args[0] && theirs.Args[1].Op == ir.Const
+		})
+	})
 }
 
 func (sv *supervisor) onlyRefuses(edge program.Edge, refusals, goOns []*program.Value) bool {
@@ -248,6 +259,9 @@ func (sv *supervisor) asksDecision(cond *program.Value) bool {
 func (sv *supervisor) bytesBehind(cond *program.Value) *flow.Step {
 	return sv.Find(flow.Query{Derive: true, Keys: true, Control: true, Ascend: true, Visit: func(s *flow.Step) bool {
 		call := s.Site()
+		if s.Ascents > answerDepth || s.Within && len(s.Write.Path.Fields()) > 0 && s.Turns > 0 && s.From.Value.Type.Kind == ir.Pointer && s.From.Value.Op != ir.Alloc {
+			return false
+		}
 		if isStatus := s.Value.Type.IsError() || s.Value.Type.Is("syscall", "Errno"); isStatus && call.IsCall() && !s.IsOutput() {
 			return slices.ContainsFunc(call.Callees(), func(fn *program.Func) bool { return sv.LeadsToDecision(fn) || sv.refusesItself(fn) })
 		}

@@ -155,7 +155,8 @@ func (r *reacher) expandDynamic(at *reach) {
 			held := v.Data(row)[0]
 			r.add(&reach{Ref: s.With(held), typ: held.Type, access: at.access + ".Value(…)", site: v, from: at, scope: in})
 		}
-		if t := v.Type.Deref(); t.Kind == ir.Interface || t.Kind == ir.TypeParam || t.Kind == ir.Tuple || t.Kind == ir.UnsafePointer || s.IsOutput() || v.Op == ir.Const {
+		isBoxedPointer := v.Type.Kind == ir.Pointer && s.From != nil && s.From.Value.Op == ir.Box
+		if t := v.Type.Deref(); t.Kind == ir.Interface && !isBoxedPointer || t.Kind == ir.TypeParam || t.Kind == ir.Tuple || t.Kind == ir.UnsafePointer || s.IsOutput() || v.Op == ir.Const {
 			return true
 		}
 		r.add(&reach{Ref: s.Ref, typ: v.Type, access: at.access, site: siteOf(s, at.site), from: at, scope: in})

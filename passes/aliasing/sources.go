@@ -24,6 +24,13 @@ func walkEnforced(s *check.Subject, visit func(step *flow.Step, read roles.Read)
 		if read.IsAddress() || read.Value.Op == ir.Alloc && t.Kind == ir.Pointer && t.Elem.Kind != ir.Struct {
 			continue
 		}
+		if t.Kind == ir.Pointer && t.Deref().Kind == ir.Interface {
+			// The variable is memory of its own. What it holds has its own read, whose walk must not stop here.
+			s.Walk(flow.Query{Heap: true, Ascend: true, Visit: func(step *flow.Step) bool {
+				return visit(step, read) && (step.Value.Op != ir.Alloc || step.Value.Type != t)
+			}}, ref)
+			continue
+		}
 		if t.IsReference() || t.Kind == ir.String || t.Kind == ir.Interface && !isUnboxed(read) {
 			start(ref, read)
 		}

@@ -128,6 +128,11 @@ func (t *tracer) carries(s *flow.Step) bool {
 	if t := s.Value.Type; s.Path == nil && s.Via == flow.Computed && t.Kind == ir.Pointer && t.Elem.Kind == ir.Struct && !t.IsLibrary() {
 		return false
 	}
+	if s.Within && s.From.Passes(func(on *flow.Step) bool {
+		return on.Path == nil && on.Value.Type.Kind == ir.Pointer && on.Value.Op != ir.Alloc && on.Value.Mode&ir.Address == 0 && len(on.Value.Type.Elem.Fields) > 0
+	}) && s.Changed && s.Distant {
+		return false
+	}
 	if s.Via != flow.Computed || !s.From.Site().IsCall() {
 		return true
 	}
@@ -258,7 +263,7 @@ func (t *tracer) named(s *flow.Step) *origin {
 	}
 	if last := s.Path.LastField(); s.IsOutput() && last != nil && last.Head.Owner != nil && s.Write.Row.Effect == model.Decode {
 		o := claim(s, last.Head.Base()+" "+last.Head.Tag, last.Head.Type)
-		if o == nil || !t.IsLive(v) && !v.Func().IsExported() || t.isFile(s.With(s.Write.Value)) || t.isKeptFromSetUp(s) {
+		if o == nil || !asksForEgress(s.Path) || !t.IsLive(v) && !v.Func().IsExported() || t.isFile(s.With(s.Write.Value)) || t.isKeptFromSetUp(s) {
 			return nil
 		}
 		return o
@@ -266,7 +271,7 @@ func (t *tracer) named(s *flow.Step) *origin {
 	var name string
 	switch fn := v.Func(); {
 	case v.Op == ir.Field && v.Symbol.Owner != nil && len(t.WritesOf(v.Symbol)) == 0:
-		if name = v.Symbol.Base(); words.Request.Ends(v.Symbol.Qualifier()) && v.Type.Deref().Kind != ir.Int && !t.isKeptFromSetUp(s) {
+		if name = v.Symbol.Base(); words.Request.Ends(v.Symbol.Qualifier()) && v.Type.Deref().Kind != ir.Int && asksForEgress(t.Prepend(v.Symbol, nil)) && !t.isKeptFromSetUp(s) {
 			o := claim(s, name, v.Symbol.Type)
 			if o != nil {
 				o.isGuess = true
@@ -282,6 +287,18 @@ func (t *tracer) named(s *flow.Step) *origin {
 		}
 	}
 	return nil
+}
+
+// asksForEgress reports whether the message that holds a field also names a destination.
+// In a request to run a command, the arguments and the directory are what is judged, and no key.
+func asksForEgress(path *flow.Path) bool {
+	var names func(t *program.Type, depth int) bool
+	names = func(t *program.Type, depth int) bool {
+		return t != nil && slices.ContainsFunc(t.Deref().Fields, func(field *program.Symbol) bool {
+			return words.Destination.In(field.Base()) || words.Syscall.In(field.Base()) || depth > 0 && names(field.Type, depth-1)
+		})
+	}
+	return slices.ContainsFunc(path.Fields(), func(field *program.Symbol) bool { return names(field.Owner, 1) })
 }
 
 func claim(s *flow.Step, name string, t *program.Type) *origin {
@@ -321,7 +338,8 @@ func (t *tracer) isWhileDeciding(s *flow.Step) bool {
 	}
 	top := roles.Stack(s.Ref)[0].Value
 	fn := top.Func()
-	if !t.LeadsToDecision(fn) {
+	isKept := s.Passes(func(on *flow.Step) bool { return on.Write != nil && on.Write.Path.LastField() != nil })
+	if !t.LeadsToDecision(fn) || !t.steering[fn] && (isKept || s.Ascents > 2) {
 		return false
 	}
 	if t.IsLive(top) {

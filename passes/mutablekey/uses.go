@@ -93,7 +93,7 @@ func (x *search) walk(from starts, u use) {
 		if keyed[s.From] && s.Via != flow.Same || !x.hasSay(s, u) {
 			return false
 		}
-		if test, ok := x.TestAt(s.Ref); ok && !s.IsOutput() {
+		if test, ok := x.TestAt(s.Ref); ok && !s.IsOutput() && s.Ascents <= 2*maxAscents {
 			if key, o := x.mutableKey(s, test, u); o != nil {
 				x.report(s, test, key, o, u, from.decisions[s.Start().Ref])
 				keyed[s] = true
@@ -119,6 +119,10 @@ func (x *search) walk(from starts, u use) {
 func (x *search) hasSay(s *flow.Step, u use) bool {
 	v, call := s.Value, s.Site()
 	switch {
+	case s.Within && !roles.CarriesVerdict(s) && !x.rules[s.Value] && !(u == selectsRules && s.Write.Path.LastField() == nil):
+		return false
+	case s.Ascents > maxAscents && (s.Via != flow.Same || s.Write != nil):
+		return false
 	case s.Hops > maxHops, s.Turns > maxTurns, s.Via == flow.Decides && s.From.Path.LastField() != nil && s.Turns > 1, s.Via == flow.Decides && (!isChoice(s.From) || !x.Matters(s)):
 		return false
 	case s.Via == flow.Computed && !x.feeds(s, u), v.Type.IsError() && s.Frame != nil && s.Frame.Depth > maxErrorDepth && !s.IsOutput():
@@ -145,6 +149,8 @@ const (
 	maxHops = 2
 	// A key that has a say lies at most this many branches and lookups from the verdict.
 	maxTurns = 4
+	// Further up than this, rules may still be looked up, but nothing else is about this request.
+	maxAscents = 3
 	// An error from further down than this is a failure, not a verdict.
 	maxErrorDepth = 1
 )
@@ -197,7 +203,7 @@ func (x *search) mutableKey(s *flow.Step, test roles.Test, u use) (flow.Ref, *or
 		if other := test.Sides[len(test.Sides)-1-i]; len(p.origins) == 0 && p.firstArgument != nil && words.FD.Ends(other.String()) {
 			p.origins = []*origin{{Step: p.firstArgument, kind: keyFD}}
 		}
-		if p.isArgument {
+		if p.isArgument || x.subjects[side] && x.subjects[x.Argument(s.With(side)).Value] && len(p.origins) > 0 && p.origins[0].kind == keyCwd {
 			return flow.Ref{}, nil
 		}
 		if ownPID = ownPID || p.ownPID; len(p.origins) > 0 {
@@ -228,13 +234,14 @@ func isPresenceTest(test *program.Value, k *kind) bool {
 	if test.Text() == "==" || test.Text() == "!=" {
 		return limit.IsZero() || limit.Op == ir.Const && limit.Int() < 0
 	}
-	return limit.Op != ir.Const || limit.Int() <= 1 || limit.Int() > 1<<10
+	const stderr = 2 // a test for the standard streams singles descriptors out
+	return limit.Op != ir.Const || k != keyFD || limit.Int() != stderr && limit.Int() != stderr+1
 }
 
 // actsDirectly reports whether the mere presence or content of the value at a step lets a request through or makes the rules.
 func (x *search) actsDirectly(s *flow.Step, u use, o *origin) bool {
 	// Nobody asks whether their own variable is set, while deciding, just to refuse if it is not.
-	if u == decidesVerdict && !(o.isOwn && o.kind == keyEnv) {
+	if u == decidesVerdict && !(o.isOwn && o.kind == keyEnv && s.Turns == 0) {
 		return false
 	}
 	for _, step := range s.Chain()[1:] {

@@ -21,6 +21,7 @@ models:
   - {packages: [github.com/prometheus/procfs, github.com/shirou/gopsutil/process], symbols: [Proc.Cwd, Proc.RootDir, Process.Cwd, Process.CwdWithContext], source: cwd}
 
   - {packages: [os, syscall, golang.org/x/sys/unix], symbols: [Getenv, LookupEnv, Environ, ExpandEnv], source: own-env}
+  - {packages: [os], symbols: [LookupEnv], source: own-env, yields: result1}
   - {packages: [github.com/prometheus/procfs, github.com/shirou/gopsutil/process], symbols: [Proc.Environ, Process.Environ, Process.EnvironWithContext], source: env}
 
   - {packages: [os], symbols: [Args], source: own-name}
