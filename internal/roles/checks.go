@@ -57,7 +57,7 @@ func (r *Roles) checkAt(s *flow.Step, v verdict, declared bool) *Check {
 	fn := v.value.Func()
 	for _, pair := range pairs {
 		rules, subject := s.With(pair[0]), s.With(pair[1])
-		if subject.Value.Op == ir.Const {
+		if subject.Value.Op == ir.Const || rules.Value.IsBuiltin("len") {
 			continue
 		}
 		held := r.holding(rules, fn)
@@ -101,6 +101,7 @@ type holding struct {
 	stored     bool // it outlives the request
 	owned      bool // it belongs to the receiver, a captured variable or a global
 	collection bool // it is, or comes out of, a collection
+	inRules    bool // it is a field of a type that is named for rules
 	constant   bool
 	configured bool     // it is part of the configuration, which is validated rather than judged
 	names      []string // of the fields and variables on the way, innermost first
@@ -117,7 +118,8 @@ func (r *Roles) holding(ref flow.Ref, fn *program.Func) holding {
 		Derive: true,
 		Visit: func(s *flow.Step) bool {
 			if isHandle(s) {
-				h.constant = false
+				isFile := s.From.IsOutput() && s.From.Write.Row.Effect == model.ReadAt && r.PlaceOf(s.Value).Root.IsReceiver()
+				h.constant, h.stored = false, h.stored || isFile
 				return false
 			}
 			v := s.Value
@@ -128,6 +130,7 @@ func (r *Roles) holding(ref flow.Ref, fn *program.Func) holding {
 			switch {
 			case v.Op == ir.Field && v.Symbol.Owner != nil, v.Op == ir.Global:
 				h.names = append(h.names, v.Symbol.Base())
+				h.inRules = h.inRules || words.Rules.Ends(v.Symbol.Qualifier()) && words.Destination.In(v.Symbol.Base())
 				h.configured = h.configured || v.Op == ir.Field && configuration.Ends(v.Symbol.Qualifier()) && (!s.Changed && s.Path == nil || s.Path.Has(flow.Elem))
 			case v.Op == ir.FreeVar && s.Frame == nil && v.Binding().Func() != fn:
 				h.stored, h.owned, h.constant = true, true, false
@@ -171,7 +174,7 @@ func holdsFlags(test Test) bool {
 }
 
 func (h holding) isNamed() bool {
-	return slices.ContainsFunc(h.names, func(name string) bool { return SenseOfName(name) != Unknown || words.Rules.In(name) })
+	return h.inRules || slices.ContainsFunc(h.names, func(name string) bool { return SenseOfName(name) != Unknown || words.Rules.In(name) })
 }
 
 // isRules reports whether what is held can be the rules of a verdict.
@@ -192,7 +195,7 @@ func (h holding) isRules(v verdict, test Test, rules *program.Value) bool {
 		return kind != ir.Pointer && kind != ir.Interface && kind != ir.Signature && kind != ir.String && kind != ir.Chan && (v.grade == likely || holdsFlags(test))
 	}
 	isMatcher := rules.Type.IsLibrary() && (rules.Type.Deref().Symbol.Source() == "" || test.Table != nil)
-	return h.collection || test.Table != nil || (h.owned || named) && isMatcher || len(h.names) > 0 && SenseOfName(h.names[0]) != Unknown
+	return h.collection || test.Table != nil || (h.owned || named) && isMatcher || len(h.names) > 0 && (SenseOfName(h.names[0]) != Unknown || v.grade == plain && h.owned && named)
 }
 
 // radius bounds, in steps, the searches for signs of what an operand is. Any sign lies close by.

@@ -86,7 +86,7 @@ func (r *Roles) findDecisions() {
 // isMatcher reports whether fn answers yes or no from fields that are named as rules.
 func isMatcher(fn *program.Func) bool {
 	owner := fn.Symbol.Qualifier()
-	if len(fn.Results) != 1 || fn.Results[0].Kind != ir.Bool || words.NotRules.In(owner, fn.Name()) || words.Inbound.In(fn.Name()) || fn.Parent != nil {
+	if len(fn.Results) != 1 || fn.Results[0].Kind != ir.Bool || words.Limiting.In(owner) || words.NotRules.In(fn.Name()) || words.Inbound.In(fn.Name()) || fn.Parent != nil {
 		return false
 	}
 	isRuleSet := func(name string) bool {
@@ -154,7 +154,7 @@ func (r *Roles) verdicts(fn *program.Func, declared bool) (found []verdict) {
 	}
 	taken := map[*program.Block]bool{}
 	add := func(refusing program.Edge, g grade, why string) {
-		if !taken[refusing.From] {
+		if !taken[refusing.From] && !r.onlyDenies(refusing.Other()) {
 			taken[refusing.From] = true
 			sense := Allows
 			if refusing.True {
@@ -199,6 +199,16 @@ func (r *Roles) verdicts(fn *program.Func, declared bool) (found []verdict) {
 	return found
 }
 
+// onlyDenies reports whether every return after an edge is a refusal, and nothing is let through on the way.
+func (r *Roles) onlyDenies(edge program.Edge) bool {
+	fn := edge.From.Func
+	result, sense := r.VerdictResult(fn)
+	if result < 0 || fn.Results[result].Kind != ir.Bool || sense == Denies || r.outcomes.passing[fn] {
+		return false
+	}
+	return !slices.ContainsFunc(fn.Returns, func(ret *program.Value) bool { return !ret.Args[result].IsZero() && (edge.Leads(ret.Block) || ret.Block.Loop() != nil || edge.From.Loop() != nil) })
+}
+
 // failsAtOnce reports whether an edge leads straight to the return of an error.
 func (r *Roles) failsAtOnce(edge program.Edge) bool {
 	ret := edge.To().Last()
@@ -209,7 +219,7 @@ func (r *Roles) failsAtOnce(edge program.Edge) bool {
 	return status.Type.IsError() && !status.IsZero()
 }
 
-var answering = words.Set{"answer": true, "verdict": true, "allow": true, "allowed": true, "permit": true, "permitted": true, "reply": true}
+var answering = words.Set{"answer": true, "verdict": true, "allow": true, "allowed": true, "permit": true, "permitted": true, "reply": true, "ok": true}
 
 // reportedVerdict returns the flag that an instruction sends or stores under the name of an answer.
 func reportedVerdict(v *program.Value) *program.Value {
@@ -243,7 +253,7 @@ func (r *Roles) returnedVerdicts(fn *program.Func, result int, sense Sense) (fou
 			}
 			for _, edge := range edges {
 				meaning := r.senseOfEdge(edge, ret, result, sense)
-				if seen[edge.From] || direct && meaning == Unknown {
+				if seen[edge.From] || r.onlyDenies(edge) && r.onlyDenies(edge.Other()) || direct && meaning == Unknown {
 					continue
 				}
 				seen[edge.From] = true
@@ -338,11 +348,14 @@ var (
 // namesVerdict reports whether the name of fn says that its result, of type t, allows or denies.
 func namesVerdict(fn *program.Func, t *program.Type) bool {
 	name, owner := fn.Name(), fn.Symbol.Qualifier()
-	if words.NotRules.In(owner, name) || words.Inbound.In(name) || editing.Starts(name) || editing.Ends(name) && t.Kind != ir.Bool {
+	if words.Limiting.In(owner) || words.NotRules.In(name) && !words.Destination.In(name) && !words.Set{"connection": true}.In(name) || words.Inbound.In(name) || editing.Starts(name) || editing.Ends(name) && t.Kind != ir.Bool {
 		return false
 	}
 	if SenseOfName(name) != Unknown {
 		return t.Kind == ir.Bool && len(words.Split(name)) <= 3 || asking.Starts(name) || words.Allowing.Starts(name) || words.Judging.Starts(name)
+	}
+	if t.Kind == ir.Bool && words.Confines(name) && !matching.Starts(name) && len(fn.Params) > 0 {
+		return true
 	}
 	isJudge := words.Judging.Starts(name) && !matching.Starts(name)
 	return isJudge && (words.Rules.In(owner, fn.Pkg.Name, name) || words.Destination.In(name) || SenseOfName(owner) != Unknown)

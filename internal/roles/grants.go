@@ -7,6 +7,7 @@ import (
 	"github.com/policylint/policylint/internal/ir"
 	"github.com/policylint/policylint/internal/model"
 	"github.com/policylint/policylint/internal/program"
+	"github.com/policylint/policylint/internal/words"
 )
 
 // Content says what some values are made of, within one episode.

@@ -83,7 +83,7 @@ func (r *Roles) traceRules(check *Check) {
 	inField := false
 	r.Walk(flow.Query{Derive: true, Ascend: true, Visit: func(s *flow.Step) bool {
 		v := s.Value
-		if r.SourceOf(s) != "" && r.SourceOf(s) != model.GuestMemory || isHandle(s) || r.leavesRules(s, check.Decision.Func) {
+		if r.SourceOf(s) != "" && r.SourceOf(s) != model.GuestMemory || isHandle(s) && !s.From.IsOutput() || r.leavesRules(s, check.Decision.Func) {
 			return false
 		}
 		read := Read{s, check.Decision, check}

@@ -17,7 +17,8 @@ var (
 	Lifecycle = set(`closed closing stopped stopping done started running ready shutdown debug verbose trace log logging initialized loaded once dirty paused`)
 	NotRules  = set(`route routing router backend conn connection pool cert certificate limiter rate ratelimit throttle bucket quota retry backoff
 		metric stat counter count hit inflight pending cors visited log header mount secret credential token user`)
-	Caching = set(`cache cached memo memoized seen lru`)
+	Limiting = set(`limiter rate ratelimit throttle bucket quota retry backoff breaker cors route router`)
+	Caching  = set(`cache cached memo memoized seen lru`)
 )
 
 // Where a request is going, and where it came from.

@@ -1,6 +1,7 @@
 package mutablekey
 
 import (
+	"maps"
 	"regexp"
 	"slices"
 	"strings"
@@ -242,7 +243,7 @@ func (t *tracer) isDescriptorArgument(s *flow.Step) bool {
 	if !isFirstArgument(s) {
 		return false
 	}
-	if s.Passes(func(step *flow.Step) bool {
+	if singlesOutSocketCall(s.Value) || s.Passes(func(step *flow.Step) bool {
 		return words.FD.In(roles.Names(step)...) || words.Set{"sock": true}.In(step.Value.Name()) && step.Value.Type.Kind == ir.Int
 	}) {
 		return true
@@ -271,7 +272,7 @@ func (t *tracer) named(s *flow.Step) *origin {
 	var name string
 	switch fn := v.Func(); {
 	case v.Op == ir.Field && v.Symbol.Owner != nil && len(t.WritesOf(v.Symbol)) == 0:
-		if name = v.Symbol.Base(); words.Request.Ends(v.Symbol.Qualifier()) && v.Type.Deref().Kind != ir.Int && asksForEgress(t.Prepend(v.Symbol, nil)) && !t.isKeptFromSetUp(s) {
+		if name = v.Symbol.Base(); (words.Request.Ends(v.Symbol.Qualifier()) || t.isMessage(v.Symbol.Owner)) && v.Type.Deref().Kind != ir.Int && asksForEgress(t.Prepend(v.Symbol, nil)) && !t.isKeptFromSetUp(s) {
 			o := claim(s, name, v.Symbol.Type)
 			if o != nil {
 				o.isGuess = true
@@ -287,6 +288,28 @@ func (t *tracer) named(s *flow.Step) *origin {
 		}
 	}
 	return nil
+}
+
+// isMessage reports whether a library fills values of a type for a handler, as RPC servers do.
+func (t *tracer) isMessage(owner *program.Type) bool {
+	return slices.ContainsFunc(t.Entries, func(e *roles.Entry) bool {
+		return !e.API && e.Loop == nil && !e.Stored && slices.ContainsFunc(e.Func.Params, func(p *program.Value) bool { return !p.IsReceiver() && p.Type.Deref() == owner })
+	})
+}
+
+// socketCalls are the calls that take a socket first, by name and by their numbers on amd64.
+var socketCalls = map[string]int64{"connect": 42, "sendto": 44, "sendmsg": 46, "bind": 49, "listen": 50}
+
+// singlesOutSocketCall reports whether an instruction runs only for intercepted calls that take a socket first.
+func singlesOutSocketCall(v *program.Value) bool {
+	return slices.ContainsFunc(v.Block.AllControls(), func(edge program.Edge) bool {
+		cond := edge.From.Condition()
+		if cond.Op != ir.Binary || edge.True != (cond.Text() == "==") {
+			return false
+		}
+		call := cond.Args[1]
+		return call.Op == ir.Const && (socketCalls[call.Text()] != 0 || slices.Contains(slices.Collect(maps.Values(socketCalls)), call.Int()))
+	})
 }
 
 // asksForEgress reports whether the message that holds a field also names a destination.
