@@ -206,7 +206,9 @@ func (r *Roles) onlyDenies(edge program.Edge) bool {
 	if result < 0 || fn.Results[result].Kind != ir.Bool || sense == Denies || r.outcomes.passing[fn] {
 		return false
 	}
-	return !slices.ContainsFunc(fn.Returns, func(ret *program.Value) bool { return !ret.Args[result].IsZero() && (edge.Leads(ret.Block) || ret.Block.Loop() != nil || edge.From.Loop() != nil) })
+	return !slices.ContainsFunc(fn.Returns, func(ret *program.Value) bool {
+		return !ret.Args[result].IsZero() && (edge.Leads(ret.Block) || ret.Block.Loop() != nil || edge.From.Loop() != nil)
+	})
 }
 
 // failsAtOnce reports whether an edge leads straight to the return of an error.
@@ -340,15 +342,16 @@ func (r *Roles) verdictResult(fn *program.Func, known bool) (int, Sense) {
 }
 
 var (
-	asking   = words.Set{"is": true, "should": true, "can": true, "may": true, "check": true}
-	matching = words.Set{"match": true, "matches": true, "contains": true, "has": true, "covers": true}
-	editing  = words.Set{"add": true, "delete": true, "remove": true, "set": true, "with": true, "list": true, "update": true, "parse": true, "new": true, "load": true, "valid": true}
+	asking     = words.Set{"is": true, "should": true, "can": true, "may": true, "check": true}
+	connecting = words.Set{"conn": true, "connection": true}
+	matching   = words.Set{"match": true, "matches": true, "contains": true, "has": true, "covers": true}
+	editing    = words.Set{"add": true, "delete": true, "remove": true, "set": true, "with": true, "list": true, "update": true, "parse": true, "new": true, "load": true, "valid": true}
 )
 
 // namesVerdict reports whether the name of fn says that its result, of type t, allows or denies.
 func namesVerdict(fn *program.Func, t *program.Type) bool {
 	name, owner := fn.Name(), fn.Symbol.Qualifier()
-	if words.Limiting.In(owner) || words.NotRules.In(name) && !words.Destination.In(name) && !words.Set{"connection": true}.In(name) || words.Inbound.In(name) || editing.Starts(name) || editing.Ends(name) && t.Kind != ir.Bool {
+	if words.Limiting.In(owner) || words.NotRules.In(name) && !words.Destination.In(name) && !connecting.In(name) || words.Inbound.In(name) || editing.Starts(name) || editing.Ends(name) && t.Kind != ir.Bool {
 		return false
 	}
 	if SenseOfName(name) != Unknown {

@@ -75,7 +75,7 @@ func (t *tracer) trace(key flow.Ref) provenance {
 		}
 		visited = append(visited, at)
 		o, stop := t.originAt(s)
-		if o != nil {
+		if o != nil && !(o.kind.isNumber && s.Passes(isImpure)) {
 			p.origins = append(p.origins, o)
 		}
 		source := t.SourceOf(s)
@@ -116,6 +116,19 @@ func boolRank(b bool) int {
 // pure holds the first elements of the import paths of libraries that only convert, format or hash.
 var pure = []string{"builtin", "fmt", "strconv", "strings", "bytes", "slices", "encoding", "hash", "crypto", "path", "math", "sync", "cmp", "unique"}
 
+// isImpure reports whether a step is an argument to a library call that may do anything with it.
+func isImpure(s *flow.Step) bool {
+	if s.Via != flow.Computed || !s.From.Site().IsCall() {
+		return false
+	}
+	call := s.From.Site()
+	if call.Symbol == nil {
+		return true
+	}
+	library, _, _ := strings.Cut(call.Symbol.Path, "/")
+	return !slices.Contains(pure, library)
+}
+
 // carries reports whether the value at a step is still, in some form, the value that it feeds.
 // What the kernel says of a pid or reads from a descriptor is not that number.
 func (t *tracer) carries(s *flow.Step) bool {
@@ -134,16 +147,10 @@ func (t *tracer) carries(s *flow.Step) bool {
 	}) && s.Changed && s.Distant {
 		return false
 	}
-	if s.Via != flow.Computed || !s.From.Site().IsCall() {
-		return true
+	if s.Value.Type.Kind == ir.Int {
+		return !isImpure(s)
 	}
-	call := s.From.Site()
-	if call.Symbol == nil {
-		return s.Value.Type.Kind != ir.Int
-	}
-	library, _, _ := strings.Cut(call.Symbol.Path, "/")
-	return s.Value.Type.Kind != ir.Int && !s.Value.Type.Is("os", "File") || slices.Contains(pure, library) && t.Row(call, nil, model.ReadAt) == nil ||
-		s.Value.Type.Is("os", "File") && call.Symbol.Path != "net"
+	return true
 }
 
 // originAt returns the mutable name that a step brings in, and whether the key's history ends there.
