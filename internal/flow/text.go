@@ -49,14 +49,22 @@ const WorkingDirectory = "‹working directory›"
 // maxSpellings bounds the alternatives kept for a string that is put together from parts.
 const maxSpellings = 16
 
+// maxVisits bounds the search for one text. A string that comes from so many places names nothing in particular.
+const maxVisits = 4000
+
 type speller struct {
 	*Graph
-	steps int // left before the remaining parts count as unknown
+	visits int
+	steps  int // left before the remaining parts count as unknown
 }
 
 func (sp *speller) spell(r Ref) []string {
 	var texts []string
-	for _, origin := range sp.Origins(r) {
+	origins := sp.OriginsBy(Query{Heap: true, Ascend: true, Visit: func(*Step) bool {
+		sp.visits++
+		return sp.visits < maxVisits
+	}}, r)
+	for _, origin := range origins {
 		texts = append(texts, sp.spellOrigin(origin)...)
 	}
 	slices.Sort(texts)

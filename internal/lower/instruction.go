@@ -118,7 +118,10 @@ func (b *body) operation(instr ssa.Instruction) (in ir.Instr) {
 	case *ssa.If:
 		in = b.op(ir.If, v.Cond)
 	case *ssa.Return:
-		in = b.op(ir.Return, v.Results...)
+		// A constant of a basic type, such as statusDenied, has no other trace of its name.
+		if in = b.op(ir.Return, v.Results...); len(v.Results) > 0 {
+			in.Name = b.nameAt(v.Pos(), 0)
+		}
 	case *ssa.Panic:
 		in = b.op(ir.Panic, v.X)
 	case *ssa.RunDefers:

@@ -13,6 +13,11 @@ func sourceNames(files []*ast.File) map[token.Pos][]string {
 	names := map[token.Pos][]string{}
 	for _, file := range files {
 		for node := range ast.Preorder(file) {
+			if ret, ok := node.(*ast.ReturnStmt); ok && len(ret.Results) > 0 {
+				if id, ok := ret.Results[len(ret.Results)-1].(*ast.Ident); ok {
+					names[ret.Return] = []string{id.Name}
+				}
+			}
 			assign, ok := node.(*ast.AssignStmt)
 			if !ok || assign.Tok != token.DEFINE && assign.Tok != token.ASSIGN {
 				continue

@@ -55,6 +55,22 @@ func (l *Loop) Contains(b *Block) bool {
 	return false
 }
 
+// Loops returns the loops of fn.
+func (fn *Func) Loops() (loops []*Loop) {
+	// Most functions have no edge that leads back, and need no further look.
+	if !slices.ContainsFunc(fn.Blocks, func(b *Block) bool {
+		return slices.ContainsFunc(b.Succs, func(s *Block) bool { return s.Index <= b.Index })
+	}) {
+		return nil
+	}
+	for _, b := range fn.Blocks {
+		if l := b.Loop(); l != nil && l.Header == b {
+			loops = append(loops, l)
+		}
+	}
+	return loops
+}
+
 func (b *Block) analyzed() *blockShape {
 	if fn := b.Func; !fn.cfg {
 		fn.cfg = true

@@ -121,3 +121,8 @@ func (r *Roles) StartsTool(call *program.Value) bool {
 	}
 	return slices.ContainsFunc(call.Targets(), func(fn *program.Func) bool { return r.starting[fn] })
 }
+
+// startsToolItself reports whether a call is the start of a child, or of a function that makes one.
+func (r *Roles) startsToolItself(call *program.Value) bool {
+	return slices.ContainsFunc(r.Children, func(c *Child) bool { return c.Start == call || slices.Contains(call.Callees(), c.Start.Func()) })
+}

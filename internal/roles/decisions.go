@@ -355,7 +355,8 @@ func namesVerdict(fn *program.Func, t *program.Type) bool {
 		return false
 	}
 	if SenseOfName(name) != Unknown {
-		return t.Kind == ir.Bool && len(words.Split(name)) <= 3 || asking.Starts(name) || words.Allowing.Starts(name) || words.Judging.Starts(name)
+		saysSo := words.Denying.Starts(name) || words.Denying.Ends(name) || words.Allowing.Ends(name) || words.Destination.Starts(name)
+		return t.Kind == ir.Bool && saysSo || asking.Starts(name) || words.Allowing.Starts(name) || words.Judging.Starts(name)
 	}
 	if t.Kind == ir.Bool && words.Confines(name) && !matching.Starts(name) && len(fn.Params) > 0 {
 		return true

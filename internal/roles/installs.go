@@ -105,9 +105,18 @@ func (r *Roles) installAt(e *Episode, at flow.Ref) *Install {
 func (r *Roles) onlyResolves(in *Install) bool {
 	resolved := in.Grant.Resolved || slices.ContainsFunc(in.Grant.Inputs, func(s *flow.Step) bool { return resolving.In(s.Value.Func().Name(), s.Value.Name()) })
 	for _, ref := range Stack(in.At) {
-		resolved = resolved || resolving.In(ref.Value.Func().Name())
+		resolved = resolved || slices.ContainsFunc(ref.Value.Args, func(arg *program.Value) bool { return r.looksUpNames(arg) }) || resolving.In(ref.Value.Func().Name())
 	}
 	return resolved && !slices.ContainsFunc(Stack(in.At), func(ref flow.Ref) bool { return words.Escalating.Starts(ref.Value.Func().Name()) && ref.Frame == nil })
+}
+
+// looksUpNames reports whether a value is the result of a function that resolves names.
+func (r *Roles) looksUpNames(v *program.Value) bool {
+	if r.resolvers == nil {
+		r.resolvers = program.Reaching(program.FuncsOf(slices.DeleteFunc(r.Calls(""), func(call *program.Value) bool { return call.Symbol.Source() != model.Resolved })))
+	}
+	call, _ := v.Source()
+	return v.Type.Kind == ir.Slice && slices.ContainsFunc(call.Callees(), func(fn *program.Func) bool { return r.resolvers[fn] })
 }
 
 var resolving = words.Set{"resolved": true, "dns": true}
@@ -317,7 +326,7 @@ func (r *Roles) precedesStart(e *Episode, in *Install) bool {
 		}
 		if (in.Kernel || len(in.Keys) > 0 || in.Replaces && !in.escalates()) && slices.ContainsFunc(fn.Values, func(start *program.Value) bool {
 			inEpisode := i > 0 || e.Covers(start)
-			return start != v && r.StartsTool(start) && inEpisode && (v.Precedes(start) || start.Dominates(v) && !in.escalates() && (in.isKeyed || in.Kernel))
+			return start != v && r.StartsTool(start) && inEpisode && (v.Precedes(start) || start.Dominates(v) && r.startsToolItself(start) && !in.escalates() && (in.isKeyed || in.Kernel))
 		}) {
 			return true
 		}

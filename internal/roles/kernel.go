@@ -16,8 +16,9 @@ var kernelEffects = []model.Effect{
 }
 
 func (r *Roles) kernelCandidates() []*program.Value {
+	runsFirewall := slices.ContainsFunc(r.Packages, func(pkg *program.Package) bool { return slices.ContainsFunc(pkg.Strings, isFirewallProgram) })
 	return slices.DeleteFunc(r.Calls(kernelEffects...), func(call *program.Value) bool {
-		return call.Symbol.Row(model.Start) != nil && r.firewallCommand(flow.Ref{Value: call}) == nil
+		return call.Symbol.Row(model.Start) != nil && (!runsFirewall || r.firewallCommand(flow.Ref{Value: call}) == nil)
 	})
 }
 

@@ -62,12 +62,9 @@ func (r *Roles) findEntries() {
 		} else if isAPI(fn) && fn.IsExported() && !words.Creating.Starts(fn.Name()) {
 			r.Entries = append(r.Entries, &Entry{Func: fn, API: true, Unnamed: true, Evidence: "it is exported"})
 		}
-		for _, b := range fn.Blocks {
-			// Most functions have no edge that leads back, and need no further look.
-			if slices.ContainsFunc(b.Preds, func(p *program.Block) bool { return p.Index >= b.Index }) {
-				if l := b.Loop(); l != nil && l.Header == b && r.isEventLoop(l, waits) {
-					r.addEntry(&Entry{Func: fn, Loop: l, Evidence: "it waits for events in a loop"})
-				}
+		for _, l := range fn.Loops() {
+			if r.isEventLoop(l, waits) {
+				r.addEntry(&Entry{Func: fn, Loop: l, Evidence: "it waits for events in a loop"})
 			}
 		}
 	}

@@ -92,7 +92,7 @@ func (r *Roles) onlyLogs(b *program.Block) bool {
 		return false
 	}
 	return !slices.ContainsFunc(b.Values, func(v *program.Value) bool {
-		return v.IsCall() && r.Row(v, nil, model.Log) == nil || v.Op == ir.Send || v.Op == ir.Store && v.Args[0].Op != ir.Index
+		return v.IsCall() && r.Row(v, nil, model.Log) == nil && len(v.Users()) == 0 || v.Op == ir.Send || v.Op == ir.Store && v.Args[0].Op != ir.Index
 	})
 }
 
@@ -100,6 +100,8 @@ func (r *Roles) refuses(v *program.Value) bool {
 	switch {
 	case r.ReplyAt(v) == Refuses:
 		return !r.isRelayed(v.Args[1])
+	case v.Op == ir.Return && len(v.Args) > 0 && v.Args[len(v.Args)-1].Op == ir.Const && r.saysRefusal(v.Name()):
+		return true
 	case v.Op == ir.Store && v.Args[1].Op == ir.Const && v.Args[1].Int() == httpForbidden:
 		return true
 	case v.Op == ir.Load || v.Op == ir.Box:

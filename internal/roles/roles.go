@@ -41,6 +41,7 @@ type Roles struct {
 	ledgerSites  *sites
 	recorded     []string // the paths that live code writes
 	episodes     []*Episode
+	resolvers    map[*program.Func]bool
 	queuers      map[*program.Func]bool
 	levers       []Lever
 	texts        map[flow.Ref][]string

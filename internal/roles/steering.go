@@ -11,10 +11,11 @@ import (
 
 // A Lever is a value that has a say in a verdict: a result, or the condition of a branch.
 type Lever struct {
-	Value    *program.Value
-	Sense    Sense // of its being true
-	Bypasses bool  // one way lets the request through without the check that the other makes
-	Decision *Decision
+	Value     *program.Value
+	Sense     Sense // of its being true
+	Bypasses  bool  // one way lets the request through without the check that the other makes
+	Overrules bool  // it can spare a request that a check has turned down
+	Decision  *Decision
 }
 
 // relayDepth is how many callers above a decision are searched for ways around it, unless they return its verdict.
@@ -124,11 +125,17 @@ func (r *Roles) leversIn(fn *program.Func, d *Decision, judges map[*program.Func
 				} else if !edge.True {
 					sense = Denies
 				}
-				levers = append(levers, Lever{cond, sense, bypasses, d})
+				levers = append(levers, Lever{cond, sense, bypasses, spares && r.followsRefusal(fn, b), d})
 			}
 		}
 	}
 	return levers
+}
+
+// followsRefusal reports whether a block runs only when one of fn's own checks has said no.
+func (r *Roles) followsRefusal(fn *program.Func, b *program.Block) bool {
+	d := r.DecisionOf(fn)
+	return d != nil && slices.ContainsFunc(d.Checks, func(c *Check) bool { return c.Guard.From != nil && c.Guard.Guards(b) })
 }
 
 // isGuard reports whether a block branches on one of fn's own checks.

@@ -32,7 +32,8 @@ var (
 var (
 	ExtensionPoint = set(`tool skill plugin extension guest`)
 	Helper         = set(`git nft iptables ip tables tc sysctl modprobe mount umount systemctl journalctl tar gzip unzip cp mv rm chmod chown mkdir ps pgrep pkill kill
-		ls which uname id hostname openssl gpg mkfs resize fsck debugfs ifconfig route pfctl conntrack ipset go open xdg ldd stty curl wget rsync logger notify`)
+		ls which uname id hostname openssl gpg mkfs resize fsck debugfs ifconfig route pfctl conntrack ipset go open xdg ldd stty curl wget rsync logger notify
+		zenity kdialog osascript which vim nano less`)
 	SandboxProgram = set(`bwrap bubblewrap nsjail firejail runsc firecracker sandbox unshare minijail`)
 	Creating       = set(`new create setup start launch spawn init initialize prepare provision boot bootstrap attach register open load build ensure configure`)
 	Destroying     = set(`close cleanup clean stop teardown destroy shutdown detach unregister uninstall release terminate`)

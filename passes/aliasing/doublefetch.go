@@ -31,6 +31,7 @@ type supervisor struct {
 	*check.Subject
 	answering map[*program.Func]bool
 	reading   map[*program.Func]bool
+	flaws     []flaw
 	answers   map[*program.Value]answer
 }
 
@@ -56,10 +57,18 @@ func checkDoubleFetch(s *check.Subject) {
 	if len(reading) == 0 {
 		return
 	}
-	sv := &supervisor{s, program.Reaching(answering), program.Reaching(reading), map[*program.Value]answer{}}
+	sv := &supervisor{Subject: s, answering: program.Reaching(answering), reading: program.Reaching(reading), answers: map[*program.Value]answer{}}
 	for _, fn := range s.Funcs {
 		if sv.answering[fn] {
 			sv.check(fn)
+		}
+	}
+	for _, f := range sv.flaws {
+		// A helper that carries out its caller's verdict shares the caller's flaw.
+		if f.read.Ascents == 0 || !slices.ContainsFunc(sv.flaws, func(other flaw) bool {
+			return slices.ContainsFunc(f.resume.Func().Callers, func(call *program.Value) bool { return call.Func() == other.resume.Func() })
+		}) {
+			sv.report(f)
 		}
 	}
 }
@@ -165,7 +174,7 @@ func (sv *supervisor) check(fn *program.Func) {
 	for _, edge := range choices {
 		if resume := sv.resumeAfter(edge, goOns, takeOvers); resume != nil {
 			if read := sv.bytesBehind(edge.From.Condition()); read != nil {
-				sv.report(resume, edge, read, "the call is allowed to go on")
+				sv.flaws = append(sv.flaws, flaw{resume, edge, read, "the call is allowed to go on"})
 				return
 			}
 		}
@@ -241,7 +250,7 @@ func (sv *supervisor) checkInjection(fn *program.Func, goOns, takeOvers []*progr
 			cond := edge.From.Condition()
 			isJudged := d != nil && slices.ContainsFunc(d.Checks, func(c *roles.Check) bool { return c.Guard.From == edge.From }) || sv.asksDecision(cond)
 			if read := sv.bytesBehind(cond); isJudged && read != nil && !edge.Other().Leads(inject.Block) {
-				sv.report(resume, edge, read, "the tool is given a descriptor and the call goes on")
+				sv.flaws = append(sv.flaws, flaw{resume, edge, read, "the tool is given a descriptor and the call goes on"})
 				return
 			}
 		}
@@ -259,7 +268,7 @@ func (sv *supervisor) asksDecision(cond *program.Value) bool {
 func (sv *supervisor) bytesBehind(cond *program.Value) *flow.Step {
 	return sv.Find(flow.Query{Derive: true, Keys: true, Control: true, Ascend: true, Visit: func(s *flow.Step) bool {
 		call := s.Site()
-		if s.Ascents > answerDepth || s.Within && len(s.Write.Path.Fields()) > 0 && s.Turns > 0 && s.From.Value.Type.Kind == ir.Pointer && s.From.Value.Op != ir.Alloc {
+		if s.Ascents > answerDepth || s.Via == flow.Decides && s.Passes(isJudgedData) || s.Within && len(s.Write.Path.Fields()) > 0 && s.Turns > 0 && s.From.Value.Type.Kind == ir.Pointer && s.From.Value.Op != ir.Alloc {
 			return false
 		}
 		if isStatus := s.Value.Type.IsError() || s.Value.Type.Is("syscall", "Errno"); isStatus && call.IsCall() && !s.IsOutput() {
@@ -272,16 +281,30 @@ func (sv *supervisor) bytesBehind(cond *program.Value) *flow.Step {
 	}}, flow.Ref{Value: cond}, sv.ReadsToolMemory)
 }
 
+// isJudgedData reports whether a step has left the verdict for the data behind it. Branches there do not choose the verdict.
+func isJudgedData(s *flow.Step) bool {
+	return s.Via == flow.Selects || s.Via == flow.Computed && s.Value.Type.IsReference()
+}
+
 func (sv *supervisor) refusesItself(fn *program.Func) bool {
 	return slices.ContainsFunc(fn.Blocks, func(b *program.Block) bool { return sv.Refusal(b) != nil })
 }
 
-func (sv *supervisor) report(resume *program.Value, edge program.Edge, read *flow.Step, outcome string) {
+// A flaw is a read of the tool's memory that decides an edge, after which the call goes on.
+type flaw struct {
+	resume  *program.Value
+	edge    program.Edge
+	read    *flow.Step
+	outcome string
+}
+
+func (sv *supervisor) report(f flaw) {
+	resume, read := f.resume, f.read
 	var t check.Trace
 	t.Add(read.Value, "%s copies bytes out of the tool's memory", read.Value.CalleeName())
 	t.Flow(read)
-	t.Add(edge.From.Condition(), "the copy decides what becomes of the call")
-	t.Add(resume, "%s; the kernel reads the tool's memory afresh", outcome)
+	t.Add(f.edge.From.Condition(), "the copy decides what becomes of the call")
+	t.Add(resume, "%s; the kernel reads the tool's memory afresh", f.outcome)
 	sv.Report(resume, finding.Finding{
 		Rule:    "double-fetch",
 		Message: fmt.Sprintf("%s judges a copy of the tool's memory and then lets the kernel read that memory again; another thread of the tool can change it in between", resume.Func()),

@@ -21,7 +21,8 @@ func walkEnforced(s *check.Subject, visit func(step *flow.Step, read roles.Read)
 	}
 	for _, read := range s.Policy.Reads {
 		ref, t := read.With(read.Value), read.Value.Type
-		if read.IsAddress() || read.Value.Op == ir.Alloc && t.Kind == ir.Pointer && t.Elem.Kind != ir.Struct {
+		// What lies behind a store is reached by the walk, which then knows of the store.
+		if read.Passes(func(on *flow.Step) bool { return on.Write != nil && on.Write.Path.LastField() != nil }) || read.IsAddress() || read.Value.Op == ir.Alloc && t.Kind == ir.Pointer && t.Elem.Kind != ir.Struct {
 			continue
 		}
 		if t.Kind == ir.Pointer && t.Deref().Kind == ir.Interface {

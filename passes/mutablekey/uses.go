@@ -45,7 +45,7 @@ func checkKeys(s *check.Subject) {
 	overrides, others, rules := starts{}, starts{}, starts{}
 	for _, lever := range s.Levers() {
 		x.steering[lever.Value.Func()] = true
-		if lever.Bypasses {
+		if lever.Bypasses || lever.Overrules {
 			overrides.add(flow.Ref{Value: lever.Value}, lever.Decision)
 		} else {
 			others.add(flow.Ref{Value: lever.Value}, lever.Decision)
