@@ -12,6 +12,15 @@ func (g *Graph) Origins(refs ...Ref) []*Step {
 	return g.OriginsBy(Query{Heap: true, Ascend: true}, refs...)
 }
 
+// nearRadius is far more than the way from any one object to where it is used.
+const nearRadius = 3000
+
+// NearOrigins is Origins for a file, connection or table. It gives up on a value, such as
+// the writer of a helper with a thousand callers, that stands for no object in particular.
+func (g *Graph) NearOrigins(ref Ref) []*Step {
+	return g.OriginsBy(Query{Heap: true, Ascend: true, Radius: nearRadius}, ref)
+}
+
 // OriginsBy returns the origins that a query reaches.
 func (g *Graph) OriginsBy(q Query, refs ...Ref) []*Step {
 	var origins []*Step

@@ -49,22 +49,17 @@ const WorkingDirectory = "‹working directory›"
 // maxSpellings bounds the alternatives kept for a string that is put together from parts.
 const maxSpellings = 16
 
-// maxVisits bounds the search for one text. A string that comes from so many places names nothing in particular.
-const maxVisits = 4000
+// textRadius bounds the search for one part of a text. A string that comes from so many places names nothing in particular.
+const textRadius = 1000
 
 type speller struct {
 	*Graph
-	visits int
-	steps  int // left before the remaining parts count as unknown
+	steps int // left before the remaining parts count as unknown
 }
 
 func (sp *speller) spell(r Ref) []string {
 	var texts []string
-	origins := sp.OriginsBy(Query{Heap: true, Ascend: true, Visit: func(*Step) bool {
-		sp.visits++
-		return sp.visits < maxVisits
-	}}, r)
-	for _, origin := range origins {
+	for _, origin := range sp.OriginsBy(Query{Heap: true, Ascend: true, Radius: textRadius}, r) {
 		texts = append(texts, sp.spellOrigin(origin)...)
 	}
 	slices.Sort(texts)

@@ -69,6 +69,9 @@ type Query struct {
 	Ascend  bool // also to every caller, where the call stack ends
 	Coarse  bool // with Heap: match by field alone once a reference has been loaded on the way
 
+	// Radius, if set, ends the walk after so many steps. It is for signs that lie close by or not at all.
+	Radius int
+
 	Visit  func(*Step) bool // if it returns false, the walk goes no further there
 	Origin func(*Step)      // called where memory is allocated or a value comes from out of sight
 }
@@ -125,7 +128,7 @@ func (g *Graph) Find(q Query, start Ref, match func(*Step) bool) (found *Step) {
 }
 
 func (w *walker) enqueue(s Step) {
-	if s.Value == nil {
+	if s.Value == nil || w.Radius > 0 && len(w.seen) >= w.Radius {
 		return
 	}
 	key := visit{value: w.canonical(s.Value), path: s.Path, recent: s.Frame.Recent(), effects: s.effects, distant: s.Distant}

@@ -57,7 +57,7 @@ func (r *Roles) checkAt(s *flow.Step, v verdict, declared bool) *Check {
 	fn := v.value.Func()
 	for _, pair := range pairs {
 		rules, subject := s.With(pair[0]), s.With(pair[1])
-		if subject.Value.Op == ir.Const || rules.Value.IsBuiltin("len") {
+		if subject.Value.Op == ir.Const || rules.Value.IsBuiltin("len") || rules.Value.Op == ir.Const && len(rules.Value.Text()) <= 2 || subject.Value.Type.Kind == ir.Bool {
 			continue
 		}
 		held := r.holding(rules, fn)
@@ -112,10 +112,22 @@ func isHandle(s *flow.Step) bool {
 	return s.Via == flow.Computed && s.Value.Type.Kind == ir.Int && s.Value.Op != ir.Const && s.From.Site().IsCall() && s.From.Value.Type.Kind != ir.String
 }
 
+// operand identifies a question about an operand of a check. Many functions reach the same helpers.
+type operand struct {
+	site         Site
+	fn           *program.Func
+	proof, local bool
+}
+
 func (r *Roles) holding(ref flow.Ref, fn *program.Func) holding {
+	return remember(r.holdings, operand{site: SiteOf(ref), fn: fn}, func() holding { return r.findHolding(ref, fn) })
+}
+
+func (r *Roles) findHolding(ref flow.Ref, fn *program.Func) holding {
 	h, steps := holding{constant: true}, 0
 	r.Walk(flow.Query{
 		Derive: true,
+		Radius: radius,
 		Visit: func(s *flow.Step) bool {
 			if isHandle(s) {
 				isFile := s.From.IsOutput() && s.From.Write.Row.Effect == model.ReadAt && r.PlaceOf(s.Value).Root.IsReceiver()
@@ -141,7 +153,10 @@ func (r *Roles) holding(ref flow.Ref, fn *program.Func) holding {
 				return false
 			}
 			steps++
-			return steps < radius && (!v.Type.IsError() || s.IsOutput()) && (r.SourceOf(s) == "" || r.SourceOf(s) == model.OwnEnv)
+			source := r.SourceOf(s)
+			goesOn := (!v.Type.IsError() || s.IsOutput()) && (source == "" || source == model.OwnEnv)
+			h.constant = h.constant && goesOn
+			return goesOn
 		},
 		Origin: func(s *flow.Step) {
 			switch v := s.Value; {
@@ -159,7 +174,7 @@ func (r *Roles) holding(ref flow.Ref, fn *program.Func) holding {
 			h.constant = h.constant && (s.Value.Op == ir.Const || s.Value.Op == ir.Alloc)
 		},
 	}, ref)
-	h.constant = h.constant && !h.stored && steps < radius
+	h.constant = h.constant && !h.stored && steps < radius/2
 	return h
 }
 
@@ -207,16 +222,19 @@ var locating = words.Set{"host": true, "domain": true, "url": true, "ip": true, 
 // isJudged reports whether a value is a destination or part of an intercepted call.
 // If proof is asked for, names do not count; if local is set, the callers of its function do not.
 func (r *Roles) isJudged(ref flow.Ref, proof, local bool) bool {
-	steps, inbound := 0, false
+	return remember(r.judged, operand{SiteOf(ref), ref.Value.Func(), proof, local}, func() bool { return r.showsDestination(ref, proof, local) })
+}
+
+func (r *Roles) showsDestination(ref flow.Ref, proof, local bool) bool {
+	inbound := false
 	var named *flow.Step
 	var reached []*program.Value
-	sure := r.Find(flow.Query{Derive: true, Ascend: !local, Visit: func(s *flow.Step) bool {
-		steps++
+	sure := r.Find(flow.Query{Derive: true, Ascend: !local, Radius: radius, Visit: func(s *flow.Step) bool {
 		source := r.SourceOf(s)
 		if r.Passes(s.Site()) || r.Row(s.Site(), nil, model.ReadFile, model.Open) != nil {
 			return false
 		}
-		return steps < radius && (!s.Value.Type.IsError() || s.IsOutput()) && (source == "" || source == model.GuestMemory || source == model.Destination)
+		return (!s.Value.Type.IsError() || s.IsOutput()) && (source == "" || source == model.GuestMemory || source == model.Destination)
 	}}, ref, func(s *flow.Step) bool {
 		if s.Value.Op == ir.Const {
 			return false
@@ -265,12 +283,12 @@ func (r *Roles) isDialled(ref flow.Ref, values []*program.Value) bool {
 			}
 		}
 		dialled = map[*program.Value]bool{}
-		r.Walk(flow.Query{Derive: true, Visit: func(s *flow.Step) bool {
+		r.Walk(flow.Query{Derive: true, Radius: 2 * radius, Visit: func(s *flow.Step) bool {
 			t := s.Value.Type
 			if t.Kind == ir.String && s.Value.Op != ir.Const || t.Deref().Symbol != nil && t.Deref().Symbol.Source() == model.Destination {
 				dialled[s.Value] = true
 			}
-			return len(dialled) < radius && (s.Frame == nil || s.Frame.Depth < passDepth) && !t.IsError() && (s.Path != nil || t.IsLibrary() || t.Deref().Kind != ir.Struct)
+			return (s.Frame == nil || s.Frame.Depth < passDepth) && !t.IsError() && (s.Path != nil || t.IsLibrary() || t.Deref().Kind != ir.Struct)
 		}}, args...)
 		r.dialled[fn] = dialled
 	}

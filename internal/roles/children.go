@@ -33,14 +33,14 @@ func (r *Roles) findChildren() {
 	}
 	owners := map[*flow.Write][]*flow.Step{}
 	for _, w := range settings {
-		owners[w] = r.Origins(flow.Ref{Value: w.Root, Path: r.ownerPath(w.Path)})
+		owners[w] = r.NearOrigins(flow.Ref{Value: w.Root, Path: r.ownerPath(w.Path)})
 	}
 
 	var starters []*program.Func
 	for _, start := range r.Calls(model.Start, model.Spawn, model.Exec) {
 		child := &Child{Start: start, Command: start}
 		holder := flow.Ref{Value: start.Args[len(start.Args)-1]}
-		origins := r.Origins(holder)
+		origins := r.NearOrigins(holder)
 		if start.Symbol.Row(model.Start) != nil {
 			child.Command = r.commandAmong(origins)
 		}

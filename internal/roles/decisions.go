@@ -59,6 +59,7 @@ const (
 func (r *Roles) findDecisions() {
 	r.indexOutcomes()
 	r.decided, r.dialled = map[*program.Func]*Decision{}, map[*program.Func]map[*program.Value]bool{}
+	r.holdings, r.judged = map[operand]holding{}, map[operand]bool{}
 	claimed := map[*program.Func]bool{}
 	for _, fn := range r.Funcs {
 		if d := r.DecisionOf(fn); d != nil {
@@ -355,7 +356,7 @@ func namesVerdict(fn *program.Func, t *program.Type) bool {
 		return false
 	}
 	if SenseOfName(name) != Unknown {
-		saysSo := words.Denying.Starts(name) || words.Denying.Ends(name) || words.Allowing.Ends(name) || words.Destination.Starts(name)
+		saysSo := words.Allowing.In(name) && !words.Creating.Starts(name) || words.Denying.Starts(name) || words.Denying.Ends(name) && len(words.Split(name)) <= 3
 		return t.Kind == ir.Bool && saysSo || asking.Starts(name) || words.Allowing.Starts(name) || words.Judging.Starts(name)
 	}
 	if t.Kind == ir.Bool && words.Confines(name) && !matching.Starts(name) && len(fn.Params) > 0 {
@@ -392,7 +393,12 @@ const errorDepth = 2
 // checksBehind returns the checks that a verdict depends on, short of those that belong to other decisions.
 func (r *Roles) checksBehind(v verdict, declared bool, seen map[flow.Ref]bool) (checks []*Check) {
 	fn := v.value.Func()
-	r.Walk(flow.Query{Derive: true, Control: true, Visit: func(s *flow.Step) bool {
+	// A plain verdict is followed through any number of wrappers. One that is merely likely is not worth that.
+	q := flow.Query{Derive: true, Control: true}
+	if v.grade < plain {
+		q.Radius = radius
+	}
+	q.Visit = func(s *flow.Step) bool {
 		call, _ := s.Value.Source()
 		switch {
 		case seen[s.Ref], s.Frame == nil && s.Value.Func() != fn && s.Value.Func().Parent != fn, !CarriesVerdict(s):
@@ -415,7 +421,8 @@ func (r *Roles) checksBehind(v verdict, declared bool, seen map[flow.Ref]bool) (
 			checks = append(checks, check)
 		}
 		return check == nil
-	}}, flow.Ref{Value: v.value})
+	}
+	r.Walk(q, flow.Ref{Value: v.value})
 	return checks
 }
 

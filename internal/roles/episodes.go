@@ -117,6 +117,9 @@ func (r *Roles) installers() *sites {
 	return r.installSites
 }
 
+// maxContexts is how many ways from one entry point to one function are told apart. The rest would repeat them.
+const maxContexts = 32
+
 // Descend visits the instructions that an entry may run, in the frames that enters admits.
 // What lies in another event loop is left to that loop's own entry.
 func (r *Roles) Descend(entry *Entry, enters func(*program.Frame) bool, visit func(flow.Ref)) {
@@ -124,7 +127,7 @@ func (r *Roles) Descend(entry *Entry, enters func(*program.Frame) bool, visit fu
 		fn     *program.Func
 		recent int32
 	}
-	seen := map[activation]bool{}
+	seen, contexts := map[activation]bool{}, map[*program.Func]int{}
 	var descend func(*program.Func, *program.Frame)
 	descend = func(fn *program.Func, f *program.Frame) {
 		for _, b := range fn.Blocks {
@@ -137,9 +140,13 @@ func (r *Roles) Descend(entry *Entry, enters func(*program.Frame) bool, visit fu
 					continue
 				}
 				for _, callee := range r.Targets(ref) {
+					if contexts[callee] >= maxContexts {
+						continue
+					}
 					inner := r.Enter(f, v, callee)
 					if id := (activation{callee, inner.Recent()}); !seen[id] && enters(inner) {
 						seen[id] = true
+						contexts[callee]++
 						descend(callee, inner)
 					}
 				}

@@ -34,24 +34,22 @@ type Install struct {
 // installCandidates returns the instructions that may be installs in some call stack.
 func (r *Roles) installCandidates() []*program.Value {
 	candidates := r.kernelCandidates()
-	consider := func(at *program.Value, place flow.Place, container *program.Type) {
-		last := place.Path.LastField()
-		switch {
-		case place.IsLocal() && place.Root.Func() == at.Func() && (place.Root.Type.Deref().Kind == ir.Array || !slices.ContainsFunc(r.entriesOf[at.Func()], func(e *Entry) bool { return e.Loop != nil })):
-		case last != nil && r.Policy.Cell(last.Head) != nil, place.Root.Op == ir.Global && r.Policy.Cell(place.Root.Symbol) != nil,
-			r.Policy.IsContainer(container) && (container.Kind == ir.Map || last == nil), last == nil && container.IsLibrary() && container.Kind == ir.Pointer && at.IsCall():
+	consider := func(at *program.Value, place flow.Place, target *program.Value) {
+		hasLoop := slices.ContainsFunc(r.entriesOf[at.Func()], func(e *Entry) bool { return e.Loop != nil })
+		isBuilding := place.IsLocal() && place.Root.Func() == at.Func() && (place.Root.Type.Deref().Kind == ir.Array || !hasLoop)
+		if !isBuilding && r.mayBePolicy(place, target) {
 			candidates = append(candidates, at)
 		}
 	}
 	if len(r.Policy.Cells) > 0 {
 		for _, w := range r.Writes {
 			if target := writtenThrough(w); target != nil {
-				consider(w.At, w.Place, target.Type)
+				consider(w.At, w.Place, target)
 			}
 		}
 		for _, call := range r.Calls(model.Remove) {
 			subject := call.Operand(call.Symbol.Row(model.Remove).Subject)
-			consider(call, r.PlaceOf(subject), subject.Type)
+			consider(call, r.PlaceOf(subject), subject)
 		}
 	}
 	if len(r.declared) > 0 {
@@ -62,6 +60,18 @@ func (r *Roles) installCandidates() []*program.Value {
 		}
 	}
 	return slices.DeleteFunc(candidates, func(v *program.Value) bool { return r.declared.withdraws("install", v.Func().Outermost().Symbol) })
+}
+
+// mayBePolicy reports whether a place, written through target, is policy for any caller.
+func (r *Roles) mayBePolicy(place flow.Place, target *program.Value) bool {
+	last := place.Path.LastField()
+	switch t := target.Type; {
+	case last != nil && r.Policy.Cell(last.Head) != nil, place.Root.Op == ir.Global && r.Policy.Cell(place.Root.Symbol) != nil:
+		return true
+	case !r.Policy.IsContainer(t) || last != nil && t.Kind != ir.Map:
+		return false
+	}
+	return target.Binding().Op == ir.Alloc || r.enforcedAs(flow.Ref{Value: target}).Step != nil
 }
 
 // writtenThrough returns the address or container that a write is made through, if it can change policy.
@@ -273,12 +283,10 @@ func (r *Roles) policyAt(fields []*program.Symbol, base flow.Ref, inField bool) 
 }
 
 func (r *Roles) enforcedAs(memory flow.Ref) Read {
-	read, known := r.Policy.aliases[memory]
-	if !known {
-		_, read = r.Enforced(r.Origins(memory))
-		r.Policy.aliases[memory] = read
-	}
-	return read
+	return remember(r.Policy.aliases, memory, func() Read {
+		_, read := r.Enforced(r.NearOrigins(memory))
+		return read
+	})
 }
 
 // isOtherInstance reports whether holder has an object of a policy type that decisions do not read:

@@ -86,12 +86,12 @@ func (r *Roles) ReadsToolMemory(s *flow.Step) bool {
 		return false
 	}
 	row := s.Write.Row
-	if row.Effect != model.ReadAt {
+	if row.Effect != model.ReadAt || len(r.Replies) == 0 {
 		return row.Effect == model.PeekMemory
 	}
 	reads, known := r.memory[s.Value]
 	if !known {
-		for _, file := range r.Origins(flow.Ref{Value: s.Value.Operand(row.Subject)}) {
+		for _, file := range r.NearOrigins(flow.Ref{Value: s.Value.Operand(row.Subject)}) {
 			reads = reads || r.Row(file.Site(), nil, model.Open) != nil && slices.ContainsFunc(r.Texts(flow.Ref{Value: file.Value}), memoryFile.MatchString)
 		}
 		if r.memory == nil {

@@ -222,7 +222,7 @@ func (r *Roles) classifyOp(op *LedgerOp, row *model.Row) {
 		op.Kind = Flushes
 	case model.Sync:
 		if op.Kind = Syncs; subject.Value != nil {
-			op.file, op.Paths = r.Origins(subject), r.Texts(subject)
+			op.file, op.Paths = r.NearOrigins(subject), r.Texts(subject)
 		}
 	case model.WriteFile:
 		if op.Paths = r.Texts(subject); !slices.ContainsFunc(op.Paths, isKernelPath) {
@@ -245,7 +245,7 @@ const oDSync = 0x1000
 
 // classifyWrite follows a writer to the file behind it.
 func (r *Roles) classifyWrite(op *LedgerOp, writer flow.Ref) {
-	op.file = r.Origins(writer)
+	op.file = r.NearOrigins(writer)
 	for _, origin := range op.file {
 		site := origin.Site()
 		buffered := origin.Passes(func(s *flow.Step) bool { return r.Row(s.Site(), nil, model.Buffer) != nil })
@@ -296,12 +296,7 @@ func (r *Roles) Syncs(sync, write *LedgerOp) bool {
 
 // isDrainedToLedger reports whether the function that receives from a channel goes on to store what it gets.
 func (r *Roles) isDrainedToLedger(send *flow.Write) bool {
-	drained, known := r.drained[send]
-	if !known {
-		drained = r.findDrain(send)
-		r.drained[send] = drained
-	}
-	return drained
+	return remember(r.drained, send, func() bool { return r.findDrain(send) })
 }
 
 func (r *Roles) findDrain(send *flow.Write) bool {

@@ -291,7 +291,7 @@ func (r *Roles) waits(v *program.Value, known map[*program.Func]bool) bool {
 
 // IsStatic reports whether a reader gives out a file or bytes in memory, not messages that arrive over time.
 func (r *Roles) IsStatic(reader flow.Ref) bool {
-	return !slices.ContainsFunc(r.Origins(reader), func(s *flow.Step) bool {
+	return !slices.ContainsFunc(r.NearOrigins(reader), func(s *flow.Step) bool {
 		site := s.Site()
 		switch {
 		case site.Op == ir.Param && s.Path == nil:

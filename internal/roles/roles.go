@@ -34,6 +34,8 @@ type Roles struct {
 	dialled      map[*program.Func]map[*program.Value]bool
 	stored       map[*program.Value]*program.Symbol
 	drained      map[*flow.Write]bool
+	holdings     map[operand]holding
+	judged       map[operand]bool
 	deciding     map[*program.Func]bool
 	outcomes     outcomes
 	starting     map[*program.Func]bool
@@ -68,12 +70,17 @@ func Infer(p *program.Program, configured map[string][]string, strict bool) *Rol
 
 // Texts is flow.Graph.Texts, remembered: the same few paths are asked about by many rules.
 func (r *Roles) Texts(ref flow.Ref) []string {
-	texts, ok := r.texts[ref]
+	return remember(r.texts, ref, func() []string { return r.Graph.Texts(ref) })
+}
+
+// remember computes the value for a key once.
+func remember[K comparable, V any](known map[K]V, key K, compute func() V) V {
+	v, ok := known[key]
 	if !ok {
-		texts = r.Graph.Texts(ref)
-		r.texts[ref] = texts
+		v = compute()
+		known[key] = v
 	}
-	return texts
+	return v
 }
 
 // declarations maps a role and a symbol's id to whether the role is given or withdrawn.

@@ -3,41 +3,50 @@
 package words
 
 import (
+	"iter"
 	"slices"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 )
 
 // Split returns the words of an identifier or a sentence, in lower case.
 // It breaks "allowedIPs", "HTTPProxy" and "egress_v4" where a reader would.
-func Split(text string) []string {
-	var words []string
-	runes, start := []rune(text), 0
-	emit := func(end int) {
-		if end > start {
-			words = append(words, strings.ToLower(string(runes[start:end])))
-		}
-		start = end
+func Split(text string) (words []string) {
+	for word := range each(text) {
+		words = append(words, strings.ToLower(word))
 	}
-	for i, r := range runes {
-		switch {
-		case !unicode.IsLetter(r):
-			emit(i)
-			start++
-		case i > start && unicode.IsUpper(r) && (unicode.IsLower(runes[i-1]) || startsWord(runes[i+1:])):
-			emit(i)
-		}
-	}
-	emit(len(runes))
 	return words
 }
 
-// startsWord reports whether what follows a capital makes it the start of a word, not the end of a plural acronym.
-func startsWord(rest []rune) bool {
-	if len(rest) == 0 || !unicode.IsLower(rest[0]) {
-		return false
+// each yields the words of text as they are spelled.
+func each(text string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		start, last := 0, rune(0)
+		for i, r := range text {
+			isLetter := unicode.IsLetter(r)
+			breaks := !isLetter || unicode.IsUpper(r) && (unicode.IsLower(last) || startsWord(text[i+utf8.RuneLen(r):]))
+			if breaks && i > start && !yield(text[start:i]) {
+				return
+			}
+			if last = r; !isLetter {
+				_, size := utf8.DecodeRuneInString(text[i:])
+				start = i + size
+			} else if breaks {
+				start = i
+			}
+		}
+		if start < len(text) {
+			yield(text[start:])
+		}
 	}
-	return rest[0] != 's' || len(rest) > 1 && unicode.IsLower(rest[1])
+}
+
+// startsWord reports whether what follows a capital makes it the start of a word, not the end of a plural acronym.
+func startsWord(rest string) bool {
+	next, size := utf8.DecodeRuneInString(rest)
+	second, _ := utf8.DecodeRuneInString(rest[size:])
+	return unicode.IsLower(next) && (next != 's' || unicode.IsLower(second))
 }
 
 // A Set is some words that mean much the same.
@@ -55,19 +64,30 @@ func (s Set) has(word string) bool { return s[word] || s[strings.TrimSuffix(word
 
 // In reports whether any word of the texts, or its singular, is in s.
 func (s Set) In(texts ...string) bool {
-	return slices.ContainsFunc(texts, func(text string) bool { return text != "" && slices.ContainsFunc(Split(text), s.has) })
+	for _, text := range texts {
+		for word := range each(text) {
+			if s.has(strings.ToLower(word)) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // Starts reports whether the first word of text is in s.
 func (s Set) Starts(text string) bool {
-	words := Split(text)
-	return len(words) > 0 && s[words[0]]
+	for word := range each(text) {
+		return s[strings.ToLower(word)]
+	}
+	return false
 }
 
 // Ends reports whether the last word of text, or its singular, is in s.
 func (s Set) Ends(text string) bool {
-	words := Split(text)
-	return len(words) > 0 && s.has(words[len(words)-1])
+	last := ""
+	for last = range each(text) {
+	}
+	return s.has(strings.ToLower(last))
 }
 
 // Refuses reports whether a message or name turns something down: "denied", "ErrNotAllowed", "may not connect".

@@ -51,6 +51,9 @@ type place struct {
 	distant bool
 }
 
+// keyRadius bounds the search for the origin of one key. A value with a longer history is no pid or path, but data.
+const keyRadius = 5000
+
 // maxKeyHops is how often a key may be stored and loaded again and still be followed.
 const maxKeyHops = 3
 
@@ -65,7 +68,7 @@ func (t *tracer) trace(key flow.Ref) provenance {
 	var p provenance
 	var visited []place
 	reaped, timed, further := false, false, 0
-	t.Walk(flow.Query{Derive: true, Heap: true, Ascend: true, Coarse: true, Visit: func(s *flow.Step) bool {
+	t.Walk(flow.Query{Derive: true, Heap: true, Ascend: true, Coarse: true, Radius: keyRadius, Visit: func(s *flow.Step) bool {
 		at := place{roles.SiteOf(s.Ref), s.Path, s.Distant}
 		if len(p.origins) > 0 {
 			further++
