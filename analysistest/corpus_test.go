@@ -12,21 +12,15 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"testing"
 
 	"github.com/policylint/policylint/internal/driver"
 	"github.com/policylint/policylint/internal/rule"
-	"github.com/policylint/policylint/internal/vet"
 )
 
 const corpusDir = "testdata"
 
-// TestMain lets the test binary serve as the vet tool.
 func TestMain(m *testing.M) {
-	if vet.Is(os.Args[1:]) {
-		vet.Main()
-	}
 	// The cases are written for Linux, and their module stands alone.
 	os.Setenv("GOOS", "linux")
 	os.Setenv("GOWORK", "off")
@@ -34,7 +28,13 @@ func TestMain(m *testing.M) {
 }
 
 func TestCorpus(t *testing.T) {
-	c := lintedCorpus(t)
+	c := &corpus{wanted: map[string][]string{}, skipped: map[string]bool{}}
+	if err := c.read(os.DirFS(corpusDir)); err != nil {
+		t.Fatal(err)
+	}
+	if err := c.lint(); err != nil {
+		t.Fatal(err)
+	}
 	for _, name := range c.cases {
 		t.Run(name, func(t *testing.T) {
 			if c.skipped[name] {
@@ -50,28 +50,6 @@ func TestCorpus(t *testing.T) {
 			compare(t, sites(got), want)
 		})
 	}
-}
-
-var diagnostic = regexp.MustCompile(`(?m)^\S+:\d+:\d+: \S.*$`)
-
-func TestVetAgrees(t *testing.T) {
-	c := lintedCorpus(t)
-	tool, err := os.Executable()
-	if err != nil {
-		t.Fatal(err)
-	}
-	cmd := exec.CommandContext(t.Context(), "go", append([]string{"vet", "-vettool=" + tool}, c.patterns...)...)
-	cmd.Dir = corpusDir
-	out, err := cmd.CombinedOutput()
-	got := diagnostic.FindAllString(string(out), -1)
-	if _, failed := errors.AsType[*exec.ExitError](err); !failed || len(got) == 0 {
-		t.Fatalf("go vet gave %v and printed:\n%s", err, out)
-	}
-	var want []string
-	for _, r := range c.findings {
-		want = append(want, fmt.Sprintf("%s:%d:%d: %s (%s)", filepath.FromSlash(r.file), r.line, r.column, r.message, r.rule))
-	}
-	compare(t, got, want)
 }
 
 func compare(t *testing.T, got, want []string) {
@@ -90,9 +68,9 @@ func compare(t *testing.T, got, want []string) {
 
 // A report is a finding whose file is relative to the corpus.
 type report struct {
-	file          string
-	line, column  int
-	rule, message string
+	file string
+	line int
+	rule string
 }
 
 func site(file string, line int, rule string) string {
@@ -110,26 +88,8 @@ type corpus struct {
 	cases    []string            // "PASS/NAME"
 	wanted   map[string][]string // sites, by case
 	skipped  map[string]bool
-	patterns []string // for the cases that are not skipped
 	findings []report
 }
-
-func lintedCorpus(t *testing.T) *corpus {
-	t.Helper()
-	c, err := lintOnce()
-	if err != nil {
-		t.Fatal(err)
-	}
-	return c
-}
-
-var lintOnce = sync.OnceValues(func() (*corpus, error) {
-	c := &corpus{wanted: map[string][]string{}, skipped: map[string]bool{}}
-	if err := c.read(os.DirFS(corpusDir)); err != nil {
-		return nil, err
-	}
-	return c, c.lint()
-})
 
 var (
 	wantComment = regexp.MustCompile(`// want( "[a-z-]+")+`)
@@ -167,19 +127,20 @@ func hasLibseccomp() bool {
 }
 
 func (c *corpus) lint() error {
+	var patterns []string
 	for _, name := range c.cases {
 		if !c.skipped[name] {
-			c.patterns = append(c.patterns, "./"+name+"/...")
+			patterns = append(patterns, "./"+name+"/...")
 		}
 	}
 	root, err := filepath.Abs(corpusDir)
 	if err != nil {
 		return err
 	}
-	findings, err := lint(root, c.patterns...)
+	findings, err := lint(root, patterns...)
 	for _, f := range findings {
 		file := filepath.ToSlash(strings.TrimPrefix(f.File.Path, root+string(filepath.Separator)))
-		c.findings = append(c.findings, report{file, f.Pos.Line, f.Pos.Column, f.Rule, f.Message})
+		c.findings = append(c.findings, report{file, f.Pos.Line, f.Rule})
 	}
 	return err
 }

@@ -3,6 +3,8 @@ package hosttest
 import (
 	"encoding/json"
 	"fmt"
+	"io/fs"
+	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -139,16 +141,20 @@ func eachHost(t *testing.T, test func(*testing.T, host)) {
 	}
 }
 
-// wantAgreement checks that each host, with an empty cache and a full one, reports in dir what want lists.
+// wantAgreement checks that each host reports in dir what want lists.
 func wantAgreement(t *testing.T, dir string, want []finding) {
-	eachHost(t, func(t *testing.T, lint host) {
-		for _, run := range []string{"first", "second"} {
-			if got := lint(t, dir); !slices.Equal(got, want) {
-				t.Fatalf("%s run: %d findings, want %d\nmissing:\n%sextra:\n%s",
-					run, len(got), len(want), lines(without(want, got)), lines(without(got, want)))
-			}
+	eachHost(t, func(t *testing.T, lint host) { wantFindings(t, lint, dir, want) })
+}
+
+// wantFindings runs a host twice, so that the second answer comes from its cache.
+func wantFindings(t *testing.T, lint host, dir string, want []finding) {
+	t.Helper()
+	for _, run := range []string{"first", "second"} {
+		if got := lint(t, dir); !slices.Equal(got, want) {
+			t.Fatalf("%s run: %d findings, want %d\nmissing:\n%sextra:\n%s",
+				run, len(got), len(want), lines(without(want, got)), lines(without(got, want)))
 		}
-	})
+	}
 }
 
 // without returns findings less one of each of others.
@@ -173,13 +179,39 @@ func TestFixedExample(t *testing.T) {
 	wantAgreement(t, filepath.Join(root, "examples", "fixed"), nil)
 }
 
+// In TestCorpus, vet gets every case, and golangci-lint, which is slower, a sample.
 func TestCorpus(t *testing.T) {
-	dir := filepath.Join(root, "analysistest", "testdata")
+	corpus := filepath.Join(root, "analysistest", "testdata")
+	t.Run("vet", func(t *testing.T) { wantSameAsCLI(t, vet, corpus) })
+	t.Run("golangci-lint", func(t *testing.T) { wantSameAsCLI(t, golangci, sample(t, corpus)) })
+}
+
+func wantSameAsCLI(t *testing.T, lint host, dir string) {
+	t.Helper()
 	want := cli(t, dir)
 	if len(want) == 0 {
 		t.Fatal("the corpus gives no findings")
 	}
-	wantAgreement(t, dir, want)
+	wantFindings(t, lint, dir, want)
+}
+
+// sample returns a new module that holds every tenth case of the corpus.
+func sample(t *testing.T, corpus string) string {
+	t.Helper()
+	dir, files := t.TempDir(), os.DirFS(corpus)
+	write(t, dir, "go.mod", read(t, corpus, "go.mod"))
+	write(t, dir, "go.sum", read(t, corpus, "go.sum"))
+	flawed, err := fs.Glob(files, "*/*/bad")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for ten := range slices.Chunk(flawed, 10) {
+		name := filepath.Dir(ten[0])
+		if err := os.CopyFS(filepath.Join(dir, name), os.DirFS(filepath.Join(corpus, name))); err != nil {
+			t.Fatal(err)
+		}
+	}
+	return dir
 }
 
 // The first run fills the host's cache, which must not outlive the config.
