@@ -1,0 +1,20 @@
+package netrules
+
+import (
+	"maps"
+	"slices"
+)
+
+// Set lists where tools may connect.
+type Set struct {
+	Domains []string
+	Ports   map[int]bool
+}
+
+func (s *Set) Permits(host string, port int) bool {
+	return s.Ports[port] && slices.Contains(s.Domains, host)
+}
+
+func (s *Set) Copy() *Set {
+	return &Set{Domains: slices.Clone(s.Domains), Ports: maps.Clone(s.Ports)}
+}

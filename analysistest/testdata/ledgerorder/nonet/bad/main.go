@@ -1,0 +1,35 @@
+// Command nonet runs a program without network access.
+package main
+
+import (
+	"flag"
+	"fmt"
+	"os"
+	"os/exec"
+	"syscall"
+
+	"example.com/corpus/ledgerorder/nonet/bad/sock"
+)
+
+func run(argv []string) error {
+	bin, err := exec.LookPath(argv[0])
+	if err != nil {
+		return err
+	}
+	if err := sock.Forbid(); err != nil {
+		return fmt.Errorf("seccomp: %w", err)
+	}
+	return syscall.Exec(bin, argv, os.Environ())
+}
+
+func main() {
+	flag.Parse()
+	if flag.NArg() == 0 {
+		fmt.Fprintln(os.Stderr, "usage: nonet program [args]")
+		os.Exit(2)
+	}
+	if err := run(flag.Args()); err != nil {
+		fmt.Fprintln(os.Stderr, "nonet:", err)
+		os.Exit(1)
+	}
+}

@@ -1,0 +1,60 @@
+package sockwall
+
+import (
+	"errors"
+	"fmt"
+	"net"
+	"syscall"
+
+	"github.com/cilium/ebpf"
+	"github.com/cilium/ebpf/link"
+	"golang.org/x/sys/unix"
+)
+
+type objects struct {
+	Filter         *ebpf.Program `ebpf:"filter_egress"`
+	AllowedSockets *ebpf.Map     `ebpf:"allowed_sockets"`
+}
+
+// Wall drops a cgroup's packets unless their socket has been admitted.
+type Wall struct {
+	objs  objects
+	hook  link.Link
+	hosts map[string]struct{}
+}
+
+func Attach(object, cgroup string, hosts []string) (*Wall, error) {
+	spec, err := ebpf.LoadCollectionSpec(object)
+	if err != nil {
+		return nil, err
+	}
+	w := &Wall{hosts: map[string]struct{}{}}
+	for _, h := range hosts {
+		w.hosts[h] = struct{}{}
+	}
+	if err := spec.LoadAndAssign(&w.objs, nil); err != nil {
+		return nil, err
+	}
+	w.hook, err = link.AttachCgroup(link.CgroupOptions{Path: cgroup, Attach: ebpf.AttachCGroupInetEgress, Program: w.objs.Filter})
+	return w, err
+}
+
+func (w *Wall) Dial(host string) (net.Conn, error) {
+	if _, ok := w.hosts[host]; !ok {
+		return nil, fmt.Errorf("%s: blocked", host)
+	}
+	d := net.Dialer{Control: func(_, _ string, rc syscall.RawConn) error {
+		var inner error
+		err := rc.Control(func(s uintptr) {
+			var cookie uint64
+			if cookie, inner = unix.GetsockoptUint64(int(s), unix.SOL_SOCKET, unix.SO_COOKIE); inner != nil {
+				return
+			}
+			inner = w.objs.AllowedSockets.Put(cookie, uint8(1))
+		})
+		return errors.Join(err, inner)
+	}}
+	return d.Dial("tcp", net.JoinHostPort(host, "443"))
+}
+
+func (w *Wall) Close() error { return w.hook.Close() }

@@ -1,0 +1,45 @@
+package roster
+
+import (
+	"os/exec"
+	"strconv"
+	"sync"
+)
+
+type Step struct {
+	Command string
+	Domains map[string]bool
+}
+
+type Roster struct {
+	sync.RWMutex
+	steps map[string]Step
+}
+
+// Launch runs a step behind the proxy and waits for it.
+func (r *Roster) Launch(s Step, proxy string) error {
+	cmd := exec.Command("/bin/sh", "-c", s.Command)
+	cmd.Env = []string{"HTTP_PROXY=" + proxy}
+	if err := cmd.Start(); err != nil {
+		return err
+	}
+	id := strconv.Itoa(cmd.Process.Pid)
+	r.Lock()
+	if r.steps == nil {
+		r.steps = map[string]Step{}
+	}
+	r.steps[id] = s
+	r.Unlock()
+	defer func() {
+		r.Lock()
+		delete(r.steps, id)
+		r.Unlock()
+	}()
+	return cmd.Wait()
+}
+
+func (r *Roster) Find(id string) Step {
+	r.RLock()
+	defer r.RUnlock()
+	return r.steps[id] // want "key-pid"
+}
