@@ -60,7 +60,7 @@ func (w *walker) expandCall(s *Step) {
 }
 
 func (w *walker) expandReturns(s *Step, via Via, call *program.Value, callee *program.Func, result int, path *Path) {
-	if result >= len(callee.Results) {
+	if result >= len(callee.Results) || w.isFull() {
 		return
 	}
 	f := w.Enter(s.Frame, call, callee)

@@ -160,15 +160,19 @@ const maxRecordFields = 12
 
 // expandCallees steps into the functions that are given a reference to the value and write through it.
 func (w *walker) expandCallees(s *Step, root *program.Value) {
-	if root.Op == ir.Global {
+	// A sign that lies close by is not looked for in all that an object's methods write.
+	if root.Op == ir.Global || w.isFull() || w.Radius > 0 && s.effects && len(root.Type.Deref().Fields) > maxRecordFields {
 		return
 	}
 	for _, p := range w.passed[root] {
 		rest, covers := s.Path.Cut(p.path)
+		if !covers {
+			continue
+		}
 		changes := w.changes[p.param]
 		// All that a callee writes is of interest for a buffer or a record, but not for an object with a life of its own.
 		isWhole := w.Derive && rest == nil && len(changes) > 0 && (root.Op == ir.Alloc || s.effects) && len(p.param.Type.Deref().Fields) <= maxRecordFields
-		if !covers || !changes[nil] && !changes[rest.first()] && !isWhole {
+		if !changes[nil] && !changes[rest.first()] && !isWhole {
 			continue
 		}
 		if s.read != nil && s.read.Op == ir.Load && s.read.Func() == p.call.Func() && !p.call.Precedes(s.read) && p.call.Block.Loop() == nil {

@@ -18,7 +18,7 @@ func (g *Graph) Texts(r Ref) []string {
 	if r.Value == nil {
 		return nil
 	}
-	return (&speller{Graph: g, steps: 60}).spell(r)
+	return (&speller{Graph: g, steps: 40}).spell(r)
 }
 
 // Words returns the strings that a list may hold, in no order.
@@ -29,7 +29,7 @@ func (g *Graph) Words(r Ref) []string {
 	if r.Value.Type.IsCollection() {
 		r.Path = g.Append(r.Path, Elem)
 	}
-	return (&speller{Graph: g, steps: 200}).spell(r)
+	return (&speller{Graph: g, steps: 100}).spell(r)
 }
 
 // Readable returns a text with its unknown parts as a maintainer would write them.
@@ -58,7 +58,11 @@ type speller struct {
 }
 
 func (sp *speller) spell(r Ref) []string {
+	if r.Value.Op != ir.Const && sp.steps <= 0 {
+		return nil
+	}
 	var texts []string
+	sp.steps--
 	for _, origin := range sp.OriginsBy(Query{Heap: true, Ascend: true, Radius: textRadius}, r) {
 		texts = append(texts, sp.spellOrigin(origin)...)
 	}
@@ -78,7 +82,7 @@ func (sp *speller) spellOrigin(s *Step) []string {
 	case sp.SourceOf(s) == model.OwnCwd:
 		return []string{WorkingDirectory}
 	}
-	if sp.steps--; sp.steps > 0 && s.Path.LastField() == nil {
+	if sp.steps > 0 && s.Path.LastField() == nil {
 		if texts := sp.spellOperation(s.With(v)); len(texts) > 0 {
 			return texts
 		}

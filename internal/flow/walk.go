@@ -127,8 +127,10 @@ func (g *Graph) Find(q Query, start Ref, match func(*Step) bool) (found *Step) {
 	return found
 }
 
+func (w *walker) isFull() bool { return w.Radius > 0 && len(w.seen) >= w.Radius }
+
 func (w *walker) enqueue(s Step) {
-	if s.Value == nil || w.Radius > 0 && len(w.seen) >= w.Radius {
+	if s.Value == nil || w.isFull() {
 		return
 	}
 	key := visit{value: w.canonical(s.Value), path: s.Path, recent: s.Frame.Recent(), effects: s.effects, distant: s.Distant}

@@ -258,6 +258,9 @@ func (g *Graph) summarizeChanges() {
 	for _, w := range g.Writes {
 		note(w.Root, w.Path.first())
 	}
+	for root, passings := range g.passed {
+		g.passed[root] = slices.DeleteFunc(passings, func(p passing) bool { return !g.Changes(p.param) })
+	}
 }
 
 // Changes reports whether a function may write through the parameter.

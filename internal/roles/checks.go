@@ -60,7 +60,12 @@ func (r *Roles) checkAt(s *flow.Step, v verdict, declared bool) *Check {
 		if subject.Value.Op == ir.Const || rules.Value.IsBuiltin("len") || rules.Value.Op == ir.Const && len(rules.Value.Text()) <= 2 || subject.Value.Type.Kind == ir.Bool {
 			continue
 		}
+		// Where no call is intercepted, the only number that is compared as a destination is a port.
+		if test.Table == nil && subject.Value.Type.Kind == ir.Int && len(r.Replies) == 0 && !declared && !isPortOrCall(r.Argument(subject).Value, subject.Value) {
+			continue
+		}
 		held := r.holding(rules, fn)
+		held.collection = held.collection || held.owned && len(ruleObjects(s.Frame)) > 0
 		if !held.isRules(v, test, rules.Value) || held.constant && (r.MeansRefusal(rules.Value) || words.Allowing.In(rules.Value.Text())) || r.tracksDuplicates(s, test) {
 			continue
 		}
@@ -77,6 +82,24 @@ func (r *Roles) checkAt(s *flow.Step, v verdict, declared bool) *Check {
 	}
 	return nil
 }
+
+func isPortOrCall(values ...*program.Value) bool {
+	return slices.ContainsFunc(values, func(v *program.Value) bool {
+		return words.Destination.In(v.String()) || words.Syscall.In(v.String(), v.Type.Name())
+	})
+}
+
+// ruleObjects returns the values, named as rules, whose methods a stack runs.
+func ruleObjects(f *program.Frame) (objects []flow.Ref) {
+	for ; f != nil; f = f.Caller {
+		if call := f.Call; call.Op == ir.Call && call.Mode&ir.Receiver != 0 && singleRule.Ends(call.Args[0].Type.Name()) {
+			objects = append(objects, flow.Ref{Value: call.Args[0], Frame: f.Caller})
+		}
+	}
+	return objects
+}
+
+var singleRule = words.Set{"rule": true}
 
 // tracksDuplicates reports whether a lookup is in a map that the same function fills under the same key,
 // to skip what it has seen, to count, or to remember a result.

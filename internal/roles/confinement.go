@@ -83,6 +83,8 @@ func confiningUse(p *program.Program, v *program.Value, declared declarations) s
 	case !v.IsCall():
 	case p.Row(v, nil, confiningEffects...) != nil:
 		return "the program calls " + v.Symbol.String()
+	case v.Op == ir.Call && len(v.Args) > 1 && v.Args[0].Op == ir.Const && isFirewallProgram(v.Args[0].Text()):
+		return "the program runs " + v.Args[0].Text()
 	case p.Row(v, nil, model.Command) != nil:
 		name := v.Operand(v.Symbol.Row(model.Command).Subject).Plain()
 		if name.Op == ir.Const && (isFirewallProgram(name.Text()) || words.SandboxProgram.In(path.Base(name.Text()))) {

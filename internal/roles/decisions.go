@@ -16,6 +16,8 @@ type Decision struct {
 	Func     *program.Func
 	Checks   []*Check
 	Evidence string
+
+	verdicts []verdict
 }
 
 // A Check is the operation in which a decision holds what it judges against its rules.
@@ -91,7 +93,7 @@ func isMatcher(fn *program.Func) bool {
 		return false
 	}
 	isRuleSet := func(name string) bool {
-		return words.Rules.In(name) && !words.Set{"rule": true}.Ends(name) || SenseOfName(name) != Unknown
+		return words.Rules.In(name) && !singleRule.Ends(name) || SenseOfName(name) != Unknown
 	}
 	return isRuleSet(owner) || slices.ContainsFunc(fn.Values, func(v *program.Value) bool {
 		return v.Op == ir.Field && v.Symbol.Owner != nil && v.Symbol.Type.IsCollection() && (SenseOfName(v.Symbol.Base()) != Unknown || isRuleSet(v.Symbol.Qualifier()))
@@ -116,7 +118,7 @@ func (r *Roles) decisionBy(fn *program.Func, verdicts []verdict, declared bool) 
 	if len(verdicts) == 0 && !declared || fn.Pos().Line == 0 || r.declared.withdraws("decision", fn.Outermost().Symbol) {
 		return nil
 	}
-	d := &Decision{Func: fn}
+	d := &Decision{Func: fn, verdicts: verdicts}
 	seen := map[flow.Ref]bool{}
 	for _, v := range verdicts {
 		for _, check := range r.checksBehind(v, declared, seen) {

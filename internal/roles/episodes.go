@@ -140,11 +140,11 @@ func (r *Roles) Descend(entry *Entry, enters func(*program.Frame) bool, visit fu
 					continue
 				}
 				for _, callee := range r.Targets(ref) {
-					if contexts[callee] >= maxContexts {
+					if contexts[callee] >= maxContexts || !enters(&program.Frame{Call: v, Callee: callee, Caller: f}) {
 						continue
 					}
 					inner := r.Enter(f, v, callee)
-					if id := (activation{callee, inner.Recent()}); !seen[id] && enters(inner) {
+					if id := (activation{callee, inner.Recent()}); !seen[id] {
 						seen[id] = true
 						contexts[callee]++
 						descend(callee, inner)

@@ -17,7 +17,7 @@ type Content struct {
 	Constants []*flow.Step // those that are not zero
 	Policy    []*flow.Step // reads of policy as it stands
 	Calls     []*flow.Step // the library calls on the way
-	Verdict   bool         // some of it is a decision's verdict
+	Additions []*flow.Step // the appends and map stores on the way
 	Resolved  bool         // some of it is the address of a name
 }
 
@@ -41,14 +41,15 @@ func (r *Roles) ContentOf(refs ...flow.Ref) *Content {
 		Visit: func(s *flow.Step) bool {
 			v, site := s.Value, s.Site()
 			c.Resolved = c.Resolved || r.SourceOf(s) == model.Resolved || site.IsCall() && looksUpName(CalledName(site))
+			if w := s.Write; w != nil && (w.At.Op == ir.Update || w.At.Op == ir.Store && w.Value.IsBuiltin("append")) {
+				c.Additions = append(c.Additions, s)
+			}
 			switch {
 			case v.Type.IsError() && !s.IsOutput() || v.Type.Is("context", "Context"):
 				return false
 			case (v.Op == ir.Field || v.Op == ir.Global) && r.Policy.Cell(v.Symbol) != nil && r.isStanding(s):
 				c.Policy = append(c.Policy, s)
 				return false
-			case site.IsCall() && slices.ContainsFunc(site.Callees(), func(fn *program.Func) bool { return r.decided[fn] != nil }) && v.Type.Kind != ir.String:
-				c.Verdict = true
 			case site.IsReceive(), r.Row(site, s.Frame, model.Input, model.ReadFile, model.Open, model.Restore, model.Wait) != nil,
 				s.IsOutput() && s.Write.Row.Effect == model.Decode && !s.Write.Value.Type.IsCollection(), site.Op == ir.Invoke && site.IsOpaque() && site.Symbol.Pkg != nil:
 				if leaf(s); s.IsOutput() {

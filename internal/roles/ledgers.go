@@ -120,7 +120,7 @@ func (r *Roles) findLedgerOps(e *Episode) {
 	}
 	r.Descend(e.Entry, func(f *program.Frame) bool {
 		fn := f.Callee
-		return l.reaching[fn] && isNear(f, installing) && !r.declared.gives("ledger", fn.Symbol) && !r.declared.withdraws("ledger", fn.Symbol)
+		return l.reaching[fn] && isNear(f, installing) && !isLogging(fn) && !r.declared.gives("ledger", fn.Symbol) && !r.declared.withdraws("ledger", fn.Symbol)
 	}, func(at flow.Ref) {
 		if l.candidates[at.Value] {
 			if op := r.ledgerOpAt(at); op != nil {
@@ -129,6 +129,16 @@ func (r *Roles) findLedgerOps(e *Episode) {
 		}
 	})
 }
+
+// isLogging reports whether fn is the program's own diagnostic logger.
+func isLogging(fn *program.Func) bool {
+	return logLevels.Starts(fn.Name()) && len(fn.Results) == 0 && (logging.Ends(fn.Pkg.Name) || logging.Ends(fn.Symbol.Qualifier()))
+}
+
+var (
+	logging   = words.Set{"log": true, "logger": true, "logging": true}
+	logLevels = words.Set{"debug": true, "debugf": true, "info": true, "infof": true, "warn": true, "warnf": true, "warning": true, "error": true, "errorf": true, "log": true, "logf": true, "printf": true}
+)
 
 // ledgerDepth is how many functions, mere wrappers aside, may lie between the way to an install and its record.
 const ledgerDepth = 4

@@ -2,7 +2,6 @@ package roles
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/policylint/policylint/internal/flow"
 	"github.com/policylint/policylint/internal/ir"
@@ -136,7 +135,7 @@ const httpForbidden = 403
 func (r *Roles) MeansRefusal(v *program.Value) bool {
 	switch v.Op {
 	case ir.Const:
-		return r.saysRefusal(v.Name()) || strings.HasSuffix(v.Name(), "Drop") || r.saysRefusal(v.Text())
+		return r.saysRefusal(v.Name()) || words.Denying.Ends(v.Name()) || r.saysRefusal(v.Text())
 	case ir.Box:
 		return r.MeansRefusal(v.Args[0]) || v.Type.IsError() && r.saysRefusal(v.Args[0].Type.Name())
 	case ir.Load:

@@ -74,8 +74,30 @@ func (r *Roles) findPolicy() {
 			owners[cell.Symbol.Owner] = true
 		}
 	}
+	r.findOtherRules(owners)
 	r.findSwitches(owners)
 	r.findDeclaredPolicy()
+}
+
+// findOtherRules finds the tables, kept beside the rules, that a verdict holds something other than the destination against.
+func (r *Roles) findOtherRules(owners map[*program.Type]bool) {
+	for _, d := range r.Decisions {
+		seen := map[flow.Ref]bool{}
+		for _, v := range d.verdicts {
+			if v.grade != plain {
+				continue
+			}
+			for _, check := range r.checksBehind(v, true, seen) {
+				if check.Decision = d; check.Rules.Value == nil {
+					continue
+				}
+				last := r.PlaceOf(r.Argument(check.Rules).Value).Path.LastField()
+				if last != nil && owners[last.Head.Owner] && r.Policy.Cell(last.Head) == nil && last.Head.Type.IsCollection() && words.Rules.Ends(last.Head.Qualifier()) {
+					r.traceRules(check)
+				}
+			}
+		}
+	}
 }
 
 // traceRules follows a check's rules back through the fields and containers that hold them.
@@ -98,7 +120,7 @@ func (r *Roles) traceRules(check *Check) {
 		}
 		r.addRead(read)
 		return true
-	}}, check.Rules)
+	}}, append([]flow.Ref{check.Rules}, ruleObjects(check.Match.Frame)...)...)
 	if !inField && r.Policy.readOf[check.Rules].Step != nil {
 		r.addCell(nil, r.Policy.readOf[check.Rules], check.Sense)
 	}

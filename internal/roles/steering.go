@@ -118,7 +118,9 @@ func (r *Roles) leversIn(fn *program.Func, d *Decision, judges map[*program.Func
 			spares := slices.ContainsFunc(refusals, func(refusal *program.Block) bool {
 				return slices.Contains(Guards(refusal), other) && !slices.Contains(Guards(refusal), edge)
 			}) && (slices.ContainsFunc(passes, edge.Leads) || slices.ContainsFunc(checks, edge.Leads) || !slices.ContainsFunc(refusals, edge.Leads))
-			if bypasses || spares || r.isGuard(fn, b) || readsKeptVerdict(cond, d) && slices.ContainsFunc(checks, edge.Leads) {
+			picks := d.Func == fn && (slices.ContainsFunc(checks, edge.Guards) || returnsVerdict && slices.ContainsFunc(passes, edge.Guards)) && !r.failsAtOnce(other) && r.Refusal(other.To()) == nil &&
+				(slices.ContainsFunc(checks, other.Leads) || slices.ContainsFunc(refusals, other.Leads))
+			if bypasses || spares || picks || r.isGuard(fn, b) || readsKeptVerdict(cond, d) && slices.ContainsFunc(checks, edge.Leads) {
 				sense := Allows
 				if !bypasses && !spares {
 					sense = Unknown

@@ -66,7 +66,7 @@ func checkDoubleFetch(s *check.Subject) {
 	for _, f := range sv.flaws {
 		// A helper that carries out its caller's verdict shares the caller's flaw.
 		if f.read.Ascents == 0 || !slices.ContainsFunc(sv.flaws, func(other flaw) bool {
-			return slices.ContainsFunc(f.resume.Func().Callers, func(call *program.Value) bool { return call.Func() == other.resume.Func() })
+			return slices.ContainsFunc(f.edge.From.Func.Callers, func(call *program.Value) bool { return call.Func() == other.edge.From.Func })
 		}) {
 			sv.report(f)
 		}
@@ -165,7 +165,7 @@ func (sv *supervisor) check(fn *program.Func) {
 	}
 	for _, goOn := range goOns {
 		for _, edge := range goOn.Block.AllControls() {
-			byDefault := slices.ContainsFunc(refusals, func(v *program.Value) bool { return v.Dominates(goOn) })
+			byDefault := slices.ContainsFunc(refusals, func(v *program.Value) bool { return v.Block != goOn.Block && v.Dominates(goOn) })
 			if !edge.Other().Leads(goOn.Block) && (byDefault || sv.onlyRefuses(edge.Other(), refusals, goOns) || sameSwitch(edge, refusals)) {
 				choices = append(choices, edge)
 			}
@@ -213,24 +213,40 @@ func (sv *supervisor) resumeAfter(edge program.Edge, goOns, takeOvers []*program
 		}
 	}
 	// Otherwise the function must leave alone an answer that says so by default.
-	if roles.LeadsAround(edge, roles.Ends(edge.From.Func), obstacles) && sv.continuesByDefault(edge.From.Last(), answerDepth) {
+	ends := roles.Ends(edge.From.Func)
+	if sends := slices.DeleteFunc(sv.Calls(model.Reply), func(v *program.Value) bool { return v.Func() != edge.From.Func }); len(sends) > 0 {
+		ends = blocksOf(sends)
+	}
+	if !roles.LeadsAround(edge, ends, obstacles) {
+		return nil
+	}
+	// A tracer's resume has a place of its own; a flag that was set beforehand has none.
+	resume := sv.defaultResume(edge.From.Last(), answerDepth)
+	if resume != nil && !resume.IsCall() {
 		return edge.From.Condition()
 	}
-	return nil
+	return resume
 }
 
-// continuesByDefault reports whether, around an instruction, the call goes on unless something says otherwise.
-func (sv *supervisor) continuesByDefault(at *program.Value, depth int) bool {
+// defaultResume returns the instruction, around at, that lets the call go on unless something says otherwise.
+func (sv *supervisor) defaultResume(at *program.Value, depth int) *program.Value {
 	fn := at.Func()
 	for _, v := range sv.sites(fn, func(a answer) bool { return a == continues }) {
 		if v.Op == ir.Store && v.Dominates(at) || v.IsCall() && at.IsCall() && at.Precedes(v) && len(sv.Calls(model.Continue)) > 0 {
-			return true
+			return v
 		}
 	}
-	makesAnswer := slices.ContainsFunc(fn.Values, func(v *program.Value) bool {
+	if depth == 0 || slices.ContainsFunc(fn.Values, func(v *program.Value) bool {
 		return v.Op == ir.Store && sv.ReplyAt(v) != 0 && sv.PlaceOf(v.Args[0]).IsLocal()
-	})
-	return depth > 0 && !makesAnswer && slices.ContainsFunc(fn.Callers, func(call *program.Value) bool { return sv.continuesByDefault(call, depth-1) })
+	}) {
+		return nil
+	}
+	for _, call := range fn.Callers {
+		if resume := sv.defaultResume(call, depth-1); resume != nil {
+			return resume
+		}
+	}
+	return nil
 }
 
 // checkInjection finds a descriptor that the tool is given on the strength of its bytes, after which the call goes on.
@@ -240,7 +256,7 @@ func (sv *supervisor) checkInjection(fn *program.Func, goOns, takeOvers []*progr
 		var resume *program.Value
 		if i := slices.IndexFunc(goOns, inject.Precedes); i >= 0 {
 			resume = goOns[i]
-		} else if !slices.ContainsFunc(takeOvers, func(v *program.Value) bool { return inject.Precedes(v) && sv.answerOf(v)&emulates != 0 }) && sv.continuesByDefault(inject, answerDepth) {
+		} else if !slices.ContainsFunc(takeOvers, func(v *program.Value) bool { return inject.Precedes(v) && sv.answerOf(v)&emulates != 0 }) && sv.defaultResume(inject, answerDepth) != nil {
 			resume = inject
 		}
 		if resume == nil {
@@ -307,7 +323,7 @@ func (sv *supervisor) report(f flaw) {
 	t.Add(resume, "%s; the kernel reads the tool's memory afresh", f.outcome)
 	sv.Report(resume, finding.Finding{
 		Rule:    "double-fetch",
-		Message: fmt.Sprintf("%s judges a copy of the tool's memory and then lets the kernel read that memory again; another thread of the tool can change it in between", resume.Func()),
+		Message: fmt.Sprintf("%s judges a copy of the tool's memory and then lets the kernel read that memory again; another thread of the tool can change it in between", f.edge.From.Func),
 		Trace:   t,
 		Remedy:  "Make the call in the supervisor from the copy that was checked (unix.PidfdGetfd gives you the tool's socket), and reply with its result instead of continuing. NotifIDValid does not close this gap.",
 	})

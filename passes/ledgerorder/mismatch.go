@@ -7,6 +7,7 @@ import (
 	"github.com/policylint/policylint/internal/flow"
 	"github.com/policylint/policylint/internal/ir"
 	"github.com/policylint/policylint/internal/model"
+	"github.com/policylint/policylint/internal/program"
 	"github.com/policylint/policylint/internal/roles"
 	"github.com/policylint/policylint/internal/words"
 )
@@ -27,6 +28,11 @@ func mismatch(p *proof) *flaw {
 	if change := p.changeAfter(at.op); change != nil {
 		f.message = fmt.Sprintf("%s, but %s changes the grant, and %s records it as it was before", p.change(), change.Site().CalleeName(), p.recordName(at.op))
 		f.before.Add(change.Site(), "what is installed goes through %s; what is recorded does not", change.Site().CalleeName())
+		return f
+	}
+	if addition := p.additionAfter(at.op); addition != nil {
+		f.message = fmt.Sprintf("%s, but the grant is extended after %s has recorded it", p.change(), p.recordName(at.op))
+		f.before.Add(addition, "this adds to what was recorded")
 		return f
 	}
 	if part := p.omitted(); part != "" {
@@ -67,6 +73,18 @@ func (p *proof) changeAfter(op *roles.LedgerOp) *flow.Step {
 		isStoresOwn := site.Frame != nil && !words.Set{"eval": true, "abs": true, "dir": true}.Starts(site.Value.Symbol.Base()) && belowRecord(p, op, site)
 		if !slices.ContainsFunc(p.records, isSeen) && !isStoresOwn && slices.ContainsFunc(p.ContentOf(site).Inputs, op.Content.Holds) {
 			return call
+		}
+	}
+	return nil
+}
+
+// additionAfter returns a store that adds to the very object that was recorded, once that is done.
+func (p *proof) additionAfter(op *roles.LedgerOp) *program.Value {
+	for _, s := range p.install.Grant.Additions {
+		site := s.With(s.Write.At)
+		inRecorded := slices.ContainsFunc(op.Content.Additions, func(recorded *flow.Step) bool { return recorded.Write == s.Write && recorded.Frame == s.Frame })
+		if inRecorded && roles.Precedes(op.At, site) && !roles.Precedes(site, op.At) && !belowRecord(p, op, site) && roles.Precedes(site, p.install.At) {
+			return s.Write.At
 		}
 	}
 	return nil

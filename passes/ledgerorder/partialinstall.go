@@ -23,6 +23,7 @@ func checkPartialInstall(s *check.Subject) {
 		flags := flagsOf(s, call, row)
 		_, known := s.Constants(flags)
 		switch synced := row.Mask != 0 && s.MayHaveBits(flags, row.Mask); {
+		case isInForkedChild(s, call):
 		case !synced && (row.Mask == 0 || known):
 			checkPinned(s, call)
 		case !synced:
@@ -34,6 +35,14 @@ func checkPartialInstall(s *check.Subject) {
 				"Install the filter with a call that reports a failed sync, or check afterwards that it is in force.")
 		}
 	}
+}
+
+// isInForkedChild reports whether a raw execve follows in the same function. Only the child of a raw fork,
+// which has one thread and cannot use the runtime, is written that way.
+func isInForkedChild(s *check.Subject, install *program.Value) bool {
+	return slices.ContainsFunc(s.Calls(model.Exec), func(exec *program.Value) bool {
+		return exec.Func() == install.Func() && install.Precedes(exec) && len(s.Row(exec, nil, model.Exec).When) > 0
+	})
 }
 
 // flagsOf returns the flags of a call. A library that takes a struct has them in a field.

@@ -219,7 +219,8 @@ func (p *proof) detach(at progress, op *roles.LedgerOp) progress {
 func (p *proof) noteLater(at progress, op *roles.LedgerOp) {
 	install, record := roles.Diverge(p.install.At, op.At)
 	isNextTurn := record.Value.Mode&ir.Defer == 0 && roles.Precedes(op.At, p.install.At) && !install.Value.Dominates(record.Value)
-	if at.owed && p.later == nil && !isNextTurn {
+	follows := record.Value.Mode&ir.Defer != 0 || roles.Precedes(p.install.At, op.At)
+	if at.owed && p.later == nil && follows && !isNextTurn {
 		p.later = op
 	}
 }

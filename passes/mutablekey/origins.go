@@ -366,7 +366,10 @@ func (t *tracer) isKeptFromSetUp(s *flow.Step) bool {
 
 // isWhileDeciding reports whether the runtime reads its own state anew for a request.
 func (t *tracer) isWhileDeciding(s *flow.Step) bool {
-	if s.Distant || s.Passes((*flow.Step).IsOutput) || slices.ContainsFunc(s.Frame.Calls(), func(call *program.Value) bool { return call.IsOpaque() && call.Timing() == model.Once }) {
+	isCached := s.Passes(func(on *flow.Step) bool {
+		return on.Write != nil && !on.Write.IsLocal() && on.Write.Path.LastField() != nil
+	})
+	if s.Distant || isCached || s.Passes((*flow.Step).IsOutput) || slices.ContainsFunc(s.Frame.Calls(), func(call *program.Value) bool { return call.IsOpaque() && call.Timing() == model.Once }) {
 		return false
 	}
 	top := roles.Stack(s.Ref)[0].Value

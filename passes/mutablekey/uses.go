@@ -24,11 +24,12 @@ type search struct {
 
 // A cause is what one finding stands for: a table, or all that one name does to one decision.
 type cause struct {
-	kind     *kind
-	field    *program.Symbol
-	value    *program.Value
-	name     string
-	decision *roles.Decision
+	kind       *kind
+	field      *program.Symbol
+	value      *program.Value
+	name       string
+	decision   *roles.Decision
+	inDecision bool
 }
 
 func checkKeys(s *check.Subject) {
@@ -273,12 +274,15 @@ func (x *search) placeOfDirectUse(s *flow.Step) *flow.Step {
 }
 
 func (x *search) report(s *flow.Step, test roles.Test, key flow.Ref, o *origin, u use, d *roles.Decision) {
-	c, source := cause{kind: o.kind, value: o.Site()}, cause{kind: o.kind, value: o.Site(), decision: d}
+	c, source := cause{kind: o.kind, value: o.Site()}, cause{kind: o.kind, value: o.Site(), decision: d, inDecision: roles.Stack(s.Ref)[0].Value.Func() == d.Func}
 	if test.Table != nil {
 		place := x.PlaceOf(test.Table)
 		if c.value = place.Root; place.Path.LastField() != nil {
 			c = cause{kind: o.kind, field: place.Path.LastField().Head}
 		}
+	}
+	if test.Table == nil {
+		c.inDecision = source.inDecision
 	}
 	if x.reported[c] || x.reported[source] {
 		return

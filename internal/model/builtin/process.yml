@@ -6,6 +6,11 @@ models:
   - {packages: [os/exec], symbols: [Cmd.Start, Cmd.Run, Cmd.Output, Cmd.CombinedOutput], effect: start, subject: recv}
   - {packages: [os, syscall], symbols: [StartProcess, ForkExec], effect: spawn, subject: arg0}
   - {packages: [syscall, golang.org/x/sys/unix], symbols: [Exec], effect: exec, subject: arg0}
+  - packages: [syscall, golang.org/x/sys/unix]
+    symbols: [Syscall, Syscall6, RawSyscall, RawSyscall6]
+    when: [{operand: arg0, is: [59, 322]}]
+    effect: exec
+    subject: arg1
   - {packages: [syscall], symbols: [SysProcAttr.Cloneflags, SysProcAttr.Unshareflags, SysProcAttr.Ptrace, SysProcAttr.UseCgroupFD, SysProcAttr.Chroot], effect: isolate}
   - {packages: [syscall, golang.org/x/sys/unix], symbols: [Unshare, Setns, PivotRoot, PtraceAttach, PtraceSeize], effect: isolate}
   - {packages: [os, os/exec, syscall], symbols: [Cmd.Env, ProcAttr.Env], effect: environment}
