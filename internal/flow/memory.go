@@ -160,8 +160,8 @@ const maxRecordFields = 12
 
 // expandCallees steps into the functions that are given a reference to the value and write through it.
 func (w *walker) expandCallees(s *Step, root *program.Value) {
-	// A sign that lies close by is not looked for in all that an object's methods write.
-	if root.Op == ir.Global || w.isFull() || w.Radius > 0 && s.effects && len(root.Type.Deref().Fields) > maxRecordFields {
+	// What the methods of a large object write is matched by field, or is no sign that lies close by.
+	if root.Op == ir.Global || w.isFull() || (w.Radius > 0 || w.Heap && w.Derive) && s.effects && len(root.Type.Deref().Fields) > maxRecordFields {
 		return
 	}
 	for _, p := range w.passed[root] {

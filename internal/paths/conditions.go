@@ -251,6 +251,26 @@ func (e *Explorer[S]) status(ret *program.Value, fs facts) Truth {
 	return Unknown
 }
 
+// flagIndex returns the boolean among results that end in an error, or -1.
+func flagIndex(results []*program.Type) int {
+	if len(results) < 2 || !results[len(results)-1].IsError() {
+		return -1
+	}
+	return slices.IndexFunc(results, func(t *program.Type) bool { return t.Kind == ir.Bool })
+}
+
+// flags holds the two values that an Outcome's flag may point to, so that equal flags are equal pointers.
+var flags = [2]Truth{Zero, NonZero}
+
+func (e *Explorer[S]) flag(ret *program.Value, fs facts) *Truth {
+	if i := flagIndex(ret.Func().Results); i >= 0 {
+		if known := slices.Index(flags[:], e.truth(ret.Args[i], fs)); known >= 0 {
+			return &flags[known]
+		}
+	}
+	return nil
+}
+
 // learn returns the facts after an instruction has had an outcome.
 func (e *Explorer[S]) learn(v *program.Value, o Outcome[S], fs facts) facts {
 	switch {
@@ -270,6 +290,9 @@ func (e *Explorer[S]) learn(v *program.Value, o Outcome[S], fs facts) facts {
 		}
 		for _, f := range o.captured {
 			fs = fs.with(f.key, f.truth)
+		}
+		if i := flagIndex(v.ResultTypes()); i >= 0 && o.flag != nil && v.Result(i) != nil {
+			fs = fs.with(e.intern(key{root: v.Result(i)}), *o.flag)
 		}
 		if i := statusIndex(v.ResultTypes()); i >= 0 && v.Result(i) != nil && len(v.Result(i).Users()) > 0 {
 			return fs.with(e.intern(key{root: v.Result(i)}), o.Status)

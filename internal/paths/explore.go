@@ -21,7 +21,8 @@ type Outcome[S comparable] struct {
 	State  S
 	Status Truth
 
-	captured facts // about the variables that a closure shares with its caller
+	flag     *Truth // of the boolean that is returned beside an error, if that is known
+	captured facts  // about the variables that a closure shares with its caller
 }
 
 // Stay returns the one outcome of an instruction that cannot fail.
@@ -194,7 +195,7 @@ func (r *run[S]) execute(v *program.Value, configs []config[S]) []config[S] {
 	for _, c := range configs {
 		switch {
 		case v.Op == ir.Return:
-			r.finish(Outcome[S]{c.state, r.status(v, c.facts), r.shared(c.facts, v.Func())})
+			r.finish(Outcome[S]{c.state, r.status(v, c.facts), r.flag(v, c.facts), r.shared(c.facts, v.Func())})
 		case v.Op == ir.RunDefers:
 			next = append(next, r.runDefers(c)...)
 		case v.Mode&ir.Defer != 0:
@@ -238,7 +239,7 @@ func merge[S comparable](configs []config[S]) []config[S] {
 
 func (r *run[S]) finish(o Outcome[S]) {
 	if !slices.ContainsFunc(r.outcomes, func(known Outcome[S]) bool {
-		return known.State == o.State && known.Status == o.Status && o.captured.implies(known.captured)
+		return known.State == o.State && known.Status == o.Status && known.flag == o.flag && o.captured.implies(known.captured)
 	}) {
 		r.outcomes = append(r.outcomes, o)
 	}

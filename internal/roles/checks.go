@@ -113,8 +113,14 @@ func (r *Roles) tracksDuplicates(s *flow.Step, test Test) bool {
 		return false
 	}
 	return slices.ContainsFunc(s.Value.Func().Values, func(v *program.Value) bool {
-		return v.Op == ir.Update && r.PlaceOf(v.Args[0]) == table && r.PlaceOf(v.Args[1]) == r.PlaceOf(test.Key) && (isScratch || v.Args[2].Op != ir.Const)
+		return v.Op == ir.Update && r.PlaceOf(v.Args[0]) == table && r.PlaceOf(v.Args[1]) == r.PlaceOf(test.Key) && (isScratch || v.Args[2].Op != ir.Const || isAlwaysAdded(s.Value, v))
 	})
+}
+
+// isAlwaysAdded reports whether a key that a lookup misses is then added with nobody asked.
+func isAlwaysAdded(lookup, update *program.Value) bool {
+	controls := update.Block.Controls()
+	return len(controls) == 1 && controls[0].From == lookup.Block
 }
 
 var configuration = words.Set{"config": true, "option": true, "setting": true, "policy": true, "rule": true, "profile": true}

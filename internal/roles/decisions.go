@@ -179,13 +179,6 @@ func (r *Roles) verdicts(fn *program.Func, declared bool) (found []verdict) {
 			found = append(found, verdict{value: value, sense: Allows, grade: plain, why: "answers with the outcome"})
 		}
 	}
-	for _, b := range refusals {
-		for _, edge := range b.AllControls() {
-			if other := edge.Other(); !other.Leads(b) && !r.failsAtOnce(other) && !slices.ContainsFunc(refusals, other.Leads) {
-				add(edge, likely, "may refuse on the outcome")
-			}
-		}
-	}
 	for _, b := range passes {
 		g := faint
 		if slices.ContainsFunc(b.Values, r.passesItself) {
@@ -196,6 +189,13 @@ func (r *Roles) verdicts(fn *program.Func, declared bool) (found []verdict) {
 			endsSearch := loop != nil && !loop.Contains(b) && LeadsAround(other, Ends(fn), passes)
 			if !slices.ContainsFunc(passes, other.Leads) || endsSearch {
 				add(other, g, "lets the request through on the outcome")
+			}
+		}
+	}
+	for _, b := range refusals {
+		for _, edge := range b.AllControls() {
+			if other := edge.Other(); !other.Leads(b) && !r.failsAtOnce(other) && !slices.ContainsFunc(refusals, other.Leads) {
+				add(edge, likely, "may refuse on the outcome")
 			}
 		}
 	}

@@ -50,7 +50,7 @@ func (r *Roles) ContentOf(refs ...flow.Ref) *Content {
 			case (v.Op == ir.Field || v.Op == ir.Global) && r.Policy.Cell(v.Symbol) != nil && r.isStanding(s):
 				c.Policy = append(c.Policy, s)
 				return false
-			case site.IsReceive(), r.Row(site, s.Frame, model.Input, model.ReadFile, model.Open, model.Restore, model.Wait) != nil,
+			case site.IsReceive(), r.Row(site, s.Frame, model.Input, model.ReadFile, model.Open, model.Restore, model.Wait, model.Egress) != nil,
 				s.IsOutput() && s.Write.Row.Effect == model.Decode && !s.Write.Value.Type.IsCollection(), site.Op == ir.Invoke && site.IsOpaque() && site.Symbol.Pkg != nil:
 				if leaf(s); s.IsOutput() {
 					return r.IsStatic(s.With(s.Write.Value))

@@ -117,7 +117,7 @@ func (r *Roles) onlyResolves(in *Install) bool {
 	for _, ref := range Stack(in.At) {
 		resolved = resolved || slices.ContainsFunc(ref.Value.Args, func(arg *program.Value) bool { return r.looksUpNames(arg) }) || resolving.In(ref.Value.Func().Name())
 	}
-	return resolved && !naming.In(in.Target) && !slices.ContainsFunc(Stack(in.At), func(ref flow.Ref) bool { return words.Escalating.Starts(ref.Value.Func().Name()) && ref.Frame == nil })
+	return resolved && (!naming.In(in.Target) || addressing.In(in.Target)) && !slices.ContainsFunc(Stack(in.At), func(ref flow.Ref) bool { return words.Escalating.Starts(ref.Value.Func().Name()) && ref.Frame == nil })
 }
 
 // looksUpNames reports whether a value is the result of a function that resolves names.
@@ -128,6 +128,8 @@ func (r *Roles) looksUpNames(v *program.Value) bool {
 	call, _ := v.Source()
 	return v.Type.Kind == ir.Slice && slices.ContainsFunc(call.Callees(), func(fn *program.Func) bool { return r.resolvers[fn] })
 }
+
+var addressing = words.Set{"ip": true, "addr": true}
 
 var naming = words.Set{"domain": true, "name": true, "hostname": true}
 

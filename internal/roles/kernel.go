@@ -237,8 +237,15 @@ func (r *Roles) FilterMap(handle flow.Ref) (name string, sense Sense, ok bool) {
 	if declared || words.Rules.In(names...) && !words.Counting.In(names...) {
 		return name, Unknown, true
 	}
-	return name, Unknown, !words.Counting.In(names...) && words.Destination.In(names...) && len(r.Calls(model.Attach)) > 0 || !words.Counting.In(names...) && r.attachesFilter()
+	if words.Counting.In(names...) || len(r.Calls(model.Attach)) == 0 {
+		return name, Unknown, false
+	}
+	// The program speaks for a map only where there are few; a large filter also keeps books.
+	isOneOfFew := len(r.Calls(model.MapPut)) <= 2
+	return name, Unknown, words.Destination.In(names...) || networks.In(names...) || isOneOfFew && r.attachesFilter()
 }
+
+var networks = words.Set{"net": true, "network": true, "subnet": true}
 
 // attachesFilter reports whether the program attaches a BPF program that is named for filtering.
 func (r *Roles) attachesFilter() bool {

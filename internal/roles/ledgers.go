@@ -112,10 +112,10 @@ func (r *Roles) remembers(v *program.Value) bool {
 
 func (r *Roles) findLedgerOps(e *Episode) {
 	l := r.ledgerCandidates()
-	installing := map[*program.Frame]bool{nil: true}
+	installing := map[*program.Func]bool{}
 	for _, in := range e.Installs {
-		for f := in.At.Frame; !installing[f]; f = f.Caller {
-			installing[f] = true
+		for _, ref := range Stack(in.At) {
+			installing[ref.Value.Func()] = true
 		}
 	}
 	r.Descend(e.Entry, func(f *program.Frame) bool {
@@ -143,9 +143,9 @@ var (
 // ledgerDepth is how many functions, mere wrappers aside, may lie between the way to an install and its record.
 const ledgerDepth = 4
 
-func isNear(f *program.Frame, installing map[*program.Frame]bool) bool {
+func isNear(f *program.Frame, installing map[*program.Func]bool) bool {
 	depth := 0
-	for ; !installing[f] && depth <= ledgerDepth; f = f.Caller {
+	for ; f != nil && !installing[f.Callee] && depth <= ledgerDepth; f = f.Caller {
 		if len(f.Callee.Blocks) > 3 {
 			depth++
 		}

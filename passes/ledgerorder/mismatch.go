@@ -99,7 +99,7 @@ func belowRecord(p *proof, op *roles.LedgerOp, site flow.Ref) bool {
 // omitted names a part of the grant that says who or where, and is in no record.
 func (p *proof) omitted() string {
 	isRecorded := func(leaf *flow.Step) bool {
-		return slices.ContainsFunc(p.records, func(op *roles.LedgerOp) bool { return op.Content.Holds(leaf) })
+		return slices.ContainsFunc(p.records, func(op *roles.LedgerOp) bool { return op.Content.Holds(leaf) || p.holdsRaw(op, leaf) })
 	}
 	keys := p.install.Keys
 	for i, key := range keys {
@@ -128,6 +128,14 @@ func (p *proof) omitted() string {
 		}
 	}
 	return ""
+}
+
+// holdsRaw reports whether a record keeps the bytes that a leaf is decoded from.
+func (p *proof) holdsRaw(op *roles.LedgerOp, leaf *flow.Step) bool {
+	if !leaf.IsOutput() || leaf.Write.Value == nil || slices.ContainsFunc(op.Content.Inputs, func(s *flow.Step) bool { return s.Value == leaf.Value }) {
+		return false
+	}
+	return slices.ContainsFunc(p.ContentOf(leaf.With(leaf.Write.Value)).Subject(), op.Content.Holds)
 }
 
 // partName returns the name of an input that is a tool's identity or a destination, or "".

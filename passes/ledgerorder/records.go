@@ -26,6 +26,7 @@ var judges = []func(*proof) *flaw{late, missing, unchecked, volatile, mismatch, 
 // A report is one finding, which may cover several installs.
 type report struct {
 	*flaw
+	entry *roles.Entry
 	site  *program.Value
 	trace check.Trace
 }
@@ -130,14 +131,15 @@ func add(reports []*report, e *roles.Episode, in *roles.Install, f *flaw, site *
 	steps.Add(in.At.Value, "%s %s %s", in.At.Value.Func(), in.Verb, in.Target)
 
 	for _, r := range reports {
-		if r.rule == f.rule && r.site.Func() == site.Func() && (r.site == site || r.site.Precedes(site) || site.Precedes(r.site)) {
+		follows := r.site.Precedes(site) || site.Precedes(r.site) || e.API && r.entry == e.Entry
+		if r.site == site || r.rule == f.rule && r.site.Func() == site.Func() && follows {
 			if last := steps[len(steps)-1]; !slices.Contains(r.trace, last) {
 				r.trace = append(r.trace, steps...)
 			}
 			return reports
 		}
 	}
-	r := &report{flaw: f, site: site}
+	r := &report{flaw: f, entry: e.Entry, site: site}
 	r.trace.At(e.Pos(), "%s can run while a tool does: %s", e.Func, e.Evidence)
 	r.trace.Calls(in.At.Frame.Calls()[:depthOf(in, site)])
 	r.trace = slices.Concat(r.trace, f.before, steps, f.after)

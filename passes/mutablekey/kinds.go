@@ -18,7 +18,7 @@ type kind struct {
 	remedy   string // for the tool's own; see remedyFor
 }
 
-const bySocket = "Key the rules by what the tool cannot change: the Uid from unix.GetsockoptUcred, with a uid for each tool; the Cgroupid from unix.IoctlPidfdInfo; or a token from crypto/rand.Text that is given to the tool when it starts."
+const bySocket = "Key the rules by what the tool cannot change: the Uid from unix.GetsockoptUcred, with a uid for each tool; its cgroup id, which is the inode of its cgroup directory from unix.Stat; or a token from crypto/rand.Text that is given to the tool when it starts."
 
 var (
 	keyFD = &kind{
@@ -29,7 +29,7 @@ var (
 	keyPID = &kind{
 		rule: "key-pid", what: "a process id", why: "fork changes it and the kernel reuses it",
 		source: model.PID, names: words.PID, isNumber: true,
-		remedy: "Key by the inode of a pidfd (unix.PidfdOpen or SO_PEERPIDFD, then unix.Fstat), by the Cgroupid from unix.IoctlPidfdInfo, or by the Uid from unix.GetsockoptUcred.",
+		remedy: "Key by the inode of a pidfd (unix.PidfdOpen or SO_PEERPIDFD, then unix.Fstat), by cgroup id (the inode of the cgroup directory, from unix.Stat), or by the Uid from unix.GetsockoptUcred.",
 	}
 	keyCwd = &kind{
 		rule: "key-cwd", what: "a working directory", why: "chdir changes it",

@@ -37,11 +37,12 @@ type tracer struct {
 	known    map[flow.Ref]provenance
 	clean    map[place]bool          // what earlier traces found to lead to nothing
 	files    map[*program.Value]bool // whether a decoder's input is a file
-	steering map[*program.Func]bool  // the functions that hold a lever
+	procs    map[*program.Package]bool
+	steering map[*program.Func]bool // the functions that hold a lever
 }
 
 func newTracer(s *check.Subject) *tracer {
-	return &tracer{s, map[flow.Ref]provenance{}, map[place]bool{}, map[*program.Value]bool{}, map[*program.Func]bool{}}
+	return &tracer{s, map[flow.Ref]provenance{}, map[place]bool{}, map[*program.Value]bool{}, map[*program.Package]bool{}, map[*program.Func]bool{}}
 }
 
 // A place is a step, as nearly as a walk tells steps apart.
@@ -200,6 +201,9 @@ var procPath = regexp.MustCompile(`^/proc/(self|thread-self|[^/]*‹[^/]*)/(?:ta
 
 // procFile returns the name that a file under /proc gives away.
 func (t *tracer) procFile(s *flow.Step, path flow.Ref) *origin {
+	if !t.mentionsProc(s) {
+		return nil
+	}
 	for _, text := range t.Texts(path) {
 		m := procPath.FindStringSubmatch(text)
 		if m == nil {
@@ -216,6 +220,22 @@ func (t *tracer) procFile(s *flow.Step, path flow.Ref) *origin {
 	}
 	return nil
 }
+
+// mentionsProc reports whether a package on the way to a step spells a path under /proc. Most files lie elsewhere.
+func (t *tracer) mentionsProc(s *flow.Step) bool {
+	return slices.ContainsFunc(roles.Stack(s.Ref), func(ref flow.Ref) bool {
+		pkg := ref.Value.Func().Pkg
+		mentions, known := t.procs[pkg]
+		if !known {
+			mentions = slices.ContainsFunc(pkg.Strings, func(text string) bool { return strings.HasPrefix(text, "/proc") })
+			t.procs[pkg] = mentions
+		}
+		return mentions && (s.Frame == nil || s.Frame.Depth <= maxProcDepth)
+	})
+}
+
+// maxProcDepth is how many helpers may lie between a key and the file that it is read from.
+const maxProcDepth = 6
 
 // keyIn returns the kind of name in a file. The stat and status files hold several, so what is done with them decides.
 func keyIn(s *flow.Step, file string) *kind {
@@ -375,14 +395,16 @@ func (t *tracer) isWhileDeciding(s *flow.Step) bool {
 	top := roles.Stack(s.Ref)[0].Value
 	fn := top.Func()
 	isKept := s.Passes(func(on *flow.Step) bool { return on.Write != nil && on.Write.Path.LastField() != nil })
-	if !t.LeadsToDecision(fn) || !t.steering[fn] && (isKept || s.Ascents > 2) {
+	if !t.LeadsToDecision(fn) || words.Creating.Starts(fn.Name()) && !slices.ContainsFunc(fn.Values, t.Passes) || !t.steering[fn] && (isKept || s.Ascents > 2) {
 		return false
 	}
 	if t.IsLive(top) {
 		return !slices.ContainsFunc(fn.Values, func(v *program.Value) bool { return t.StartsTool(v) && top.Precedes(v) })
 	}
 	hasLoop := slices.ContainsFunc(fn.Values, t.IsLive)
-	return t.steering[fn] && !hasLoop && !runsOnlyAtStart(fn, map[*program.Func]bool{})
+	result, _ := t.VerdictResult(fn)
+	judges := t.DecisionOf(fn) != nil || result >= 0 && fn.Results[result].Kind == ir.Bool || slices.ContainsFunc(fn.Values, t.Passes) || words.Judging.In(fn.Name())
+	return t.steering[fn] && judges && !hasLoop && !runsOnlyAtStart(fn, map[*program.Func]bool{})
 }
 
 func runsOnlyAtStart(fn *program.Func, seen map[*program.Func]bool) bool {

@@ -106,7 +106,7 @@ func (x *search) walk(from starts, u use) {
 			x.report(x.placeOfDirectUse(s), roles.Test{}, s.Ref, o, u, from.decisions[s.Start().Ref])
 		}
 		// Rules that are read from a file are selected by its path.
-		if row := x.Row(s.Site(), s.Frame, model.ReadFile, model.Open); row != nil && o == nil && u == selectsRules && !s.Distant && x.LeadsToDecision(roles.Stack(s.Ref)[0].Value.Func()) {
+		if row := x.Row(s.Site(), s.Frame, model.ReadFile, model.Open); row != nil && o == nil && u == selectsRules && !s.Distant && s.Turns == 0 && x.LeadsToDecision(roles.Stack(s.Ref)[0].Value.Func()) {
 			path := s.With(s.Site().Operand(row.Subject))
 			if origins := x.trace(path).origins; len(origins) > 0 && !slices.ContainsFunc(x.Texts(path), procPath.MatchString) {
 				x.report(s, roles.Test{}, path, origins[0], u, from.decisions[s.Start().Ref])
@@ -185,6 +185,9 @@ func (x *search) feeds(s *flow.Step, u use) bool {
 // mutableKey returns the operand of a test that is a mutable name, unless the test only asks whether it is there.
 func (x *search) mutableKey(s *flow.Step, test roles.Test, u use) (flow.Ref, *origin) {
 	if test.Table != nil {
+		if elem := test.Table.Type.Elem; elem != nil && (elem.Is("os", "File") || elem.Is("net", "Conn") || elem.Is("bytes", "Buffer")) {
+			return flow.Ref{}, nil // a table of open handles holds no verdict
+		}
 		key := s.With(test.Key)
 		origins := x.trace(key).origins
 		// A search may as well go through the environment for a fixed word.
