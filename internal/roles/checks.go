@@ -57,7 +57,7 @@ func (r *Roles) checkAt(s *flow.Step, v verdict, declared bool) *Check {
 	fn := v.value.Func()
 	for _, pair := range pairs {
 		rules, subject := s.With(pair[0]), s.With(pair[1])
-		if subject.Value.Op == ir.Const || rules.Value.IsBuiltin("len") || rules.Value.Op == ir.Const && len(rules.Value.Text()) <= 2 || subject.Value.Type.Kind == ir.Bool {
+		if subject.Value.Op == ir.Const || rules.Value.IsBuiltin("len") || rules.Value.Op == ir.Const && len(rules.Value.Text()) <= 2 || subject.Value.Type.Kind == ir.Bool || isObject(subject.Value.Type) {
 			continue
 		}
 		// Where no call is intercepted, the only number that is compared as a destination is a port.
@@ -83,6 +83,11 @@ func (r *Roles) checkAt(s *flow.Step, v verdict, declared bool) *Check {
 	return nil
 }
 
+// isObject reports whether values of type t are compared by identity, which no destination is.
+func isObject(t *program.Type) bool {
+	return t.Kind == ir.Pointer && !t.IsLibrary() && t.Elem.Kind == ir.Struct || t.Is("net", "Conn")
+}
+
 func isPortOrCall(values ...*program.Value) bool {
 	return slices.ContainsFunc(values, func(v *program.Value) bool {
 		return words.Destination.In(v.String()) || words.Syscall.In(v.String(), v.Type.Name())
@@ -106,6 +111,9 @@ var singleRule = words.Set{"rule": true}
 func (r *Roles) tracksDuplicates(s *flow.Step, test Test) bool {
 	if test.Table == nil {
 		return false
+	}
+	if r.Row(s.Site(), nil, model.Insert) != nil {
+		return true
 	}
 	table, loop := r.PlaceOf(test.Table), s.Value.Block.Loop()
 	isScratch := table.IsLocal() && table.Root.Func() == s.Value.Func() && (loop == nil || !loop.Open)
@@ -245,6 +253,12 @@ func (h holding) isRules(v verdict, test Test, rules *program.Value) bool {
 // radius bounds, in steps, the searches for signs of what an operand is. Any sign lies close by.
 const radius = 250
 
+// nameAscents is how many callers up a name still says what a parameter is.
+const nameAscents = 1
+
+// nameDistance is the most steps that may lie between a value and what shows it to be a destination.
+const nameDistance = 24
+
 // locating holds the words that make a name a destination wherever they stand, as in "hostOnly".
 var locating = words.Set{"host": true, "domain": true, "url": true, "ip": true, "dst": true, "dest": true}
 
@@ -260,7 +274,7 @@ func (r *Roles) showsDestination(ref flow.Ref, proof, local bool) bool {
 	var reached []*program.Value
 	sure := r.Find(flow.Query{Derive: true, Ascend: !local, Radius: radius, Visit: func(s *flow.Step) bool {
 		source := r.SourceOf(s)
-		if r.Passes(s.Site()) || r.Row(s.Site(), nil, model.ReadFile, model.Open) != nil {
+		if s.Within && s.From.Value.Type.Kind != ir.Struct && s.From.Value.Op != ir.Alloc || r.Passes(s.Site()) || r.Row(s.Site(), nil, model.ReadFile, model.Open) != nil {
 			return false
 		}
 		return (!s.Value.Type.IsError() || s.IsOutput()) && (source == "" || source == model.GuestMemory || source == model.Destination)
@@ -277,6 +291,9 @@ func (r *Roles) showsDestination(ref flow.Ref, proof, local bool) bool {
 		if input := r.Row(s.Site(), s.Frame, model.Input); input != nil {
 			names = append(names, s.Site().Operand(input.Key).Text())
 		}
+		if s.Ascents > nameAscents {
+			names = nil
+		}
 		for _, name := range names {
 			if s.Path.LastField() != nil && !words.Inbound.In(name) {
 				break // the name is that of the whole, and only a field is wanted
@@ -288,11 +305,15 @@ func (r *Roles) showsDestination(ref flow.Ref, proof, local bool) bool {
 			}
 		}
 		inbound = inbound || source == model.Inbound
-		if t := s.Value.Type.Deref().Symbol; named == nil && (source == model.Destination || t != nil && (t.Source() == model.Destination || s.Path == nil && (words.Syscall.Ends(t.Name) || t.Source() == model.Syscall))) {
+		if t := s.Value.Type.Deref().Symbol; named == nil && s.Ascents <= nameAscents+1 && (source == model.Destination || t != nil && (t.Source() == model.Destination || s.Path == nil && (words.Syscall.Ends(t.Name) || t.Source() == model.Syscall))) {
 			named = s
 		}
 		return source == model.Syscall || source == model.SyscallArgs || r.ReadsToolMemory(s)
 	})
+	// A destination is parsed, tidied and passed along; it does not come out of a long computation.
+	if named != nil && len(named.Chain()) > nameDistance {
+		named = nil
+	}
 	return sure != nil || !inbound && (named != nil && !proof || r.isDialled(ref, reached))
 }
 

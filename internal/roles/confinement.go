@@ -27,28 +27,12 @@ func findConfinement(p *program.Program, declared declarations) (sign finding.St
 			return finding.Step{Pos: v.Pos(), Message: why}, true
 		}
 	}
-	for _, t := range p.Types {
-		if IsExtensionPoint(t) {
-			return finding.Step{Pos: t.Symbol.Pos, Message: t.Name() + " is an extension point"}, true
-		}
-		for _, s := range append([]*program.Symbol{t.Symbol}, t.Fields...) {
-			if words.Confines(s.Base()) {
-				return finding.Step{Pos: s.Pos, Message: s.String() + " is named for confinement"}, true
-			}
-		}
+	if sign, found = findNamed(p); found {
+		return sign, true
 	}
-	var last *program.Package
 	for _, fn := range p.Funcs {
-		switch {
-		case fn.Pos().Line == 0:
-		case words.Confines(fn.Name()):
-			return finding.Step{Pos: fn.Pos(), Message: fn.String() + " is named for confinement"}, true
-		case fn.Pkg != last && words.Confines(fn.Pkg.Name):
-			return finding.Step{Pos: fn.Pos(), Message: "package " + fn.Pkg.Name + " is named for confinement"}, true
-		case declared.givesAny(fn.Symbol):
+		if declared.givesAny(fn.Symbol) {
 			return finding.Step{Pos: fn.Pos(), Message: fn.String() + " has a declared role"}, true
-		default:
-			last = fn.Pkg
 		}
 	}
 	for _, pkg := range p.Packages {
@@ -56,6 +40,43 @@ func findConfinement(p *program.Program, declared declarations) (sign finding.St
 			if !directive.Negated {
 				return finding.Step{Pos: pkg.Position(directive.Pos), Message: "a role is declared"}, true
 			}
+		}
+	}
+	return finding.Step{}, false
+}
+
+// funcsPerName is how many functions of its package one name speaks for. In a package
+// of thousands, a stray "egress" is as likely to be about a queue as about a sandbox.
+const funcsPerName = 150
+
+// findNamed looks for an extension point, or for names that speak of confinement.
+func findNamed(p *program.Program) (sign finding.Step, found bool) {
+	signs, size := map[*program.Package][]finding.Step{}, map[*program.Package]int{}
+	note := func(s *program.Symbol) {
+		if words.Confines(s.Base()) {
+			signs[s.Pkg] = append(signs[s.Pkg], finding.Step{Pos: s.Pos, Message: s.String() + " is named for confinement"})
+		}
+	}
+	for _, t := range p.Types {
+		if IsExtensionPoint(t) {
+			return finding.Step{Pos: t.Symbol.Pos, Message: t.Name() + " is an extension point"}, true
+		}
+		for _, s := range append([]*program.Symbol{t.Symbol}, t.Fields...) {
+			note(s)
+		}
+	}
+	for _, fn := range p.Funcs {
+		if fn.Pos().Line == 0 || fn.Parent != nil {
+			continue
+		}
+		if size[fn.Pkg]++; size[fn.Pkg] == 1 && words.Confines(fn.Pkg.Name) {
+			return finding.Step{Pos: fn.Pos(), Message: "package " + fn.Pkg.Name + " is named for confinement"}, true
+		}
+		note(fn.Symbol)
+	}
+	for _, pkg := range p.Packages {
+		if named := signs[pkg]; len(named) > 0 && len(named)*funcsPerName >= size[pkg] {
+			return named[0], true
 		}
 	}
 	return finding.Step{}, false

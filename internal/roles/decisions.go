@@ -115,7 +115,7 @@ func (r *Roles) DecisionOf(fn *program.Func) *Decision {
 }
 
 func (r *Roles) decisionBy(fn *program.Func, verdicts []verdict, declared bool) *Decision {
-	if len(verdicts) == 0 && !declared || fn.Pos().Line == 0 || r.declared.withdraws("decision", fn.Outermost().Symbol) {
+	if !declared && (len(verdicts) == 0 || authenticating.In(fn.Name()) && SenseOfName(fn.Name()) == Unknown) || fn.Pos().Line == 0 || r.declared.withdraws("decision", fn.Outermost().Symbol) {
 		return nil
 	}
 	d := &Decision{Func: fn, verdicts: verdicts}
@@ -135,6 +135,9 @@ func (r *Roles) decisionBy(fn *program.Func, verdicts []verdict, declared bool) 
 	}
 	return d
 }
+
+// authenticating names code that asks who is calling, which is no question of where a tool may go.
+var authenticating = words.Set{"auth": true, "authentication": true, "authenticate": true, "login": true, "origin": true, "cors": true}
 
 func (r *Roles) describeRules(c *Check) string {
 	if c.Rules.Value == nil {

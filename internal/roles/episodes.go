@@ -131,7 +131,7 @@ func (r *Roles) Descend(entry *Entry, enters func(*program.Frame) bool, visit fu
 	var descend func(*program.Func, *program.Frame)
 	descend = func(fn *program.Func, f *program.Frame) {
 		for _, b := range fn.Blocks {
-			if len(b.Values) == 0 || f == nil && !entry.Covers(b.Last()) || r.inOtherLoop(entry, b.Last()) {
+			if len(b.Values) == 0 || !r.BelongsTo(entry, flow.Ref{Value: b.Last(), Frame: f}) {
 				continue
 			}
 			for _, v := range b.Values {
@@ -154,6 +154,11 @@ func (r *Roles) Descend(entry *Entry, enters func(*program.Frame) bool, visit fu
 		}
 	}
 	descend(entry.Func, nil)
+}
+
+// BelongsTo reports whether an instruction that an entry leads to is the entry's own, and not that of another loop.
+func (r *Roles) BelongsTo(entry *Entry, ref flow.Ref) bool {
+	return (ref.Frame != nil || entry.Covers(ref.Value)) && !r.inOtherLoop(entry, ref.Value)
 }
 
 func (r *Roles) inOtherLoop(entry *Entry, v *program.Value) bool {

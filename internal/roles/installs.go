@@ -71,6 +71,9 @@ func (r *Roles) mayBePolicy(place flow.Place, target *program.Value) bool {
 	case !r.Policy.IsContainer(t) || last != nil && t.Kind != ir.Map:
 		return false
 	}
+	if last != nil && target.Type.Symbol == nil && SenseOfName(last.Head.Base()) == Unknown && !words.Destination.In(last.Head.Base()) && !words.Rules.In(last.Head.Base()) {
+		return false // one of the program's many other maps
+	}
 	return target.Binding().Op == ir.Alloc || r.enforcedAs(flow.Ref{Value: target}).Step != nil
 }
 

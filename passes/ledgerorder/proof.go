@@ -114,7 +114,12 @@ func newExplorer[S comparable](p *proof, step func(flow.Ref, S) []paths.Outcome[
 	return &paths.Explorer[S]{
 		Graph:  p.Graph,
 		Enters: func(fn *program.Func) bool { return entered[fn] || also != nil && also(fn) },
-		Step:   step,
+		Step: func(ref flow.Ref, at S) []paths.Outcome[S] {
+			if len(ref.Value.Callees()) > 0 && !p.BelongsTo(p.episode.Entry, ref) {
+				return paths.Stay(at)
+			}
+			return step(ref, at)
+		},
 		Assume: p.isNonEmpty,
 	}
 }

@@ -90,7 +90,7 @@ const (
 
 func (x *search) walk(from starts, u use) {
 	keyed := map[*flow.Step]bool{}
-	x.Walk(flow.Query{Derive: true, Keys: true, Control: true, Heap: true, Ascend: true, Coarse: true, Visit: func(s *flow.Step) bool {
+	x.Walk(flow.Query{Derive: true, Keys: true, Control: true, Heap: true, Ascend: true, Coarse: true, Radius: (len(from.refs) + 20) * radiusPerStart, Visit: func(s *flow.Step) bool {
 		if keyed[s.From] && s.Via != flow.Same || !x.hasSay(s, u) {
 			return false
 		}
@@ -152,6 +152,8 @@ const (
 	maxTurns = 4
 	// Further up than this, rules may still be looked up, but nothing else is about this request.
 	maxAscents = 3
+	// The walk goes nearest first, and a key that has a say lies within this many steps for each start.
+	radiusPerStart = 300
 	// An error from further down than this is a failure, not a verdict.
 	maxErrorDepth = 1
 )
