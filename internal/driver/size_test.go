@@ -89,7 +89,7 @@ func TestSize(t *testing.T) {
 	for name, source := range shapes {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			tree := fixture.New(t, "-- go.mod --\nmodule example.com/big\ngo 1.24\n-- big.go --\npackage big\n"+source)
+			tree := fixture.New(t, "-- go.mod --\nmodule example.com/big\ngo 1.24\n-- big.go --\npackage sandbox\n"+source)
 			result := run(t, driver.Request{Dir: tree.Dir})
 			tree.Expect(sites(tree, result))
 			expectErrors(t, result)
