@@ -36,6 +36,44 @@ func (p *EgressPolicy) Grant(tool, host string) error {
 	return p.Ledger.Record(tool, host)
 }
 `
+	// journalledPolicy records in a file, once in time and once too late.
+	journalledPolicy = `
+import ("fmt"; "os")
+
+type Journal struct{ file *os.File }
+
+func (j *Journal) Record(tool, host string) error {
+	if _, err := fmt.Fprintln(j.file, tool, host); err != nil {
+		return err
+	}
+	return j.file.Sync()
+}
+
+type EgressPolicy struct {
+	journal *Journal
+	hosts   map[string]bool
+}
+
+func New(path string) (*EgressPolicy, error) {
+	file, err := os.Create(path)
+	return &EgressPolicy{&Journal{file}, map[string]bool{}}, err
+}
+
+func (p *EgressPolicy) AllowHost(host string) bool { return p.hosts[host] }
+
+func (p *EgressPolicy) Grant(tool, host string) error {
+	if err := p.journal.Record(tool, host); err != nil {
+		return err
+	}
+	p.hosts[host] = true
+	return nil
+}
+
+func (p *EgressPolicy) GrantLate(tool, host string) error {
+	p.hosts[host] = true // want ledger-late
+	return p.journal.Record(tool, host)
+}
+`
 	// sharedPolicy hands a tool what pass makes of the policy.
 	sharedPolicy = `
 type EgressPolicy struct{ Hosts map[string]bool }
@@ -82,6 +120,8 @@ func TestSize(t *testing.T) {
 				p.step0(host)
 				return nil
 			}`),
+		"thousands of users of one journal": journalledPolicy +
+			repeat(3000, "func Note%[1]d(j *Journal) error { return j.Record(\"tool\", \"%[2]d.example\") }"),
 		"huge switch": keyedGate + "func key(id int) int {\nswitch id % 9973 {\n" + repeat(3000, "case %[1]d: return id + %[2]d") + "}\nreturn 0\n}\n",
 		"huge literal": sharedPolicy + "func pass0(m map[string]bool) []map[string]bool {\nreturn []map[string]bool{\n" +
 			repeat(5000, "{\"%[1]d.example\": true},") + "m,\n}\n}\n",

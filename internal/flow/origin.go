@@ -18,6 +18,9 @@ const nearRadius = 3000
 // NearOrigins is Origins for a file, connection or table. It gives up on a value, such as
 // the writer of a helper with a thousand callers, that stands for no object in particular.
 func (g *Graph) NearOrigins(ref Ref) []*Step {
+	if ref.Value.Plain().Type.Is("os", "File") {
+		return g.Origins(ref) // one file, however many use it
+	}
 	return g.OriginsBy(Query{Heap: true, Ascend: true, Radius: nearRadius}, ref)
 }
 

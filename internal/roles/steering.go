@@ -206,12 +206,12 @@ func (r *Roles) Matters(s *flow.Step) bool {
 				continue
 			} else if r.Row(v, nil, model.Fail) != nil {
 				fails = true
-			} else if !slices.Contains(values, v) {
+			} else {
 				values = append(values, v)
 			}
 		}
 		slices.SortFunc(values, func(a, b *program.Value) int { return a.Seq() - b.Seq() })
-		return values, fails
+		return slices.Compact(values), fails
 	}
 	one, oneFails := results(s.Edge)
 	other, otherFails := results(s.Edge.Other())

@@ -53,7 +53,7 @@ type place struct {
 }
 
 // keyRadius bounds the search for the origin of one key. A value with a longer history is no pid or path, but data.
-const keyRadius = 5000
+const keyRadius = 20000
 
 // maxKeyHops is how often a key may be stored and loaded again and still be followed.
 const maxKeyHops = 3
