@@ -18,7 +18,7 @@ func missing(p *proof) *flaw {
 	f := &flaw{
 		rule:    "ledger-missing",
 		message: fmt.Sprintf("%s while tools run, and nothing records the grant", p.change()),
-		remedy:  "Before this, append who is granted what to a file and Sync it, or commit it to a database; if that fails, return without changing the rules.",
+		remedy:  "Before this, append who is granted what to a file and Sync it, or commit it to a database; if that fails, return without changing the rules. Hold one mutex over the record and every change.",
 	}
 	if i := slices.IndexFunc(p.records, func(op *roles.LedgerOp) bool { return roles.Precedes(op.At, p.install.At) }); i >= 0 {
 		f.record = p.records[i]

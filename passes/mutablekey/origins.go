@@ -103,11 +103,22 @@ func (t *tracer) trace(key flow.Ref) provenance {
 			// A tracer holds the pid of a tracee until it reaps it; a start time tells a pid from its next owner.
 			return reaped || timed && !t.Strict || p.ownPID && o.isGuess || p.isArgument
 		}
-		return p.isArgument // it only completes a path that the call names, and is judged with it
+		// It only completes a path that the call names, and is judged with it.
+		return p.isArgument || o.kind == keyCwd && t.joinsArgument(o)
 	})
 	slices.SortStableFunc(p.origins, func(a, b *origin) int { return boolRank(a.isGuess) - boolRank(b.isGuess) })
 	t.known[key] = p
 	return p
+}
+
+// joinsArgument reports whether the caller that brings an origin in also builds the key from the tool's memory.
+// It starts afresh at that caller, because the walk from the key spreads over all the others.
+func (t *tracer) joinsArgument(o *origin) bool {
+	s := o.Step
+	for s.Frame != nil && s.From != nil {
+		s = s.From
+	}
+	return t.Find(flow.Query{Derive: true, Radius: keyRadius}, s.Ref, t.ReadsToolMemory) != nil
 }
 
 func boolRank(b bool) int {

@@ -203,7 +203,7 @@ func (x *search) mutableKey(s *flow.Step, test roles.Test, u use) (flow.Ref, *or
 	}
 	var key flow.Ref
 	var found []*origin
-	ownPID := false
+	ownPID, withArgument := false, false
 	for i, side := range test.Sides {
 		p := x.trace(s.With(side))
 		if other := test.Sides[len(test.Sides)-1-i]; len(p.origins) == 0 && p.firstArgument != nil && words.FD.Ends(other.String()) {
@@ -212,6 +212,7 @@ func (x *search) mutableKey(s *flow.Step, test roles.Test, u use) (flow.Ref, *or
 		if p.isArgument || x.subjects[side] && x.subjects[x.Argument(s.With(side)).Value] && len(p.origins) > 0 && p.origins[0].kind == keyCwd {
 			return flow.Ref{}, nil
 		}
+		withArgument = withArgument || len(p.origins) == 0 && p.firstArgument != nil
 		if ownPID = ownPID || p.ownPID; len(p.origins) > 0 {
 			if len(found) == 0 || found[0].Distant && !p.origins[0].Distant {
 				key, found = s.With(side), append(p.origins[:1:1], found...)
@@ -223,6 +224,8 @@ func (x *search) mutableKey(s *flow.Step, test roles.Test, u use) (flow.Ref, *or
 	switch {
 	case len(found) == 0, found[0].kind == keyPID && ownPID:
 		return flow.Ref{}, nil
+	case len(found) == 1 && found[0].kind == keyPID && withArgument:
+		return flow.Ref{}, nil // it asks whether the call names its own caller, and remembers nothing
 	case len(found) > 1 && found[0].isClaimed != found[1].isClaimed && !found[1].Distant && u != overridesVerdict:
 		return flow.Ref{}, nil // a claim is checked against the truth
 	case isPresenceTest(s.Value, found[0].kind) && (found[0].kind.isNumber || !x.actsDirectly(s, u, found[0])):
