@@ -1,9 +1,11 @@
 package roles
 
 import (
+	"go/token"
 	"slices"
 
 	"github.com/policylint/policylint/internal/flow"
+	"github.com/policylint/policylint/internal/ir"
 	"github.com/policylint/policylint/internal/model"
 	"github.com/policylint/policylint/internal/program"
 )
@@ -62,8 +64,18 @@ func (r *Roles) Episodes() []*Episode {
 func (r *Roles) isPartOfOthers(entry *Entry) bool {
 	callers := entry.Func.Callers
 	return entry.Stored && len(callers) > 0 && !slices.ContainsFunc(callers, func(call *program.Value) bool {
-		return call.IsOpaque() || !r.IsLive(call) || r.isOnlyCalledBack(call.Func())
+		return call.IsOpaque() || (!r.IsLive(call) || r.isOnlyCalledBack(call.Func())) && !r.isSeam(call, entry.Func)
 	})
+}
+
+// isSeam reports whether a call reaches a plain helper through a private field, which lets tests replace it.
+// That is no more a callback than a direct call would be.
+func (r *Roles) isSeam(call *program.Value, helper *program.Func) bool {
+	if call.Op != ir.Apply || helper.Parent != nil || helper.Receiver() != nil || helper.Pkg != call.Func().Pkg || r.isNamedForWidening(helper) {
+		return false
+	}
+	field := r.PlaceOf(call.Args[0]).Path.LastField()
+	return field != nil && field.Rest == nil && !token.IsExported(field.Head.Base())
 }
 
 func (r *Roles) isOnlyCalledBack(fn *program.Func) bool {
