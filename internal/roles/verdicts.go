@@ -1,0 +1,256 @@
+package roles
+
+import (
+	"slices"
+
+	"github.com/policylint/policylint/internal/ir"
+	"github.com/policylint/policylint/internal/model"
+	"github.com/policylint/policylint/internal/program"
+	"github.com/policylint/policylint/internal/words"
+)
+
+// verdicts returns the values in fn that look as if they settle a request, the plainest first.
+func (r *Roles) verdicts(fn *program.Func, declared bool) (found []verdict) {
+	var refusals, passes []*program.Block
+	replies := false
+	for _, b := range fn.Blocks {
+		replies = replies || slices.ContainsFunc(b.Values, func(v *program.Value) bool { return r.ReplyAt(v) == Continues })
+		if b.Index > 0 && r.Refusal(b) != nil {
+			refusals = append(refusals, b)
+		} else if b.Index > 0 && slices.ContainsFunc(b.Values, r.Passes) {
+			passes = append(passes, b)
+		}
+	}
+	taken := map[*program.Block]bool{}
+	add := func(refusing program.Edge, g grade, why string) {
+		if !taken[refusing.From] && !r.onlyDenies(refusing.Other()) {
+			taken[refusing.From] = true
+			sense := Allows
+			if refusing.True {
+				sense = Denies
+			}
+			found = append(found, verdict{refusing.From.Condition(), sense, refusing, g, why, replies && g == plain})
+		}
+	}
+	for _, b := range refusals {
+		for _, edge := range r.refusalGuards(b) {
+			add(edge, plain, "refuses on the outcome")
+		}
+	}
+	if result, sense := r.verdictResult(fn, declared); result >= 0 {
+		found = append(found, r.returnedVerdicts(fn, result, sense)...)
+	}
+	for _, v := range fn.Values {
+		if value := reportedVerdict(v); value != nil {
+			found = append(found, verdict{value: value, sense: Allows, grade: plain, why: "answers with the outcome"})
+		}
+	}
+	for _, b := range passes {
+		g := faint
+		if slices.ContainsFunc(b.Values, r.passesItself) {
+			g = likely
+		}
+		for _, edge := range b.AllControls() {
+			other, loop := edge.Other(), edge.From.Loop()
+			endsSearch := loop != nil && !loop.Contains(b) && LeadsAround(other, Ends(fn), passes)
+			if !slices.ContainsFunc(passes, other.Leads) || endsSearch {
+				add(other, g, "lets the request through on the outcome")
+			}
+		}
+	}
+	for _, b := range refusals {
+		for _, edge := range b.AllControls() {
+			if other := edge.Other(); !other.Leads(b) && !r.failsAtOnce(other) && !slices.ContainsFunc(refusals, other.Leads) {
+				add(edge, likely, "may refuse on the outcome")
+			}
+		}
+	}
+	return found
+}
+
+// onlyDenies reports whether every return after an edge is a refusal, and nothing is let through on the way.
+func (r *Roles) onlyDenies(edge program.Edge) bool {
+	fn := edge.From.Func
+	result, sense := r.VerdictResult(fn)
+	if result < 0 || fn.Results[result].Kind != ir.Bool || sense == Denies || r.outcomes.passing[fn] {
+		return false
+	}
+	return !slices.ContainsFunc(fn.Returns, func(ret *program.Value) bool {
+		return !ret.Args[result].IsZero() && (edge.Leads(ret.Block) || ret.Block.Loop() != nil || edge.From.Loop() != nil)
+	})
+}
+
+// failsAtOnce reports whether an edge leads straight to the return of an error.
+func (r *Roles) failsAtOnce(edge program.Edge) bool {
+	ret := edge.To().Last()
+	if ret == nil || ret.Op != ir.Return || len(ret.Args) == 0 || slices.ContainsFunc(edge.To().Values, r.Passes) {
+		return false
+	}
+	status := ret.Args[len(ret.Args)-1]
+	return status.Type.IsError() && !status.IsZero()
+}
+
+var answering = words.Set{"answer": true, "verdict": true, "allow": true, "allowed": true, "permit": true, "permitted": true, "reply": true, "ok": true}
+
+// reportedVerdict returns the flag that an instruction sends or stores under the name of an answer.
+func reportedVerdict(v *program.Value) *program.Value {
+	if v.Op != ir.Send && v.Op != ir.Store && v.Op != ir.Update {
+		return nil
+	}
+	value, name := v.Args[len(v.Args)-1].Plain(), v.Args[0]
+	if value.Type.Kind != ir.Bool || value.Op == ir.Const || value.Func() != v.Func() {
+		return nil
+	}
+	if v.Op == ir.Update {
+		name = v.Args[1]
+	}
+	if !answering.Ends(name.String()) {
+		return nil
+	}
+	return value
+}
+
+func (r *Roles) returnedVerdicts(fn *program.Func, result int, sense Sense) (found []verdict) {
+	const why = "returns the outcome"
+	replies := slices.ContainsFunc(fn.Params, func(p *program.Value) bool {
+		return p.Type.IsLibrary() && p.Type.Deref().Symbol.Source() == model.Syscall
+	})
+	seen := map[*program.Block]bool{}
+	for _, direct := range []bool{true, false} {
+		for _, ret := range fn.Returns {
+			edges := ret.Block.AllControls()
+			if direct {
+				found, edges = append(found, verdict{value: ret.Args[result], sense: sense, grade: plain, why: why, replies: replies}), ret.Block.Controls()
+			}
+			for _, edge := range edges {
+				meaning := r.senseOfEdge(edge, ret, result, sense)
+				if seen[edge.From] || r.onlyDenies(edge) && r.onlyDenies(edge.Other()) || direct && meaning == Unknown {
+					continue
+				}
+				seen[edge.From] = true
+				refusing := program.Edge{From: edge.From, True: meaning == Denies}
+				found = append(found, verdict{edge.From.Condition(), meaning, refusing, plain, why, replies})
+			}
+		}
+	}
+	return found
+}
+
+// refusalGuards also looks past branches that only choose among ways to refuse,
+// and back along a run of early returns that let the request through.
+func (r *Roles) refusalGuards(b *program.Block) []program.Edge {
+	edges := Guards(b)
+	for i := 0; i < len(edges); i++ {
+		edge := edges[i]
+		bothRefuse := r.Refusal(edge.Other().To()) != nil && r.Refusal(edge.To()) != nil
+		for _, outer := range Guards(edge.From) {
+			if (bothRefuse || r.succeedsAtOnce(edge.Other()) && r.succeedsAtOnce(outer.Other())) && !slices.Contains(edges, outer) {
+				edges = append(edges, outer)
+			}
+		}
+	}
+	return edges
+}
+
+func (r *Roles) succeedsAtOnce(edge program.Edge) bool {
+	ret := edge.To().Last()
+	return ret != nil && ret.Op == ir.Return && len(ret.Args) > 0 && r.Refusal(edge.To()) == nil && !r.failsAtOnce(edge)
+}
+
+// senseOfEdge returns what it means for the condition of a branch to hold, if the edge leads straight to ret.
+func (r *Roles) senseOfEdge(edge program.Edge, ret *program.Value, result int, sense Sense) Sense {
+	if !slices.Contains(ret.Block.Controls(), edge) {
+		return Unknown
+	}
+	s := r.SenseOf(ret.Args[result], sense)
+	if !edge.True {
+		s = -s
+	}
+	return s
+}
+
+// SenseOf returns what a constant or a new error means as a verdict whose truth means sense.
+func (r *Roles) SenseOf(v *program.Value, sense Sense) Sense {
+	switch {
+	case r.MeansRefusal(v):
+		return Denies
+	case v.Op == ir.Const && words.Allowing.In(v.Name(), v.Text()):
+		return Allows
+	case v.IsZero():
+		return -sense
+	case v.Op == ir.Const, v.Op == ir.Box, v.Op == ir.Load && v.Args[0].Op == ir.Global, r.Row(v, nil, model.Fail) != nil:
+		return sense
+	}
+	return Unknown
+}
+
+// VerdictResult returns which result of fn is a verdict, or -1, and what it means for that to be true or not nil.
+func (r *Roles) VerdictResult(fn *program.Func) (int, Sense) { return r.verdictResult(fn, true) }
+
+func (r *Roles) verdictResult(fn *program.Func, known bool) (int, Sense) {
+	result := slices.IndexFunc(fn.Results, func(t *program.Type) bool { return t.Kind == ir.Bool })
+	if result < 0 && len(fn.Results) > 0 && canBeVerdict(fn.Results[0]) {
+		result = 0
+	}
+	if result < 0 || result > 0 && !canBeVerdict(fn.Results[0]) && !known {
+		return -1, Unknown
+	}
+	name, t := fn.Name(), fn.Results[result]
+	sense := SenseOfName(name)
+	if t.IsError() || t.Is("syscall", "Errno") {
+		sense = Denies
+		// A function that returns only an error and changes its receiver is a command, whatever its name.
+		if recv := fn.Receiver(); !known && recv != nil && r.Changes(recv) && !words.Judging.In(name) {
+			return -1, Unknown
+		}
+	}
+	if !known && !namesVerdict(fn, t) {
+		return -1, Unknown
+	}
+	return result, sense
+}
+
+var (
+	asking     = words.Set{"is": true, "should": true, "can": true, "may": true, "check": true}
+	connecting = words.Set{"conn": true, "connection": true}
+	matching   = words.Set{"match": true, "matches": true, "contains": true, "has": true, "covers": true}
+	editing    = words.Set{"add": true, "delete": true, "remove": true, "set": true, "with": true, "list": true, "update": true, "parse": true, "new": true, "load": true, "valid": true}
+)
+
+// namesVerdict reports whether the name of fn says that its result, of type t, allows or denies.
+func namesVerdict(fn *program.Func, t *program.Type) bool {
+	name, owner := fn.Name(), fn.Symbol.Qualifier()
+	if words.Limiting.In(owner) || words.NotRules.In(name) && !words.Destination.In(name) && !connecting.In(name) || words.Inbound.In(name) || editing.Starts(name) || editing.Ends(name) && t.Kind != ir.Bool {
+		return false
+	}
+	if SenseOfName(name) != Unknown {
+		saysSo := words.Allowing.In(name) && !words.Creating.Starts(name) || words.Denying.Starts(name) || words.Denying.Ends(name) && len(words.Split(name)) <= 3
+		return t.Kind == ir.Bool && saysSo || asking.Starts(name) || words.Allowing.Starts(name) || words.Judging.Starts(name)
+	}
+	if t.Kind == ir.Bool && words.Confines(name) && !matching.Starts(name) && len(fn.Params) > 0 {
+		return true
+	}
+	isJudge := words.Judging.Starts(name) && !matching.Starts(name)
+	return isJudge && (words.Rules.In(owner, fn.Pkg.Name, name) || words.Destination.In(name) || SenseOfName(owner) != Unknown)
+}
+
+func canBeVerdict(t *program.Type) bool {
+	switch t.Kind {
+	case ir.Bool, ir.Int, ir.String, ir.TypeParam:
+		return true
+	}
+	return t.IsError() || t.Deref().Kind == ir.Struct && !t.IsLibrary()
+}
+
+// SenseOfName returns what a name such as "blockedHosts" or "IsAllowed" says.
+func SenseOfName(name string) Sense {
+	switch allows, denies := words.Allowing.In(name), words.Denying.In(name); {
+	case allows && !denies && words.Refuses(name):
+		return Denies
+	case allows && !denies:
+		return Allows
+	case denies && !allows:
+		return Denies
+	}
+	return Unknown
+}
