@@ -30,7 +30,7 @@ func (b *bench) buildTools(ctx context.Context) error {
 		tools = append(tools, [2]string{"../hosttest", "./golangci-lint"})
 	}
 	for _, tool := range tools {
-		if _, err := goCommand(ctx, tool[0], "build", "-o", b.work, tool[1]); err != nil {
+		if _, err := goCommand(ctx, tool[0], "build", "-tags=golangci", "-o", b.work, tool[1]); err != nil {
 			return err
 		}
 	}
