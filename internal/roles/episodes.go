@@ -50,9 +50,6 @@ func (r *Roles) Episodes() []*Episode {
 			continue
 		}
 		e := r.Episode(entry)
-		if len(e.Installs) == 0 {
-			continue
-		}
 		if e.Installs = slices.DeleteFunc(e.Installs, func(in *Install) bool { return r.isSetUp(e, in) || entry.Unnamed && !r.Strict && !e.namesRecordOf(in) }); len(e.Installs) > 0 {
 			r.episodes = append(r.episodes, e)
 		}

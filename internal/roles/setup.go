@@ -22,17 +22,18 @@ func (r *Roles) isFresh(entry *Entry, origin *flow.Step) bool {
 
 // precedesStart reports whether an install is for a tool that is started along with it, or that a constructor is making.
 func (r *Roles) precedesStart(e *Episode, in *Install) bool {
+	escalates := in.escalates()
 	for i, ref := range Stack(in.At) {
 		v, fn := ref.Value, ref.Value.Func()
-		if constructing.Starts(fn.Name()) && len(fn.Results) > 0 && !in.escalates() && !in.Kernel {
+		if words.Constructing.Starts(fn.Name()) && len(fn.Results) > 0 && !escalates && !in.Kernel {
 			return true
 		}
-		if name := fn.Name(); launching.Starts(name) && words.Identity.In(name) && !words.Widening.In(name) && !updating.In(name) && !in.escalates() {
+		if name := fn.Name(); launching.Starts(name) && words.Identity.In(name) && !words.Widening.In(name) && !updating.In(name) && !escalates {
 			return true
 		}
-		if (in.Kernel || len(in.Keys) > 0 || in.Replaces && !in.escalates()) && slices.ContainsFunc(fn.Values, func(start *program.Value) bool {
+		if (in.Kernel || len(in.Keys) > 0 || in.Replaces && !escalates) && slices.ContainsFunc(fn.Values, func(start *program.Value) bool {
 			inEpisode := i > 0 || e.Covers(start)
-			return start != v && r.StartsTool(start) && inEpisode && (v.Precedes(start) || start.Dominates(v) && r.startsToolItself(start) && !in.escalates() && (in.isKeyed || in.Kernel))
+			return start != v && r.StartsTool(start) && inEpisode && (v.Precedes(start) || start.Dominates(v) && r.startsToolItself(start) && !escalates && (in.isKeyed || in.Kernel))
 		}) {
 			return true
 		}
@@ -68,9 +69,6 @@ func (r *Roles) isSetUp(e *Episode, in *Install) bool {
 	return false
 }
 
-var (
-	constructing = words.Set{"new": true}
-	launching    = words.Set{"create": true, "start": true, "launch": true, "spawn": true, "provision": true, "setup": true}
-)
+var launching = words.Set{"create": true, "start": true, "launch": true, "spawn": true, "provision": true, "setup": true}
 
 var updating = words.Set{"rule": true, "host": true, "exception": true, "pinhole": true, "hole": true, "port": true, "dest": true, "egress": true}

@@ -36,6 +36,7 @@ var (
 		zenity kdialog osascript which vim nano less`)
 	SandboxProgram = set(`bwrap bubblewrap nsjail firejail runsc firecracker sandbox unshare minijail`)
 	Creating       = set(`new create setup start launch spawn init initialize prepare provision boot bootstrap attach register open load build ensure configure`)
+	Constructing   = set(`new`)
 	Destroying     = set(`close cleanup clean stop teardown destroy shutdown detach unregister uninstall release terminate`)
 	Owning         = set(`close stop shutdown serve start run listen wait`)
 	Running        = set(`session server manager app conn connection sandbox container vm instance runtime client handler proxy`)

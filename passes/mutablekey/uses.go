@@ -132,7 +132,7 @@ func (x *search) hasSay(s *flow.Step, u use) bool {
 		return false
 	case call.IsCall() && (x.Passes(call) || slices.ContainsFunc(call.Callees(), func(fn *program.Func) bool { return x.DecisionOf(fn) != nil }) && !x.rules[v]):
 		return false
-	case s.Via == flow.Stored && (s.Write.Path.Has(flow.Elem) || s.Write.Path.Has(flow.Key) || !x.IsLive(s.Write.At) && !s.Write.At.Func().IsExported() || constructing.Starts(s.Write.At.Func().Name())):
+	case s.Via == flow.Stored && (s.Write.Path.Has(flow.Elem) || s.Write.Path.Has(flow.Key) || !x.IsLive(s.Write.At) && !s.Write.At.Func().IsExported() || words.Constructing.Starts(s.Write.At.Func().Name())):
 		return false
 	case s.Turns > 0 && s.Path.Len() > 2 && s.Changed && s.Path.Has(flow.Elem):
 		return false
@@ -157,8 +157,6 @@ const (
 	// An error from further down than this is a failure, not a verdict.
 	maxErrorDepth = 1
 )
-
-var constructing = words.Set{"new": true}
 
 // isChoice reports whether what branches choose at a step is a verdict, a key or a set of rules, and not some detail of parsing.
 func isChoice(s *flow.Step) bool {
