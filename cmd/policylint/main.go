@@ -13,10 +13,12 @@ import (
 	"os"
 
 	"github.com/policylint/policylint/internal/cli"
+	"github.com/policylint/policylint/internal/heap"
 	"github.com/policylint/policylint/internal/vet"
 )
 
 func main() {
+	heap.Pace()
 	if vet.Is(os.Args[1:]) {
 		vet.Main()
 	}

@@ -43,16 +43,14 @@ func (g *graph) roots() (roots []*root) {
 
 // check gives each root its verdict. Programs share their decoded packages.
 func (g *graph) check(ctx context.Context, roots []*root) error {
-	size := 0
 	for _, n := range g.own {
 		if n.err == nil {
 			encoded := n.unit.IR
 			n.unit.IR = nil // so that it is freed once decoded
-			n.irSum, size = sha256.Sum256(encoded), size+len(encoded)
+			n.irSum = sha256.Sum256(encoded)
 			n.decoded = sync.OnceValues(func() (*ir.Package, error) { return ir.Decode(encoded) })
 		}
 	}
-	defer limitHeap(size)()
 
 	step := g.stage("checking", len(roots))
 	done := make(chan struct{})

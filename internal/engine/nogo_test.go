@@ -177,7 +177,7 @@ func (a *action) load() (*analysis.Pass, error) {
 			return nil, err
 		}
 	}
-	info := engine.NewInfo()
+	info := engine.NewInfo(files)
 	pkg, err := (&types.Config{Importer: a}).Check(filepath.Join(appPath, a.dir), a.fset, files, info)
 	if err != nil {
 		return nil, err

@@ -32,6 +32,7 @@ type Graph struct {
 	effects map[model.Effect][]*program.Value
 	copies  map[*Write]bool
 
+	frontiers []*frontier // not in use
 	exhausted bool
 }
 

@@ -85,30 +85,23 @@ const (
 type walker struct {
 	*Graph
 	Query
-	queue []*Step
-	seen  map[visit]bool
+	*frontier
 	cells map[cell]bool
-}
-
-type visit struct {
-	value, read      *program.Value
-	path             *Path
-	recent           int32
-	effects, distant bool
 }
 
 // Walk visits, nearest first, what the starts come from.
 func (g *Graph) Walk(q Query, starts ...Ref) {
-	w := &walker{Graph: g, Query: q, seen: map[visit]bool{}}
+	w := &walker{Graph: g, Query: q, frontier: g.newFrontier()}
+	defer g.release(w.frontier)
 	for _, start := range starts {
 		w.enqueue(Step{Ref: start})
 	}
-	for ; len(w.queue) > 0; w.queue = w.queue[1:] {
-		if len(w.seen) > maxSteps {
+	for s := w.take(); s != nil; s = w.take() {
+		if w.size() > maxSteps {
 			g.Exhaust()
 			return
 		}
-		if s := w.queue[0]; s.effects || w.Visit == nil || w.Visit(s) {
+		if s.effects || w.Visit == nil || w.Visit(s) {
 			w.expand(s)
 		}
 	}
@@ -127,7 +120,7 @@ func (g *Graph) Find(q Query, start Ref, match func(*Step) bool) (found *Step) {
 	return found
 }
 
-func (w *walker) isFull() bool { return w.Radius > 0 && len(w.seen) >= w.Radius }
+func (w *walker) isFull() bool { return w.Radius > 0 && w.size() >= w.Radius }
 
 func (w *walker) enqueue(s Step) {
 	if s.Value == nil || w.isFull() {
@@ -136,14 +129,10 @@ func (w *walker) enqueue(s Step) {
 	key := visit{value: w.canonical(s.Value), path: s.Path, recent: s.Frame.Recent(), effects: s.effects, distant: s.Distant}
 	if s.IsOutput() {
 		key.read = s.Write.Root
-	} else if len(w.at[key.value]) > 0 {
+	} else if s.read != nil && len(w.at[key.value]) > 0 {
 		key.read = s.read
 	}
-	if !w.seen[key] {
-		w.seen[key] = true
-		queued := s
-		w.queue = append(w.queue, &queued)
-	}
+	w.frontier.add(key, &s)
 }
 
 // next prepares the step from s to ref.

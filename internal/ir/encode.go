@@ -9,7 +9,12 @@ import (
 
 // Encode returns the bytes of p. Equal packages give equal bytes.
 func Encode(p *Package) []byte {
-	c := &codec{writing: true}
+	instrs := 0
+	for i := range p.Funcs {
+		instrs += len(p.Funcs[i].Instrs)
+	}
+	const bytesPerInstr = 20 // with its share of the tables; a guess that spares copying
+	c := &codec{writing: true, data: make([]byte, 0, instrs*bytesPerInstr)}
 	c.pkg(p)
 	return c.data
 }
@@ -83,6 +88,7 @@ func (c *codec) function(f *Func) {
 	list(c, &f.Results, number)
 	c.pos(&f.Pos)
 	list(c, &f.Instrs, (*codec).instr)
+	list(c, &f.Args, number)
 	list(c, &f.Blocks, (*codec).block)
 	list(c, &f.Edges, (*codec).edge)
 }
@@ -105,7 +111,7 @@ func (c *codec) instr(in *Instr) {
 	number(c, &in.Text)
 	number(c, &in.Name)
 	number(c, &in.Index)
-	list(c, &in.Args, number)
+	number(c, &in.Arity)
 	c.pos(&in.Pos)
 }
 

@@ -90,6 +90,7 @@ type Func struct {
 	Results []TypeID
 	Pos     Pos
 	Instrs  []Instr // parameters, free variables and constants, then each block's instructions
+	Args    []int32 // the operands of each instruction in turn, as indexes into Instrs
 	Blocks  []Block
 	Edges   []Edge // the dynamic calls that could be settled within the package
 }
@@ -108,19 +109,20 @@ type Block struct {
 }
 
 // An Instr is an instruction and the value that it yields.
+// It holds no slice, so the garbage collector need not look into the bulk of a program.
 type Instr struct {
 	Op    Op
 	Mode  Mode
+	Arity int32 // how many of Func.Args are its own
 	Type  TypeID
 	Text  StringID // see Op
 	Name  StringID // what the source calls the value, if anything
-	Index int64    // see Op
-	Args  []int32  // indexes into Func.Instrs
 	Pos   Pos
+	Index int64 // see Op
 }
 
-// An Op says what an instruction does. An address and the value at that address
-// share their ops: Field is both x.f and &x.f.
+// An Op says what an instruction does with its operands, here called Args.
+// An address and the value at that address share their ops: Field is both x.f and &x.f.
 type Op uint8
 
 const (

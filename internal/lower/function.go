@@ -32,8 +32,15 @@ func (l *lowerer) function(fn *ssa.Function, parent int32) {
 	if fn == nil || len(fn.Blocks) == 0 {
 		return
 	}
-	b := &body{lowerer: l, ids: map[ssa.Value]int32{}, leaves: map[leaf]int32{}}
+	count := 0
+	for _, block := range fn.Blocks {
+		count += len(block.Instrs)
+	}
+	b := &body{lowerer: l, ids: make(map[ssa.Value]int32, count*3/2), leaves: map[leaf]int32{}}
 	b.fn = ir.Func{Symbol: l.symbol(fn), Parent: parent, Method: fn.Signature.Recv() != nil}
+	b.fn.Instrs = make([]ir.Instr, 0, len(fn.Params)+count*5/4) // with room for the usual share of leaves
+	b.fn.Args = make([]int32, 0, count*3/2)
+	b.fn.Blocks = make([]ir.Block, 0, len(fn.Blocks))
 	if fn.Syntax() != nil {
 		b.fn.Pos = l.position(fn.Pos())
 	}
@@ -80,9 +87,7 @@ func (b *body) number(fn *ssa.Function) {
 		b.variable(ir.FreeVar, i, v, true)
 	}
 	var operands []*ssa.Value
-	count := 0
 	for _, block := range fn.Blocks {
-		count += len(block.Instrs)
 		for _, instr := range block.Instrs {
 			operands = instr.Operands(operands[:0])
 			if hasStaticCallee(instr) {
@@ -93,7 +98,6 @@ func (b *body) number(fn *ssa.Function) {
 			}
 		}
 	}
-	b.fn.Instrs = slices.Grow(b.fn.Instrs, count)
 	next := int32(len(b.fn.Instrs))
 	for _, block := range fn.Blocks {
 		for _, instr := range block.Instrs {

@@ -32,12 +32,12 @@ func (b *body) instruction(instr ssa.Instruction) ir.Instr {
 	return in
 }
 
+// op adds the operands of the next instruction to the function, so it is called once for each.
 func (b *body) op(op ir.Op, operands ...ssa.Value) ir.Instr {
-	in := ir.Instr{Op: op, Args: make([]int32, len(operands))}
-	for i, operand := range operands {
-		in.Args[i] = b.ids[operand]
+	for _, operand := range operands {
+		b.fn.Args = append(b.fn.Args, b.ids[operand])
 	}
-	return in
+	return ir.Instr{Op: op, Arity: int32(len(operands))}
 }
 
 func (b *body) operation(instr ssa.Instruction) (in ir.Instr) {
@@ -88,11 +88,13 @@ func (b *body) operation(instr ssa.Instruction) (in ir.Instr) {
 	case *ssa.SliceToArrayPointer:
 		in = b.op(ir.Copy, v.X)
 	case *ssa.Slice:
-		in = b.op(ir.Copy, v.X)
-		if v.Max != nil {
+		switch {
+		case v.Max != nil:
 			in = b.op(ir.Copy, v.X, v.High, v.Max)
-		} else if v.High != nil {
+		case v.High != nil:
 			in = b.op(ir.Copy, v.X, v.High)
+		default:
+			in = b.op(ir.Copy, v.X)
 		}
 	case *ssa.Convert:
 		in = b.conversion(v.X, v.Type())

@@ -27,7 +27,8 @@ type Func struct {
 	lowered *ir.Func
 	users   [][]*Value
 	targets map[*Value][]*Func
-	cfg     bool
+
+	hasShapes, hasControls bool // see blockShape
 }
 
 // A Block is a basic block.
@@ -121,19 +122,16 @@ func (p *Program) linkFunc(pkg *Package, in *ir.Func, siblings []*Func) {
 	p.Funcs = append(p.Funcs, fn)
 
 	values := make([]Value, len(in.Instrs))
-	pointers := len(values)
-	for i := range in.Instrs {
-		pointers += len(in.Instrs[i].Args)
+	pointers := make([]*Value, len(values)+len(in.Args))
+	args := pointers[len(values):]
+	for i, arg := range in.Args {
+		args[i] = &values[arg]
 	}
-	slab := make([]*Value, pointers)
-	fn.Values, slab = slab[:len(values):len(values)], slab[len(values):]
+	fn.Values = pointers[:len(values):len(values)]
 	for i := range in.Instrs {
 		instr, v := &in.Instrs[i], &values[i]
 		*v = Value{Op: instr.Op, Mode: instr.Mode, Type: pkg.types[instr.Type], index: int32(i)}
-		v.Args, slab = slab[:len(instr.Args):len(instr.Args)], slab[len(instr.Args):]
-		for j, arg := range instr.Args {
-			v.Args[j] = &values[arg]
-		}
+		v.Args, args = args[:instr.Arity:instr.Arity], args[instr.Arity:]
 		fn.Values[i] = v
 		switch v.Op {
 		case ir.Global, ir.Closure, ir.Bound, ir.Field, ir.Call, ir.Invoke:

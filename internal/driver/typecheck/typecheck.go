@@ -131,7 +131,7 @@ func (l *loader) check(n *node) (p *Package, err error) {
 		Error:       func(err error) { errs = append(errs, err) },
 	}
 	if n.target {
-		checker.GoVersion, p.Info = n.GoVersion(), engine.NewInfo()
+		checker.GoVersion, p.Info = n.GoVersion(), engine.NewInfo(p.Files)
 	}
 	n.types, _ = checker.Check(n.Path(), l.fset, p.Files, p.Info)
 	p.Types = n.types
