@@ -67,15 +67,9 @@ func (w *walker) expandReturns(s *Step, via Via, call *program.Value, callee *pr
 	for _, ret := range callee.Returns {
 		w.move(s, via, Ref{ret.Args[result], f, path}, ret)
 	}
-	if !w.Control || len(callee.Returns) < 2 {
-		return
-	}
-	// A branch is visited once, so first with a result whose meaning is plain.
-	for _, plain := range []bool{true, false} {
-		for _, ret := range callee.Returns {
-			if chosen := ret.Args[result]; (chosen.Op == ir.Const) == plain {
-				w.controls(s, f, ret.Block, nil, chosen)
-			}
+	if w.Control && len(callee.Returns) > 1 {
+		for _, c := range w.choicesOf(callee, result) {
+			w.decide(s, f, c)
 		}
 	}
 }
@@ -263,39 +257,4 @@ func (w *walker) expandUnknown(s *Step) {
 			return
 		}
 	}
-}
-
-// SourceOf returns what the models say that a step stands for.
-func (g *Graph) SourceOf(s *Step) model.Source {
-	if s.IsOutput() {
-		if s.Write.Value == nil {
-			return s.Write.Row.Source
-		}
-		return ""
-	}
-	v, result := s.Value.Source()
-	switch v.Op {
-	case ir.Field, ir.Global:
-		return v.Symbol.Source()
-	case ir.Call, ir.Invoke:
-		return g.yielded(v, s.Frame, model.Operand{Kind: model.Result, Index: result})
-	case ir.Param:
-		for _, call := range v.Func().Callers {
-			if call.IsOpaque() {
-				return g.yielded(call, nil, model.Operand{Kind: model.Callback, Index: int(v.Int())})
-			}
-		}
-	}
-	return ""
-}
-
-func (g *Graph) yielded(call *program.Value, f *program.Frame, where model.Operand) model.Source {
-	for _, row := range g.Rows(call, f) {
-		inResult := row.Yields.Kind == model.None && where == model.Operand{Kind: model.Result}
-		alsoPort := row.Source == model.Destination && where.Kind == model.Result && !call.ResultTypes()[where.Index].IsError()
-		if row.Source != "" && (inResult || alsoPort || row.Yields == where) {
-			return row.Source
-		}
-	}
-	return ""
 }

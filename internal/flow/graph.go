@@ -31,6 +31,7 @@ type Graph struct {
 	boxes   map[*program.Type][]*program.Value
 	effects map[model.Effect][]*program.Value
 	copies  map[*Write]bool
+	choices map[result][]choice
 
 	frontiers []*frontier // not in use
 	exhausted bool
@@ -51,6 +52,7 @@ func New(p *program.Program) *Graph {
 		boxes:   map[*program.Type][]*program.Value{},
 		effects: map[model.Effect][]*program.Value{},
 		copies:  map[*Write]bool{},
+		choices: map[result][]choice{},
 	}
 	var libraryCalls []*program.Value
 	for v := range p.Values() {

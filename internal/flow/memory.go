@@ -72,7 +72,9 @@ func (w *walker) follow(s *Step, via Via, write *Write, rest *Path, covers bool,
 		if write.Root.Func() == write.At.Func() {
 			within = write.Root.Block
 		}
-		w.controls(s, f, write.At.Block, within, write.Value)
+		for c := range choices(write.At.Block, within, write.Value) {
+			w.decide(s, f, c)
+		}
 	}
 	return true
 }

@@ -1,0 +1,48 @@
+package flow
+
+import (
+	"slices"
+
+	"github.com/policylint/policylint/internal/ir"
+)
+
+// Constants returns the integers that a value can be shown to take, also through fields, and whether it takes no others.
+func (g *Graph) Constants(r Ref) (values []int64, complete bool) {
+	if r.Value == nil {
+		return nil, false
+	}
+	if r.Path == nil {
+		if values, complete = g.Ints(r.Value, r.Frame); complete {
+			return values, true
+		}
+	}
+	complete = true
+	for _, origin := range g.Origins(r) {
+		if origin.Value.Op == ir.Alloc {
+			values = append(values, 0) // nothing was stored
+			continue
+		}
+		more, all := g.Ints(origin.Value, origin.Frame)
+		values, complete = append(values, more...), complete && all
+	}
+	return values, complete && len(values) > 0
+}
+
+// MayHaveBits reports whether a value can be shown to have all the bits of mask on some path.
+func (g *Graph) MayHaveBits(r Ref, mask int64) bool {
+	values, _ := g.Constants(r)
+	if slices.ContainsFunc(values, func(n int64) bool { return n&mask == mask }) {
+		return true
+	}
+	if r.Value == nil {
+		return false
+	}
+	v := r.Value.Plain()
+	return v.Op == ir.Binary && v.Text() == "|" && (g.MayHaveBits(r.With(v.Args[0]), mask) || g.MayHaveBits(r.With(v.Args[1]), mask))
+}
+
+// LacksBits reports whether a value can be shown never to have all the bits of mask.
+func (g *Graph) LacksBits(r Ref, mask int64) bool {
+	values, complete := g.Constants(r)
+	return complete && !slices.ContainsFunc(values, func(n int64) bool { return n&mask == mask })
+}
