@@ -102,7 +102,7 @@ func (w *walker) expandLibraryCall(s *Step, call *program.Value, result int) {
 		return
 	}
 	for _, arg := range call.Args {
-		if !arg.Type.Is("context", "Context") {
+		if !arg.Type.IsContext() {
 			w.move(s, Computed, s.With(arg), call)
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/policylint/policylint/internal/ir"
+	"github.com/policylint/policylint/internal/model"
 )
 
 // Constants returns the integers that a value can be shown to take, also through fields, and whether it takes no others.
@@ -26,6 +27,18 @@ func (g *Graph) Constants(r Ref) (values []int64, complete bool) {
 		values, complete = append(values, more...), complete && all
 	}
 	return values, complete && len(values) > 0
+}
+
+// Flags returns the flags that a call is given, by its row. The Ref has no Value if it takes none.
+func (g *Graph) Flags(call Ref, row *model.Row) Ref {
+	site, _ := call.Value.Source()
+	flags := call.With(site.Operand(row.Flags))
+	if flags.Value != nil && row.FlagsField != "" {
+		if owner := flags.Value.Type.Deref().Symbol; owner != nil {
+			flags.Path = g.Prepend(g.Member(owner, row.FlagsField), nil)
+		}
+	}
+	return flags
 }
 
 // MayHaveBits reports whether a value can be shown to have all the bits of mask on some path.

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/policylint/policylint/internal/ir"
+	"github.com/policylint/policylint/internal/model"
 )
 
 // Origins returns where the memory or descriptors that refs stand for are made, anywhere in the program.
@@ -17,7 +18,7 @@ const nearRadius = 3000
 // NearOrigins is Origins for a file, connection or table. It gives up on a value, such as
 // the writer of a helper with a thousand callers, that stands for no object in particular.
 func (g *Graph) NearOrigins(ref Ref) []*Step {
-	if ref.Value.Plain().Type.Is("os", "File") {
+	if ref.Value.Plain().Type.In(model.File) {
 		return g.Origins(ref) // one file, however many use it
 	}
 	return g.OriginsBy(Query{Heap: true, Ascend: true, Radius: nearRadius}, ref)

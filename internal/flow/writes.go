@@ -165,8 +165,11 @@ func (g *Graph) add(w *Write, target *program.Value, step *program.Symbol) {
 func (g *Graph) indexModelled(call *program.Value, row *model.Row) {
 	for i, f := range slices.Concat(row.Same, row.Derived) {
 		target := call.Operand(f.To)
-		if target == nil || f.To.Kind == model.Result || row.Effect == model.Write && !isInMemory(g.PlaceOf(target).Root.Type) {
+		if target == nil || f.To.Kind == model.Result {
 			continue
+		}
+		if row.Effect == model.Write && !g.PlaceOf(target).Root.Type.In(model.Memory) {
+			continue // a file or connection gives back other data than it was given
 		}
 		for _, from := range call.Operands(f.From) {
 			w := Write{At: call, Value: from, Derived: i >= len(row.Same), Row: row}
@@ -211,12 +214,6 @@ func (g *Graph) addThrough(w Write, list *program.Value) {
 			g.addThrough(w, held.Value)
 		}
 	}
-}
-
-// isInMemory tells a writer that keeps its input from a file or connection, which gives back other data.
-func isInMemory(t *program.Type) bool {
-	s := t.Deref().Symbol
-	return s != nil && (s.Path == "bytes" || s.Path == "strings" || s.Path == "hash")
 }
 
 func (g *Graph) indexPassing(call *program.Value) {

@@ -7,6 +7,7 @@ import (
 
 var (
 	Effects     = effects
+	Classes     = classes
 	Sources     = sources
 	Timings     = timings
 	Unversioned = unversioned

@@ -24,13 +24,15 @@ type Row struct {
 	Symbols  []string    `yaml:"symbols"`  // "Func", "Type.Method", "Type.Field", "Type", or "*" for the rest of the package
 	When     []Condition `yaml:"when"`
 
-	Effect  Effect    `yaml:"effect"`
-	Subject Operand   `yaml:"subject"` // what the effect acts on
-	Data    []Operand `yaml:"data"`    // what it carries there
-	Key     Operand   `yaml:"key"`     // what selects an entry
-	Flags   Operand   `yaml:"flags"`
-	Mask    int64     `yaml:"mask"` // the bit of Flags that the effect looks for
+	Effect     Effect    `yaml:"effect"`
+	Subject    Operand   `yaml:"subject"` // what the effect acts on
+	Data       []Operand `yaml:"data"`    // what it carries there
+	Key        Operand   `yaml:"key"`     // what selects an entry
+	Flags      Operand   `yaml:"flags"`
+	FlagsField string    `yaml:"flags-field"` // the field that holds them, if Flags is a struct
+	Mask       int64     `yaml:"mask"`        // the bit of Flags that the effect looks for
 
+	Class  Class   `yaml:"class"`
 	Source Source  `yaml:"source"`
 	Yields Operand `yaml:"yields"` // where the source appears, if not in the first result
 
@@ -121,8 +123,8 @@ func (r *Row) validate() error {
 			return fmt.Errorf("symbol %q is not of the form Name or Type.Name", symbol)
 		}
 	}
-	if r.Effect == "" && r.Source == "" && r.Callbacks == "" && len(r.Same)+len(r.Derived) == 0 {
-		return fmt.Errorf("it says nothing of %s: give an effect, a source, a flow or callbacks", r.Symbols[0])
+	if r.Effect == "" && r.Class == "" && r.Source == "" && r.Callbacks == "" && len(r.Same)+len(r.Derived) == 0 {
+		return fmt.Errorf("it says nothing of %s: give an effect, a class, a source, a flow or callbacks", r.Symbols[0])
 	}
 	return nil
 }

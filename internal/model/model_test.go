@@ -71,16 +71,16 @@ func TestWithLeavesItsSetAlone(t *testing.T) {
 
 func TestRowIsReadInFull(t *testing.T) {
 	got := extend(t, model.Builtin(), `{packages: [p], symbols: [F], when: [{operand: arg0, is: [1, 0x10]}], effect: insert, subject: recv,
-      data: ["arg2...", "arg12[]"], key: arg1, flags: arg3, mask: 0x80, source: fd, yields: param1,
+      data: ["arg2...", "arg12[]"], key: arg1, flags: arg3, flags-field: Mode, mask: 0x80, class: file, source: fd, yields: param1,
       same: ["arg0[] -> result"], derived: [recv->result2], callbacks: once}`).Lookup("p", "F")
 	arg := func(i int) model.Operand { return model.Operand{Kind: model.Argument, Index: i} }
 	recv := model.Operand{Kind: model.Receiver}
 	want := &model.Row{
 		Packages: []string{"p"}, Symbols: []string{"F"},
 		When:   []model.Condition{{Operand: arg(0), Is: []int64{1, 16}}},
-		Effect: model.Insert, Subject: recv, Key: arg(1), Flags: arg(3), Mask: 128,
-		Data:   []model.Operand{{Kind: model.Rest, Index: 2}, {Kind: model.Argument, Index: 12, Elem: true}},
-		Source: model.FD, Yields: model.Operand{Kind: model.Callback, Index: 1},
+		Effect: model.Insert, Subject: recv, Key: arg(1), Flags: arg(3), FlagsField: "Mode", Mask: 128,
+		Data:  []model.Operand{{Kind: model.Rest, Index: 2}, {Kind: model.Argument, Index: 12, Elem: true}},
+		Class: model.File, Source: model.FD, Yields: model.Operand{Kind: model.Callback, Index: 1},
 		Same:      []model.Flow{{From: model.Operand{Kind: model.Argument, Elem: true}, To: model.Operand{Kind: model.Result}}},
 		Derived:   []model.Flow{{From: recv, To: model.Operand{Kind: model.Result, Index: 2}}},
 		Callbacks: model.Once,
@@ -106,6 +106,7 @@ func TestBadFilesAreRefused(t *testing.T) {
 		{row("subject: recv"), "it says nothing of F"},
 		{row("effect: recrod"), `m.yml:3: unknown effect "recrod"; did you mean "record"?`},
 		{row("source: own-evn"), `unknown source "own-evn"; did you mean "own-env"?`},
+		{row("class: conection"), `unknown class "conection"; did you mean "connection"?`},
 		{row("callbacks: soon"), `unknown callbacks value "soon"`},
 		{row("effect: log, subject: arg"), `"arg" is no operand`},
 		{row("effect: log, data: [arg-1]"), `"arg-1" is no operand`},
@@ -125,7 +126,9 @@ func TestVocabularyIsDocumented(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for heading, want := range map[string][]string{"Effects": sorted(model.Effects), "Sources": sorted(model.Sources), "Timings": sorted(model.Timings)} {
+	for heading, want := range map[string][]string{
+		"Effects": sorted(model.Effects), "Classes": sorted(model.Classes), "Sources": sorted(model.Sources), "Timings": sorted(model.Timings),
+	} {
 		_, section, _ := strings.Cut(string(page), "\n## "+heading+"\n")
 		section, _, _ = strings.Cut(section, "\n## ")
 		var got []string

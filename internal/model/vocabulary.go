@@ -14,6 +14,7 @@ const (
 	Exit     Effect = "exit"      // never returns
 	Log      Effect = "log"       // diagnostic output, which is no record
 	Wait     Effect = "wait"      // blocks for the next event; a loop around it is live
+	Sleep    Effect = "sleep"     // lets time pass; a loop around it is live unless it is a retry
 	Next     Effect = "next"      // reads the next message from subject, which waits unless that is a file
 	Fail     Effect = "fail"      // returns an error that is not nil
 	Combine  Effect = "combine"   // returns nil only if all the errors in data are nil
@@ -105,6 +106,7 @@ const (
 	Continue       Effect = "continue"        // lets a traced call go on
 	Resume         Effect = "resume"          // releases a paused tool
 	Pause          Effect = "pause"           // pauses one
+	Kill           Effect = "kill"            // ends one
 	Barrier        Effect = "barrier"         // waits until new rules are in force
 	PeekMemory     Effect = "peek-memory"     // copies the tool's memory into subject
 	ReadAt         Effect = "read-at"         // fills data from the file subject
@@ -124,8 +126,7 @@ const (
 )
 
 var effects = []Effect{
-	Exit, Log, Wait, Next, Fail, Combine, Lock, ReadLock, Unlock, Join,
-	Serve,
+	Exit, Log, Wait, Sleep, Next, Fail, Combine, Lock, ReadLock, Unlock, Join, Serve,
 	Lookup, Search, Insert, Remove, Replace, Exchange, Filter, Flatten, ContextPut, ContextGet,
 	Decode, Input, Format, JoinPath, Concat, KeepText, Canonicalize, Digest, Verify,
 	Open, Create, ReadFile, WriteFile, Rename, Write, Buffer, Flush, Sync,
@@ -133,7 +134,7 @@ var effects = []Effect{
 	Memfd, Dup, Close, UseFD, Seal, Freeze, Map, MapShared, Pass,
 	Command, Start, Spawn, Exec, Isolate, Environment, Writable, ReadOnly, Guest,
 	Symbol, Expose, HostFunction,
-	Egress, Refuse, Reply, Inject, Continue, Resume, Pause, Barrier, PeekMemory,
+	Egress, Refuse, Reply, Inject, Continue, Resume, Pause, Kill, Barrier, PeekMemory,
 	ReadAt, Restrict, RestrictThread, Pin, Unpin, QueueAdd, QueueRemove, QueueReset, Apply,
 	RuleAdd, RuleRemove, MapPut, MapDelete, Attach,
 }
@@ -169,6 +170,21 @@ var sources = []Source{
 	Name, OwnPID, OwnCwd, OwnEnv, OwnName, Reaped, StartTime, ByPID, Stable, Opaque,
 }
 
+// A Class is what sort of thing the values of a type are.
+type Class string
+
+const (
+	File        Class = "file"         // an open file
+	Connection  Class = "connection"   // a stream to a peer
+	Request     Class = "request"      // a message from a peer that awaits an answer
+	Memory      Class = "memory"       // a reader or writer of bytes in memory
+	Transaction Class = "transaction"  // an open transaction
+	ScriptTable Class = "script-table" // a container that guest code can write in place
+	Immutable   Class = "immutable"    // a value through which nothing can be changed
+)
+
+var classes = []Class{File, Connection, Request, Memory, Transaction, ScriptTable, Immutable}
+
 // A Timing says when a library calls the functions that it is given.
 type Timing string
 
@@ -186,6 +202,9 @@ func (e *Effect) UnmarshalText(text []byte) error { return choose(e, "effect", t
 
 // UnmarshalText refuses an unknown source.
 func (s *Source) UnmarshalText(text []byte) error { return choose(s, "source", text, sources) }
+
+// UnmarshalText refuses an unknown class.
+func (c *Class) UnmarshalText(text []byte) error { return choose(c, "class", text, classes) }
 
 // UnmarshalText refuses an unknown timing.
 func (t *Timing) UnmarshalText(text []byte) error { return choose(t, "callbacks value", text, timings) }

@@ -225,7 +225,7 @@ func (e *Explorer[S]) countCaptured(v *program.Value, counts map[int32]int) {
 // statusIndex returns which result tells success from failure, or -1.
 func statusIndex(results []*program.Type) int {
 	last := len(results) - 1
-	if last >= 0 && (results[last].IsError() || results[last].Is("syscall", "Errno")) {
+	if last >= 0 && results[last].IsStatus() {
 		return last
 	}
 	if i := slices.IndexFunc(results, func(t *program.Type) bool { return t.Kind == ir.Bool }); i >= 0 {
@@ -241,7 +241,7 @@ func statusIndex(results []*program.Type) int {
 func CanFail(call *program.Value) bool {
 	results := call.ResultTypes()
 	i := statusIndex(results)
-	return i >= 0 && (results[i].IsError() || results[i].Is("syscall", "Errno"))
+	return i >= 0 && results[i].IsStatus()
 }
 
 func (e *Explorer[S]) status(ret *program.Value, fs facts) Truth {

@@ -114,6 +114,16 @@ func (p *Program) Symbol(text string) *Symbol {
 	return s
 }
 
+// Member returns the symbol of a field or method of a type.
+func (p *Program) Member(owner *Symbol, name string) *Symbol {
+	return p.Symbol(owner.Path + " " + owner.Name + "." + name)
+}
+
+// Holder returns the symbol of the type that a field or method belongs to.
+func (p *Program) Holder(member *Symbol) *Symbol {
+	return p.Symbol(member.Path + " " + member.Qualifier())
+}
+
 // Link joins packages, dependencies first. Dynamic calls have no targets until Resolve has run.
 func Link(pkgs []*ir.Package, models *model.Set) *Program {
 	p := &Program{

@@ -1,9 +1,11 @@
 package program
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/policylint/policylint/internal/ir"
+	"github.com/policylint/policylint/internal/model"
 )
 
 // A Type is a Go type. Named types, and unnamed ones without members, are canonical.
@@ -57,6 +59,26 @@ func (t *Type) IsLibrary() bool {
 	s := t.Deref().Symbol
 	return s != nil && s.Path != "" && s.Pkg == nil
 }
+
+// In reports whether the models put the type behind any pointers in one of the classes.
+func (t *Type) In(classes ...model.Class) bool {
+	s := t.Deref().Symbol
+	return s != nil && slices.ContainsFunc(s.Rows, func(row *model.Row) bool { return slices.Contains(classes, row.Class) })
+}
+
+// Source returns what the models say that the type behind any pointers stands for.
+func (t *Type) Source() model.Source {
+	if s := t.Deref().Symbol; s != nil {
+		return s.Source()
+	}
+	return ""
+}
+
+// IsStatus reports whether t is an error or an errno.
+func (t *Type) IsStatus() bool { return t.IsError() || t.Is("syscall", "Errno") }
+
+// IsContext reports whether t is context.Context.
+func (t *Type) IsContext() bool { return t.Is("context", "Context") }
 
 // IsReference reports whether copies of a value of type t share memory that can be written.
 func (t *Type) IsReference() bool {

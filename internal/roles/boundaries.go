@@ -64,7 +64,7 @@ func (r *Roles) toolBehind(call *program.Value, plugins bool) string {
 		}
 	}
 	if callee.Type.Kind == ir.TypeParam && call.Symbol != nil && call.Symbol.Pkg != nil {
-		if t := r.Symbol(call.Symbol.Path + " " + call.Symbol.Qualifier()).Type; t != nil && IsExtensionPoint(t) {
+		if t := r.Holder(call.Symbol).Type; t != nil && IsExtensionPoint(t) {
 			return t.Name() + " is an extension point"
 		}
 	}

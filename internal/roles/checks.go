@@ -85,7 +85,7 @@ func (r *Roles) checkAt(s *flow.Step, v verdict, declared bool) *Check {
 
 // isObject reports whether values of type t are compared by identity, which no destination is.
 func isObject(t *program.Type) bool {
-	return t.Kind == ir.Pointer && !t.IsLibrary() && t.Elem.Kind == ir.Struct || t.Is("net", "Conn")
+	return t.Kind == ir.Pointer && !t.IsLibrary() && t.Elem.Kind == ir.Struct || t.In(model.Connection)
 }
 
 func isPortOrCall(values ...*program.Value) bool {
@@ -104,7 +104,7 @@ func ruleObjects(f *program.Frame) (objects []flow.Ref) {
 	return objects
 }
 
-var singleRule = words.Set{"rule": true}
+var singleRule = words.Of("rule")
 
 // tracksDuplicates reports whether a lookup is in a map that the same function fills under the same key,
 // to skip what it has seen, to count, or to remember a result.
@@ -131,7 +131,7 @@ func isAlwaysAdded(lookup, update *program.Value) bool {
 	return len(controls) == 1 && controls[0].From == lookup.Block
 }
 
-var configuration = words.Set{"config": true, "option": true, "setting": true, "policy": true, "rule": true, "profile": true}
+var configuration = words.Of("config option setting policy rule profile")
 
 // A holding says where a decision gets a value from.
 type holding struct {
@@ -174,7 +174,7 @@ func (r *Roles) findHolding(ref flow.Ref, fn *program.Func) holding {
 			v := s.Value
 			t := v.Type.Deref()
 			isBytes := t.IsCollection() && t.Kind != ir.Map && t.Elem.Kind == ir.Int && t.Elem.Symbol == nil && s.Changed && v.Op != ir.Field
-			h.collection = h.collection || v.Op == ir.Field && t.Is("os", "File")
+			h.collection = h.collection || v.Op == ir.Field && t.In(model.File)
 			h.collection = h.collection || t.IsCollection() && !isBytes && v.Op != ir.Alloc && r.SourceOf(s) == "" && (t.Symbol == nil || t.Symbol.Source() == "")
 			switch {
 			case v.Op == ir.Field && v.Symbol.Owner != nil, v.Op == ir.Global:
@@ -260,7 +260,7 @@ const nameAscents = 1
 const nameDistance = 24
 
 // locating holds the words that make a name a destination wherever they stand, as in "hostOnly".
-var locating = words.Set{"host": true, "domain": true, "url": true, "ip": true, "dst": true, "dest": true}
+var locating = words.Of("host domain url ip dst dest")
 
 // isJudged reports whether a value is a destination or part of an intercepted call.
 // If proof is asked for, names do not count; if local is set, the callers of its function do not.

@@ -97,7 +97,7 @@ func (r *Roles) toolEvidence(c *Child) string {
 		}
 	}
 	isHelper := func(name string) bool {
-		return words.Helper.Starts(path.Base(name)) && !words.ExtensionPoint.In(name)
+		return helpers.Starts(path.Base(name)) && !words.ExtensionPoint.In(name)
 	}
 	isSelf := func(name string) bool { return name == "/proc/self/exe" || name == "<os.Executable>" }
 	switch {
@@ -126,3 +126,9 @@ func (r *Roles) StartsTool(call *program.Value) bool {
 func (r *Roles) startsToolItself(call *program.Value) bool {
 	return slices.ContainsFunc(r.Children, func(c *Child) bool { return c.Start == call || slices.Contains(call.Callees(), c.Start.Func()) })
 }
+
+// helpers are the programs that a runtime runs for its own ends.
+var helpers = words.Of(`git nft iptables ip tables tc sysctl modprobe mount umount systemctl journalctl tar gzip unzip cp mv rm
+		chmod chown mkdir ps pgrep pkill kill ls which uname id hostname openssl gpg mkfs resize fsck debugfs
+		ifconfig route pfctl conntrack ipset go open xdg ldd stty curl wget rsync logger notify zenity kdialog
+		osascript which vim nano less`)

@@ -108,7 +108,7 @@ func confiningUse(p *program.Program, v *program.Value, declared declarations) s
 		return "the program runs " + v.Args[0].Text()
 	case p.Row(v, nil, model.Command) != nil:
 		name := v.Operand(v.Symbol.Row(model.Command).Subject).Plain()
-		if name.Op == ir.Const && (isFirewallProgram(name.Text()) || words.SandboxProgram.In(path.Base(name.Text()))) {
+		if name.Op == ir.Const && (isFirewallProgram(name.Text()) || sandboxPrograms.In(path.Base(name.Text()))) {
 			return "the program runs " + name.Text()
 		}
 	}
@@ -149,3 +149,6 @@ func IsExtensionPoint(t *program.Type) bool {
 	callable := t.Kind == ir.Signature || t.Kind == ir.Interface && len(t.Methods) > 0
 	return callable && !t.IsLibrary() && words.ExtensionPoint.Ends(name) && !strings.HasSuffix(name, "s")
 }
+
+// sandboxPrograms are the programs that run another one confined.
+var sandboxPrograms = words.Of("bwrap bubblewrap nsjail firejail runsc firecracker sandbox unshare minijail")

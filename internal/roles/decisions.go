@@ -137,7 +137,7 @@ func (r *Roles) decisionBy(fn *program.Func, verdicts []verdict, declared bool) 
 }
 
 // authenticating names code that asks who is calling, which is no question of where a tool may go.
-var authenticating = words.Set{"auth": true, "authentication": true, "authenticate": true, "login": true, "origin": true, "cors": true}
+var authenticating = words.Of("auth authentication authenticate login origin cors")
 
 func (r *Roles) describeRules(c *Check) string {
 	if c.Rules.Value == nil {

@@ -17,7 +17,7 @@ func (r *Roles) classifyOp(op *LedgerOp, row *model.Row) {
 	switch row.Effect {
 	case model.Record:
 		op.Kind = Stores
-		if slices.ContainsFunc(r.Origins(op.At.Arg(0)), func(o *flow.Step) bool { return o.Site().Symbol != nil && o.Site().Symbol.Qualifier() == "Tx" }) {
+		if slices.ContainsFunc(r.Origins(op.At.Arg(0)), isMadeByTransaction) {
 			op.Kind = Stages
 		}
 	case model.Query:
@@ -50,6 +50,11 @@ func (r *Roles) classifyOp(op *LedgerOp, row *model.Row) {
 	}
 }
 
+func isMadeByTransaction(origin *flow.Step) bool {
+	site := origin.Site()
+	return site.Mode&ir.Receiver != 0 && site.Args[0].Type.In(model.Transaction)
+}
+
 func isKernelPath(path string) bool {
 	return strings.HasPrefix(path, "/sys/") || strings.HasPrefix(path, "/proc/") || strings.HasPrefix(path, "/dev/") || strings.HasSuffix(path, "cgroup.freeze")
 }
@@ -66,11 +71,11 @@ func (r *Roles) classifyWrite(op *LedgerOp, writer flow.Ref) {
 		synced := false
 		switch row := r.Row(site, origin.Frame, model.Open, model.Create); {
 		case row != nil:
-			synced = r.MayHaveBits(origin.With(site.Operand(row.Flags)), oDSync)
+			synced = r.MayHaveBits(r.Flags(origin.Ref, row), oDSync)
 			if op.Paths = r.Texts(origin.With(site.Operand(row.Subject))); slices.ContainsFunc(op.Paths, isKernelPath) {
 				return
 			}
-		case site.Op == ir.Param && origin.Passes(func(s *flow.Step) bool { return s.Value.Type.Is("os", "File") }):
+		case site.Op == ir.Param && origin.Passes(func(s *flow.Step) bool { return s.Value.Type.In(model.File) }):
 			// An importer may open the file with O_SYNC, unless it has no way to set it, or the program shows otherwise by syncing.
 			last := origin.Path.LastField()
 			canBeSet := last == nil || token.IsExported(last.Head.Base()) || len(r.WritesOf(last.Head)) > 0

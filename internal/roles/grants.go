@@ -45,7 +45,7 @@ func (r *Roles) ContentOf(refs ...flow.Ref) *Content {
 				c.Additions = append(c.Additions, s)
 			}
 			switch {
-			case v.Type.IsError() && !s.IsOutput() || v.Type.Is("context", "Context"):
+			case v.Type.IsError() && !s.IsOutput() || v.Type.IsContext():
 				return false
 			case (v.Op == ir.Field || v.Op == ir.Global) && r.Policy.Cell(v.Symbol) != nil && r.isStanding(s):
 				c.Policy = append(c.Policy, s)
@@ -74,7 +74,7 @@ func (r *Roles) ContentOf(refs ...flow.Ref) *Content {
 }
 
 func looksUpName(function string) bool {
-	return words.Set{"resolve": true}.Starts(function) && words.Set{"domain": true, "host": true, "dns": true, "ip": true, "addr": true}.In(function)
+	return words.Of("resolve").Starts(function) && words.Of("domain host dns ip addr").In(function)
 }
 
 func (r *Roles) isRequestType(t *program.Type) bool {

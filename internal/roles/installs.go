@@ -132,11 +132,11 @@ func (r *Roles) looksUpNames(v *program.Value) bool {
 	return v.Type.Kind == ir.Slice && slices.ContainsFunc(call.Callees(), func(fn *program.Func) bool { return r.resolvers[fn] })
 }
 
-var addressing = words.Set{"ip": true, "addr": true}
+var addressing = words.Of("ip addr")
 
-var naming = words.Set{"domain": true, "name": true, "hostname": true}
+var naming = words.Of("domain name hostname")
 
-var resolving = words.Set{"resolved": true, "dns": true}
+var resolving = words.Of("resolved dns")
 
 // A change is a write to memory, taken apart.
 type change struct {

@@ -47,7 +47,7 @@ func (r *Roles) findReplies() {
 	}
 	for _, w := range r.Writes {
 		last := w.Path.LastField()
-		if last == nil || w.At.Op != ir.Store || len(answers) == 0 || !answers[r.Symbol(last.Head.Path+" "+last.Head.Qualifier())] {
+		if last == nil || w.At.Op != ir.Store || len(answers) == 0 || !answers[r.Holder(last.Head)] {
 			continue
 		}
 		switch name, value := words.Split(last.Head.Base()), (flow.Ref{Value: w.Value}); {

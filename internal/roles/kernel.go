@@ -108,7 +108,7 @@ func (r *Roles) wordsOfGlobal(global *program.Value) (found []string) {
 	return found
 }
 
-var translating = words.Set{"nat": true, "dnat": true, "snat": true, "masquerade": true, "redirect": true, "mark": true, "tproxy": true, "nfqueue": true, "log": true}
+var translating = words.Of("nat dnat snat masquerade redirect mark tproxy nfqueue log")
 
 // classifyRule reads a firewall rule's words: adding an accept, or removing a drop, widens.
 func (in *Install) classifyRule(text []string, removes bool) {
@@ -230,14 +230,14 @@ func (r *Roles) FilterMap(handle flow.Ref) (name string, sense Sense, ok bool) {
 	}}, handle)
 	name = handle.Value.String()
 	for _, candidate := range names {
-		if sense = SenseOfName(candidate); sense != Unknown && !words.Counting.Ends(strings.Fields(candidate)[0]) {
+		if sense = SenseOfName(candidate); sense != Unknown && !counting.Ends(strings.Fields(candidate)[0]) {
 			return flow.Readable(strings.Fields(candidate)[0]), sense, true
 		}
 	}
-	if declared || words.Rules.In(names...) && !words.Counting.In(names...) {
+	if declared || words.Rules.In(names...) && !counting.In(names...) {
 		return name, Unknown, true
 	}
-	if words.Counting.In(names...) || len(r.Calls(model.Attach)) == 0 {
+	if counting.In(names...) || len(r.Calls(model.Attach)) == 0 {
 		return name, Unknown, false
 	}
 	// The program speaks for a map only where there are few; a large filter also keeps books.
@@ -245,7 +245,7 @@ func (r *Roles) FilterMap(handle flow.Ref) (name string, sense Sense, ok bool) {
 	return name, Unknown, words.Destination.In(names...) || networks.In(names...) || isOneOfFew && r.attachesFilter()
 }
 
-var networks = words.Set{"net": true, "network": true, "subnet": true}
+var networks = words.Of("net network subnet")
 
 // attachesFilter reports whether the program attaches a BPF program that is named for filtering.
 func (r *Roles) attachesFilter() bool {
@@ -264,3 +264,6 @@ func (r *Roles) isNewHandle(entry *Entry, handle flow.Ref) bool {
 		return !r.isFresh(entry, o) || o.Site().IsCall() && strings.Contains(CalledName(o.Site()), "Pinned")
 	})
 }
+
+// counting names a map that keeps books and filters nothing.
+var counting = words.Of("stat statistic counter count metric event byte packet telemetry histogram trace log config")

@@ -62,7 +62,7 @@ func (r *Roles) ledgerCandidates() *sites {
 }
 
 func (r *Roles) mayBeFile(writer *program.Value) bool {
-	if t := writer.Plain().Type; t.Is("net/http", "ResponseWriter") || t.Is("net", "Conn") || t.Is("strings", "Builder") || t.Is("bytes", "Buffer") {
+	if writer.Plain().Type.In(model.Connection, model.Memory) {
 		return false
 	}
 	op := &LedgerOp{IsNamed: true}
@@ -87,7 +87,7 @@ func (r *Roles) standsForLedger(call *program.Value) bool {
 	switch named := words.Ledger.In(append(owner, name)...) && words.Recording.In(name) || words.Ledger.Starts(name) && !words.Escalating.Starts(name); {
 	case named:
 		return true
-	case words.NotRecording.Starts(name) || words.NotRecording.Ends(owner[0]) && !words.Recording.In(name):
+	case notRecording.Starts(name) || notRecording.Ends(owner[0]) && !words.Recording.In(name):
 		return false
 	case call.Op == ir.Apply || len(results) != 1:
 		return words.Recording.Starts(name) && (len(results) > 0 && results[len(results)-1].IsError() || words.Ledger.In(owner...))
@@ -134,8 +134,8 @@ func isLogging(fn *program.Func) bool {
 }
 
 var (
-	logging   = words.Set{"log": true, "logger": true, "logging": true}
-	logLevels = words.Set{"debug": true, "debugf": true, "info": true, "infof": true, "warn": true, "warnf": true, "warning": true, "error": true, "errorf": true, "log": true, "logf": true, "printf": true}
+	logging   = words.Of("log logger logging")
+	logLevels = words.Of("debug debugf info infof warn warnf warning error errorf log logf printf")
 )
 
 // ledgerDepth is how many functions, mere wrappers aside, may lie between the way to an install and its record.
@@ -203,4 +203,10 @@ func namesLedger(at flow.Ref) bool {
 	})
 }
 
-var saving = words.Set{"save": true, "store": true, "commit": true, "append": true, "insert": true}
+var saving = words.Of("save store commit append insert")
+
+// notRecording names an interface method that is handed a grant without keeping it.
+var notRecording = words.Of(`log logf logger debug info warn warning print printf trace metric observe notify notifier announce alert
+		emit publish broadcast send post validate validator check verify ask confirm prompt approve approver
+		authorize review allow permit install installer apply enforce update set swap load reload program widen
+		pause resume freeze thaw suspend drain barrier wait close stop start run handle serve dial get`)

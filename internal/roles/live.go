@@ -136,7 +136,7 @@ func (r *Roles) entryEvidence(fn *program.Func, served map[*program.Type]bool) s
 		return "it is an HTTP handler"
 	}
 	if len(params) == 2 && len(fn.Results) == 2 && len(fn.Callers) == 0 && token.IsExported(fn.Name()) &&
-		params[0].Type.Is("context", "Context") && strings.HasSuffix(params[1].Type.Name(), "Request") {
+		params[0].Type.IsContext() && strings.HasSuffix(params[1].Type.Name(), "Request") {
 		return "it has the form of an RPC handler"
 	}
 	if len(fn.Callers) == 0 && fn.Receiver() != nil && calledByLibraries.In(fn.Name()) && len(r.Boxes(fn.Receiver().Type)) > 0 {
@@ -153,7 +153,7 @@ func (r *Roles) entryEvidence(fn *program.Func, served map[*program.Type]bool) s
 	return ""
 }
 
-var calledByLibraries = words.Set{"serve": true, "trip": true, "handle": true}
+var calledByLibraries = words.Of("serve trip handle")
 
 // waitsFirst reports whether fn starts by waiting, outside any loop.
 func (r *Roles) waitsFirst(fn *program.Func) bool {
@@ -242,7 +242,7 @@ func (r *Roles) isNamedForWidening(fn *program.Func) bool {
 	return words.Widening.In(fn.Name()) && !building.Starts(fn.Name()) || r.declared.gives("install", fn.Symbol)
 }
 
-var building = words.Set{"with": true, "new": true}
+var building = words.Of("with new")
 
 func (r *Roles) isEventLoop(l *program.Loop, waits map[*program.Func]bool) bool {
 	if !l.Open {
@@ -252,7 +252,7 @@ func (r *Roles) isEventLoop(l *program.Loop, waits map[*program.Func]bool) bool 
 	for _, b := range l.Blocks {
 		leaves = leaves || slices.ContainsFunc(b.Succs, func(s *program.Block) bool { return !l.Contains(s) })
 		for _, v := range b.Values {
-			if v.Op == ir.Call && v.Symbol.Is("time", "Sleep") {
+			if r.Row(v, nil, model.Sleep) != nil {
 				sleeps = true
 			} else if r.waits(v, waits) {
 				return true
@@ -271,11 +271,11 @@ func (r *Roles) waits(v *program.Value, known map[*program.Func]bool) bool {
 	case !v.IsCall() || v.Mode&ir.Go != 0:
 		return false
 	case r.Row(v, nil, model.Wait) != nil:
-		return !v.Symbol.Is("time", "Sleep")
+		return true
 	case r.Row(v, nil, model.Next) != nil:
 		return !r.IsStatic(flow.Ref{Value: v.Operand(v.Symbol.Row(model.Next).Subject)})
 	case v.IsOpaque():
-		return words.Waiting.Starts(CalledName(v))
+		return waiting.Starts(CalledName(v))
 	}
 	for _, callee := range v.Callees() {
 		if _, ok := known[callee]; !ok {
@@ -291,14 +291,21 @@ func (r *Roles) waits(v *program.Value, known map[*program.Func]bool) bool {
 
 // IsStatic reports whether a reader gives out a file or bytes in memory, not messages that arrive over time.
 func (r *Roles) IsStatic(reader flow.Ref) bool {
-	return !slices.ContainsFunc(r.NearOrigins(reader), func(s *flow.Step) bool {
-		site := s.Site()
-		switch {
-		case site.Op == ir.Param && s.Path == nil:
-			return site.Type.Is("io", "ReadWriter") || site.Type.Is("io", "ReadWriteCloser") || !site.Type.IsLibrary() || site.Type.Deref().Symbol.Path != "io" && !site.Type.Is("os", "File")
-		case site.Op == ir.Call:
-			return r.Row(site, nil, model.Open, model.Create, model.Memfd) == nil && site.Symbol.Path != "strings" && site.Symbol.Path != "bytes"
-		}
-		return site.Op != ir.Const && site.Op != ir.Alloc
-	})
+	return !slices.ContainsFunc(r.NearOrigins(reader), r.mayBeStream)
 }
+
+func (r *Roles) mayBeStream(origin *flow.Step) bool {
+	switch site, t := origin.Site(), origin.Value.Type; {
+	case site.Op == ir.Param && origin.Path == nil:
+		// A reader that is not also written to is most often a file.
+		isPlainReader := t.IsLibrary() && t.Deref().Symbol.Path == "io" && !strings.HasPrefix(t.Name(), "ReadWrite")
+		return !isPlainReader && !t.In(model.File)
+	case site.Op == ir.Call:
+		return r.Row(site, nil, model.Open, model.Create, model.Memfd) == nil && site.Symbol.Path != "strings" && site.Symbol.Path != "bytes"
+	default:
+		return site.Op != ir.Const && site.Op != ir.Alloc
+	}
+}
+
+// waiting names calls that block for the next event.
+var waiting = words.Of("recv receive accept poll watch")

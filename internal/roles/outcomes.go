@@ -62,7 +62,7 @@ func (r *Roles) Passes(v *program.Value) bool {
 // passesItself reports whether an instruction is the very call or reply that lets a request through.
 func (r *Roles) passesItself(v *program.Value) bool { return len(v.Callees()) == 0 && r.Passes(v) }
 
-var dialling = words.Set{"dial": true, "forward": true, "connect": true}
+var dialling = words.Of("dial forward connect")
 
 // Refusal returns the instruction by which a block visibly turns a request down, or nil.
 func (r *Roles) Refusal(b *program.Block) *program.Value {

@@ -156,8 +156,8 @@ func ownsResources(t *program.Type) bool {
 	if words.Rules.Ends(t.Name()) {
 		return false
 	}
-	return slices.ContainsFunc(t.Methods, func(m program.Method) bool { return words.Owning.Starts(m.Name) && m.Name != "ServeHTTP" }) ||
-		words.Running.Ends(t.Name()) && len(t.Fields) > plainPolicyFields
+	return slices.ContainsFunc(t.Methods, func(m program.Method) bool { return owning.Starts(m.Name) && m.Name != "ServeHTTP" }) ||
+		running.Ends(t.Name()) && len(t.Fields) > plainPolicyFields
 }
 
 func (r *Roles) addRead(read Read) {
@@ -184,7 +184,7 @@ func (r *Roles) addCell(symbol *program.Symbol, read Read, sense Sense) *Cell {
 	if symbol != nil {
 		name = symbol.Base()
 	}
-	cell.Cache = words.Caching.In(name) && SenseOfName(name) == Unknown || symbol != nil && words.Caching.In(symbol.Qualifier())
+	cell.Cache = caching.In(name) && SenseOfName(name) == Unknown || symbol != nil && caching.In(symbol.Qualifier())
 	if cell.Sense != Unknown && sense != Unknown && cell.Sense != sense {
 		cell.mixed = true
 	}
@@ -214,7 +214,7 @@ func (r *Roles) findSwitches(owners map[*program.Type]bool) {
 			named := words.Relaxing.In(name) || words.Enforcing.In(name) || SenseOfName(name) != Unknown
 			beside := v.Op == ir.Field && owners[v.Symbol.Owner] || named && v.Symbol.Pkg != nil && (lever.Bypasses || v.Func() == lever.Decision.Func)
 			if !isFlag || !beside || !isTestedAsFlag(s) || r.PlaceOf(v).IsLocal() && !owners[v.Symbol.Owner] || r.Policy.Cell(v.Symbol) != nil && !r.Policy.Cell(v.Symbol).Switch ||
-				words.Lifecycle.In(name) || outcome.Ends(v.Symbol.Qualifier()) || r.declared.withdraws("policy", v.Symbol) {
+				lifecycle.In(name) || outcome.Ends(v.Symbol.Qualifier()) || r.declared.withdraws("policy", v.Symbol) {
 				return isFlag && v.Op == ir.Field
 			}
 			sense := r.SenseAt(s, lever.Sense)
@@ -231,7 +231,7 @@ func (r *Roles) findSwitches(owners map[*program.Type]bool) {
 	}
 }
 
-var outcome = words.Set{"decision": true, "verdict": true, "result": true, "response": true, "reply": true, "request": true, "event": true}
+var outcome = words.Of("decision verdict result response reply request event")
 
 // isTestedAsFlag reports whether a value is a boolean, or is compared with a constant that names a mode.
 func isTestedAsFlag(s *flow.Step) bool {
@@ -344,3 +344,16 @@ func (r *Roles) Enforced(origins []*flow.Step) (*flow.Step, Read) {
 	}
 	return nil, Read{}
 }
+
+// lifecycle names state that a decision may read without its being a rule.
+var lifecycle = words.Of(`closed closing stopped stopping done started running ready shutdown debug verbose trace log logging
+		initialized loaded once dirty paused`)
+
+// caching names state that only remembers verdicts.
+var caching = words.Of("cache cached memo memoized seen lru")
+
+// owning names the methods of an object with a life of its own.
+var owning = words.Of("close stop shutdown serve start run listen wait")
+
+// running names the types of such objects.
+var running = words.Of("session server manager app conn connection sandbox container vm instance runtime client handler proxy")

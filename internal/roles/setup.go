@@ -69,6 +69,6 @@ func (r *Roles) isSetUp(e *Episode, in *Install) bool {
 	return false
 }
 
-var launching = words.Set{"create": true, "start": true, "launch": true, "spawn": true, "provision": true, "setup": true}
+var launching = words.Of("create start launch spawn provision setup")
 
-var updating = words.Set{"rule": true, "host": true, "exception": true, "pinhole": true, "hole": true, "port": true, "dest": true, "egress": true}
+var updating = words.Of("rule host exception pinhole hole port dest egress")

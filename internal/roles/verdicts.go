@@ -90,7 +90,7 @@ func (r *Roles) failsAtOnce(edge program.Edge) bool {
 	return status.Type.IsError() && !status.IsZero()
 }
 
-var answering = words.Set{"answer": true, "verdict": true, "allow": true, "allowed": true, "permit": true, "permitted": true, "reply": true, "ok": true}
+var answering = words.Of("answer verdict allow allowed permit permitted reply ok")
 
 // reportedVerdict returns the flag that an instruction sends or stores under the name of an answer.
 func reportedVerdict(v *program.Value) *program.Value {
@@ -197,7 +197,7 @@ func (r *Roles) verdictResult(fn *program.Func, known bool) (int, Sense) {
 	}
 	name, t := fn.Name(), fn.Results[result]
 	sense := SenseOfName(name)
-	if t.IsError() || t.Is("syscall", "Errno") {
+	if t.IsStatus() {
 		sense = Denies
 		// A function that returns only an error and changes its receiver is a command, whatever its name.
 		if recv := fn.Receiver(); !known && recv != nil && r.Changes(recv) && !words.Judging.In(name) {
@@ -211,10 +211,10 @@ func (r *Roles) verdictResult(fn *program.Func, known bool) (int, Sense) {
 }
 
 var (
-	asking     = words.Set{"is": true, "should": true, "can": true, "may": true, "check": true}
-	connecting = words.Set{"conn": true, "connection": true}
-	matching   = words.Set{"match": true, "matches": true, "contains": true, "has": true, "covers": true}
-	editing    = words.Set{"add": true, "delete": true, "remove": true, "set": true, "with": true, "list": true, "update": true, "parse": true, "new": true, "load": true, "valid": true}
+	asking     = words.Of("is should can may check")
+	connecting = words.Of("conn connection")
+	matching   = words.Of("match matches contains has covers")
+	editing    = words.Of("add delete remove set with list update parse new load valid")
 )
 
 // namesVerdict reports whether the name of fn says that its result, of type t, allows or denies.

@@ -52,7 +52,8 @@ func startsWord(rest string) bool {
 // A Set is some words that mean much the same.
 type Set map[string]bool
 
-func set(list string) Set {
+// Of returns the set of the words in a list, which are in lower case and separated by spaces.
+func Of(list string) Set {
 	s := Set{}
 	for word := range strings.FieldsSeq(list) {
 		s[word] = true

@@ -29,7 +29,7 @@ func TestSplit(t *testing.T) {
 }
 
 func TestSet(t *testing.T) {
-	s := set("host rule")
+	s := Of("host rule")
 	for _, test := range []struct {
 		text             string
 		in, starts, ends bool

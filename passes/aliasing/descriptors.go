@@ -50,7 +50,7 @@ func findHandovers(s *check.Subject) (found []*handover) {
 	}
 	for _, call := range s.Calls(model.Open, model.Memfd, model.Dup) {
 		row := s.Row(call, nil, model.Open, model.Memfd, model.Dup)
-		if flags := call.Operand(row.Flags); row.Mask == 0 || flags != nil && !s.LacksBits(flow.Ref{Value: flags}, row.Mask) {
+		if flags := s.Flags(flow.Ref{Value: call}, row); row.Mask == 0 || flags.Value != nil && !s.LacksBits(flags, row.Mask) {
 			continue
 		}
 		fd := call.Result(0)
@@ -100,7 +100,7 @@ func isWritable(s *check.Subject, file *flow.Step) bool {
 	case row.Effect != model.Open:
 		return true
 	default:
-		flags := file.With(file.Site().Operand(row.Flags))
+		flags := s.Flags(file.Ref, row)
 		return s.MayHaveBits(flags, oWriteOnly) || s.MayHaveBits(flags, oReadWrite)
 	}
 }
@@ -160,7 +160,7 @@ func isGuarded(s *check.Subject, made *program.Value, guards, moments []*program
 			after.seals = allSeals
 			return paths.Either(after, at)
 		default:
-			seals, _ := s.Constants(ref.With(v.Operand(s.Row(v, nil, model.Seal).Flags)))
+			seals, _ := s.Constants(s.Flags(ref, s.Row(v, nil, model.Seal)))
 			if len(seals) > 0 {
 				after.seals |= slices.Min(seals)
 			}

@@ -103,7 +103,7 @@ func (sv *supervisor) answerIn(ref flow.Ref, depth int) (a answer) {
 	case roles.Injects:
 		return injects
 	}
-	if row := sv.Row(v, ref.Frame, model.Refuse); row != nil && len(row.When) == 0 || sv.kills(ref) {
+	if row := sv.Row(v, ref.Frame, model.Refuse); row != nil && len(row.When) == 0 || sv.Row(v, ref.Frame, model.Kill) != nil {
 		return refuses
 	}
 	if !v.IsCall() || depth == 0 {
@@ -126,13 +126,6 @@ func (sv *supervisor) answerIn(ref flow.Ref, depth int) (a answer) {
 		return continues
 	}
 	return a
-}
-
-const sigkill = 9
-
-func (sv *supervisor) kills(ref flow.Ref) bool {
-	v := ref.Value
-	return v.Op == ir.Call && v.Symbol.Pkg == nil && v.Symbol.Base() == "Kill" && (len(v.Args) == 1 || v.Args[1].Int() == sigkill)
 }
 
 func (sv *supervisor) sites(fn *program.Func, is func(answer) bool) (sites []*program.Value) {
@@ -287,7 +280,7 @@ func (sv *supervisor) bytesBehind(cond *program.Value) *flow.Step {
 		if s.Ascents > answerDepth || s.Via == flow.Decides && s.Passes(isJudgedData) || s.Within && len(s.Write.Path.Fields()) > 0 && s.Turns > 0 && s.From.Value.Type.Kind == ir.Pointer && s.From.Value.Op != ir.Alloc {
 			return false
 		}
-		if isStatus := s.Value.Type.IsError() || s.Value.Type.Is("syscall", "Errno"); isStatus && call.IsCall() && !s.IsOutput() {
+		if s.Value.Type.IsStatus() && call.IsCall() && !s.IsOutput() {
 			return slices.ContainsFunc(call.Callees(), func(fn *program.Func) bool { return sv.LeadsToDecision(fn) || sv.refusesItself(fn) })
 		}
 		if s.Value.Type.Kind == ir.Bool && s.Value != call && slices.ContainsFunc(call.Callees(), func(fn *program.Func) bool { return sv.reading[fn] && !sv.LeadsToDecision(fn) }) {

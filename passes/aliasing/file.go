@@ -77,7 +77,7 @@ func findRoots(s *check.Subject) (roots []*root) {
 	}
 	for _, call := range s.Calls(model.Writable, model.ReadOnly) {
 		row := s.Row(call, nil, model.Writable, model.ReadOnly)
-		flags := flow.Ref{Value: call.Operand(row.Flags)}
+		flags := s.Flags(flow.Ref{Value: call}, row)
 		if flags.Value != nil && !s.MayHaveBits(flags, msBind) {
 			continue
 		}
@@ -101,7 +101,7 @@ func findRoots(s *check.Subject) (roots []*root) {
 // isRemountedReadOnly reports whether a second call makes a bind mount read-only, as the kernel requires.
 func isRemountedReadOnly(s *check.Subject, mount *program.Value, row *model.Row) bool {
 	return slices.ContainsFunc(s.Calls(model.Writable), func(other *program.Value) bool {
-		return other.Symbol == mount.Symbol && other.Func() == mount.Func() && s.MayHaveBits(flow.Ref{Value: other.Operand(row.Flags)}, row.Mask) &&
+		return other.Symbol == mount.Symbol && other.Func() == mount.Func() && s.MayHaveBits(s.Flags(flow.Ref{Value: other}, row), row.Mask) &&
 			slices.Equal(s.Texts(flow.Ref{Value: other.Args[1]}), s.Texts(flow.Ref{Value: mount.Args[1]}))
 	})
 }

@@ -99,7 +99,7 @@ func checkBPFMap(s *check.Subject, h *handover) bool {
 	for _, origin := range h.origins {
 		for _, step := range origin.Chain() {
 			t := step.Value.Type.Deref().Symbol
-			if step.Path != nil || t == nil || s.Symbol(t.Path+" "+t.Name+".Freeze").Row(model.Freeze) == nil || step.From == nil || !step.From.Site().IsCall() {
+			if step.Path != nil || t == nil || s.Member(t, "Freeze").Row(model.Freeze) == nil || step.From == nil || !step.From.Site().IsCall() {
 				continue
 			}
 			name, _, filters := s.FilterMap(step.Ref)

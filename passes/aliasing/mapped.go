@@ -47,7 +47,7 @@ func checkMapped(s *check.Subject) {
 
 // backingFlaw says how a tool can write the file behind a mapping, or returns "".
 func backingFlaw(s *check.Subject, handovers []*handover, mapping flow.Ref, row *model.Row, t *check.Trace) string {
-	if s.MayHaveBits(mapping.With(mapping.Value.Operand(row.Flags)), row.Mask) {
+	if s.MayHaveBits(s.Flags(mapping, row), row.Mask) {
 		return ""
 	}
 	for _, file := range s.Origins(mapping.With(mapping.Value.Operand(row.Subject))) {

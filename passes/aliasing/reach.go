@@ -85,11 +85,7 @@ func (r *reacher) add(next *reach) {
 
 // mayLeadToPolicy rules out a library's types, of which nothing is known but whether decisions read them.
 func (r *reacher) mayLeadToPolicy(t *program.Type) bool {
-	return !t.IsLibrary() || t.Kind != ir.Struct && (t.Kind != ir.Pointer || r.Policy.IsContainer(t) || t.Elem.Kind != ir.Struct || r.isScriptValue(t))
-}
-
-func (r *reacher) isScriptValue(t *program.Type) bool {
-	return t.Is("github.com/yuin/gopher-lua", "LTable")
+	return !t.IsLibrary() || t.Kind != ir.Struct && (t.Kind != ir.Pointer || r.Policy.IsContainer(t) || t.Elem.Kind != ir.Struct || t.In(model.ScriptTable))
 }
 
 func (r *reacher) part(of *reach, step *program.Symbol, t *program.Type) {
@@ -111,7 +107,7 @@ func (r *reacher) expand(at *reach) {
 	case ir.Slice, ir.Array, ir.Chan:
 		r.part(at, flow.Elem, t.Elem)
 	case ir.Struct:
-		if r.isScriptValue(t) {
+		if t.In(model.ScriptTable) {
 			r.part(at, flow.Elem, at.Value.Type)
 		}
 		for _, field := range t.Fields {

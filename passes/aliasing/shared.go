@@ -184,7 +184,7 @@ func copyIntoMapping(s *check.Subject, origin *flow.Step) *program.Value {
 // cloneFix is certain only where the operand itself is a map or slice that holds no further references.
 func cloneFix(at *reach, site *program.Value) *finding.Fix {
 	t := at.typ
-	if at.Path != nil || t.Kind != ir.Slice && t.Kind != ir.Map || t.Elem.Kind > ir.String && !t.Elem.Is("net/netip", "Prefix") && !t.Elem.Is("net/netip", "Addr") {
+	if at.Path != nil || t.Kind != ir.Slice && t.Kind != ir.Map || t.Elem.Kind > ir.String && (t.Elem.IsReference() || !t.Elem.In(model.Immutable)) {
 		return nil
 	}
 	operands := site.Arguments()
@@ -261,7 +261,7 @@ func needsConsent(s *check.Subject, ref flow.Ref) bool {
 	return d != nil && slices.ContainsFunc(d.Checks, func(c *roles.Check) bool { return c.Guard.From != nil && s.Refusal(c.Guard.To()) != nil })
 }
 
-var consenting = words.Set{"ask": true, "confirm": true, "prompt": true, "approve": true, "review": true, "consent": true, "authorize": true}
+var consenting = words.Of("ask confirm prompt approve review consent authorize")
 
 // checkBuiltInTools finds a tool whose code is in sight, holds the policy, and changes it.
 func checkBuiltInTools(s *check.Subject) {

@@ -122,7 +122,7 @@ func (r *resumption) check(p *proof) {
 	run(x, p.episode, release{})
 }
 
-var pausing = words.Set{"pause": true, "freeze": true, "suspend": true}
+var pausing = words.Of("pause freeze suspend")
 
 func (r *resumption) report(p *proof, resume flow.Ref, problem string) {
 	install, site := roles.Diverge(p.install.At, resume)
@@ -207,7 +207,7 @@ func isAllowReply(send *program.Value) bool {
 	return value.Op == ir.Const && (value.Type.Kind == ir.Bool && !value.IsZero() || words.Allowing.In(value.Name(), value.Text()))
 }
 
-var replying = words.Set{"reply": true, "answer": true, "verdict": true, "response": true, "resp": true, "decision": true, "result": true, "allow": true, "resume": true, "proceed": true}
+var replying = words.Of("reply answer verdict response resp decision result allow resume proceed")
 
 func (r *resumption) isBarrier(v *program.Value) bool {
 	if !v.IsCall() || r.Withdraws("barrier", v) {
@@ -218,13 +218,13 @@ func (r *resumption) isBarrier(v *program.Value) bool {
 }
 
 func namesBarrier(name string) bool {
-	return words.Barrier.In(name) && !sending.Starts(name) && !strings.EqualFold(name, "ack") || waiting.Starts(name) && settled.In(name)
+	return barriers.In(name) && !sending.Starts(name) && !strings.EqualFold(name, "ack") || waiting.Starts(name) && settled.In(name)
 }
 
 var (
-	sending = words.Set{"send": true, "new": true, "handle": true}
-	waiting = words.Set{"wait": true, "await": true, "sync": true}
-	settled = words.Set{"applied": true, "idle": true, "worker": true, "generation": true, "epoch": true, "inflight": true, "flight": true, "version": true, "thread": true, "synced": true, "all": true}
+	sending = words.Of("send new handle")
+	waiting = words.Of("wait await sync")
+	settled = words.Of("applied idle worker generation epoch inflight flight version thread synced all")
 )
 
 // barrierFor names the barrier that the program has for an install, or returns "".
@@ -250,3 +250,7 @@ func (r *resumption) barrierFor(p *proof) string {
 	}
 	return ""
 }
+
+// barriers name calls that wait until new rules are in force.
+var barriers = words.Of(`drain barrier quiesce ack acknowledge acknowledged acknowledgement settle propagate propagated converge
+		converged`)

@@ -40,7 +40,7 @@ func checkFilterAsGrant(s *check.Subject) {
 	}
 }
 
-var attributing = words.Set{"granted": true, "attribute": true, "attributed": true, "attribution": true, "approved": true}
+var attributing = words.Of("granted attribute attributed attribution approved")
 
 // checkShortcut finds a branch that answers a request for a grant with success because the filter already permits it.
 func checkShortcut(s *check.Subject, in *roles.Install, op *roles.LedgerOp) {

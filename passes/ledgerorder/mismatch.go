@@ -70,7 +70,7 @@ func (p *proof) changeAfter(op *roles.LedgerOp) *flow.Step {
 			})
 		}
 		// A store that tidies each key as it takes it keeps its own spelling, and changes no grant.
-		isStoresOwn := site.Frame != nil && !words.Set{"eval": true, "abs": true, "dir": true}.Starts(site.Value.Symbol.Base()) && belowRecord(p, op, site)
+		isStoresOwn := site.Frame != nil && !words.Of("eval abs dir").Starts(site.Value.Symbol.Base()) && belowRecord(p, op, site)
 		if !slices.ContainsFunc(p.records, isSeen) && !isStoresOwn && slices.ContainsFunc(p.ContentOf(site).Inputs, op.Content.Holds) {
 			return call
 		}
@@ -166,7 +166,7 @@ func (p *proof) isPartlyRecorded(leaf *flow.Step, name string) bool {
 	})
 }
 
-var naming = words.Set{"id": true, "name": true}
+var naming = words.Of("id name")
 
 func (p *proof) isAddedHost(leaf *flow.Step) bool {
 	add := appendOn(leaf)

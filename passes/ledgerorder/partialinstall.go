@@ -7,7 +7,6 @@ import (
 	"github.com/policylint/policylint/internal/check"
 	"github.com/policylint/policylint/internal/finding"
 	"github.com/policylint/policylint/internal/flow"
-	"github.com/policylint/policylint/internal/ir"
 	"github.com/policylint/policylint/internal/model"
 	"github.com/policylint/policylint/internal/paths"
 	"github.com/policylint/policylint/internal/program"
@@ -20,7 +19,7 @@ const tsyncESRCH = 0x10
 func checkPartialInstall(s *check.Subject) {
 	for _, call := range s.Calls(model.RestrictThread) {
 		row := s.Row(call, nil, model.RestrictThread)
-		flags := flagsOf(s, call, row)
+		flags := s.Flags(flow.Ref{Value: call}, row)
 		_, known := s.Constants(flags)
 		switch synced := row.Mask != 0 && s.MayHaveBits(flags, row.Mask); {
 		case isInForkedChild(s, call):
@@ -43,16 +42,6 @@ func isInForkedChild(s *check.Subject, install *program.Value) bool {
 	return slices.ContainsFunc(s.Calls(model.Exec), func(exec *program.Value) bool {
 		return exec.Func() == install.Func() && install.Precedes(exec) && len(s.Row(exec, nil, model.Exec).When) > 0
 	})
-}
-
-// flagsOf returns the flags of a call. A library that takes a struct has them in a field.
-func flagsOf(s *check.Subject, call *program.Value, row *model.Row) flow.Ref {
-	flags := flow.Ref{Value: call.Operand(row.Flags)}
-	if flags.Value != nil && flags.Value.Type.Kind == ir.Struct {
-		owner := flags.Value.Type.Symbol
-		flags.Path = s.Prepend(s.Symbol(owner.Path+" "+owner.Name+".Flag"), nil)
-	}
-	return flags
 }
 
 func isUsed(v *program.Value) bool { return v != nil && len(v.Users()) > 0 }

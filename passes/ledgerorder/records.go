@@ -8,6 +8,7 @@ import (
 	"github.com/policylint/policylint/internal/finding"
 	"github.com/policylint/policylint/internal/flow"
 	"github.com/policylint/policylint/internal/ir"
+	"github.com/policylint/policylint/internal/model"
 	"github.com/policylint/policylint/internal/program"
 	"github.com/policylint/policylint/internal/roles"
 	"github.com/policylint/policylint/internal/words"
@@ -117,12 +118,11 @@ func dispatches(call *program.Value, callee *program.Func) bool {
 	if call.Op == ir.Apply && call.Args[0].Op != ir.Param {
 		return true
 	}
-	return slices.ContainsFunc(callee.Params, func(p *program.Value) bool {
-		return p.Type.Is("net", "Conn") || p.Type.Is("net", "UnixConn") || p.Type.Is("net/http", "Request")
-	}) || handling.Starts(callee.Name())
+	isPeer := func(p *program.Value) bool { return p.Type.In(model.Connection, model.Request) }
+	return slices.ContainsFunc(callee.Params, isPeer) || handling.Starts(callee.Name())
 }
 
-var handling = words.Set{"handle": true, "dispatch": true, "serve": true}
+var handling = words.Of("handle dispatch serve")
 
 // add merges installs that follow one another in a function, since they have one cause.
 func add(reports []*report, e *roles.Episode, in *roles.Install, f *flaw, site *program.Value) []*report {

@@ -33,15 +33,15 @@ var (
 	}
 	keyCwd = &kind{
 		rule: "key-cwd", what: "a working directory", why: "chdir changes it",
-		source: model.Cwd, own: model.OwnCwd, names: words.Cwd, procFile: []string{"cwd", "root"}, remedy: bySocket,
+		source: model.Cwd, own: model.OwnCwd, names: words.Of("cwd pwd workdir wd workingdir workingdirectory"), procFile: []string{"cwd", "root"}, remedy: bySocket,
 	}
 	keyEnv = &kind{
 		rule: "key-env", what: "taken from an environment", why: "a process can rewrite its own",
-		source: model.Env, own: model.OwnEnv, names: words.Env, procFile: []string{"environ"}, remedy: bySocket,
+		source: model.Env, own: model.OwnEnv, names: words.Of("env environ environment"), procFile: []string{"environ"}, remedy: bySocket,
 	}
 	keyName = &kind{
 		rule: "key-name", what: "a process name or command line", why: "a process sets its own",
-		source: model.Name, own: model.OwnName, names: words.Argv, procFile: []string{"comm", "cmdline"}, remedy: bySocket,
+		source: model.Name, own: model.OwnName, names: words.Of("argv cmdline comm commandline procname processname"), procFile: []string{"comm", "cmdline"}, remedy: bySocket,
 	}
 
 	kinds = []*kind{keyFD, keyPID, keyCwd, keyEnv, keyName}

@@ -44,7 +44,7 @@ func (t *tracer) originAt(s *flow.Step) (o *origin, stop bool) {
 
 // isContent reports whether what is wanted of a descriptor is the file behind it.
 func isContent(s *flow.Step) bool {
-	return s.Passes(func(s *flow.Step) bool { return s.Value.Type.Is("os", "File") })
+	return s.Passes(func(s *flow.Step) bool { return s.Value.Type.In(model.File) })
 }
 
 func (t *tracer) descriptor(s *flow.Step) *origin {
@@ -110,11 +110,11 @@ func keyIn(s *flow.Step, file string) *kind {
 			names = append(names, step.Frame.Callee.Name())
 		}
 		switch {
-		case words.Set{"start": true, "starttime": true, "uid": true, "gid": true}.In(names...):
+		case words.Of("start starttime uid gid").In(names...):
 			return nil
-		case words.Set{"ppid": true, "parent": true, "tgid": true}.In(names...):
+		case words.Of("ppid parent tgid").In(names...):
 			return keyPID
-		case words.Set{"comm": true, "name": true}.In(names...):
+		case words.Of("comm name").In(names...):
 			return keyName
 		}
 	}
@@ -131,7 +131,7 @@ func (t *tracer) isDescriptorArgument(s *flow.Step) bool {
 		return false
 	}
 	if singlesOutSocketCall(s.Value) || s.Passes(func(step *flow.Step) bool {
-		return words.FD.In(roles.Names(step)...) || words.Set{"sock": true}.In(step.Value.Name()) && step.Value.Type.Kind == ir.Int
+		return words.FD.In(roles.Names(step)...) || words.Of("sock").In(step.Value.Name()) && step.Value.Type.Kind == ir.Int
 	}) {
 		return true
 	}
@@ -159,7 +159,7 @@ func (t *tracer) named(s *flow.Step) *origin {
 	var name string
 	switch fn := v.Func(); {
 	case v.Op == ir.Field && v.Symbol.Owner != nil && len(t.WritesOf(v.Symbol)) == 0:
-		if name = v.Symbol.Base(); (words.Request.Ends(v.Symbol.Qualifier()) || t.isMessage(v.Symbol.Owner)) && v.Type.Deref().Kind != ir.Int && asksForEgress(t.Prepend(v.Symbol, nil)) && !t.isKeptFromSetUp(s) {
+		if name = v.Symbol.Base(); (requests.Ends(v.Symbol.Qualifier()) || t.isMessage(v.Symbol.Owner)) && v.Type.Deref().Kind != ir.Int && asksForEgress(t.Prepend(v.Symbol, nil)) && !t.isKeptFromSetUp(s) {
 			o := claim(s, name, v.Symbol.Type)
 			if o != nil {
 				o.isGuess = true
@@ -216,7 +216,7 @@ func claim(s *flow.Step, name string, t *program.Type) *origin {
 	isList := t != nil && t.IsCollection()
 	for _, k := range kinds {
 		matches := k.names.In(name) || k.names[joined] || k == keyCwd && strings.Contains(joined, "workingdir") || k == keyCwd && strings.Contains(joined, "workdir") ||
-			k == keyName && (isList && words.Set{"arg": true, "command": true}.Starts(strings.TrimSuffix(words.Split(name)[0], "s")) || strings.Contains(joined, "processname"))
+			k == keyName && (isList && words.Of("arg command").Starts(strings.TrimSuffix(words.Split(name)[0], "s")) || strings.Contains(joined, "processname"))
 		// A string called env is as often the name of a stage as a variable.
 		if matches && (k != keyEnv || t == nil || isList) && !(k.isNumber && isList) {
 			return &origin{Step: s, kind: k, isClaimed: true}
@@ -273,3 +273,6 @@ func runsOnlyAtStart(fn *program.Func, seen map[*program.Func]bool) bool {
 	return !fn.IsExported() && len(fn.Callers)+len(fn.Makers) > 0 &&
 		!slices.ContainsFunc(fn.Callers, func(call *program.Value) bool { return !runsOnlyAtStart(call.Func(), seen) })
 }
+
+// requests name the types of what a tool sends.
+var requests = words.Of("request req message msg hello handshake claim query arg param input call")

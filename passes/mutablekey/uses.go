@@ -185,7 +185,7 @@ func (x *search) feeds(s *flow.Step, u use) bool {
 // mutableKey returns the operand of a test that is a mutable name, unless the test only asks whether it is there.
 func (x *search) mutableKey(s *flow.Step, test roles.Test, u use) (flow.Ref, *origin) {
 	if test.Table != nil {
-		if elem := test.Table.Type.Elem; elem != nil && (elem.Is("os", "File") || elem.Is("net", "Conn") || elem.Is("bytes", "Buffer")) {
+		if elem := test.Table.Type.Elem; elem != nil && elem.In(model.File, model.Connection, model.Memory) {
 			return flow.Ref{}, nil // a table of open handles holds no verdict
 		}
 		key := s.With(test.Key)
@@ -284,7 +284,7 @@ func (x *search) checkKernelKeys() {
 	for _, call := range x.Calls(model.Lookup, model.MapPut) {
 		row := x.Row(call, nil, model.Lookup, model.MapPut)
 		handle, key := call.Operand(row.Subject), call.Operand(row.Key)
-		if key == nil || !handle.Type.IsLibrary() || x.Symbol(call.Symbol.Path+" "+call.Symbol.Qualifier()+".Put").Row(model.MapPut) == nil {
+		if key == nil || !handle.Type.IsLibrary() || x.Member(x.Holder(call.Symbol), "Put").Row(model.MapPut) == nil {
 			continue
 		}
 		name, _, filters := x.FilterMap(flow.Ref{Value: handle})

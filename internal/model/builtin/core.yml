@@ -86,7 +86,8 @@ models:
   - {packages: ["*"], symbols: [Go], callbacks: concurrently}
   - {packages: [golang.org/x/sync/singleflight], symbols: [Group.Do], callbacks: now}
   - {packages: [github.com/cenkalti/backoff, github.com/avast/retry-go], symbols: ["*"], callbacks: now}
-  - {packages: [time, sync], symbols: [Sleep, Cond.Wait], effect: wait}
+  - {packages: [sync], symbols: [Cond.Wait], effect: wait}
+  - {packages: [time], symbols: [Sleep], effect: sleep}
   - {packages: [time], symbols: [Now], source: opaque}
   - {packages: [runtime], symbols: [LockOSThread], effect: pin}
   - {packages: [runtime], symbols: [UnlockOSThread], effect: unpin}
@@ -118,6 +119,7 @@ models:
   - {packages: [fmt], symbols: [Print, Printf, Println], effect: log}
 
   # Text.
+  - {packages: [strings, bytes, hash], symbols: [Builder, Buffer, Reader, Hash, Hash32, Hash64], class: memory}
   - {packages: [fmt], symbols: [Sprintf], effect: format, subject: arg0, data: [arg1]}
   - {packages: [fmt], symbols: [Appendf], effect: format, subject: arg1, data: [arg2]}
   - {packages: [path, path/filepath], symbols: [Join], effect: join-path, data: [arg0]}

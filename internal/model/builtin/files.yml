@@ -1,6 +1,7 @@
 # Files, descriptors, mappings and durable stores.
 version: 1
 models:
+  - {packages: [os], symbols: [File], class: file}
   - {packages: [os], symbols: [Open, OpenRoot, DirFS], effect: open, subject: arg0}
   - {packages: [os], symbols: [Create, CreateTemp], effect: create, subject: arg0}
   - {packages: [os], symbols: [OpenFile], effect: open, subject: arg0, flags: arg1}
@@ -50,6 +51,7 @@ models:
   - {packages: [syscall, golang.org/x/sys/unix], symbols: [Fsync, Fdatasync], effect: sync, subject: arg0}
   - {packages: [golang.org/x/sys/unix], symbols: [Msync], when: [{operand: arg1, is: [4]}], effect: sync, subject: arg0}
 
+  - {packages: [database/sql, github.com/jackc/pgx], symbols: [Tx], class: transaction}
   - {packages: [database/sql, github.com/jmoiron/sqlx], symbols: [DB.Exec, DB.NamedExec, DB.QueryRow], effect: query, subject: arg0, data: [arg0...]}
   - packages: [database/sql, github.com/jackc/pgx, github.com/jackc/pgx/pgxpool]
     symbols: [DB.ExecContext, DB.QueryRowContext, Conn.ExecContext, Conn.Exec, Pool.Exec]

@@ -6,7 +6,7 @@ models:
   - {packages: [github.com/landlock-lsm/go-landlock/landlock/syscall], symbols: [AllThreadsLandlockRestrictSelf], effect: restrict}
   - {packages: [syscall], symbols: [AllThreadsSyscall, AllThreadsSyscall6], when: [{operand: arg0, is: [317, 277, 446]}], effect: restrict}
   - {packages: [github.com/landlock-lsm/go-landlock/landlock/syscall], symbols: [LandlockRestrictSelf], effect: restrict-thread, flags: arg1, mask: 8}
-  - {packages: [github.com/elastic/go-seccomp-bpf], symbols: [LoadFilter], effect: restrict-thread, flags: arg0, mask: 1}
+  - {packages: [github.com/elastic/go-seccomp-bpf], symbols: [LoadFilter], effect: restrict-thread, flags: arg0, flags-field: Flag, mask: 1}
   - {packages: [golang.org/x/sys/unix], symbols: [Prctl], when: [{operand: arg0, is: [22]}], effect: restrict-thread}
   # seccomp(SET_MODE_FILTER) reports a thread that it could not sync in its first result.
   - packages: [syscall, golang.org/x/sys/unix]

@@ -13,6 +13,10 @@ models:
     symbols: [LookupIP, LookupHost, Resolver.LookupIP, Resolver.LookupHost, Resolver.LookupIPAddr, Resolver.LookupNetIP, A.A, AAAA.AAAA]
     source: resolved
 
+  - {packages: [net/netip], symbols: [Addr, AddrPort, Prefix], class: immutable}
+  - {packages: [net, crypto/tls, net/http], symbols: [Conn, TCPConn, UnixConn, ResponseWriter], class: connection}
+  - {packages: [net/http], symbols: [Request], class: request}
+
   - {packages: [net, crypto/tls], symbols: [Dial, DialTimeout, Dialer.Dial], effect: egress, data: [arg1]}
   - {packages: [net, crypto/tls], symbols: [Dialer.DialContext, DialTCP, DialUDP, DialWithDialer], effect: egress, data: [arg2]}
   - {packages: [net], symbols: [UDPConn.WriteTo, UDPConn.WriteToUDP, UDPConn.WriteToUDPAddrPort, PacketConn.WriteTo], effect: egress, data: [arg1]}

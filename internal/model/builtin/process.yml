@@ -27,6 +27,8 @@ models:
   - {packages: [os], symbols: [Process.Signal], when: [{operand: arg0, is: [19]}], effect: pause}
   - {packages: [github.com/shirou/gopsutil/process], symbols: [Process.Resume, Process.ResumeWithContext], effect: resume}
   - {packages: [github.com/shirou/gopsutil/process], symbols: [Process.Suspend, Process.SuspendWithContext], effect: pause}
+  - {packages: [syscall, golang.org/x/sys/unix], symbols: [Kill, PidfdSendSignal], when: [{operand: arg1, is: [9]}], effect: kill}
+  - {packages: [os, github.com/shirou/gopsutil/process], symbols: [Process.Kill], effect: kill}
 
   - {packages: [plugin], symbols: [Plugin.Lookup], effect: symbol}
 
@@ -42,6 +44,7 @@ models:
   - {packages: [github.com/dop251/goja], symbols: [Runtime.ToValue, Runtime.NewArrayBuffer], effect: expose, data: [arg0]}
   - {packages: [github.com/dop251/goja], symbols: [ArrayBuffer.Bytes, Value.ToObject], source: guest-memory}
 
+  - {packages: [github.com/yuin/gopher-lua], symbols: [LTable], class: script-table}
   - {packages: [github.com/yuin/gopher-lua], symbols: [NewState, LState.DoString, LState.DoFile, LState.PCall, LState.CallByParam], effect: guest}
   - {packages: [github.com/yuin/gopher-lua], symbols: [LState.SetGlobal], effect: expose, data: [arg1]}
   - {packages: [github.com/yuin/gopher-lua], symbols: [LState.Push], effect: expose, data: [arg0]}
