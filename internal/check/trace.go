@@ -60,7 +60,7 @@ func (t *Trace) Flow(s *flow.Step) {
 	for ; s.From != nil; s = s.From {
 		to := s.From.Value
 		switch {
-		case s.Write != nil && s.Write.Path.LastField() != nil:
+		case s.IsFieldStore():
 			steps.Add(s.Write.At, "it is stored in %s", s.Write.Path.LastField().Head)
 		case s.Write != nil && s.Write.At.Op == ir.Send:
 			steps.Add(s.Write.At, "it is sent on %s", s.Write.At.Args[0])

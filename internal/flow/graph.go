@@ -9,6 +9,7 @@ package flow
 
 import (
 	"errors"
+	"slices"
 
 	"github.com/policylint/policylint/internal/ir"
 	"github.com/policylint/policylint/internal/model"
@@ -85,6 +86,11 @@ func (g *Graph) Calls(effects ...model.Effect) []*program.Value {
 		calls = append(calls, g.effects[effect]...)
 	}
 	return calls
+}
+
+// CallsYielding returns the library calls that have no effect but to yield a source.
+func (g *Graph) CallsYielding(source model.Source) []*program.Value {
+	return slices.DeleteFunc(g.Calls(""), func(call *program.Value) bool { return call.Symbol.Source() != source })
 }
 
 // Boxes returns the places where a value of type t, or a pointer to one, becomes an interface.

@@ -87,6 +87,14 @@ func (p *Path) LastField() *Path {
 	return last
 }
 
+// HasOwnField reports whether p goes through a field that the program itself declares.
+func (p *Path) HasOwnField() bool {
+	for p != nil && p.Head.Owner == nil {
+		p = p.Rest
+	}
+	return p != nil
+}
+
 // Cut returns what is left of p after prefix, if p starts with it.
 func (p *Path) Cut(prefix *Path) (rest *Path, ok bool) {
 	for ; prefix != nil; p, prefix = p.Rest, prefix.Rest {

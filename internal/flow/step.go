@@ -100,3 +100,10 @@ func (s *Step) Site() *program.Value {
 	site, _ := s.Value.Source()
 	return site
 }
+
+// IsFieldStore reports whether the step is a value that is stored in, or below, a field.
+func (s *Step) IsFieldStore() bool { return s.Write != nil && s.Write.Path.LastField() != nil }
+
+// IsFailure reports whether the step is an error, which says nothing of the data beside it.
+// A call that fills an argument stands for that data, whatever it returns.
+func (s *Step) IsFailure() bool { return s.Value.Type.IsError() && !s.IsOutput() }

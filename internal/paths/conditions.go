@@ -79,7 +79,7 @@ func (e *Explorer[S]) truth(v *program.Value, fs facts) Truth {
 		return truthOf(!v.IsZero())
 	case v.Op == ir.Box, v.Op == ir.Alloc && v.Type.Kind == ir.Pointer, v.Op == ir.Closure:
 		return NonZero
-	case v.Op == ir.Load && v.Args[0].Op == ir.Global && v.Type.IsError():
+	case v.IsGlobalLoad() && v.Type.IsError():
 		return NonZero
 	case v.Op == ir.Copy && v.Args[0].Op == ir.Alloc && len(v.Args) == 1:
 		return NonZero // a slice literal

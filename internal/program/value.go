@@ -67,6 +67,12 @@ func (v *Value) IsZero() bool { return v.Op == ir.Const && v.Int() == 0 && v.Tex
 // IsReceiver reports whether v is the receiver of its method.
 func (v *Value) IsReceiver() bool { return v == v.Func().Receiver() }
 
+// IsOwnField reports whether v selects a field that the program itself declares.
+func (v *Value) IsOwnField() bool { return v.Op == ir.Field && v.Symbol.Owner != nil }
+
+// IsGlobalLoad reports whether v is what a package-level variable holds.
+func (v *Value) IsGlobalLoad() bool { return v.Op == ir.Load && v.Args[0].Op == ir.Global }
+
 // IsReceive reports whether v takes a value from a channel.
 func (v *Value) IsReceive() bool { return v.Op == ir.Element && v.Args[0].Type.Kind == ir.Chan }
 

@@ -2,11 +2,13 @@ package roles
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/policylint/policylint/internal/flow"
 	"github.com/policylint/policylint/internal/ir"
 	"github.com/policylint/policylint/internal/model"
 	"github.com/policylint/policylint/internal/program"
+	"github.com/policylint/policylint/internal/words"
 )
 
 // A Boundary is a place where values cross to tool code in the runtime's own process.
@@ -25,7 +27,8 @@ func (r *Roles) findBoundaries() {
 			continue
 		}
 		if row := r.Row(v, nil, model.Expose); row != nil {
-			r.Boundaries = append(r.Boundaries, &Boundary{At: v, Given: v.Data(row), Tool: "the script", Evidence: v.Symbol.String() + " binds a Go value in a guest"})
+			why := v.Symbol.String() + " binds a Go value in a guest"
+			r.Boundaries = append(r.Boundaries, &Boundary{At: v, Given: v.Data(row), Tool: "the script", Evidence: why})
 		} else if why := r.toolBehind(v, plugins); why != "" {
 			r.Boundaries = append(r.Boundaries, &Boundary{At: v, Given: v.Arguments(), Tool: v.CalleeName(), Evidence: why, Returns: true})
 		}
@@ -86,7 +89,15 @@ func (r *Roles) isPluginValue(v *program.Value) bool {
 func (r *Roles) findPluginVariables() {
 	for _, w := range r.Writes {
 		if site, _ := w.Root.Source(); w.At.Op == ir.Store && r.Row(site, nil, model.Symbol) != nil {
-			r.Boundaries = append(r.Boundaries, &Boundary{At: w.At, Given: []*program.Value{w.Value}, Tool: "the plugin", Evidence: "it is a variable from plugin.Lookup"})
+			const why = "it is a variable from plugin.Lookup"
+			r.Boundaries = append(r.Boundaries, &Boundary{At: w.At, Given: []*program.Value{w.Value}, Tool: "the plugin", Evidence: why})
 		}
 	}
+}
+
+// IsExtensionPoint reports whether tool code stands behind values of type t.
+func IsExtensionPoint(t *program.Type) bool {
+	name := strings.TrimSuffix(strings.TrimSuffix(t.Name(), "Func"), "Fn")
+	callable := t.Kind == ir.Signature || t.Kind == ir.Interface && len(t.Methods) > 0
+	return callable && !t.IsLibrary() && words.ExtensionPoint.Ends(name) && !strings.HasSuffix(name, "s")
 }

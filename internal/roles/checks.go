@@ -32,7 +32,8 @@ func (r *Roles) TestAt(ref flow.Ref) (test Test, ok bool) {
 		if row := r.Row(call, ref.Frame, model.Lookup, model.Search); row != nil {
 			return Test{Table: call.Operand(row.Subject), Key: call.Operand(row.Key)}, true
 		}
-		return Test{Sides: call.Args}, v.Type.Kind == ir.Bool && len(call.Args) >= 2 && len(call.Callbacks()) == 0 && r.Row(call, ref.Frame, model.Exchange, model.Insert, model.Replace) == nil
+		compares := v.Type.Kind == ir.Bool && len(call.Args) >= 2 && len(call.Callbacks()) == 0
+		return Test{Sides: call.Args}, compares && r.Row(call, ref.Frame, model.Exchange, model.Insert, model.Replace) == nil
 	}
 	return Test{}, false
 }
@@ -54,25 +55,23 @@ func (r *Roles) checkAt(s *flow.Step, v verdict, declared bool) *Check {
 			}
 		}
 	}
-	fn := v.value.Func()
 	for _, pair := range pairs {
 		rules, subject := s.With(pair[0]), s.With(pair[1])
-		if subject.Value.Op == ir.Const || rules.Value.IsBuiltin("len") || rules.Value.Op == ir.Const && len(rules.Value.Text()) <= 2 || subject.Value.Type.Kind == ir.Bool || isObject(subject.Value.Type) {
+		if !r.mayBeOperands(rules, subject, test, declared) {
 			continue
 		}
-		// Where no call is intercepted, the only number that is compared as a destination is a port.
-		if test.Table == nil && subject.Value.Type.Kind == ir.Int && len(r.Replies) == 0 && !declared && !isPortOrCall(r.Argument(subject).Value, subject.Value) {
-			continue
-		}
-		held := r.holding(rules, fn)
+		held := r.holding(rules, v.value.Func())
 		held.collection = held.collection || held.owned && len(ruleObjects(s.Frame)) > 0
-		if !held.isRules(v, test, rules.Value) || held.constant && (r.MeansRefusal(rules.Value) || words.Allowing.In(rules.Value.Text())) || r.tracksDuplicates(s, test) {
+		isVerdictWord := held.constant && (r.MeansRefusal(rules.Value) || words.Allowing.In(rules.Value.Text()))
+		if !held.isRules(v, test, rules.Value) || isVerdictWord || r.tracksDuplicates(s, test) {
 			continue
 		}
-		if own := r.holding(subject, fn); own.owned && own.collection || own.configured && !declared {
+		// Rules that are held against rules, or against the configuration, are being validated.
+		if own := r.holding(subject, v.value.Func()); own.owned && own.collection || own.configured && !declared {
 			continue
 		}
-		if !declared && !(v.replies && !held.constant && holdsFlags(test)) && !r.isJudged(subject, v.grade == faint && !held.isNamed(), held.constant) {
+		takenAsJudged := declared || v.replies && !held.constant && holdsFlags(test)
+		if !takenAsJudged && !r.isJudged(subject, v.grade == faint && !held.isNamed(), held.constant) {
 			continue
 		}
 		if !held.stored {
@@ -82,6 +81,24 @@ func (r *Roles) checkAt(s *flow.Step, v verdict, declared bool) *Check {
 	}
 	return nil
 }
+
+// mayBeOperands rules out, by their form alone, operands that cannot be rules and what those judge.
+func (r *Roles) mayBeOperands(rules, subject flow.Ref, test Test, declared bool) bool {
+	t := subject.Value.Type
+	switch {
+	case subject.Value.Op == ir.Const, t.Kind == ir.Bool, isObject(t):
+		return false
+	case rules.Value.IsBuiltin("len"), rules.Value.Op == ir.Const && !isWord(rules.Value):
+		return false
+	case test.Table == nil && t.Kind == ir.Int && len(r.Replies) == 0 && !declared:
+		// Where no call is intercepted, the only number that is compared as a destination is a port.
+		return isPortOrCall(r.Argument(subject).Value, subject.Value)
+	}
+	return true
+}
+
+// isWord reports whether a constant is a string that is longer than a separator.
+func isWord(constant *program.Value) bool { return len(constant.Text()) > len("::") }
 
 // isObject reports whether values of type t are compared by identity, which no destination is.
 func isObject(t *program.Type) bool {
@@ -117,11 +134,12 @@ func (r *Roles) tracksDuplicates(s *flow.Step, test Test) bool {
 	}
 	table, loop := r.PlaceOf(test.Table), s.Value.Block.Loop()
 	isScratch := table.IsLocal() && table.Root.Func() == s.Value.Func() && (loop == nil || !loop.Open)
-	if !isScratch && SenseOfName(test.Table.String()) != Unknown {
+	if !isScratch && namesSense(test.Table.String()) {
 		return false
 	}
 	return slices.ContainsFunc(s.Value.Func().Values, func(v *program.Value) bool {
-		return v.Op == ir.Update && r.PlaceOf(v.Args[0]) == table && r.PlaceOf(v.Args[1]) == r.PlaceOf(test.Key) && (isScratch || v.Args[2].Op != ir.Const || isAlwaysAdded(s.Value, v))
+		fills := v.Op == ir.Update && r.PlaceOf(v.Args[0]) == table && r.PlaceOf(v.Args[1]) == r.PlaceOf(test.Key)
+		return fills && (isScratch || v.Args[2].Op != ir.Const || isAlwaysAdded(s.Value, v))
 	})
 }
 
@@ -131,216 +149,68 @@ func isAlwaysAdded(lookup, update *program.Value) bool {
 	return len(controls) == 1 && controls[0].From == lookup.Block
 }
 
-var configuration = words.Of("config option setting policy rule profile")
+// errorDepth is how many calls below a refusal an unexplained error may come from and still be a verdict.
+const errorDepth = 2
 
-// A holding says where a decision gets a value from.
-type holding struct {
-	stored     bool // it outlives the request
-	owned      bool // it belongs to the receiver, a captured variable or a global
-	collection bool // it is, or comes out of, a collection
-	inRules    bool // it is a field of a type that is named for rules
-	constant   bool
-	configured bool     // it is part of the configuration, which is validated rather than judged
-	names      []string // of the fields and variables on the way, innermost first
-}
-
-// isHandle reports whether a step is a number that a library call is given, such as a descriptor. The result is no part of it.
-func isHandle(s *flow.Step) bool {
-	return s.Via == flow.Computed && s.Value.Type.Kind == ir.Int && s.Value.Op != ir.Const && s.From.Site().IsCall() && s.From.Value.Type.Kind != ir.String
-}
-
-// operand identifies a question about an operand of a check. Many functions reach the same helpers.
-type operand struct {
-	site         Site
-	fn           *program.Func
-	proof, local bool
-}
-
-func (r *Roles) holding(ref flow.Ref, fn *program.Func) holding {
-	return remember(r.holdings, operand{site: SiteOf(ref), fn: fn}, func() holding { return r.findHolding(ref, fn) })
-}
-
-func (r *Roles) findHolding(ref flow.Ref, fn *program.Func) holding {
-	h, steps := holding{constant: true}, 0
-	r.Walk(flow.Query{
-		Derive: true,
-		Radius: radius,
-		Visit: func(s *flow.Step) bool {
-			if isHandle(s) {
-				isFile := s.From.IsOutput() && s.From.Write.Row.Effect == model.ReadAt && r.PlaceOf(s.Value).Root.IsReceiver()
-				h.constant, h.stored = false, h.stored || isFile
-				return false
-			}
-			v := s.Value
-			t := v.Type.Deref()
-			isBytes := t.IsCollection() && t.Kind != ir.Map && t.Elem.Kind == ir.Int && t.Elem.Symbol == nil && s.Changed && v.Op != ir.Field
-			h.collection = h.collection || v.Op == ir.Field && t.In(model.File)
-			h.collection = h.collection || t.IsCollection() && !isBytes && v.Op != ir.Alloc && r.SourceOf(s) == "" && (t.Symbol == nil || t.Symbol.Source() == "")
-			switch {
-			case v.Op == ir.Field && v.Symbol.Owner != nil, v.Op == ir.Global:
-				h.names = append(h.names, v.Symbol.Base())
-				h.inRules = h.inRules || words.Rules.Ends(v.Symbol.Qualifier()) && words.Destination.In(v.Symbol.Base())
-				h.configured = h.configured || v.Op == ir.Field && configuration.Ends(v.Symbol.Qualifier()) && (!s.Changed && s.Path == nil || s.Path.Has(flow.Elem))
-			case v.Op == ir.FreeVar && s.Frame == nil && v.Binding().Func() != fn:
-				h.stored, h.owned, h.constant = true, true, false
-				h.names = append(h.names, v.Name())
-				return false
-			case r.Row(s.Site(), s.Frame, model.ReadFile, model.Open, model.Restore) != nil:
-				h.stored, h.constant = true, false
-				return false
-			}
-			steps++
-			source := r.SourceOf(s)
-			goesOn := (!v.Type.IsError() || s.IsOutput()) && (source == "" || source == model.OwnEnv)
-			h.constant = h.constant && goesOn
-			return goesOn
-		},
-		Origin: func(s *flow.Step) {
-			switch v := s.Value; {
-			case v.Op == ir.Global, v.IsReceiver():
-				h.stored, h.owned = true, true
-			case v.Op == ir.Param:
-				inField := slices.ContainsFunc(s.Path.Fields(), func(f *program.Symbol) bool { return f.Owner != nil })
-				h.stored = h.stored || inField || v.Type.IsCollection()
-				h.names = append(h.names, v.Name())
-			case v.Op == ir.Alloc && v.Func() == fn && v.Type.Kind == ir.Map && v.Block.Loop() == nil && ref.Value.Block.Loop() != nil:
-				h.stored = true
-			case v.IsOpaque() && v.Op != ir.Call && len(v.Args) == 1:
-				h.stored = true
-			}
-			h.constant = h.constant && (s.Value.Op == ir.Const || s.Value.Op == ir.Alloc)
-		},
-	}, ref)
-	h.constant = h.constant && !h.stored && steps < radius/2
-	return h
-}
-
-// holdsFlags reports whether a test asks a set, or a table of verdicts, about a key.
-func holdsFlags(test Test) bool {
-	if test.Table == nil || test.Table.Type.Elem == nil {
-		return false
+// checksBehind returns the checks that a verdict depends on, short of those that belong to other decisions.
+func (r *Roles) checksBehind(v verdict, declared bool, seen map[flow.Ref]bool) (checks []*Check) {
+	fn := v.value.Func()
+	// A plain verdict is followed through any number of wrappers. One that is merely likely is not worth that.
+	q := flow.Query{Derive: true, Control: true}
+	if v.grade < plain {
+		q.Radius = radius
 	}
-	elem := test.Table.Type.Elem
-	isMark := elem.Kind == ir.Bool || elem.Kind == ir.Struct && len(elem.Fields) == 0 && !elem.IsLibrary() || elem.Kind == ir.Int && elem.Symbol != nil
-	return isMark || test.Table.Type.Kind == ir.Slice && elem == test.Key.Type
-}
-
-func (h holding) isNamed() bool {
-	return h.inRules || slices.ContainsFunc(h.names, func(name string) bool { return SenseOfName(name) != Unknown || words.Rules.In(name) })
-}
-
-// isRules reports whether what is held can be the rules of a verdict.
-func (h holding) isRules(v verdict, test Test, rules *program.Value) bool {
-	named := h.isNamed()
-	if len(h.names) > 0 && SenseOfName(h.names[0]) == Unknown && (words.NotRules.Ends(h.names[0]) && !(v.grade == plain && holdsFlags(test)) || v.grade < plain && words.NotRules.In(h.names...)) {
-		return false
-	}
-	if h.constant {
-		return v.grade == plain && rules.Type.Kind != ir.Int && !rules.IsZero() && (rules.Op != ir.Const || len(rules.Text()) > 2)
-	}
-	if !h.stored {
-		return false
-	}
-	if table := test.Table; table != nil && v.grade < plain && !named && table.Type.Kind == ir.Map {
-		// Without a word of refusal, a map of objects or addresses is a routing table or a pool.
-		kind := table.Type.Elem.Kind
-		return kind != ir.Pointer && kind != ir.Interface && kind != ir.Signature && kind != ir.String && kind != ir.Chan && (v.grade == likely || holdsFlags(test))
-	}
-	isMatcher := rules.Type.IsLibrary() && (rules.Type.Deref().Symbol.Source() == "" || test.Table != nil)
-	return h.collection || test.Table != nil || (h.owned || named) && isMatcher || len(h.names) > 0 && (SenseOfName(h.names[0]) != Unknown || v.grade == plain && h.owned && named)
-}
-
-// radius bounds, in steps, the searches for signs of what an operand is. Any sign lies close by.
-const radius = 250
-
-// nameAscents is how many callers up a name still says what a parameter is.
-const nameAscents = 1
-
-// nameDistance is the most steps that may lie between a value and what shows it to be a destination.
-const nameDistance = 24
-
-// locating holds the words that make a name a destination wherever they stand, as in "hostOnly".
-var locating = words.Of("host domain url ip dst dest")
-
-// isJudged reports whether a value is a destination or part of an intercepted call.
-// If proof is asked for, names do not count; if local is set, the callers of its function do not.
-func (r *Roles) isJudged(ref flow.Ref, proof, local bool) bool {
-	return remember(r.judged, operand{SiteOf(ref), ref.Value.Func(), proof, local}, func() bool { return r.showsDestination(ref, proof, local) })
-}
-
-func (r *Roles) showsDestination(ref flow.Ref, proof, local bool) bool {
-	inbound := false
-	var named *flow.Step
-	var reached []*program.Value
-	sure := r.Find(flow.Query{Derive: true, Ascend: !local, Radius: radius, Visit: func(s *flow.Step) bool {
-		source := r.SourceOf(s)
-		if s.Within && s.From.Value.Type.Kind != ir.Struct && s.From.Value.Op != ir.Alloc || r.Passes(s.Site()) || r.Row(s.Site(), nil, model.ReadFile, model.Open) != nil {
+	q.Visit = func(s *flow.Step) bool {
+		call, _ := s.Value.Source()
+		switch {
+		case seen[s.Ref], s.Frame == nil && s.Value.Func() != fn && s.Value.Func().Parent != fn, !CarriesVerdict(s):
+			return false
+		case s.Value.Type.IsError() && call.IsCall() && !r.mayBeVerdict(s, v.grade):
+			return false
+		case call.IsCall() && (r.Passes(call) || r.CallsDecision(call)):
 			return false
 		}
-		return (!s.Value.Type.IsError() || s.IsOutput()) && (source == "" || source == model.GuestMemory || source == model.Destination)
-	}}, ref, func(s *flow.Step) bool {
-		if s.Value.Op == ir.Const {
-			return false
+		seen[s.Ref] = true
+		check := r.checkAt(s, v, declared)
+		if check != nil {
+			check.Guard, check.Sense = v.guard, r.SenseAt(s, v.sense)
+			checks = append(checks, check)
 		}
-		reached = append(reached, s.Value)
-		source, names := r.SourceOf(s), Names(s)
-		if s.From != nil && s.From.Passes(isDecoding) {
-			// What a message was called says nothing of the field that was taken from it.
-			return source == model.Syscall || r.ReadsToolMemory(s)
-		}
-		if input := r.Row(s.Site(), s.Frame, model.Input); input != nil {
-			names = append(names, s.Site().Operand(input.Key).Text())
-		}
-		if s.Ascents > nameAscents {
-			names = nil
-		}
-		for _, name := range names {
-			if s.Path.LastField() != nil && !words.Inbound.In(name) {
-				break // the name is that of the whole, and only a field is wanted
-			}
-			if words.Inbound.In(name) && words.Destination.In(name) {
-				inbound = inbound || named == nil || s.Value.Func() == named.Value.Func()
-			} else if named == nil && (words.Destination.Ends(name) || locating.Starts(name) && !words.PID.In(name) || words.Syscall.In(name) && s.Value.Type.Deref().Kind <= ir.String) {
-				named = s
-			}
-		}
-		inbound = inbound || source == model.Inbound
-		if t := s.Value.Type.Deref().Symbol; named == nil && s.Ascents <= nameAscents+1 && (source == model.Destination || t != nil && (t.Source() == model.Destination || s.Path == nil && (words.Syscall.Ends(t.Name) || t.Source() == model.Syscall))) {
-			named = s
-		}
-		return source == model.Syscall || source == model.SyscallArgs || r.ReadsToolMemory(s)
-	})
-	// A destination is parsed, tidied and passed along; it does not come out of a long computation.
-	if named != nil && len(named.Chain()) > nameDistance {
-		named = nil
+		return check == nil
 	}
-	return sure != nil || !inbound && (named != nil && !proof || r.isDialled(ref, reached))
+	r.Walk(q, flow.Ref{Value: v.value})
+	return checks
 }
 
-func isDecoding(s *flow.Step) bool { return s.IsOutput() && s.Write.Row.Effect == model.Decode }
-
-// isDialled reports whether the outermost function of ref connects to one of the values.
-func (r *Roles) isDialled(ref flow.Ref, values []*program.Value) bool {
-	fn := Stack(ref)[0].Value.Func()
-	dialled, known := r.dialled[fn]
-	if !known {
-		var args []flow.Ref
-		for _, call := range fn.Values {
-			if call.IsCall() && r.Passes(call) {
-				for _, arg := range call.Arguments() {
-					args = append(args, flow.Ref{Value: arg})
-				}
-			}
-		}
-		dialled = map[*program.Value]bool{}
-		r.Walk(flow.Query{Derive: true, Radius: 2 * radius, Visit: func(s *flow.Step) bool {
-			t := s.Value.Type
-			if t.Kind == ir.String && s.Value.Op != ir.Const || t.Deref().Symbol != nil && t.Deref().Symbol.Source() == model.Destination {
-				dialled[s.Value] = true
-			}
-			return (s.Frame == nil || s.Frame.Depth < passDepth) && !t.IsError() && (s.Path != nil || t.IsLibrary() || t.Deref().Kind != ir.Struct)
-		}}, args...)
-		r.dialled[fn] = dialled
+// mayBeVerdict reports whether the error that a call returns may be a verdict, and not just a failure.
+func (r *Roles) mayBeVerdict(err *flow.Step, g grade) bool {
+	call := err.Site()
+	if call.IsOpaque() && len(call.Targets()) == 0 && r.Row(call, err.Frame, model.Combine, model.Lookup) == nil {
+		return false
 	}
-	return slices.ContainsFunc(values, func(v *program.Value) bool { return dialled[v] })
+	return g != faint && (err.Frame == nil || err.Frame.Depth < errorDepth)
+}
+
+// CarriesVerdict keeps the search for checks away from how texts and collections are put together:
+// those matter only as the operands of a check, or where they are an enumerated verdict.
+func CarriesVerdict(s *flow.Step) bool {
+	if s.Within {
+		t := s.Value.Type
+		return !s.From.Changed && (t.Kind == ir.Bool || (t.Kind == ir.Int || t.Kind == ir.String) && t.Symbol != nil)
+	}
+	if s.Via != flow.Computed {
+		return !s.IsOutput() || !s.Write.Derived
+	}
+	if from := s.From.Value; from.Op == ir.Binary && from.Type.Kind == ir.Bool {
+		return slices.ContainsFunc(from.Args, func(arg *program.Value) bool {
+			return arg.Op == ir.Const || arg.Plain().IsGlobalLoad()
+		}) && !s.Value.IsBuiltin("len")
+	}
+	switch t := s.Value.Type; t.Kind {
+	case ir.Bool, ir.Tuple, ir.Interface:
+		return true
+	case ir.Int:
+		return !s.From.Site().IsCall()
+	}
+	return false
 }

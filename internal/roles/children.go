@@ -3,6 +3,7 @@ package roles
 import (
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/policylint/policylint/internal/flow"
 	"github.com/policylint/policylint/internal/ir"
@@ -132,3 +133,26 @@ var helpers = words.Of(`git nft iptables ip tables tc sysctl modprobe mount umou
 		chmod chown mkdir ps pgrep pkill kill ls which uname id hostname openssl gpg mkfs resize fsck debugfs
 		ifconfig route pfctl conntrack ipset go open xdg ldd stty curl wget rsync logger notify zenity kdialog
 		osascript which vim nano less`)
+
+// mentionsProxy reports whether fn, or a function that it calls, spells a proxy variable.
+func mentionsProxy(fn *program.Func) bool {
+	spells := func(fn *program.Func) bool {
+		for _, v := range fn.Values {
+			if v.Op == ir.Const && isProxySetting(v.Text()) {
+				return true
+			}
+		}
+		return false
+	}
+	for _, v := range fn.Values {
+		if v.Op == ir.Call && v.Symbol.Func != nil && spells(v.Symbol.Func) {
+			return true
+		}
+	}
+	return spells(fn)
+}
+
+func isProxySetting(text string) bool {
+	name, _, _ := strings.Cut(strings.ToUpper(text), "=")
+	return name == "HTTP_PROXY" || name == "HTTPS_PROXY" || name == "ALL_PROXY"
+}

@@ -82,15 +82,6 @@ func findNamed(p *program.Program) (sign finding.Step, found bool) {
 	return finding.Step{}, false
 }
 
-func (d declarations) givesAny(s *program.Symbol) bool {
-	for _, role := range ir.Roles {
-		if d.gives(role, s) {
-			return true
-		}
-	}
-	return false
-}
-
 func confiningUse(p *program.Program, v *program.Value, declared declarations) string {
 	switch {
 	case declared.givesAny(v.Symbol):
@@ -113,41 +104,6 @@ func confiningUse(p *program.Program, v *program.Value, declared declarations) s
 		}
 	}
 	return ""
-}
-
-// mentionsProxy reports whether fn, or a function that it calls, spells a proxy variable.
-func mentionsProxy(fn *program.Func) bool {
-	spells := func(fn *program.Func) bool {
-		for _, v := range fn.Values {
-			if v.Op == ir.Const && isProxySetting(v.Text()) {
-				return true
-			}
-		}
-		return false
-	}
-	for _, v := range fn.Values {
-		if v.Op == ir.Call && v.Symbol.Func != nil && spells(v.Symbol.Func) {
-			return true
-		}
-	}
-	return spells(fn)
-}
-
-func isProxySetting(text string) bool {
-	name, _, _ := strings.Cut(strings.ToUpper(text), "=")
-	return name == "HTTP_PROXY" || name == "HTTPS_PROXY" || name == "ALL_PROXY"
-}
-
-func isFirewallProgram(name string) bool {
-	base := path.Base(name)
-	return base == "nft" || base == "ipset" || strings.HasPrefix(base, "iptables") || strings.HasPrefix(base, "ip6tables")
-}
-
-// IsExtensionPoint reports whether tool code stands behind values of type t.
-func IsExtensionPoint(t *program.Type) bool {
-	name := strings.TrimSuffix(strings.TrimSuffix(t.Name(), "Func"), "Fn")
-	callable := t.Kind == ir.Signature || t.Kind == ir.Interface && len(t.Methods) > 0
-	return callable && !t.IsLibrary() && words.ExtensionPoint.Ends(name) && !strings.HasSuffix(name, "s")
 }
 
 // sandboxPrograms are the programs that run another one confined.

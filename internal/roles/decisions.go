@@ -6,7 +6,6 @@ import (
 
 	"github.com/policylint/policylint/internal/flow"
 	"github.com/policylint/policylint/internal/ir"
-	"github.com/policylint/policylint/internal/model"
 	"github.com/policylint/policylint/internal/program"
 	"github.com/policylint/policylint/internal/words"
 )
@@ -30,15 +29,6 @@ type Check struct {
 	Decision *Decision
 }
 
-// A Sense says what it means for something to be true, or to be in a set.
-type Sense int8
-
-const (
-	Denies  Sense = -1
-	Unknown Sense = 0
-	Allows  Sense = 1
-)
-
 // A verdict is a value that settles a request.
 type verdict struct {
 	value   *program.Value
@@ -60,8 +50,7 @@ const (
 
 func (r *Roles) findDecisions() {
 	r.indexOutcomes()
-	r.decided, r.dialled = map[*program.Func]*Decision{}, map[*program.Func]map[*program.Value]bool{}
-	r.holdings, r.judged = map[operand]holding{}, map[operand]bool{}
+	r.decided = map[*program.Func]*Decision{}
 	claimed := map[*program.Func]bool{}
 	for _, fn := range r.Funcs {
 		if d := r.DecisionOf(fn); d != nil {
@@ -88,20 +77,29 @@ func (r *Roles) findDecisions() {
 
 // isMatcher reports whether fn answers yes or no from fields that are named as rules.
 func isMatcher(fn *program.Func) bool {
-	owner := fn.Symbol.Qualifier()
-	if len(fn.Results) != 1 || fn.Results[0].Kind != ir.Bool || words.Limiting.In(owner) || words.NotRules.In(fn.Name()) || words.Inbound.In(fn.Name()) || fn.Parent != nil {
+	if len(fn.Results) != 1 || fn.Results[0].Kind != ir.Bool || fn.Parent != nil {
 		return false
 	}
-	isRuleSet := func(name string) bool {
-		return words.Rules.In(name) && !singleRule.Ends(name) || SenseOfName(name) != Unknown
+	owner := fn.Symbol.Qualifier()
+	if words.Limiting.In(owner) || words.NotRules.In(fn.Name()) || words.Inbound.In(fn.Name()) {
+		return false
 	}
-	return isRuleSet(owner) || slices.ContainsFunc(fn.Values, func(v *program.Value) bool {
-		return v.Op == ir.Field && v.Symbol.Owner != nil && v.Symbol.Type.IsCollection() && (SenseOfName(v.Symbol.Base()) != Unknown || isRuleSet(v.Symbol.Qualifier()))
+	return namesRuleSet(owner) || slices.ContainsFunc(fn.Values, func(v *program.Value) bool {
+		return v.IsOwnField() && v.Symbol.Type.IsCollection() && (namesSense(v.Symbol.Base()) || namesRuleSet(v.Symbol.Qualifier()))
 	})
+}
+
+func namesRuleSet(name string) bool {
+	return words.Rules.In(name) && !singleRule.Ends(name) || namesSense(name)
 }
 
 // LeadsToDecision reports whether fn is a decision, or may call one.
 func (r *Roles) LeadsToDecision(fn *program.Func) bool { return r.deciding[fn] }
+
+// CallsDecision reports whether an instruction may call a decision directly.
+func (r *Roles) CallsDecision(call *program.Value) bool {
+	return slices.ContainsFunc(call.Callees(), func(fn *program.Func) bool { return r.DecisionOf(fn) != nil })
+}
 
 // DecisionOf returns the decision that fn makes itself, or nil. A function that only relays a verdict makes none.
 func (r *Roles) DecisionOf(fn *program.Func) *Decision {
@@ -115,7 +113,10 @@ func (r *Roles) DecisionOf(fn *program.Func) *Decision {
 }
 
 func (r *Roles) decisionBy(fn *program.Func, verdicts []verdict, declared bool) *Decision {
-	if !declared && (len(verdicts) == 0 || authenticating.In(fn.Name()) && SenseOfName(fn.Name()) == Unknown) || fn.Pos().Line == 0 || r.declared.withdraws("decision", fn.Outermost().Symbol) {
+	if !declared && (len(verdicts) == 0 || authenticating.In(fn.Name()) && !namesSense(fn.Name())) {
+		return nil
+	}
+	if fn.Pos().Line == 0 || r.declared.withdraws("decision", fn.Outermost().Symbol) {
 		return nil
 	}
 	d := &Decision{Func: fn, verdicts: verdicts}
@@ -146,91 +147,12 @@ func (r *Roles) describeRules(c *Check) string {
 	return r.Argument(c.Rules).Value.String()
 }
 
-// errorDepth is how many calls below a refusal an unexplained error may come from and still be a verdict.
-const errorDepth = 2
-
-// checksBehind returns the checks that a verdict depends on, short of those that belong to other decisions.
-func (r *Roles) checksBehind(v verdict, declared bool, seen map[flow.Ref]bool) (checks []*Check) {
-	fn := v.value.Func()
-	// A plain verdict is followed through any number of wrappers. One that is merely likely is not worth that.
-	q := flow.Query{Derive: true, Control: true}
-	if v.grade < plain {
-		q.Radius = radius
-	}
-	q.Visit = func(s *flow.Step) bool {
-		call, _ := s.Value.Source()
-		switch {
-		case seen[s.Ref], s.Frame == nil && s.Value.Func() != fn && s.Value.Func().Parent != fn, !CarriesVerdict(s):
-			return false
-		case s.Value.Type.IsError() && call.IsCall():
-			if call.IsOpaque() && len(call.Targets()) == 0 && r.Row(call, s.Frame, model.Combine) == nil && r.Row(call, s.Frame, model.Lookup) == nil {
-				return false
-			}
-			if v.grade == faint || s.Frame != nil && s.Frame.Depth >= errorDepth {
-				return false
-			}
-		}
-		if call.IsCall() && (r.Passes(call) || slices.ContainsFunc(call.Callees(), func(callee *program.Func) bool { return r.DecisionOf(callee) != nil })) {
-			return false
-		}
-		seen[s.Ref] = true
-		check := r.checkAt(s, v, declared)
-		if check != nil {
-			check.Guard, check.Sense = v.guard, r.SenseAt(s, v.sense)
-			checks = append(checks, check)
-		}
-		return check == nil
-	}
-	r.Walk(q, flow.Ref{Value: v.value})
-	return checks
-}
-
-// CarriesVerdict keeps the search for checks away from how texts and collections are put together:
-// those matter only as the operands of a check, or where they are an enumerated verdict.
-func CarriesVerdict(s *flow.Step) bool {
-	if s.Within {
-		t := s.Value.Type
-		return !s.From.Changed && (t.Kind == ir.Bool || (t.Kind == ir.Int || t.Kind == ir.String) && t.Symbol != nil)
-	}
-	if s.Via != flow.Computed {
-		return !s.IsOutput() || !s.Write.Derived
-	}
-	if from := s.From.Value; from.Op == ir.Binary && from.Type.Kind == ir.Bool {
-		return slices.ContainsFunc(from.Args, func(arg *program.Value) bool {
-			return arg.Op == ir.Const || arg.Plain().Op == ir.Load && arg.Plain().Args[0].Op == ir.Global
-		}) && !s.Value.IsBuiltin("len")
-	}
-	switch t := s.Value.Type; t.Kind {
-	case ir.Bool, ir.Tuple, ir.Interface:
-		return true
-	case ir.Int:
-		return !s.From.Site().IsCall()
-	}
-	return false
-}
-
-// SenseAt returns what it means for the value at a step to be true, given what that means at the start of the walk.
-func (r *Roles) SenseAt(s *flow.Step, sense Sense) Sense {
-	for _, step := range slices.Backward(s.Chain()) {
-		if step.Via == flow.Decides {
-			if step.Chosen == nil {
-				return Unknown
-			}
-			if sense = r.SenseOf(step.Chosen, sense); !step.Edge.True {
-				sense = -sense
-			}
-		}
-		v := step.Value
-		switch {
-		case v.Op == ir.Not && step != s:
-			sense = -sense
-		case v.Op != ir.Binary:
-		case step == s && v.Text() == "!=":
-			sense = -sense
-		case step == s:
-		case v.Text() == "==" && v.Args[1].IsZero(), v.Text() == "!=" && !v.Args[1].IsZero(), v.Text() == "<":
-			sense = -sense
+// Site returns the instruction of the decision itself that makes the check or leads to it.
+func (c *Check) Site() *program.Value {
+	for _, step := range c.Match.Chain() {
+		if step.Frame == nil && step.Value.Func() == c.Decision.Func {
+			return step.Value
 		}
 	}
-	return sense
+	return c.Match.Value
 }

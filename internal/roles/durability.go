@@ -2,6 +2,7 @@ package roles
 
 import (
 	"go/token"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -80,7 +81,7 @@ func (r *Roles) classifyWrite(op *LedgerOp, writer flow.Ref) {
 			last := origin.Path.LastField()
 			canBeSet := last == nil || token.IsExported(last.Head.Base()) || len(r.WritesOf(last.Head)) > 0
 			synced = op.Kind == 0 && canBeSet && len(r.Calls(model.Sync)) == 0
-		case site.Op == ir.Param && op.IsNamed && op.Kind == 0 && origin.Passes(func(s *flow.Step) bool { return s.Value.Op == ir.Field && s.Value.Type.Deref().Is("io", "Writer") }):
+		case site.Op == ir.Param && op.IsNamed && op.Kind == 0 && origin.Passes(isWriterField):
 			synced = true
 		default:
 			continue
@@ -101,6 +102,10 @@ func (r *Roles) classifyWrite(op *LedgerOp, writer flow.Ref) {
 	}
 }
 
+func isWriterField(s *flow.Step) bool {
+	return s.Value.Op == ir.Field && s.Value.Type.Is("io", "Writer")
+}
+
 // Syncs reports whether a Syncs operation covers what a write has written.
 func (r *Roles) Syncs(sync, write *LedgerOp) bool {
 	isKnown := func(o *flow.Step) bool { return o.Site().IsCall() }
@@ -115,7 +120,7 @@ func (r *Roles) Syncs(sync, write *LedgerOp) bool {
 
 // isDrainedToLedger reports whether the function that receives from a channel goes on to store what it gets.
 func (r *Roles) isDrainedToLedger(send *flow.Write) bool {
-	return remember(r.drained, send, func() bool { return r.findDrain(send) })
+	return remember(&r.drained, send, func() bool { return r.findDrain(send) })
 }
 
 func (r *Roles) findDrain(send *flow.Write) bool {
@@ -136,10 +141,17 @@ func (r *Roles) findDrain(send *flow.Write) bool {
 		stores, installs := false, false
 		r.Descend(e, func(f *program.Frame) bool { return r.KeepsRecords(f.Callee) }, func(ref flow.Ref) {
 			v := ref.Value
-			stores = stores || v.IsCall() && (r.standsForLedger(v) || r.Row(v, nil, model.Sync, model.Query, model.Record, model.Commit, model.WriteFile) != nil ||
-				r.Row(v, nil, model.Write) != nil && r.ledgerOpAt(ref) != nil)
+			stores = stores || v.IsCall() && r.storesRecord(ref)
 			installs = installs || v.IsCall() && r.Row(v, nil, kernelEffects...) != nil
 		})
 		return stores && !installs
 	})
+}
+
+var changesDatabase = regexp.MustCompile(`(?i)^\s*(insert|update|replace|upsert|merge|with|call|delete|‹)`)
+
+func (r *Roles) storesRecord(call flow.Ref) bool {
+	v := call.Value
+	return r.standsForLedger(v) || r.Row(v, nil, model.Sync, model.Query, model.Record, model.Commit, model.WriteFile) != nil ||
+		r.Row(v, nil, model.Write) != nil && r.ledgerOpAt(call) != nil
 }

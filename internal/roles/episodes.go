@@ -19,25 +19,6 @@ type Episode struct {
 	Calls    []flow.Ref // every call that was passed on the way
 }
 
-// A Site identifies an instruction in a call stack, as nearly as searches tell stacks apart.
-type Site struct {
-	value  *program.Value
-	recent int32
-}
-
-// SiteOf returns the site of ref.
-func SiteOf(ref flow.Ref) Site { return Site{ref.Value, ref.Frame.Recent()} }
-
-// Stack returns the calls that lead to ref, outermost first, and then ref itself.
-func Stack(ref flow.Ref) []flow.Ref {
-	stack := []flow.Ref{ref}
-	for f := ref.Frame; f != nil; f = f.Caller {
-		stack = append(stack, flow.Ref{Value: f.Call, Frame: f.Caller})
-	}
-	slices.Reverse(stack)
-	return stack
-}
-
 // Episodes returns an episode for each live entry point that may widen what is enforced.
 func (r *Roles) Episodes() []*Episode {
 	if r.episodes != nil {
@@ -46,11 +27,14 @@ func (r *Roles) Episodes() []*Episode {
 	r.episodes = []*Episode{}
 	installing := r.installers().reaching
 	for _, entry := range r.Entries {
-		if !installing[entry.Func] || r.isPartOfOthers(entry) || entry.Unnamed && !r.Strict && !r.KeepsRecords(entry.Func) {
+		// Only a record shows that an API with no telling name is for running tools.
+		needsRecord := entry.Unnamed && !r.Strict
+		if !installing[entry.Func] || r.isPartOfOthers(entry) || needsRecord && !r.KeepsRecords(entry.Func) {
 			continue
 		}
 		e := r.Episode(entry)
-		if e.Installs = slices.DeleteFunc(e.Installs, func(in *Install) bool { return r.isSetUp(e, in) || entry.Unnamed && !r.Strict && !e.namesRecordOf(in) }); len(e.Installs) > 0 {
+		e.Installs = slices.DeleteFunc(e.Installs, func(in *Install) bool { return e.isSetUp(in) || needsRecord && !e.namesRecordOf(in) })
+		if len(e.Installs) > 0 {
 			r.episodes = append(r.episodes, e)
 		}
 	}

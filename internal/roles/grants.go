@@ -7,7 +7,6 @@ import (
 	"github.com/policylint/policylint/internal/ir"
 	"github.com/policylint/policylint/internal/model"
 	"github.com/policylint/policylint/internal/program"
-	"github.com/policylint/policylint/internal/words"
 )
 
 // Content says what some values are made of, within one episode.
@@ -29,7 +28,7 @@ func (r *Roles) ContentOf(refs ...flow.Ref) *Content {
 		case v.Op == ir.Const && !v.IsZero():
 			c.Constants = append(c.Constants, s)
 		case v.Op == ir.Const, v.Op == ir.Alloc, v.Op == ir.Closure, v.Op == ir.Bound:
-		case v.Op == ir.Global, v.IsReceiver() && !r.isRequestType(v.Type), s.Passes(isCapturedAtSetUp), r.SourceOf(s) == model.Opaque && r.Row(s.Site(), nil, model.Wait) == nil:
+		case r.isAmbient(s):
 			c.Ambient = append(c.Ambient, s)
 		default:
 			c.Inputs = append(c.Inputs, s)
@@ -40,25 +39,24 @@ func (r *Roles) ContentOf(refs ...flow.Ref) *Content {
 		Keys:   true,
 		Visit: func(s *flow.Step) bool {
 			v, site := s.Value, s.Site()
-			c.Resolved = c.Resolved || r.SourceOf(s) == model.Resolved || site.IsCall() && looksUpName(CalledName(site))
+			c.Resolved = c.Resolved || r.SourceOf(s) == model.Resolved || site.IsCall() && namesLookup(CalledName(site))
 			if w := s.Write; w != nil && (w.At.Op == ir.Update || w.At.Op == ir.Store && w.Value.IsBuiltin("append")) {
 				c.Additions = append(c.Additions, s)
 			}
 			switch {
-			case v.Type.IsError() && !s.IsOutput() || v.Type.IsContext():
+			case s.IsFailure() || v.Type.IsContext():
 				return false
 			case (v.Op == ir.Field || v.Op == ir.Global) && r.Policy.Cell(v.Symbol) != nil && r.isStanding(s):
 				c.Policy = append(c.Policy, s)
 				return false
-			case site.IsReceive(), r.Row(site, s.Frame, model.Input, model.ReadFile, model.Open, model.Restore, model.Wait, model.Egress) != nil,
-				s.IsOutput() && s.Write.Row.Effect == model.Decode && !s.Write.Value.Type.IsCollection(), site.Op == ir.Invoke && site.IsOpaque() && site.Symbol.Pkg != nil:
+			case r.comesFromOutside(s):
 				if leaf(s); s.IsOutput() {
 					return r.IsStatic(s.With(s.Write.Value))
 				}
 				return false
 			case site.Op == ir.Call && site.IsOpaque():
 				c.Calls = append(c.Calls, s)
-				if s.IsOutput() && s.Write.Row.Effect == model.Decode {
+				if isDecoding(s) {
 					leaf(s)
 				}
 			}
@@ -73,8 +71,23 @@ func (r *Roles) ContentOf(refs ...flow.Ref) *Content {
 	return c
 }
 
-func looksUpName(function string) bool {
-	return words.Of("resolve").Starts(function) && words.Of("domain host dns ip addr").In(function)
+// isAmbient reports whether the runtime held a leaf before the request came.
+func (r *Roles) isAmbient(leaf *flow.Step) bool {
+	v := leaf.Value
+	return v.Op == ir.Global || v.IsReceiver() && !r.isRequestType(v.Type) || leaf.Passes(isCapturedAtSetUp) ||
+		r.SourceOf(leaf) == model.Opaque && r.Row(leaf.Site(), nil, model.Wait) == nil
+}
+
+// comesFromOutside reports whether a step brings data in: from a channel, a stream, a file, or code that is out of sight.
+func (r *Roles) comesFromOutside(s *flow.Step) bool {
+	switch site := s.Site(); {
+	case site.IsReceive(), isDecoding(s) && !s.Write.Value.Type.IsCollection():
+		return true
+	case site.Op == ir.Invoke && site.IsOpaque() && site.Symbol.Pkg != nil:
+		return true
+	default:
+		return r.Row(site, s.Frame, model.Input, model.ReadFile, model.Open, model.Restore, model.Wait, model.Egress) != nil
+	}
 }
 
 func (r *Roles) isRequestType(t *program.Type) bool {

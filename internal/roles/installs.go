@@ -71,8 +71,10 @@ func (r *Roles) mayBePolicy(place flow.Place, target *program.Value) bool {
 	case !r.Policy.IsContainer(t) || last != nil && t.Kind != ir.Map:
 		return false
 	}
-	if last != nil && target.Type.Symbol == nil && SenseOfName(last.Head.Base()) == Unknown && !words.Destination.In(last.Head.Base()) && !words.Rules.In(last.Head.Base()) {
-		return false // one of the program's many other maps
+	if last != nil && target.Type.Symbol == nil {
+		if name := last.Head.Base(); !namesSense(name) && !words.Destination.In(name) && !words.Rules.In(name) {
+			return false // one of the program's many other maps
+		}
 	}
 	return target.Binding().Op == ir.Alloc || r.enforcedAs(flow.Ref{Value: target}).Step != nil
 }
@@ -113,30 +115,6 @@ func (r *Roles) installAt(e *Episode, at flow.Ref) *Install {
 	}
 	return in
 }
-
-// onlyResolves reports whether an install admits the addresses of a name that a decision has just allowed.
-func (r *Roles) onlyResolves(in *Install) bool {
-	resolved := in.Grant.Resolved || slices.ContainsFunc(in.Grant.Inputs, func(s *flow.Step) bool { return resolving.In(s.Value.Func().Name(), s.Value.Name()) })
-	for _, ref := range Stack(in.At) {
-		resolved = resolved || slices.ContainsFunc(ref.Value.Args, func(arg *program.Value) bool { return r.looksUpNames(arg) }) || resolving.In(ref.Value.Func().Name())
-	}
-	return resolved && (!naming.In(in.Target) || addressing.In(in.Target)) && !slices.ContainsFunc(Stack(in.At), func(ref flow.Ref) bool { return words.Escalating.Starts(ref.Value.Func().Name()) && ref.Frame == nil })
-}
-
-// looksUpNames reports whether a value is the result of a function that resolves names.
-func (r *Roles) looksUpNames(v *program.Value) bool {
-	if r.resolvers == nil {
-		r.resolvers = program.Reaching(program.FuncsOf(slices.DeleteFunc(r.Calls(""), func(call *program.Value) bool { return call.Symbol.Source() != model.Resolved })))
-	}
-	call, _ := v.Source()
-	return v.Type.Kind == ir.Slice && slices.ContainsFunc(call.Callees(), func(fn *program.Func) bool { return r.resolvers[fn] })
-}
-
-var addressing = words.Of("ip addr")
-
-var naming = words.Of("domain name hostname")
-
-var resolving = words.Of("resolved dns")
 
 // A change is a write to memory, taken apart.
 type change struct {
@@ -190,131 +168,4 @@ func (r *Roles) memoryInstall(entry *Entry, at flow.Ref) *Install {
 	}
 	r.classify(in, c, place.sense)
 	return in
-}
-
-// A location is where in the policy a change lands.
-type location struct {
-	cell  *Cell
-	sense Sense
-	keys  []flow.Ref
-	base  flow.Ref
-}
-
-// locate reports whether an address or container is part of the policy in force, rather than of a draft or of something else.
-func (r *Roles) locate(entry *Entry, target flow.Ref) (loc location, ok bool) {
-	var tail []*program.Symbol // innermost first
-	base := target.Value
-	for ; (base.Op == ir.Field || base.Op == ir.Index) && base.Mode&ir.Address != 0 || base.Op == ir.Box; base = base.Args[0] {
-		if base.Op == ir.Field {
-			tail = append(tail, base.Symbol)
-		} else if base.Op == ir.Index {
-			loc.keys = append(loc.keys, target.With(base.Args[1]))
-		}
-	}
-	origins := r.OriginsBy(flow.Query{}, target.With(base))
-	if variable := base.Binding(); variable.Op == ir.Alloc && len(tail) == 0 && target.Value == base && base.Type.Kind == ir.Pointer {
-		origins = []*flow.Step{{Ref: flow.Ref{Value: variable, Frame: target.Frame.Of(variable.Func())}}}
-	}
-	for _, origin := range origins {
-		if origin.Value.Op == ir.Const || r.isFresh(entry, origin) {
-			continue
-		}
-		fields, keys := slices.Clone(tail), slices.Clone(loc.keys)
-		for _, s := range slices.Backward(origin.Chain()) {
-			if s.Write != nil && !r.IsLive(s.Write.At) {
-				break
-			}
-			if test, isTest := r.TestAt(s.Ref); isTest && test.Table != nil {
-				keys = append(keys, s.With(test.Key))
-			}
-			if s.Value.Op == ir.Field && s.Value.Symbol.Owner != nil || s.Value.Op == ir.Global {
-				fields = append(fields, s.Value.Symbol)
-			}
-		}
-		if found, isPolicy := r.policyAt(fields, target.With(base), len(tail) > 0); isPolicy {
-			found.keys, found.base = keys, target.With(base)
-			return found, true
-		}
-	}
-	return location{}, false
-}
-
-// policyAt decides by the fields on the way to a place, innermost first, whether it is policy.
-func (r *Roles) policyAt(fields []*program.Symbol, base flow.Ref, inField bool) (loc location, ok bool) {
-	if len(fields) == 0 || r.Policy.Cell(fields[0]) == nil {
-		if inField || len(fields) > 0 && r.declared.withdraws("policy", fields[0]) {
-			return loc, false
-		}
-		if variable := base.Value.Binding(); variable.Op == ir.Alloc && variable.Type.Kind == ir.Pointer && variable.Type.Elem.Kind != ir.Struct {
-			i := slices.IndexFunc(r.Policy.Reads, func(read Read) bool {
-				return read.Value.Op == ir.FreeVar && read.Value.Binding() == variable && r.deciding[read.Value.Func()] || read.Value == variable && read.From != nil && r.IsLive(read.From.Value)
-			})
-			if i >= 0 && r.Policy.Reads[i].Check != nil {
-				loc.sense = r.Policy.Reads[i].Check.Sense
-			}
-			return loc, i >= 0
-		}
-		// The same map may be known by another name, or by none.
-		if base.Value.Type.Kind == ir.Slice && len(fields) > 0 || r.enforcedAs(flow.Ref{Value: base.Value}).Step == nil {
-			return loc, false
-		}
-		read := r.enforcedAs(base)
-		if read.Step == nil || read.Check == nil {
-			return loc, false
-		}
-		loc.sense = read.Check.Sense
-		for _, s := range read.Chain() {
-			if cell := r.Policy.Cell(s.Value.Symbol); cell != nil && cell.Cache {
-				return loc, false
-			}
-		}
-		return loc, true
-	}
-	loc.cell = r.Policy.Cell(fields[0])
-	if len(fields) > 1 && r.Policy.Cell(fields[1]) == nil && r.isOtherInstance(fields[0].Owner, fields[1]) {
-		return loc, false
-	}
-	for _, field := range fields {
-		cell := r.Policy.Cell(field)
-		if cell != nil && cell.Cache {
-			return loc, false
-		}
-		if cell != nil && loc.sense == Unknown && (cell == loc.cell || !cell.mixed) {
-			loc.sense = cell.Sense
-		}
-	}
-	if owner := fields[0].Owner; owner != nil && owner.Generic && len(fields) > 1 && r.Policy.Cell(fields[1]) != nil {
-		loc.cell = r.Policy.Cell(fields[1])
-	}
-	return loc, true
-}
-
-func (r *Roles) enforcedAs(memory flow.Ref) Read {
-	return remember(r.Policy.aliases, memory, func() Read {
-		_, read := r.Enforced(r.NearOrigins(memory))
-		return read
-	})
-}
-
-// isOtherInstance reports whether holder has an object of a policy type that decisions do not read:
-// they get theirs from another field, and the two cannot be, or are not, the same.
-func (r *Roles) isOtherInstance(t *program.Type, holder *program.Symbol) bool {
-	if t == nil || holder.Type == nil || holder.Type.Deref() != t {
-		return false
-	}
-	if !slices.ContainsFunc(r.Policy.Cells, func(c *Cell) bool { return c.Symbol != nil && c.Symbol.Type != nil && c.Symbol.Type.Deref() == t }) {
-		return false
-	}
-	if holder.Type == t {
-		return true
-	}
-	var held []flow.Ref
-	for _, w := range r.WritesOf(holder) {
-		if w.Value != nil && w.Path.LastField().Rest == nil {
-			held = append(held, flow.Ref{Value: w.Value})
-		}
-	}
-	origins := r.Origins(held...)
-	ours, _ := r.Enforced(origins)
-	return ours == nil && len(origins) > 0 && !slices.ContainsFunc(origins, func(o *flow.Step) bool { return o.Value.Op != ir.Alloc })
 }

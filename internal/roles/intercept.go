@@ -28,6 +28,8 @@ const (
 	Injects                        // the tool is given a descriptor
 )
 
+var errorFields = words.Of("error errno err")
+
 // continueFlag is SECCOMP_USER_NOTIF_FLAG_CONTINUE.
 const continueFlag = 1
 
@@ -55,7 +57,7 @@ func (r *Roles) findReplies() {
 			add(w.At, Continues)
 		case slices.Contains(name, "flags"):
 			add(w.At, Emulates)
-		case (slices.Contains(name, "error") || slices.Contains(name, "errno") || slices.Contains(name, "err")) && !w.Value.IsZero():
+		case errorFields.In(name...) && !w.Value.IsZero():
 			add(w.At, Refuses)
 		}
 	}
@@ -77,9 +79,6 @@ func (r *Roles) injects(call *program.Value) bool {
 
 var memoryFile = regexp.MustCompile(`^/proc/[^/]*‹[^/]*/(task/[^/]*/)?mem$`)
 
-// memoryFiles remembers which calls read from /proc/PID/mem.
-type memoryFiles map[*program.Value]bool
-
 // ReadsToolMemory reports whether a step is a call that copies bytes out of another process.
 func (r *Roles) ReadsToolMemory(s *flow.Step) bool {
 	if !s.IsOutput() {
@@ -89,15 +88,11 @@ func (r *Roles) ReadsToolMemory(s *flow.Step) bool {
 	if row.Effect != model.ReadAt || len(r.Replies) == 0 {
 		return row.Effect == model.PeekMemory
 	}
-	reads, known := r.memory[s.Value]
-	if !known {
-		for _, file := range r.NearOrigins(flow.Ref{Value: s.Value.Operand(row.Subject)}) {
-			reads = reads || r.Row(file.Site(), nil, model.Open) != nil && slices.ContainsFunc(r.Texts(flow.Ref{Value: file.Value}), memoryFile.MatchString)
-		}
-		if r.memory == nil {
-			r.memory = memoryFiles{}
-		}
-		r.memory[s.Value] = reads
-	}
-	return reads
+	return remember(&r.readsMemory, s.Value, func() bool {
+		return slices.ContainsFunc(r.NearOrigins(flow.Ref{Value: s.Value.Operand(row.Subject)}), r.isMemoryFile)
+	})
+}
+
+func (r *Roles) isMemoryFile(file *flow.Step) bool {
+	return r.Row(file.Site(), nil, model.Open) != nil && slices.ContainsFunc(r.Texts(flow.Ref{Value: file.Value}), memoryFile.MatchString)
 }

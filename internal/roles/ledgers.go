@@ -1,7 +1,6 @@
 package roles
 
 import (
-	"regexp"
 	"slices"
 
 	"github.com/policylint/policylint/internal/flow"
@@ -53,7 +52,8 @@ func (r *Roles) ledgerCandidates() *sites {
 		return row != nil && !r.mayBeFile(call.Operand(row.Subject))
 	})
 	for v := range r.Values() {
-		if r.declared.givesCall("ledger", v) || r.standsForLedger(v) || (v.Op == ir.Send || v.Op == ir.Select) && len(r.WritesBy(v)) > 0 || r.remembers(v) {
+		sends := (v.Op == ir.Send || v.Op == ir.Select) && len(r.WritesBy(v)) > 0
+		if sends || r.declared.givesCall("ledger", v) || r.standsForLedger(v) || r.remembers(v) {
 			found = append(found, v)
 		}
 	}
@@ -101,24 +101,33 @@ func (r *Roles) remembers(v *program.Value) bool {
 		return false
 	}
 	last := r.WritesBy(v)[0].Path.LastField()
-	if last == nil || r.Policy.Cell(last.Head) != nil || r.declared.withdraws("ledger", last.Head) || words.NotRules.In(last.Head.Base()) && !words.Ledger.In(last.Head.Qualifier()) {
+	if last == nil || r.Policy.Cell(last.Head) != nil || r.declared.withdraws("ledger", last.Head) {
 		return false
 	}
-	return words.Ledger.In(last.Head.Name) || words.Recording.Starts(v.Func().Name()) && len(v.Func().Results) == 1 && v.Func().Results[0].IsError() &&
-		slices.ContainsFunc(v.Func().Callers, func(call *program.Value) bool { return call.Op == ir.Invoke })
+	if words.NotRules.In(last.Head.Base()) && !words.Ledger.In(last.Head.Qualifier()) {
+		return false
+	}
+	return words.Ledger.In(last.Head.Name) || implementsLedger(v.Func())
+}
+
+// implementsLedger reports whether fn is a method, such as "Append(...) error", that is called through an interface.
+func implementsLedger(fn *program.Func) bool {
+	return words.Recording.Starts(fn.Name()) && len(fn.Results) == 1 && fn.Results[0].IsError() &&
+		slices.ContainsFunc(fn.Callers, func(call *program.Value) bool { return call.Op == ir.Invoke })
 }
 
 func (r *Roles) findLedgerOps(e *Episode) {
 	l := r.ledgerCandidates()
 	installing := map[*program.Func]bool{}
 	for _, in := range e.Installs {
-		for _, ref := range Stack(in.At) {
+		for _, ref := range flow.Stack(in.At) {
 			installing[ref.Value.Func()] = true
 		}
 	}
 	r.Descend(e.Entry, func(f *program.Frame) bool {
 		fn := f.Callee
-		return l.reaching[fn] && isNear(f, installing) && !isLogging(fn) && !r.declared.gives("ledger", fn.Symbol) && !r.declared.withdraws("ledger", fn.Symbol)
+		_, isDeclared := r.declared.lookup("ledger", fn.Symbol)
+		return l.reaching[fn] && isNear(f, installing) && !isLogging(fn) && !isDeclared
 	}, func(at flow.Ref) {
 		if l.candidates[at.Value] {
 			if op := r.ledgerOpAt(at); op != nil {
@@ -141,17 +150,18 @@ var (
 // ledgerDepth is how many functions, mere wrappers aside, may lie between the way to an install and its record.
 const ledgerDepth = 4
 
+// wrapperBlocks is the size of a function that makes one call and tests its error.
+const wrapperBlocks = 3
+
 func isNear(f *program.Frame, installing map[*program.Func]bool) bool {
 	depth := 0
 	for ; f != nil && !installing[f.Callee] && depth <= ledgerDepth; f = f.Caller {
-		if len(f.Callee.Blocks) > 3 {
+		if len(f.Callee.Blocks) > wrapperBlocks {
 			depth++
 		}
 	}
 	return depth <= ledgerDepth
 }
-
-var changesDatabase = regexp.MustCompile(`(?i)^\s*(insert|update|replace|upsert|merge|with|call|delete|‹)`)
 
 func (r *Roles) ledgerOpAt(at flow.Ref) *LedgerOp {
 	v := at.Value
@@ -162,7 +172,8 @@ func (r *Roles) ledgerOpAt(at flow.Ref) *LedgerOp {
 		op.Kind, op.IsNamed, data = Stores, op.IsNamed || words.Recording.In(CalledName(v)) || r.declared.givesCall("ledger", v), v.Arguments()
 	case v.Op == ir.Send || v.Op == ir.Select:
 		for _, w := range r.WritesBy(v) {
-			if op.IsNamed && !w.Value.Type.IsError() && w.Value.Type.Kind != ir.Bool && words.Recording.In(v.Func().Name()) || r.isDrainedToLedger(w) {
+			isStatus := w.Value.Type.IsError() || w.Value.Type.Kind == ir.Bool
+			if op.IsNamed && !isStatus && words.Recording.In(v.Func().Name()) || r.isDrainedToLedger(w) {
 				op.Kind, data = Queues, append(data, w.Value)
 			}
 		}
@@ -190,7 +201,7 @@ func (r *Roles) ledgerOpAt(at flow.Ref) *LedgerOp {
 }
 
 func namesLedger(at flow.Ref) bool {
-	return slices.ContainsFunc(Stack(at), func(ref flow.Ref) bool {
+	return slices.ContainsFunc(flow.Stack(at), func(ref flow.Ref) bool {
 		v := ref.Value
 		if !v.IsCall() {
 			return len(v.Args) > 0 && words.Ledger.In(v.Args[0].String())

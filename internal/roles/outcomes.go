@@ -21,7 +21,7 @@ type outcomes struct {
 const passDepth = 3
 
 func (r *Roles) indexOutcomes() {
-	o := outcomes{replies: map[*program.Value]ReplyKind{}, passing: map[*program.Func]bool{}, refusing: map[string]bool{}}
+	o := outcomes{replies: map[*program.Value]ReplyKind{}, passing: map[*program.Func]bool{}}
 	sites := r.Calls(model.Egress)
 	for _, reply := range r.Replies {
 		if o.replies[reply.At] = reply.Kind; reply.Kind == Continues || reply.Kind == Injects {
@@ -148,38 +148,5 @@ func (r *Roles) MeansRefusal(v *program.Value) bool {
 }
 
 func (r *Roles) saysRefusal(text string) bool {
-	if len(text) < 4 {
-		return false
-	}
-	says, ok := r.outcomes.refusing[text]
-	if !ok {
-		says = words.Refuses(text)
-		r.outcomes.refusing[text] = says
-	}
-	return says
-}
-
-// Guards returns the branches whose outcome sends control straight to b: those that
-// b depends on, with the rest of their && and || chains and of any search loop before b.
-func Guards(b *program.Block) []program.Edge {
-	edges := slices.Clone(b.Controls())
-	for i := 0; i < len(edges); i++ {
-		e := edges[i]
-		loop := e.From.Loop()
-		for _, outer := range e.From.Controls() {
-			endsSearch := loop != nil && !loop.Open && !loop.Contains(b) && loop.Contains(outer.From)
-			shortCircuit := outer.To() == e.From && skipJumps(outer.Other().To()) == skipJumps(e.Other().To())
-			if (endsSearch || shortCircuit) && !slices.Contains(edges, outer) {
-				edges = append(edges, outer)
-			}
-		}
-	}
-	return edges
-}
-
-func skipJumps(b *program.Block) *program.Block {
-	if len(b.Values) == 0 && len(b.Succs) == 1 {
-		return b.Succs[0]
-	}
-	return b
+	return len(text) >= len("deny") && remember(&r.outcomes.refusing, text, func() bool { return words.Refuses(text) })
 }

@@ -60,7 +60,7 @@ func (p *Policy) Cell(s *program.Symbol) *Cell { return p.byField[s] }
 func (p *Policy) IsContainer(t *program.Type) bool { return p.containers[t] }
 
 func (r *Roles) findPolicy() {
-	r.Policy = &Policy{byField: map[*program.Symbol]*Cell{}, containers: map[*program.Type]bool{}, readOf: map[flow.Ref]Read{}, aliases: map[flow.Ref]Read{}}
+	r.Policy = &Policy{byField: map[*program.Symbol]*Cell{}, containers: map[*program.Type]bool{}, readOf: map[flow.Ref]Read{}}
 	for _, d := range r.Decisions {
 		for _, check := range d.Checks {
 			if check.Rules.Value != nil {
@@ -92,7 +92,10 @@ func (r *Roles) findOtherRules(owners map[*program.Type]bool) {
 					continue
 				}
 				last := r.PlaceOf(r.Argument(check.Rules).Value).Path.LastField()
-				if last != nil && owners[last.Head.Owner] && r.Policy.Cell(last.Head) == nil && last.Head.Type.IsCollection() && words.Rules.Ends(last.Head.Qualifier()) {
+				if last == nil || !owners[last.Head.Owner] || r.Policy.Cell(last.Head) != nil {
+					continue
+				}
+				if last.Head.Type.IsCollection() && words.Rules.Ends(last.Head.Qualifier()) {
 					r.traceRules(check)
 				}
 			}
@@ -105,12 +108,15 @@ func (r *Roles) traceRules(check *Check) {
 	inField := false
 	r.Walk(flow.Query{Derive: true, Ascend: true, Visit: func(s *flow.Step) bool {
 		v := s.Value
-		if r.SourceOf(s) != "" && r.SourceOf(s) != model.GuestMemory || isHandle(s) && !s.From.IsOutput() || r.leavesRules(s, check.Decision.Func) {
+		if source := r.SourceOf(s); source != "" && source != model.GuestMemory {
+			return false
+		}
+		if isHandle(s) && !s.From.IsOutput() || r.leavesRules(s, check.Decision.Func) {
 			return false
 		}
 		read := Read{s, check.Decision, check}
-		if symbol := v.Symbol; v.Op == ir.Field && symbol.Owner != nil || v.Op == ir.Global && symbol.Pkg != nil {
-			holder := slices.ContainsFunc(s.Path.Fields(), func(f *program.Symbol) bool { return f.Owner != nil }) && s.Path.Head != flow.Elem && s.Path.Head != flow.Key
+		if symbol := v.Symbol; v.IsOwnField() || v.Op == ir.Global && symbol.Pkg != nil {
+			holder := s.Path.HasOwnField() && flow.IsField(s.Path.Head)
 			withdrawn := r.declared.withdraws("policy", symbol)
 			if inField = inField || withdrawn; withdrawn || len(s.Path.Fields()) > 0 && ownsResources(v.Type) {
 				return false
@@ -131,10 +137,7 @@ func (r *Roles) leavesRules(s *flow.Step, decision *program.Func) bool {
 	if s.From == nil || s.Via != flow.Computed && s.Write == nil {
 		return false
 	}
-	fn := s.Value.Func()
-	if s.Frame != nil {
-		fn = s.Frame.Calls()[0].Func()
-	}
+	fn := flow.Outermost(s.Ref).Func()
 	if fn == decision {
 		return false
 	}
@@ -184,11 +187,11 @@ func (r *Roles) addCell(symbol *program.Symbol, read Read, sense Sense) *Cell {
 	if symbol != nil {
 		name = symbol.Base()
 	}
-	cell.Cache = caching.In(name) && SenseOfName(name) == Unknown || symbol != nil && caching.In(symbol.Qualifier())
+	cell.Cache = caching.In(name) && !namesSense(name) || symbol != nil && caching.In(symbol.Qualifier())
 	if cell.Sense != Unknown && sense != Unknown && cell.Sense != sense {
 		cell.mixed = true
 	}
-	switch named := SenseOfName(name); {
+	switch named := senseOfName(name); {
 	case named != Unknown:
 		cell.Sense = named
 	case cell.mixed:
@@ -201,153 +204,6 @@ func (r *Roles) addCell(symbol *program.Symbol, read Read, sense Sense) *Cell {
 	}
 	return cell
 }
-
-// findSwitches finds the flags and modes, kept beside the rules, that have a say in a verdict.
-func (r *Roles) findSwitches(owners map[*program.Type]bool) {
-	for _, lever := range r.Levers() {
-		r.Walk(flow.Query{Derive: true, Control: true, Visit: func(s *flow.Step) bool {
-			v := s.Value
-			if v.Op != ir.Field && v.Op != ir.Global {
-				return r.carriesFlag(s)
-			}
-			isFlag, name := isFlagType(v.Type.Deref()), v.Symbol.Base()
-			named := words.Relaxing.In(name) || words.Enforcing.In(name) || SenseOfName(name) != Unknown
-			beside := v.Op == ir.Field && owners[v.Symbol.Owner] || named && v.Symbol.Pkg != nil && (lever.Bypasses || v.Func() == lever.Decision.Func)
-			if !isFlag || !beside || !isTestedAsFlag(s) || r.PlaceOf(v).IsLocal() && !owners[v.Symbol.Owner] || r.Policy.Cell(v.Symbol) != nil && !r.Policy.Cell(v.Symbol).Switch ||
-				lifecycle.In(name) || outcome.Ends(v.Symbol.Qualifier()) || r.declared.withdraws("policy", v.Symbol) {
-				return isFlag && v.Op == ir.Field
-			}
-			sense := r.SenseAt(s, lever.Sense)
-			if v.Type.Deref().Kind != ir.Bool && v.Type.Name() != "Bool" {
-				sense = Unknown
-			}
-			read := Read{Step: s, Decision: lever.Decision}
-			r.addCell(v.Symbol, read, sense).Switch = true
-			if v.Op == ir.Field {
-				r.addRead(Read{Step: &flow.Step{Ref: s.Arg(0), From: s}, Decision: lever.Decision})
-			}
-			return false
-		}}, flow.Ref{Value: lever.Value})
-	}
-}
-
-var outcome = words.Of("decision verdict result response reply request event")
-
-// isTestedAsFlag reports whether a value is a boolean, or is compared with a constant that names a mode.
-func isTestedAsFlag(s *flow.Step) bool {
-	if t := s.Value.Type.Deref(); t.Kind == ir.Bool || t.Name() == "Bool" {
-		return true
-	}
-	return s.Passes(func(step *flow.Step) bool {
-		v := step.Value
-		return v.Op == ir.Binary && v.Args[1].Op == ir.Const && (v.Args[1].Name() != "" || v.Args[1].Text() != "")
-	})
-}
-
-// carriesFlag keeps the search for switches to values that are themselves flags or verdicts.
-func (r *Roles) carriesFlag(s *flow.Step) bool {
-	call, _ := s.Value.Source()
-	if s.Via == flow.Decides && !r.Matters(s) || s.Value.Type.IsError() && call.IsCall() {
-		return false
-	}
-	if call.IsCall() && slices.ContainsFunc(call.Callees(), r.LeadsToDecision) {
-		return false
-	}
-	t := s.Value.Type.Deref()
-	return isFlagType(t) || t.Kind == ir.Interface || t.Kind == ir.Tuple
-}
-
-func isFlagType(t *program.Type) bool {
-	if s := t.Symbol; s != nil && s.Path == "sync/atomic" {
-		return s.Name != "Pointer" && s.Name != "Int64" && s.Name != "Uint64"
-	}
-	return t.Kind == ir.Bool || t.Kind == ir.String || t.Kind == ir.Int && !t.IsLibrary()
-}
-
-// findDeclaredPolicy adds the fields and variables that the user declares to be policy.
-func (r *Roles) findDeclaredPolicy() {
-	if len(r.declared) == 0 {
-		return
-	}
-	for v := range r.Values() {
-		if v.Op != ir.Field && v.Op != ir.Global {
-			continue
-		}
-		holds := r.declared.gives("policy", v.Type.Deref().Symbol)
-		if !holds && !r.declared.gives("policy", v.Symbol) || v.Type.IsLibrary() && v.Type.Deref().Symbol.Path == "sync" && v.Type.Name() != "Map" {
-			continue
-		}
-		read := Read{Step: &flow.Step{Ref: flow.Ref{Value: v}}}
-		if r.Policy.Cell(v.Symbol) == nil {
-			cell := r.addCell(v.Symbol, read, Unknown)
-			cell.Holder, cell.Switch = holds, v.Type.Deref().Kind == ir.Bool
-		}
-		r.Policy.containers[v.Type.Deref()] = true
-		if len(r.Policy.Cell(v.Symbol).Decisions) == 0 && !r.PlaceOf(v).IsLocal() && !r.Changes(r.PlaceOf(v).Root) {
-			r.addRead(read)
-			for _, user := range v.Users() {
-				if user.Op == ir.Load {
-					r.addRead(Read{Step: &flow.Step{Ref: flow.Ref{Value: user}}})
-				}
-			}
-		}
-	}
-}
-
-// enforced indexes where the maps, slices and objects that decisions read are allocated.
-type enforced struct {
-	bySite  map[*program.Value][]*flow.Step
-	unknown []*flow.Step // those that are parameters or package-level variables
-}
-
-func (r *Roles) enforcedMemory() *enforced {
-	p := r.Policy
-	if p.memory != nil {
-		return p.memory
-	}
-	var refs []flow.Ref
-	for _, read := range p.Reads {
-		if t := read.Value.Type; (t.IsReference() || t.Kind == ir.Interface) && (!read.IsAddress() || read.Value.Op == ir.Field && t.Elem.Kind == ir.Struct) {
-			ref := flow.Ref{Value: read.Value, Frame: read.Frame}
-			if _, known := p.readOf[ref]; !known {
-				p.readOf[ref] = read
-			}
-			refs = append(refs, ref)
-		}
-	}
-	p.memory = &enforced{bySite: map[*program.Value][]*flow.Step{}}
-	for _, origin := range r.Origins(refs...) {
-		if p.memory.bySite[origin.Value] = append(p.memory.bySite[origin.Value], origin); isShared(origin) {
-			p.memory.unknown = append(p.memory.unknown, origin)
-		}
-	}
-	return p.memory
-}
-
-func isShared(origin *flow.Step) bool {
-	return origin.Value.Op == ir.Param || origin.Value.Op == ir.Global
-}
-
-// Enforced reports whether decisions read memory with one of the origins. It returns that origin, and the read.
-func (r *Roles) Enforced(origins []*flow.Step) (*flow.Step, Read) {
-	memory := r.enforcedMemory()
-	for _, ours := range origins {
-		candidates := memory.bySite[ours.Value]
-		if isShared(ours) {
-			candidates = memory.unknown
-		}
-		for _, theirs := range candidates {
-			if r.MayBeSame(ours, theirs) {
-				return ours, r.Policy.readOf[theirs.Start().Ref]
-			}
-		}
-	}
-	return nil, Read{}
-}
-
-// lifecycle names state that a decision may read without its being a rule.
-var lifecycle = words.Of(`closed closing stopped stopping done started running ready shutdown debug verbose trace log logging
-		initialized loaded once dirty paused`)
 
 // caching names state that only remembers verdicts.
 var caching = words.Of("cache cached memo memoized seen lru")

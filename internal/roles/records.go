@@ -18,10 +18,17 @@ func (op *LedgerOp) Describes(in *Install) bool {
 	if len(in.Grant.Subject()) == 0 || len(in.Grant.Inputs) == 0 && op.IsNamed {
 		return op.IsNamed || op.Kind == Stores
 	}
-	savesPolicy := !in.Kernel && Precedes(in.At, op.At) && (len(op.Content.Policy) > 0 || slices.ContainsFunc(op.Content.Ambient, func(s *flow.Step) bool {
-		return s.Path == nil || s.Value.IsReceiver() && s.Path.Rest == nil && s.Path.Head.Type != nil && s.Path.Head.Type.Deref().Kind == ir.Struct
-	}))
-	return savesPolicy || slices.ContainsFunc(in.Grant.Subject(), op.Content.Holds) || in.Reads(op.Paths) && Precedes(op.At, in.At)
+	savesPolicy := !in.Kernel && flow.Precedes(in.At, op.At) && (len(op.Content.Policy) > 0 || slices.ContainsFunc(op.Content.Ambient, isWholeObject))
+	return savesPolicy || slices.ContainsFunc(in.Grant.Subject(), op.Content.Holds) || in.Reads(op.Paths) && flow.Precedes(op.At, in.At)
+}
+
+// isWholeObject reports whether a leaf is all of a variable, or of a struct in a field of the receiver, and so may hold the policy.
+func isWholeObject(leaf *flow.Step) bool {
+	if leaf.Path == nil {
+		return true
+	}
+	t := leaf.Path.Head.Type
+	return leaf.Value.IsReceiver() && leaf.Path.Rest == nil && t != nil && t.Deref().Kind == ir.Struct
 }
 
 // Reads reports whether the grant is read from one of the files.
@@ -41,22 +48,25 @@ func (r *Roles) filesRead(c *Content) (paths []string) {
 
 // Replays reports whether an install only puts back what the program has itself recorded.
 func (r *Roles) Replays(e *Episode, in *Install) bool {
-	if slices.ContainsFunc(e.Ledger, func(op *LedgerOp) bool { return op.Describes(in) && (len(in.files) == 0 || Precedes(op.At, in.At)) }) {
+	if slices.ContainsFunc(e.Ledger, func(op *LedgerOp) bool {
+		return op.Describes(in) && (len(in.files) == 0 || flow.Precedes(op.At, in.At))
+	}) {
 		return false
 	}
-	for _, leaf := range in.Grant.Inputs {
-		site := leaf.Site()
-		if r.Row(site, nil, model.Restore) != nil && len(r.Calls(model.Query, model.Record, model.Stage)) > 0 {
-			return true
-		}
-		if site.Op == ir.Invoke && site.IsOpaque() && (words.Ledger.In(site.Args[0].Type.Name(), site.Args[0].String()) || r.isUsedAsLedger(site.Args[0].Type)) {
-			return true
-		}
-		if site.Op == ir.Param && slices.ContainsFunc(site.Func().Callers, func(call *program.Value) bool { return call.IsOpaque() && words.Ledger.In(call.CalleeName()) }) {
-			return true
-		}
+	return slices.ContainsFunc(in.Grant.Inputs, r.comesFromLedger) || len(in.files) > 0 && in.Reads(r.recordedFiles())
+}
+
+func (r *Roles) comesFromLedger(leaf *flow.Step) bool {
+	switch site := leaf.Site(); {
+	case r.Row(site, nil, model.Restore) != nil && len(r.Calls(model.Query, model.Record, model.Stage)) > 0:
+		return true
+	case site.Op == ir.Invoke && site.IsOpaque():
+		store := site.Args[0]
+		return words.Ledger.In(store.Type.Name(), store.String()) || r.isUsedAsLedger(store.Type)
+	case site.Op == ir.Param:
+		return slices.ContainsFunc(site.Func().Callers, func(call *program.Value) bool { return call.IsOpaque() && words.Ledger.In(call.CalleeName()) })
 	}
-	return len(in.files) > 0 && in.Reads(r.recordedFiles())
+	return false
 }
 
 func (r *Roles) isUsedAsLedger(iface *program.Type) bool {
@@ -70,26 +80,29 @@ func (r *Roles) isUsedAsLedger(iface *program.Type) bool {
 
 // recordedFiles returns the paths that the program writes while tools run.
 func (r *Roles) recordedFiles() []string {
-	if r.recorded == nil {
-		r.recorded = []string{}
+	if r.recordedPaths == nil {
+		r.recordedPaths = []string{}
 		for _, call := range r.Calls(model.Write, model.WriteFile, model.Rename) {
 			if !r.IsLive(call) && !call.Func().IsExported() {
 				continue
 			}
 			if row := call.Symbol.Row(model.Rename); row != nil {
-				r.recorded = append(r.recorded, r.Texts(flow.Ref{Value: call.Operand(row.Subject)})...)
+				r.recordedPaths = append(r.recordedPaths, r.Texts(flow.Ref{Value: call.Operand(row.Subject)})...)
 			} else if op := r.ledgerOpAt(flow.Ref{Value: call}); op != nil {
-				r.recorded = append(r.recorded, op.Paths...)
+				r.recordedPaths = append(r.recordedPaths, op.Paths...)
 			}
 		}
 	}
-	return r.recorded
+	return r.recordedPaths
 }
 
 // HasLedger reports whether a package keeps records itself.
 func (r *Roles) HasLedger(pkg *program.Package) bool {
 	for v := range r.ledgerCandidates().candidates {
-		if v.Func().Pkg == pkg && v.IsCall() && (r.standsForLedger(v) && namesLedger(flow.Ref{Value: v}) || r.Row(v, nil, model.Sync, model.Query, model.Commit) != nil) {
+		if v.Func().Pkg != pkg || !v.IsCall() {
+			continue
+		}
+		if r.standsForLedger(v) && namesLedger(flow.Ref{Value: v}) || r.Row(v, nil, model.Sync, model.Query, model.Commit) != nil {
 			return true
 		}
 	}

@@ -5,9 +5,6 @@
 package roles
 
 import (
-	"slices"
-	"strings"
-
 	"github.com/policylint/policylint/internal/finding"
 	"github.com/policylint/policylint/internal/flow"
 	"github.com/policylint/policylint/internal/program"
@@ -26,27 +23,31 @@ type Roles struct {
 	Decisions  []*Decision
 	Policy     *Policy
 
-	declared     declarations
-	memory       memoryFiles
-	live         map[*program.Func]bool
-	entriesOf    map[*program.Func][]*Entry
-	decided      map[*program.Func]*Decision
-	dialled      map[*program.Func]map[*program.Value]bool
-	stored       map[*program.Value]*program.Symbol
-	drained      map[*flow.Write]bool
-	holdings     map[operand]holding
-	judged       map[operand]bool
-	deciding     map[*program.Func]bool
-	outcomes     outcomes
-	starting     map[*program.Func]bool
-	installSites *sites
-	ledgerSites  *sites
-	recorded     []string // the paths that live code writes
-	episodes     []*Episode
-	resolvers    map[*program.Func]bool
-	queuers      map[*program.Func]bool
-	levers       []Lever
-	texts        map[flow.Ref][]string
+	declared  declarations
+	starting  map[*program.Func]bool // functions that may start a tool
+	live      map[*program.Func]bool
+	entriesOf map[*program.Func][]*Entry
+	outcomes  outcomes
+	decided   map[*program.Func]*Decision
+	deciding  map[*program.Func]bool // decisions, and the functions that may call one
+
+	// What is worked out when it is first asked for.
+	levers        []Lever
+	episodes      []*Episode
+	installSites  *sites
+	ledgerSites   *sites
+	resolvers     map[*program.Func]bool // functions that may look up a name
+	queuers       map[*program.Func]bool // functions that may queue a change to a firewall
+	recordedPaths []string
+
+	// Answers that are remembered.
+	texts       map[flow.Ref][]string
+	callbacks   map[*program.Value]*program.Symbol // the field that a func value is stored in
+	readsMemory map[*program.Value]bool
+	holdings    map[operand]holding
+	judged      map[operand]bool
+	dialled     map[*program.Func]map[*program.Value]bool
+	drained     map[*flow.Write]bool
 }
 
 // Infer returns the roles in a linked program, or nil if it confines nothing.
@@ -58,7 +59,7 @@ func Infer(p *program.Program, configured map[string][]string, strict bool) *Rol
 		return nil
 	}
 	p.Resolve()
-	r := &Roles{Graph: flow.New(p), Strict: strict, Confinement: sign, declared: declared, texts: map[flow.Ref][]string{}, drained: map[*flow.Write]bool{}}
+	r := &Roles{Graph: flow.New(p), Strict: strict, Confinement: sign, declared: declared}
 	r.findChildren()
 	r.findBoundaries()
 	r.findReplies()
@@ -70,88 +71,17 @@ func Infer(p *program.Program, configured map[string][]string, strict bool) *Rol
 
 // Texts is flow.Graph.Texts, remembered: the same few paths are asked about by many rules.
 func (r *Roles) Texts(ref flow.Ref) []string {
-	return remember(r.texts, ref, func() []string { return r.Graph.Texts(ref) })
+	return remember(&r.texts, ref, func() []string { return r.Graph.Texts(ref) })
 }
 
-// remember computes the value for a key once.
-func remember[K comparable, V any](known map[K]V, key K, compute func() V) V {
-	v, ok := known[key]
+// remember computes the value for a key once. It makes the map if need be.
+func remember[K comparable, V any](known *map[K]V, key K, compute func() V) V {
+	v, ok := (*known)[key]
 	if !ok {
-		v = compute()
-		known[key] = v
+		if v = compute(); *known == nil {
+			*known = map[K]V{}
+		}
+		(*known)[key] = v
 	}
 	return v
-}
-
-// declarations maps a role and a symbol's id to whether the role is given or withdrawn.
-type declarations map[[2]string]bool
-
-func collectDeclarations(p *program.Program, configured map[string][]string) declarations {
-	d := declarations{}
-	unbracket := strings.NewReplacer("(", "", ")", "", "*", "")
-	for role, symbols := range configured {
-		for _, symbol := range symbols {
-			d[[2]string{role, unbracket.Replace(symbol)}] = true
-		}
-	}
-	for _, pkg := range p.Packages {
-		for _, directive := range pkg.Directives {
-			d[[2]string{directive.Role, p.Symbol(directive.Symbol).ID()}] = !directive.Negated
-		}
-	}
-	return d
-}
-
-// lookup finds what is declared of a symbol or, failing that, of its type.
-func (d declarations) lookup(role string, s *program.Symbol) (given, found bool) {
-	if len(d) == 0 || s == nil {
-		return false, false
-	}
-	if given, found = d[[2]string{role, s.ID()}]; !found && s.Qualifier() != "" {
-		given, found = d[[2]string{role, s.Path + "." + s.Qualifier()}]
-	}
-	return given, found
-}
-
-func (d declarations) gives(role string, s *program.Symbol) bool {
-	given, _ := d.lookup(role, s)
-	return given
-}
-
-func (d declarations) withdraws(role string, s *program.Symbol) bool {
-	given, found := d.lookup(role, s)
-	return found && !given
-}
-
-// givesCall reports whether a call's function, method or any of its targets has the role.
-func (d declarations) givesCall(role string, call *program.Value) bool {
-	return len(d) > 0 && call.IsCall() && (d.gives(role, call.Symbol) ||
-		slices.ContainsFunc(call.Callees(), func(fn *program.Func) bool { return d.gives(role, fn.Symbol) }))
-}
-
-// Names returns what the source calls the value of a step.
-func Names(s *flow.Step) []string {
-	if v := s.Value; v.Symbol != nil && !v.IsCall() {
-		return []string{v.Name(), v.Symbol.Base()}
-	}
-	return []string{s.Value.Name()}
-}
-
-// CalledName returns the name of the function, method or func value that a call calls.
-func CalledName(call *program.Value) string {
-	if call.Symbol != nil {
-		return call.Symbol.Base()
-	}
-	name := call.CalleeName()
-	return name[strings.LastIndexByte(name, '.')+1:]
-}
-
-// Declares reports whether the user gives a role to what a call calls.
-func (r *Roles) Declares(role string, call *program.Value) bool {
-	return r.declared.givesCall(role, call)
-}
-
-// Withdraws reports whether the user denies a role to what a call calls.
-func (r *Roles) Withdraws(role string, call *program.Value) bool {
-	return r.declared.withdraws(role, call.Symbol)
 }

@@ -2,6 +2,7 @@ package roles
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/policylint/policylint/internal/flow"
 	"github.com/policylint/policylint/internal/ir"
@@ -16,59 +17,85 @@ func (r *Roles) isFresh(entry *Entry, origin *flow.Step) bool {
 	if site.Op != ir.Alloc && (site.Op != ir.Call || r.Row(site, nil, model.Wait) != nil) {
 		return false
 	}
-	top := Stack(flow.Ref{Value: site, Frame: origin.Frame})[0].Value
+	top := flow.Outermost(flow.Ref{Value: site, Frame: origin.Frame})
 	return top.Func() == entry.Func && entry.Covers(top)
 }
 
-// precedesStart reports whether an install is for a tool that is started along with it, or that a constructor is making.
+// precedesStart reports whether an install is for a tool that is not running yet. That holds whatever is recorded.
 func (r *Roles) precedesStart(e *Episode, in *Install) bool {
 	escalates := in.escalates()
-	for i, ref := range Stack(in.At) {
-		v, fn := ref.Value, ref.Value.Func()
-		if words.Constructing.Starts(fn.Name()) && len(fn.Results) > 0 && !escalates && !in.Kernel {
-			return true
-		}
-		if name := fn.Name(); launching.Starts(name) && words.Identity.In(name) && !words.Widening.In(name) && !updating.In(name) && !escalates {
-			return true
-		}
-		if (in.Kernel || len(in.Keys) > 0 || in.Replaces && !escalates) && slices.ContainsFunc(fn.Values, func(start *program.Value) bool {
-			inEpisode := i > 0 || e.Covers(start)
-			return start != v && r.StartsTool(start) && inEpisode && (v.Precedes(start) || start.Dominates(v) && r.startsToolItself(start) && !escalates && (in.isKeyed || in.Kernel))
-		}) {
+	for _, ref := range flow.Stack(in.At) {
+		if !escalates && makesTool(ref.Value.Func(), in) || r.startsToolBeside(e, in, ref) {
 			return true
 		}
 	}
 	return in.Kernel && in.handle.Value != nil && r.isNewHandle(e.Entry, in.handle)
 }
 
-// escalates reports whether a function on the way to the install is named for granting.
-func (in *Install) escalates() bool {
-	return slices.ContainsFunc(Stack(in.At), func(ref flow.Ref) bool { return words.Escalating.Starts(ref.Value.Func().Name()) })
+// makesTool reports whether fn is a constructor, or is named for starting a tool, as "startSandbox" is.
+func makesTool(fn *program.Func, in *Install) bool {
+	name := fn.Name()
+	if words.Constructing.Starts(name) && len(fn.Results) > 0 && !in.Kernel {
+		return true
+	}
+	return launching.Starts(name) && words.Identity.In(name) && !namesChange(name)
+}
+
+// startsToolBeside reports whether the function of ref, which leads to an install, also starts the tool that this is for.
+func (r *Roles) startsToolBeside(e *Episode, in *Install, ref flow.Ref) bool {
+	escalates := in.escalates()
+	// What is added to rules that all tools share also reaches those that are running.
+	if isPerTool := in.Kernel || len(in.Keys) > 0 || in.Replaces && !escalates; !isPerTool {
+		return false
+	}
+	// Rules that are keyed by the child, or put on it by the kernel, have to wait until it exists.
+	needsChild := !escalates && (in.isKeyed || in.Kernel)
+	v := ref.Value
+	return slices.ContainsFunc(v.Func().Values, func(start *program.Value) bool {
+		if start == v || !r.StartsTool(start) || ref.Frame == nil && !e.Covers(start) {
+			return false
+		}
+		return v.Precedes(start) || needsChild && start.Dominates(v) && r.startsToolItself(start)
+	})
 }
 
 // isSetUp reports whether, by the names on the way, an install prepares a new sandbox or takes down one that is done.
-func (r *Roles) isSetUp(e *Episode, in *Install) bool {
-	escalates, recorded := in.escalates(), e.namesRecordOf(in)
-	if in.Stacks && !escalates && !recorded {
+// These are weaker signs than those of precedesStart, and a record of the install outweighs most of them.
+func (e *Episode) isSetUp(in *Install) bool {
+	if in.escalates() {
+		return false
+	}
+	recorded := e.namesRecordOf(in)
+	if in.Stacks && !recorded {
 		return true // a stacked filter can only narrow, unless the program treats it as a grant
 	}
-	for i, ref := range Stack(in.At) {
-		fn := ref.Value.Func()
-		name := fn.Name()
-		if in.Kernel && words.Destroying.In(name) && !escalates {
+	return slices.ContainsFunc(flow.Stack(in.At), func(ref flow.Ref) bool {
+		name := ref.Value.Func().Name()
+		if in.Kernel && words.Destroying.In(name) {
 			return true
 		}
-		if escalates || recorded || words.Widening.In(name) {
-			continue
-		}
-		perSandbox := in.Kernel && (i > 0 || words.Identity.In(name)) || in.isKeyed
-		if perSandbox && words.Creating.Starts(name) && !updating.In(name) {
-			return true
-		}
-	}
-	return false
+		perSandbox := in.Kernel && (ref.Frame != nil || words.Identity.In(name)) || in.isKeyed
+		return !recorded && perSandbox && words.Creating.Starts(name) && !namesChange(name)
+	})
 }
 
-var launching = words.Of("create start launch spawn provision setup")
+// escalates reports whether a function on the way to the install is named for granting.
+func (in *Install) escalates() bool {
+	return slices.ContainsFunc(flow.Stack(in.At), func(ref flow.Ref) bool { return words.Escalating.Starts(ref.Value.Func().Name()) })
+}
 
-var updating = words.Of("rule host exception pinhole hole port dest egress")
+// namesChange reports whether what a function creates is a rule or a grant, and so no sandbox.
+func namesChange(function string) bool { return words.Widening.In(function) || openings.In(function) }
+
+var (
+	launching = words.Of("create start launch spawn provision setup")
+	openings  = words.Of("rule host exception pinhole hole port dest egress")
+)
+
+// isNewHandle reports whether a kernel object is loaded during the episode, and so confines nothing yet.
+func (r *Roles) isNewHandle(entry *Entry, handle flow.Ref) bool {
+	origins := slices.DeleteFunc(r.OriginsBy(flow.Query{}, handle), func(o *flow.Step) bool { return o.Value.Op == ir.Const })
+	return len(origins) > 0 && !slices.ContainsFunc(origins, func(o *flow.Step) bool {
+		return !r.isFresh(entry, o) || o.Site().IsCall() && strings.Contains(CalledName(o.Site()), "Pinned")
+	})
+}

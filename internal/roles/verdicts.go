@@ -52,7 +52,7 @@ func (r *Roles) verdicts(fn *program.Func, declared bool) (found []verdict) {
 		}
 		for _, edge := range b.AllControls() {
 			other, loop := edge.Other(), edge.From.Loop()
-			endsSearch := loop != nil && !loop.Contains(b) && LeadsAround(other, Ends(fn), passes)
+			endsSearch := loop != nil && !loop.Contains(b) && other.LeadsAround(fn.Ends(), passes)
 			if !slices.ContainsFunc(passes, other.Leads) || endsSearch {
 				add(other, g, "lets the request through on the outcome")
 			}
@@ -113,14 +113,15 @@ func reportedVerdict(v *program.Value) *program.Value {
 func (r *Roles) returnedVerdicts(fn *program.Func, result int, sense Sense) (found []verdict) {
 	const why = "returns the outcome"
 	replies := slices.ContainsFunc(fn.Params, func(p *program.Value) bool {
-		return p.Type.IsLibrary() && p.Type.Deref().Symbol.Source() == model.Syscall
+		return p.Type.IsLibrary() && p.Type.Source() == model.Syscall
 	})
 	seen := map[*program.Block]bool{}
 	for _, direct := range []bool{true, false} {
 		for _, ret := range fn.Returns {
 			edges := ret.Block.AllControls()
 			if direct {
-				found, edges = append(found, verdict{value: ret.Args[result], sense: sense, grade: plain, why: why, replies: replies}), ret.Block.Controls()
+				found = append(found, verdict{value: ret.Args[result], sense: sense, grade: plain, why: why, replies: replies})
+				edges = ret.Block.Controls()
 			}
 			for _, edge := range edges {
 				meaning := r.senseOfEdge(edge, ret, result, sense)
@@ -139,11 +140,11 @@ func (r *Roles) returnedVerdicts(fn *program.Func, result int, sense Sense) (fou
 // refusalGuards also looks past branches that only choose among ways to refuse,
 // and back along a run of early returns that let the request through.
 func (r *Roles) refusalGuards(b *program.Block) []program.Edge {
-	edges := Guards(b)
+	edges := b.Gates()
 	for i := 0; i < len(edges); i++ {
 		edge := edges[i]
 		bothRefuse := r.Refusal(edge.Other().To()) != nil && r.Refusal(edge.To()) != nil
-		for _, outer := range Guards(edge.From) {
+		for _, outer := range edge.From.Gates() {
 			if (bothRefuse || r.succeedsAtOnce(edge.Other()) && r.succeedsAtOnce(outer.Other())) && !slices.Contains(edges, outer) {
 				edges = append(edges, outer)
 			}
@@ -155,102 +156,4 @@ func (r *Roles) refusalGuards(b *program.Block) []program.Edge {
 func (r *Roles) succeedsAtOnce(edge program.Edge) bool {
 	ret := edge.To().Last()
 	return ret != nil && ret.Op == ir.Return && len(ret.Args) > 0 && r.Refusal(edge.To()) == nil && !r.failsAtOnce(edge)
-}
-
-// senseOfEdge returns what it means for the condition of a branch to hold, if the edge leads straight to ret.
-func (r *Roles) senseOfEdge(edge program.Edge, ret *program.Value, result int, sense Sense) Sense {
-	if !slices.Contains(ret.Block.Controls(), edge) {
-		return Unknown
-	}
-	s := r.SenseOf(ret.Args[result], sense)
-	if !edge.True {
-		s = -s
-	}
-	return s
-}
-
-// SenseOf returns what a constant or a new error means as a verdict whose truth means sense.
-func (r *Roles) SenseOf(v *program.Value, sense Sense) Sense {
-	switch {
-	case r.MeansRefusal(v):
-		return Denies
-	case v.Op == ir.Const && words.Allowing.In(v.Name(), v.Text()):
-		return Allows
-	case v.IsZero():
-		return -sense
-	case v.Op == ir.Const, v.Op == ir.Box, v.Op == ir.Load && v.Args[0].Op == ir.Global, r.Row(v, nil, model.Fail) != nil:
-		return sense
-	}
-	return Unknown
-}
-
-// VerdictResult returns which result of fn is a verdict, or -1, and what it means for that to be true or not nil.
-func (r *Roles) VerdictResult(fn *program.Func) (int, Sense) { return r.verdictResult(fn, true) }
-
-func (r *Roles) verdictResult(fn *program.Func, known bool) (int, Sense) {
-	result := slices.IndexFunc(fn.Results, func(t *program.Type) bool { return t.Kind == ir.Bool })
-	if result < 0 && len(fn.Results) > 0 && canBeVerdict(fn.Results[0]) {
-		result = 0
-	}
-	if result < 0 || result > 0 && !canBeVerdict(fn.Results[0]) && !known {
-		return -1, Unknown
-	}
-	name, t := fn.Name(), fn.Results[result]
-	sense := SenseOfName(name)
-	if t.IsStatus() {
-		sense = Denies
-		// A function that returns only an error and changes its receiver is a command, whatever its name.
-		if recv := fn.Receiver(); !known && recv != nil && r.Changes(recv) && !words.Judging.In(name) {
-			return -1, Unknown
-		}
-	}
-	if !known && !namesVerdict(fn, t) {
-		return -1, Unknown
-	}
-	return result, sense
-}
-
-var (
-	asking     = words.Of("is should can may check")
-	connecting = words.Of("conn connection")
-	matching   = words.Of("match matches contains has covers")
-	editing    = words.Of("add delete remove set with list update parse new load valid")
-)
-
-// namesVerdict reports whether the name of fn says that its result, of type t, allows or denies.
-func namesVerdict(fn *program.Func, t *program.Type) bool {
-	name, owner := fn.Name(), fn.Symbol.Qualifier()
-	if words.Limiting.In(owner) || words.NotRules.In(name) && !words.Destination.In(name) && !connecting.In(name) || words.Inbound.In(name) || editing.Starts(name) || editing.Ends(name) && t.Kind != ir.Bool {
-		return false
-	}
-	if SenseOfName(name) != Unknown {
-		saysSo := words.Allowing.In(name) && !words.Creating.Starts(name) || words.Denying.Starts(name) || words.Denying.Ends(name) && len(words.Split(name)) <= 3
-		return t.Kind == ir.Bool && saysSo || asking.Starts(name) || words.Allowing.Starts(name) || words.Judging.Starts(name)
-	}
-	if t.Kind == ir.Bool && words.Confines(name) && !matching.Starts(name) && len(fn.Params) > 0 {
-		return true
-	}
-	isJudge := words.Judging.Starts(name) && !matching.Starts(name)
-	return isJudge && (words.Rules.In(owner, fn.Pkg.Name, name) || words.Destination.In(name) || SenseOfName(owner) != Unknown)
-}
-
-func canBeVerdict(t *program.Type) bool {
-	switch t.Kind {
-	case ir.Bool, ir.Int, ir.String, ir.TypeParam:
-		return true
-	}
-	return t.IsError() || t.Deref().Kind == ir.Struct && !t.IsLibrary()
-}
-
-// SenseOfName returns what a name such as "blockedHosts" or "IsAllowed" says.
-func SenseOfName(name string) Sense {
-	switch allows, denies := words.Allowing.In(name), words.Denying.In(name); {
-	case allows && !denies && words.Refuses(name):
-		return Denies
-	case allows && !denies:
-		return Allows
-	case denies && !allows:
-		return Denies
-	}
-	return Unknown
 }

@@ -13,7 +13,9 @@ import (
 func (r *Roles) classify(in *Install, c change, sense Sense) {
 	switch {
 	case c.removes:
-		in.Verb, in.Widens = "removes from", sense == Denies || sense == Unknown && in.Cell != nil && in.Cell.Holder && r.hasSense(Denies) && !r.hasSense(Allows)
+		// Without its rules a tool is free, if all rules deny.
+		frees := sense == Unknown && in.Cell != nil && in.Cell.Holder && r.hasSense(Denies) && !r.hasSense(Allows)
+		in.Verb, in.Widens = "removes from", sense == Denies || frees
 	case in.Cell != nil && in.Cell.Switch:
 		in.Verb, in.Widens = "sets", r.relaxes(in.Cell, r.Argument(in.Data[0]).Value)
 	case c.value == nil:
@@ -114,7 +116,7 @@ func (r *Roles) dropsEntries(value flow.Ref) bool {
 
 // droppedFrom returns the policy field of a new policy value that its builder deletes from.
 func (r *Roles) droppedFrom(value flow.Ref) *Cell {
-	for _, ref := range Stack(value) {
+	for _, ref := range flow.Stack(value) {
 		for _, v := range ref.Value.Func().Values {
 			if v.IsBuiltin("delete") {
 				if last := r.PlaceOf(v.Args[0]).Path.LastField(); last != nil {
@@ -129,7 +131,7 @@ func (r *Roles) droppedFrom(value flow.Ref) *Cell {
 // senseOfBrought returns the sense of the field of the new policy that an input goes into.
 func (r *Roles) senseOfBrought(leaf *flow.Step, outer Sense) Sense {
 	for _, s := range leaf.Chain() {
-		if s.Write != nil && s.Write.Path.LastField() != nil {
+		if s.IsFieldStore() {
 			if cell := r.Policy.Cell(s.Write.Path.LastField().Head); cell != nil && !cell.Holder && cell.Sense != Unknown {
 				return cell.Sense
 			}
@@ -151,7 +153,7 @@ func (r *Roles) remembersVerdict(in *Install) bool {
 	if len(in.Data) > 0 && (in.Data[0].Value.Type.Kind == ir.Bool || in.Data[0].Value.Plain().Type.Kind != ir.Pointer) && r.isVerdict(in.Data[0]) {
 		return true
 	}
-	for _, ref := range Stack(in.At) {
+	for _, ref := range flow.Stack(in.At) {
 		d := r.decided[ref.Value.Func()]
 		if d == nil || len(d.Checks) < 2 {
 			continue

@@ -52,7 +52,7 @@ func checkBorrowed(s *check.Subject) {
 }
 
 func hasGuestMemory(s *check.Subject) bool {
-	return slices.ContainsFunc(s.Calls(""), func(call *program.Value) bool { return call.Symbol.Source() == model.GuestMemory })
+	return len(s.CallsYielding(model.GuestMemory)) > 0
 }
 
 func findSupply(s *check.Subject) *supply {

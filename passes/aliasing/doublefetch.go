@@ -152,7 +152,7 @@ func (sv *supervisor) check(fn *program.Func) {
 
 	var choices []program.Edge // each leads away from a refusal
 	for _, refusal := range refusals {
-		for _, edge := range roles.Guards(refusal.Block) {
+		for _, edge := range refusal.Block.Gates() {
 			choices = append(choices, edge.Other())
 		}
 	}
@@ -187,7 +187,7 @@ func sameSwitch(edge program.Edge, refusals []*program.Value) bool {
 }
 
 func (sv *supervisor) onlyRefuses(edge program.Edge, refusals, goOns []*program.Value) bool {
-	return slices.ContainsFunc(blocksOf(refusals), edge.Leads) && !roles.LeadsAround(edge, roles.Ends(edge.From.Func), blocksOf(refusals)) && !slices.ContainsFunc(blocksOf(goOns), edge.Leads) && !slices.ContainsFunc(refusals, func(v *program.Value) bool {
+	return slices.ContainsFunc(blocksOf(refusals), edge.Leads) && !edge.LeadsAround(edge.From.Func.Ends(), blocksOf(refusals)) && !slices.ContainsFunc(blocksOf(goOns), edge.Leads) && !slices.ContainsFunc(refusals, func(v *program.Value) bool {
 		return edge.Leads(v.Block) && !sv.isChosen(v)
 	})
 }
@@ -201,16 +201,16 @@ func (sv *supervisor) isChosen(refusal *program.Value) bool {
 func (sv *supervisor) resumeAfter(edge program.Edge, goOns, takeOvers []*program.Value) *program.Value {
 	obstacles := blocksOf(takeOvers)
 	for _, goOn := range slices.Backward(goOns) {
-		if roles.LeadsAround(edge, []*program.Block{goOn.Block}, slices.DeleteFunc(slices.Clone(obstacles), func(b *program.Block) bool { return b == goOn.Block })) {
+		if edge.LeadsAround([]*program.Block{goOn.Block}, slices.DeleteFunc(slices.Clone(obstacles), func(b *program.Block) bool { return b == goOn.Block })) {
 			return goOn
 		}
 	}
 	// Otherwise the function must leave alone an answer that says so by default.
-	ends := roles.Ends(edge.From.Func)
+	ends := edge.From.Func.Ends()
 	if sends := slices.DeleteFunc(sv.Calls(model.Reply), func(v *program.Value) bool { return v.Func() != edge.From.Func }); len(sends) > 0 {
 		ends = blocksOf(sends)
 	}
-	if !roles.LeadsAround(edge, ends, obstacles) {
+	if !edge.LeadsAround(ends, obstacles) {
 		return nil
 	}
 	// A tracer's resume has a place of its own; a flag that was set beforehand has none.

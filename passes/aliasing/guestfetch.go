@@ -10,7 +10,6 @@ import (
 	"github.com/policylint/policylint/internal/ir"
 	"github.com/policylint/policylint/internal/model"
 	"github.com/policylint/policylint/internal/program"
-	"github.com/policylint/policylint/internal/roles"
 )
 
 // A fetch is one copy that is taken of a guest's memory.
@@ -35,13 +34,13 @@ func checkGuestDoubleFetch(s *check.Subject) {
 			if slices.ContainsFunc(checked, func(c fetch) bool { return c.copy == used.copy }) {
 				continue
 			}
-			i := slices.IndexFunc(checked, func(c fetch) bool { return roles.Precedes(c.copy, used.copy) && sameOffset(s, c.read, used.read) })
+			i := slices.IndexFunc(checked, func(c fetch) bool { return flow.Precedes(c.copy, used.copy) && sameOffset(s, c.read, used.read) })
 			if i < 0 {
 				continue
 			}
-			_, second := roles.Diverge(checked[i].copy, used.copy)
+			_, second := flow.Diverge(checked[i].copy, used.copy)
 			var t check.Trace
-			t.Add(roles.Stack(checked[i].copy)[0].Value, "the guest's memory is copied here, and that copy is checked")
+			t.Add(flow.Outermost(checked[i].copy), "the guest's memory is copied here, and that copy is checked")
 			t.Add(second.Value, "it is read again here")
 			t.Add(call, "the second copy is the one that is used")
 			s.Report(second.Value, finding.Finding{
@@ -57,7 +56,7 @@ func checkGuestDoubleFetch(s *check.Subject) {
 func fetchesOf(s *check.Subject, ref flow.Ref) (fetches []fetch) {
 	s.Walk(flow.Query{Derive: true, Ascend: true, Visit: func(step *flow.Step) bool {
 		if s.SourceOf(step) != model.GuestMemory {
-			return !step.Value.Type.IsError() || step.IsOutput()
+			return !step.IsFailure()
 		}
 		f := fetch{read: step, copy: step.With(step.Site())}
 		if chain := step.Chain(); step.Value.Type.Kind == ir.Slice {

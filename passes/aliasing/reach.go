@@ -166,7 +166,7 @@ func (r *reacher) canLookUp(key *program.Value) bool {
 	if name := plain.Type.Name(); name == "" && plain.Op == ir.Const || token.IsExported(name) || token.IsExported(plain.Name()) {
 		return true
 	}
-	if load := key.Args; len(load) > 0 && load[0].Op == ir.Load && load[0].Args[0].Op == ir.Global && token.IsExported(load[0].Args[0].Symbol.Name) {
+	if load := key.Args; len(load) > 0 && load[0].IsGlobalLoad() && token.IsExported(load[0].Args[0].Symbol.Name) {
 		return true
 	}
 	return slices.ContainsFunc(r.Calls(model.ContextGet), func(get *program.Value) bool {

@@ -236,7 +236,7 @@ func unguardedInstall(s *check.Subject, fn *program.Func) *roles.Install {
 	e := s.Episode(&roles.Entry{Func: fn})
 	for _, in := range e.Installs {
 		recorded := slices.ContainsFunc(e.Ledger, func(op *roles.LedgerOp) bool { return op.Describes(in) })
-		if !in.Kernel && !recorded && !slices.ContainsFunc(roles.Stack(in.At), func(ref flow.Ref) bool { return needsConsent(s, ref) }) {
+		if !in.Kernel && !recorded && !slices.ContainsFunc(flow.Stack(in.At), func(ref flow.Ref) bool { return needsConsent(s, ref) }) {
 			return in
 		}
 	}
@@ -244,7 +244,7 @@ func unguardedInstall(s *check.Subject, fn *program.Func) *roles.Install {
 }
 
 func vetsInput(in *roles.Install) bool {
-	first := roles.Stack(in.At)[0].Value
+	first := flow.Outermost(in.At)
 	return slices.ContainsFunc(first.Block.AllControls(), func(edge program.Edge) bool { return !edge.Other().Leads(first.Block) })
 }
 

@@ -22,7 +22,7 @@ func walkEnforced(s *check.Subject, visit func(step *flow.Step, read roles.Read)
 	for _, read := range s.Policy.Reads {
 		ref, t := read.With(read.Value), read.Value.Type
 		// What lies behind a store is reached by the walk, which then knows of the store.
-		if read.Passes(func(on *flow.Step) bool { return on.Write != nil && on.Write.Path.LastField() != nil }) || read.IsAddress() || read.Value.Op == ir.Alloc && t.Kind == ir.Pointer && t.Elem.Kind != ir.Struct {
+		if read.Passes((*flow.Step).IsFieldStore) || read.IsAddress() || read.Value.Op == ir.Alloc && t.Kind == ir.Pointer && t.Elem.Kind != ir.Struct {
 			continue
 		}
 		if t.Kind == ir.Pointer && t.Deref().Kind == ir.Interface {
@@ -86,7 +86,7 @@ func walkInputs(s *check.Subject, visit func(step *flow.Step, read roles.Read) b
 		}
 	}
 	s.Walk(flow.Query{Derive: true, Heap: true, Ascend: true, Visit: func(step *flow.Step) bool {
-		if step.Value.Type.IsError() && !step.IsOutput() || step.Value.Op == ir.Const {
+		if step.IsFailure() || step.Value.Op == ir.Const {
 			return false
 		}
 		return visit(step, reads[step.Start().Ref])
@@ -95,7 +95,7 @@ func walkInputs(s *check.Subject, visit func(step *flow.Step, read roles.Read) b
 
 // isRepeated reports whether an instruction runs again for each request or reload.
 func isRepeated(s *check.Subject, step *flow.Step) bool {
-	top := roles.Stack(step.Ref)[0].Value
+	top := flow.Outermost(step.Ref)
 	return s.IsLive(step.Value) || !step.Distant && s.DecisionOf(top.Func()) != nil || slices.ContainsFunc(reloading, func(name string) bool { return step.Value.Func().Name() == name })
 }
 

@@ -125,7 +125,7 @@ func (r *resumption) check(p *proof) {
 var pausing = words.Of("pause freeze suspend")
 
 func (r *resumption) report(p *proof, resume flow.Ref, problem string) {
-	install, site := roles.Diverge(p.install.At, resume)
+	install, site := flow.Diverge(p.install.At, resume)
 	var t check.Trace
 	t.At(p.episode.Pos(), "%s can run while a tool does: %s", p.episode.Func, p.episode.Evidence)
 	t.Calls(resume.Frame.Calls())
@@ -231,7 +231,7 @@ var (
 // It has one if a package on the way to the install calls or declares one.
 func (r *resumption) barrierFor(p *proof) string {
 	near := map[*program.Package]bool{}
-	for _, ref := range roles.Stack(p.install.At) {
+	for _, ref := range flow.Stack(p.install.At) {
 		near[ref.Value.Func().Pkg] = true
 	}
 	for _, v := range r.sites {
@@ -239,7 +239,7 @@ func (r *resumption) barrierFor(p *proof) string {
 			return roles.CalledName(v)
 		}
 	}
-	for _, ref := range roles.Stack(p.install.At) {
+	for _, ref := range flow.Stack(p.install.At) {
 		if v := ref.Value; v.IsCall() && v.Op != ir.Apply && v.Mode&ir.Receiver != 0 && !v.Args[0].Type.IsLibrary() {
 			for _, m := range v.Args[0].Type.Deref().Methods {
 				if namesBarrier(m.Name) && m.Name != v.Symbol.Base() && (m.Symbol == nil || m.Symbol.Func == nil || len(m.Symbol.Func.Callers) == 0) {

@@ -44,7 +44,7 @@ var attributing = words.Of("granted attribute attributed attribution approved")
 
 // checkShortcut finds a branch that answers a request for a grant with success because the filter already permits it.
 func checkShortcut(s *check.Subject, in *roles.Install, op *roles.LedgerOp) {
-	_, record := roles.Diverge(in.At, op.At)
+	_, record := flow.Diverge(in.At, op.At)
 	for _, edge := range record.Value.Block.AllControls() {
 		around := edge.Other()
 		if around.Leads(record.Value.Block) || s.Refusal(around.To()) != nil || !succeedsAfter(around, record) || consultsLedger(s, edge.From.Func) {
@@ -82,7 +82,7 @@ func consultsLedger(s *check.Subject, fn *program.Func) bool {
 }
 
 func reportFilterAsGrant(s *check.Subject, read *flow.Step, message string) {
-	site := roles.Stack(read.Ref)[len(roles.Stack(read.Start().Ref))-1].Value
+	site := flow.Stack(read.Ref)[len(flow.Stack(read.Start().Ref))-1].Value
 	var t check.Trace
 	t.Add(read.Value, "%s is the filter, which may permit this for other reasons", read.Value.Symbol)
 	s.Report(site, finding.Finding{

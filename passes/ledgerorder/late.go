@@ -57,7 +57,7 @@ func (p *proof) isHiddenUntilRecorded() bool {
 		extra = append(extra, w.At)
 	}
 	// A rollback may be skipped where the entry was there before, so it is enough that one can follow.
-	canUndo := slices.ContainsFunc(extra, func(ref flow.Ref) bool { return p.rollsBack(ref) && roles.Precedes(p.later.At, ref) })
+	canUndo := slices.ContainsFunc(extra, func(ref flow.Ref) bool { return p.rollsBack(ref) && flow.Precedes(p.later.At, ref) })
 	x := newExplorer(p, func(ref flow.Ref, at exposure) (results []paths.Outcome[exposure]) {
 		switch bit, effect := l.at(ref); {
 		case effect == model.Lock:
@@ -68,8 +68,8 @@ func (p *proof) isHiddenUntilRecorded() bool {
 			at.open, at.hiding, at.progress = true, at.held&guarding, progress{}
 		case p.rollsBack(ref) && (at.open || at.stage == failed):
 			hidden, at.open = hidden && at.hiding != 0, false
-		case at.open && p.ops[roles.SiteOf(ref)] != nil:
-			for _, o := range p.advance(ref, at.progress, p.ops[roles.SiteOf(ref)]) {
+		case at.open && p.ops[flow.SiteOf(ref)] != nil:
+			for _, o := range p.advance(ref, at.progress, p.ops[flow.SiteOf(ref)]) {
 				next := at
 				next.progress, next.open = o.State, o.State.stage != durable && !(o.State.stage == failed && canUndo)
 				results = append(results, paths.Outcome[exposure]{State: next, Status: o.Status})
@@ -87,7 +87,7 @@ func (p *proof) isHiddenUntilRecorded() bool {
 
 func (p *proof) rollsBack(ref flow.Ref) bool {
 	return slices.ContainsFunc(p.episode.Writes, func(w *roles.Install) bool {
-		return w != p.install && roles.SiteOf(w.At) == roles.SiteOf(ref) && w.Cell == p.install.Cell
+		return w != p.install && flow.SiteOf(w.At) == flow.SiteOf(ref) && w.Cell == p.install.Cell
 	})
 }
 

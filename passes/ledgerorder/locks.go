@@ -8,7 +8,6 @@ import (
 	"github.com/policylint/policylint/internal/ir"
 	"github.com/policylint/policylint/internal/model"
 	"github.com/policylint/policylint/internal/program"
-	"github.com/policylint/policylint/internal/roles"
 )
 
 // A lockSet has a bit for each lock that a proof has met.
@@ -67,7 +66,7 @@ func (l *locks) bit(mutex flow.Ref) lockSet {
 
 // takenOn returns the locks that the functions on the stack of ref take before they lead there.
 func (l *locks) takenOn(ref flow.Ref) (taken lockSet) {
-	for _, on := range roles.Stack(ref) {
+	for _, on := range flow.Stack(ref) {
 		for _, v := range on.Value.Func().Values {
 			if bit, effect := l.at(on.With(v)); (effect == model.Lock || effect == model.ReadLock) && v.Precedes(on.Value) {
 				taken |= bit

@@ -49,7 +49,7 @@ func (p *proof) emptyRecord() *roles.LedgerOp {
 		return nil
 	}
 	for _, op := range p.episode.Ledger {
-		install, record := roles.Diverge(p.install.At, op.At)
+		install, record := flow.Diverge(p.install.At, op.At)
 		if op.Content != nil && op.IsNamed && op.Kind >= roles.Stages && install.Value.Func() == record.Value.Func() && record.Value.Dominates(install.Value) {
 			return op
 		}
@@ -66,7 +66,7 @@ func (p *proof) changeAfter(op *roles.LedgerOp) *flow.Step {
 		}
 		isSeen := func(op *roles.LedgerOp) bool {
 			return slices.ContainsFunc(op.Content.Calls, func(s *flow.Step) bool {
-				return s.Site().Symbol == site.Value.Symbol && !roles.Precedes(op.At, s.With(s.Site())) || s.Site() == site.Value && site.Value.Block.Loop() != nil
+				return s.Site().Symbol == site.Value.Symbol && !flow.Precedes(op.At, s.With(s.Site())) || s.Site() == site.Value && site.Value.Block.Loop() != nil
 			})
 		}
 		// A store that tidies each key as it takes it keeps its own spelling, and changes no grant.
@@ -83,7 +83,7 @@ func (p *proof) additionAfter(op *roles.LedgerOp) *program.Value {
 	for _, s := range p.install.Grant.Additions {
 		site := s.With(s.Write.At)
 		inRecorded := slices.ContainsFunc(op.Content.Additions, func(recorded *flow.Step) bool { return recorded.Write == s.Write && recorded.Frame == s.Frame })
-		if inRecorded && roles.Precedes(op.At, site) && !roles.Precedes(site, op.At) && !belowRecord(p, op, site) && roles.Precedes(site, p.install.At) {
+		if inRecorded && flow.Precedes(op.At, site) && !flow.Precedes(site, op.At) && !belowRecord(p, op, site) && flow.Precedes(site, p.install.At) {
 			return s.Write.At
 		}
 	}
@@ -92,8 +92,8 @@ func (p *proof) additionAfter(op *roles.LedgerOp) *program.Value {
 
 // belowRecord reports whether site runs within the call that installs, rather than beside the record.
 func belowRecord(p *proof, op *roles.LedgerOp, site flow.Ref) bool {
-	install, _ := roles.Diverge(p.install.At, op.At)
-	return slices.Contains(roles.Stack(site), install)
+	install, _ := flow.Diverge(p.install.At, op.At)
+	return slices.Contains(flow.Stack(site), install)
 }
 
 // omitted names a part of the grant that says who or where, and is in no record.
@@ -191,6 +191,6 @@ func (p *proof) extendsGrant(add *flow.Step) bool {
 	base := p.ContentOf(add.Arg(0))
 	return len(base.Policy) == 0 && slices.ContainsFunc(p.records, func(op *roles.LedgerOp) bool {
 		site := add.With(add.Value)
-		return slices.ContainsFunc(base.Inputs, op.Content.Holds) && roles.Precedes(op.At, site) && !belowRecord(p, op, site) && add.Value.Type == add.Start().Value.Type
+		return slices.ContainsFunc(base.Inputs, op.Content.Holds) && flow.Precedes(op.At, site) && !belowRecord(p, op, site) && add.Value.Type == add.Start().Value.Type
 	})
 }

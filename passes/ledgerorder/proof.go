@@ -39,7 +39,7 @@ type proof struct {
 	episode *roles.Episode
 	install *roles.Install
 	records []*roles.LedgerOp // those that describe the grant
-	ops     map[roles.Site]*roles.LedgerOp
+	ops     map[flow.Site]*roles.LedgerOp
 
 	leadsTo  map[flow.Ref]*roles.LedgerOp // the calls that lead to a record and not to the install
 	nonEmpty map[flow.Ref]bool
@@ -49,7 +49,7 @@ type proof struct {
 }
 
 func prove(s *check.Subject, e *roles.Episode, in *roles.Install) *proof {
-	p := &proof{Subject: s, episode: e, install: in, ops: map[roles.Site]*roles.LedgerOp{}, nonEmpty: map[flow.Ref]bool{}}
+	p := &proof{Subject: s, episode: e, install: in, ops: map[flow.Site]*roles.LedgerOp{}, nonEmpty: map[flow.Ref]bool{}}
 	for _, op := range e.Ledger {
 		if op.Describes(in) {
 			p.records = append(p.records, op)
@@ -57,17 +57,17 @@ func prove(s *check.Subject, e *roles.Episode, in *roles.Install) *proof {
 	}
 	for _, op := range e.Ledger {
 		if op.Content == nil && len(p.records) > 0 || slices.Contains(p.records, op) {
-			p.ops[roles.SiteOf(op.At)] = op
+			p.ops[flow.SiteOf(op.At)] = op
 		}
 	}
 	p.mergeAlike()
 	p.leadsTo = map[flow.Ref]*roles.LedgerOp{}
 	for _, op := range p.records {
-		for _, call := range roles.Stack(op.At) {
-			p.leadsTo[call] = p.ops[roles.SiteOf(op.At)]
+		for _, call := range flow.Stack(op.At) {
+			p.leadsTo[call] = p.ops[flow.SiteOf(op.At)]
 		}
 	}
-	for _, call := range roles.Stack(in.At) {
+	for _, call := range flow.Stack(in.At) {
 		delete(p.leadsTo, call)
 	}
 	p.explorer = newExplorer(p, p.step, nil)
@@ -90,10 +90,10 @@ func (p *proof) mergeAlike() {
 	}
 	first := map[class]*roles.LedgerOp{}
 	for _, op := range p.records {
-		_, call := roles.Diverge(p.install.At, op.At)
+		_, call := flow.Diverge(p.install.At, op.At)
 		c := class{call.Value, op.Kind}
 		first[c] = cmp.Or(first[c], op)
-		p.ops[roles.SiteOf(op.At)] = first[c]
+		p.ops[flow.SiteOf(op.At)] = first[c]
 	}
 }
 
@@ -102,12 +102,12 @@ func (p *proof) mergeAlike() {
 func newExplorer[S comparable](p *proof, step func(flow.Ref, S) []paths.Outcome[S], also func(*program.Func) bool, extra ...flow.Ref) *paths.Explorer[S] {
 	entered := map[*program.Func]bool{}
 	for _, op := range p.episode.Ledger {
-		if p.ops[roles.SiteOf(op.At)] != nil {
+		if p.ops[flow.SiteOf(op.At)] != nil {
 			extra = append(extra, op.At)
 		}
 	}
 	for _, ref := range append(extra, p.install.At) {
-		for _, on := range roles.Stack(ref) {
+		for _, on := range flow.Stack(ref) {
 			entered[on.Value.Func()] = true
 		}
 	}
@@ -165,7 +165,7 @@ func (p *proof) isGrantsOrPath(ref flow.Ref) bool {
 		!slices.ContainsFunc(content.Inputs, func(leaf *flow.Step) bool { return !p.install.Grant.Holds(leaf) })
 }
 
-func (p *proof) isInstall(ref flow.Ref) bool { return roles.SiteOf(ref) == roles.SiteOf(p.install.At) }
+func (p *proof) isInstall(ref flow.Ref) bool { return flow.SiteOf(ref) == flow.SiteOf(p.install.At) }
 
 func (p *proof) step(ref flow.Ref, at progress) []paths.Outcome[progress] {
 	v := ref.Value
@@ -176,7 +176,7 @@ func (p *proof) step(ref flow.Ref, at progress) []paths.Outcome[progress] {
 		at.owed = at.owed || at.stage == unrecorded
 		return paths.Stay(at)
 	}
-	if op := p.ops[roles.SiteOf(ref)]; op != nil {
+	if op := p.ops[flow.SiteOf(ref)]; op != nil {
 		if v.Mode&ir.Go != 0 {
 			return paths.Stay(p.detach(at, op))
 		}
@@ -222,9 +222,9 @@ func (p *proof) detach(at progress, op *roles.LedgerOp) progress {
 
 // noteLater tells a record that comes after the install from that of the next turn of a loop.
 func (p *proof) noteLater(at progress, op *roles.LedgerOp) {
-	install, record := roles.Diverge(p.install.At, op.At)
-	isNextTurn := record.Value.Mode&ir.Defer == 0 && roles.Precedes(op.At, p.install.At) && !install.Value.Dominates(record.Value)
-	follows := record.Value.Mode&ir.Defer != 0 || roles.Precedes(p.install.At, op.At)
+	install, record := flow.Diverge(p.install.At, op.At)
+	isNextTurn := record.Value.Mode&ir.Defer == 0 && flow.Precedes(op.At, p.install.At) && !install.Value.Dominates(record.Value)
+	follows := record.Value.Mode&ir.Defer != 0 || flow.Precedes(p.install.At, op.At)
 	if at.owed && p.later == nil && follows && !isNextTurn {
 		p.later = op
 	}
@@ -312,8 +312,8 @@ func (p *proof) change() string {
 
 // recordName returns the call that leads to a record, as the function that also installs makes it.
 func (p *proof) recordName(op *roles.LedgerOp) string {
-	_, record := roles.Diverge(p.install.At, op.At)
-	for _, ref := range roles.Stack(op.At) {
+	_, record := flow.Diverge(p.install.At, op.At)
+	for _, ref := range flow.Stack(op.At) {
 		if ref.Frame == record.Frame || record.Value == nil {
 			if ref.Value.IsCall() && ref.Value.Args != nil && ref.Value.Args[0].Op == ir.Closure || ref.Value.Op == ir.Call && ref.Value.Symbol.Func != nil && ref.Value.Symbol.Func.Parent != nil {
 				record.Value = nil // a function literal has no name to give
@@ -330,8 +330,8 @@ func (p *proof) recordName(op *roles.LedgerOp) string {
 
 // traceTo returns the way from where the install and the record part to the record itself.
 func (p *proof) traceTo(op *roles.LedgerOp, message string) (t check.Trace) {
-	_, record := roles.Diverge(p.install.At, op.At)
-	t.Calls(op.At.Frame.Calls()[slices.Index(roles.Stack(op.At), record):])
+	_, record := flow.Diverge(p.install.At, op.At)
+	t.Calls(op.At.Frame.Calls()[slices.Index(flow.Stack(op.At), record):])
 	t.Add(op.At.Value, "%s", message)
 	return t
 }

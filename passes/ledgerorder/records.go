@@ -40,7 +40,7 @@ func checkRecords(s *check.Subject) {
 	slices.SortStableFunc(episodes, func(a, b *roles.Episode) int { return rank(a) - rank(b) })
 	for _, e := range episodes {
 		for _, in := range e.Installs {
-			stack := roles.Stack(in.At)
+			stack := flow.Stack(in.At)
 			if s.Replays(e, in) || slices.ContainsFunc(stack[1:], func(ref flow.Ref) bool { return owed[ref.Value.Func()] }) {
 				continue
 			}
@@ -93,9 +93,9 @@ func reportsInPlace(s *check.Subject, e *roles.Episode, f *flaw) bool {
 // place returns where the debt of an install can go no further: in the function
 // that also leads to the record, or else where the request is first handled.
 func place(s *check.Subject, in *roles.Install, f *flaw) *program.Value {
-	stack, i := roles.Stack(in.At), 0
+	stack, i := flow.Stack(in.At), 0
 	if f.record != nil {
-		site, _ := roles.Diverge(in.At, f.record.At)
+		site, _ := flow.Diverge(in.At, f.record.At)
 		i = slices.Index(stack, site)
 	} else {
 		for j, ref := range stack {
@@ -147,5 +147,5 @@ func add(reports []*report, e *roles.Episode, in *roles.Install, f *flaw, site *
 }
 
 func depthOf(in *roles.Install, site *program.Value) int {
-	return slices.IndexFunc(roles.Stack(in.At), func(ref flow.Ref) bool { return ref.Value == site })
+	return slices.IndexFunc(flow.Stack(in.At), func(ref flow.Ref) bool { return ref.Value == site })
 }

@@ -32,7 +32,7 @@ func swapRace(p *proof) *flaw {
 	}
 	var found *flaw
 	run(newExplorer(p, func(ref flow.Ref, at section) []paths.Outcome[section] {
-		op := p.ops[roles.SiteOf(ref)]
+		op := p.ops[flow.SiteOf(ref)]
 		switch bit, effect := l.at(ref); {
 		case effect == model.Lock:
 			at.held |= bit
@@ -45,7 +45,7 @@ func swapRace(p *proof) *flaw {
 		case op != nil && op.Content != nil && op.Kind != roles.Remembers:
 			at.record, at.atRecord, at.sinceRecord = op, at.held, at.held
 			return outcomes(ref, at, at)
-		case at.read == nil && slices.ContainsFunc(in.Grant.Policy, func(s *flow.Step) bool { return roles.SiteOf(s.Ref) == roles.SiteOf(ref) }):
+		case at.read == nil && slices.ContainsFunc(in.Grant.Policy, func(s *flow.Step) bool { return flow.SiteOf(s.Ref) == flow.SiteOf(ref) }):
 			at.read, at.sinceRead = ref.Value, at.held
 		default:
 			return nil

@@ -9,7 +9,6 @@ import (
 	"github.com/policylint/policylint/internal/ir"
 	"github.com/policylint/policylint/internal/model"
 	"github.com/policylint/policylint/internal/program"
-	"github.com/policylint/policylint/internal/roles"
 )
 
 // An origin is where a mutable name enters the program.
@@ -44,7 +43,7 @@ func newTracer(s *check.Subject) *tracer {
 
 // A place is a step, as nearly as a walk tells steps apart.
 type place struct {
-	site    roles.Site
+	site    flow.Site
 	path    *flow.Path
 	distant bool
 }
@@ -67,7 +66,7 @@ func (t *tracer) trace(key flow.Ref) provenance {
 	var visited []place
 	reaped, timed, further := false, false, 0
 	t.Walk(flow.Query{Derive: true, Heap: true, Ascend: true, Coarse: true, Radius: keyRadius, Visit: func(s *flow.Step) bool {
-		at := place{roles.SiteOf(s.Ref), s.Path, s.Distant}
+		at := place{flow.SiteOf(s.Ref), s.Path, s.Distant}
 		if len(p.origins) > 0 {
 			further++
 		}
@@ -144,7 +143,7 @@ func isImpure(s *flow.Step) bool {
 // carries reports whether the value at a step is still, in some form, the value that it feeds.
 // What the kernel says of a pid or reads from a descriptor is not that number.
 func (t *tracer) carries(s *flow.Step) bool {
-	if s.Value.Type.IsError() && !s.IsOutput() || s.Value.IsBuiltin("len") {
+	if s.IsFailure() || s.Value.IsBuiltin("len") {
 		return false
 	}
 	if s.Via == flow.Computed && s.From.IsOutput() && s.From.Write.Row.Effect == model.Decode {

@@ -11,7 +11,7 @@ import (
 )
 
 func (x *search) report(s *flow.Step, test roles.Test, key flow.Ref, o *origin, u use, d *roles.Decision) {
-	c, source := cause{kind: o.kind, value: o.Site()}, cause{kind: o.kind, value: o.Site(), decision: d, inDecision: roles.Stack(s.Ref)[0].Value.Func() == d.Func}
+	c, source := cause{kind: o.kind, value: o.Site()}, cause{kind: o.kind, value: o.Site(), decision: d, inDecision: flow.Outermost(s.Ref).Func() == d.Func}
 	if test.Table != nil {
 		place := x.PlaceOf(test.Table)
 		if c.value = place.Root; place.Path.LastField() != nil {

@@ -80,7 +80,7 @@ func (t *tracer) procFile(s *flow.Step, path flow.Ref) *origin {
 
 // mentionsProc reports whether a package on the way to a step spells a path under /proc. Most files lie elsewhere.
 func (t *tracer) mentionsProc(s *flow.Step) bool {
-	return slices.ContainsFunc(roles.Stack(s.Ref), func(ref flow.Ref) bool {
+	return slices.ContainsFunc(flow.Stack(s.Ref), func(ref flow.Ref) bool {
 		pkg := ref.Value.Func().Pkg
 		mentions, known := t.procs[pkg]
 		if !known {
@@ -158,7 +158,7 @@ func (t *tracer) named(s *flow.Step) *origin {
 	}
 	var name string
 	switch fn := v.Func(); {
-	case v.Op == ir.Field && v.Symbol.Owner != nil && len(t.WritesOf(v.Symbol)) == 0:
+	case v.IsOwnField() && len(t.WritesOf(v.Symbol)) == 0:
 		if name = v.Symbol.Base(); (requests.Ends(v.Symbol.Qualifier()) || t.isMessage(v.Symbol.Owner)) && v.Type.Deref().Kind != ir.Int && asksForEgress(t.Prepend(v.Symbol, nil)) && !t.isKeptFromSetUp(s) {
 			o := claim(s, name, v.Symbol.Type)
 			if o != nil {
@@ -237,7 +237,7 @@ func (t *tracer) isFile(data flow.Ref) bool {
 
 // isKeptFromSetUp reports whether a value is stored on its way by code that decides nothing, such as the start of a sandbox.
 func (t *tracer) isKeptFromSetUp(s *flow.Step) bool {
-	fn := roles.Stack(s.Ref)[0].Value.Func()
+	fn := flow.Outermost(s.Ref).Func()
 	return slices.ContainsFunc(fn.Values, t.StartsTool) && !t.LeadsToDecision(fn)
 }
 
@@ -249,9 +249,9 @@ func (t *tracer) isWhileDeciding(s *flow.Step) bool {
 	if s.Distant || isCached || s.Passes((*flow.Step).IsOutput) || slices.ContainsFunc(s.Frame.Calls(), func(call *program.Value) bool { return call.IsOpaque() && call.Timing() == model.Once }) {
 		return false
 	}
-	top := roles.Stack(s.Ref)[0].Value
+	top := flow.Outermost(s.Ref)
 	fn := top.Func()
-	isKept := s.Passes(func(on *flow.Step) bool { return on.Write != nil && on.Write.Path.LastField() != nil })
+	isKept := s.Passes((*flow.Step).IsFieldStore)
 	if !t.LeadsToDecision(fn) || words.Creating.Starts(fn.Name()) && !slices.ContainsFunc(fn.Values, t.Passes) || !t.steering[fn] && (isKept || s.Ascents > 2) {
 		return false
 	}

@@ -106,7 +106,7 @@ func (x *search) walk(from starts, u use) {
 			x.report(x.placeOfDirectUse(s), roles.Test{}, s.Ref, o, u, from.decisions[s.Start().Ref])
 		}
 		// Rules that are read from a file are selected by its path.
-		if row := x.Row(s.Site(), s.Frame, model.ReadFile, model.Open); row != nil && o == nil && u == selectsRules && !s.Distant && s.Turns == 0 && x.LeadsToDecision(roles.Stack(s.Ref)[0].Value.Func()) {
+		if row := x.Row(s.Site(), s.Frame, model.ReadFile, model.Open); row != nil && o == nil && u == selectsRules && !s.Distant && s.Turns == 0 && x.LeadsToDecision(flow.Outermost(s.Ref).Func()) {
 			path := s.With(s.Site().Operand(row.Subject))
 			if origins := x.trace(path).origins; len(origins) > 0 && !slices.ContainsFunc(x.Texts(path), procPath.MatchString) {
 				x.report(s, roles.Test{}, path, origins[0], u, from.decisions[s.Start().Ref])
@@ -141,7 +141,7 @@ func (x *search) hasSay(s *flow.Step, u use) bool {
 	case s.Via == flow.Same || s.Via == flow.Stored:
 		return true
 	}
-	top := roles.Stack(s.Ref)[0].Value
+	top := flow.Outermost(s.Ref)
 	return x.IsLive(top) || x.LeadsToDecision(top.Func()) && !top.Func().IsStart() || top.Func().IsExported() && s.Via == flow.Selects
 }
 

@@ -65,73 +65,125 @@ func (r *Roles) returnsVerdictOf(call *program.Value) bool {
 		return true
 	}
 	return slices.ContainsFunc(fn.Returns, func(ret *program.Value) bool {
-		return r.Find(flow.Query{Visit: func(s *flow.Step) bool { return s.Frame == nil }}, flow.Ref{Value: ret.Args[result]}, func(s *flow.Step) bool { return s.Site() == call }) != nil
+		withinFunc := flow.Query{Visit: func(s *flow.Step) bool { return s.Frame == nil }}
+		return r.Find(withinFunc, flow.Ref{Value: ret.Args[result]}, func(s *flow.Step) bool { return s.Site() == call }) != nil
 	})
 }
 
-func (r *Roles) leversIn(fn *program.Func, d *Decision, judges map[*program.Func]bool) (levers []Lever) {
-	var checks, passes, refusals []*program.Block
-	returnsVerdict := false
-	if own := r.DecisionOf(fn); own != nil {
-		d, returnsVerdict = own, !slices.ContainsFunc(fn.Values, r.Passes)
-		for _, check := range own.Checks {
-			checks = append(checks, check.Site().Block)
-		}
-	}
-	for _, b := range fn.Blocks {
-		for _, v := range b.Values {
-			if v.IsCall() && slices.ContainsFunc(v.Targets(), func(callee *program.Func) bool { return judges[callee] }) {
-				checks = append(checks, b)
-				returnsVerdict = returnsVerdict || r.returnsVerdictOf(v) && !slices.ContainsFunc(v.Targets(), func(callee *program.Func) bool { return r.outcomes.passing[callee] })
-			} else if r.Passes(v) {
-				passes = append(passes, b)
-			}
-		}
-		if r.Refusal(b) != nil {
-			refusals = append(refusals, b)
-		}
-	}
-	if result, sense := r.VerdictResult(fn); result >= 0 && returnsVerdict {
-		if sense == Unknown && fn.Results[result].Kind == ir.Bool {
-			sense = Allows
-		}
-		for _, ret := range fn.Returns {
-			value := ret.Args[result]
-			levers = append(levers, Lever{Value: value, Sense: sense, Decision: d})
-			switch meaning := r.SenseOf(value, sense); {
-			case meaning == Denies || slices.Contains(refusals, ret.Block):
-				refusals = append(refusals, ret.Block)
-			case meaning == Allows || !value.Type.IsError():
-				passes = append(passes, ret.Block)
-			}
-		}
-	}
+// A course holds the blocks of a function in which a request is checked, let through and turned down.
+type course struct {
+	*Roles
+	fn             *program.Func
+	decision       *Decision
+	returnsVerdict bool
 
+	checks, passes, refusals []*program.Block
+}
+
+func (r *Roles) leversIn(fn *program.Func, d *Decision, judges map[*program.Func]bool) []Lever {
+	c := r.courseOf(fn, d, judges)
+	levers := c.noteResults()
 	for _, b := range fn.Blocks {
-		cond := b.Condition()
-		if cond == nil {
+		if b.Condition() == nil {
 			continue
 		}
 		for _, edge := range []program.Edge{{From: b, True: true}, {From: b}} {
-			other := edge.Other()
-			bypasses := LeadsAround(edge, passes, checks) && (!LeadsAround(other, passes, checks) || b.Loop() != nil) && slices.ContainsFunc(checks, other.Leads)
-			spares := slices.ContainsFunc(refusals, func(refusal *program.Block) bool {
-				return slices.Contains(Guards(refusal), other) && !slices.Contains(Guards(refusal), edge)
-			}) && (slices.ContainsFunc(passes, edge.Leads) || slices.ContainsFunc(checks, edge.Leads) || !slices.ContainsFunc(refusals, edge.Leads))
-			picks := d.Func == fn && (slices.ContainsFunc(checks, edge.Guards) || returnsVerdict && slices.ContainsFunc(passes, edge.Guards)) && !r.failsAtOnce(other) && r.Refusal(other.To()) == nil &&
-				(slices.ContainsFunc(checks, other.Leads) || slices.ContainsFunc(refusals, other.Leads))
-			if bypasses || spares || picks || r.isGuard(fn, b) || readsKeptVerdict(cond, d) && slices.ContainsFunc(checks, edge.Leads) {
-				sense := Allows
-				if !bypasses && !spares {
-					sense = Unknown
-				} else if !edge.True {
-					sense = Denies
-				}
-				levers = append(levers, Lever{cond, sense, bypasses, spares && r.followsRefusal(fn, b), d})
+			if lever, ok := c.leverAt(edge); ok {
+				levers = append(levers, lever)
 			}
 		}
 	}
 	return levers
+}
+
+func (r *Roles) courseOf(fn *program.Func, d *Decision, judges map[*program.Func]bool) *course {
+	c := &course{Roles: r, fn: fn, decision: d}
+	if own := r.DecisionOf(fn); own != nil {
+		c.decision, c.returnsVerdict = own, !slices.ContainsFunc(fn.Values, r.Passes)
+		for _, check := range own.Checks {
+			c.checks = append(c.checks, check.Site().Block)
+		}
+	}
+	callsOneOf := func(v *program.Value, set map[*program.Func]bool) bool {
+		return v.IsCall() && slices.ContainsFunc(v.Targets(), func(callee *program.Func) bool { return set[callee] })
+	}
+	for _, b := range fn.Blocks {
+		for _, v := range b.Values {
+			if callsOneOf(v, judges) {
+				c.checks = append(c.checks, b)
+				c.returnsVerdict = c.returnsVerdict || r.returnsVerdictOf(v) && !callsOneOf(v, r.outcomes.passing)
+			} else if r.Passes(v) {
+				c.passes = append(c.passes, b)
+			}
+		}
+		if r.Refusal(b) != nil {
+			c.refusals = append(c.refusals, b)
+		}
+	}
+	return c
+}
+
+// noteResults counts each returned verdict as a pass or a refusal, and returns them as levers.
+func (c *course) noteResults() (levers []Lever) {
+	result, sense := c.VerdictResult(c.fn)
+	if result < 0 || !c.returnsVerdict {
+		return nil
+	}
+	if sense == Unknown && c.fn.Results[result].Kind == ir.Bool {
+		sense = Allows
+	}
+	for _, ret := range c.fn.Returns {
+		value := ret.Args[result]
+		levers = append(levers, Lever{Value: value, Sense: sense, Decision: c.decision})
+		switch meaning := c.SenseOf(value, sense); {
+		case meaning == Denies || slices.Contains(c.refusals, ret.Block):
+			c.refusals = append(c.refusals, ret.Block)
+		case meaning == Allows || !value.Type.IsError():
+			c.passes = append(c.passes, ret.Block)
+		}
+	}
+	return levers
+}
+
+// leverAt returns the condition of a branch as a lever, if taking edge has a say in the verdict.
+func (c *course) leverAt(edge program.Edge) (lever Lever, ok bool) {
+	b := edge.From
+	lever = Lever{Value: b.Condition(), Decision: c.decision, Bypasses: c.bypasses(edge)}
+	if spares := c.spares(edge); spares || lever.Bypasses {
+		if lever.Sense = Allows; !edge.True {
+			lever.Sense = Denies
+		}
+		lever.Overrules = spares && c.followsRefusal(c.fn, b)
+		return lever, true
+	}
+	return lever, c.picks(edge) || c.isGuard(c.fn, b) || readsKeptVerdict(lever.Value, c.decision) && slices.ContainsFunc(c.checks, edge.Leads)
+}
+
+// bypasses reports whether an edge lets the request through without a check that the other way makes.
+func (c *course) bypasses(edge program.Edge) bool {
+	other := edge.Other()
+	return edge.LeadsAround(c.passes, c.checks) && slices.ContainsFunc(c.checks, other.Leads) &&
+		(edge.From.Loop() != nil || !other.LeadsAround(c.passes, c.checks))
+}
+
+// spares reports whether an edge avoids the refusal that the other way leads straight to, and is not just the way to another.
+func (c *course) spares(edge program.Edge) bool {
+	avoids := slices.ContainsFunc(c.refusals, func(refusal *program.Block) bool {
+		gates := refusal.Gates()
+		return slices.Contains(gates, edge.Other()) && !slices.Contains(gates, edge)
+	})
+	leads := func(blocks []*program.Block) bool { return slices.ContainsFunc(blocks, edge.Leads) }
+	return avoids && (leads(c.passes) || leads(c.checks) || !leads(c.refusals))
+}
+
+// picks reports whether, in the decision itself, an edge chooses one check or verdict where the other way leads to another.
+func (c *course) picks(edge program.Edge) bool {
+	other := edge.Other()
+	if c.decision.Func != c.fn || c.failsAtOnce(other) || c.Refusal(other.To()) != nil {
+		return false
+	}
+	chooses := slices.ContainsFunc(c.checks, edge.Guards) || c.returnsVerdict && slices.ContainsFunc(c.passes, edge.Guards)
+	return chooses && (slices.ContainsFunc(c.checks, other.Leads) || slices.ContainsFunc(c.refusals, other.Leads))
 }
 
 // followsRefusal reports whether a block runs only when one of fn's own checks has said no.
@@ -158,38 +210,6 @@ func readsKeptVerdict(cond *program.Value, d *Decision) bool {
 		return v.Op == ir.Store && v.Args[0].Symbol == cond.Args[0].Symbol && v.Args[1].Op == ir.Const &&
 			slices.ContainsFunc(d.Checks, func(c *Check) bool { return slices.Contains(v.Block.Controls(), c.Guard) })
 	})
-}
-
-// Site returns the instruction of the decision itself that makes the check or leads to it.
-func (c *Check) Site() *program.Value {
-	for _, step := range c.Match.Chain() {
-		if step.Frame == nil && step.Value.Func() == c.Decision.Func {
-			return step.Value
-		}
-	}
-	return c.Match.Value
-}
-
-// Ends returns the blocks in which fn, or a turn of its loop, ends.
-func Ends(fn *program.Func) []*program.Block {
-	return slices.DeleteFunc(slices.Clone(fn.Blocks), func(b *program.Block) bool { return len(b.Next()) == len(b.Succs) && len(b.Succs) > 0 })
-}
-
-// LeadsAround reports whether a goal can follow the edge without any of the obstacles running first.
-func LeadsAround(edge program.Edge, goals, obstacles []*program.Block) bool {
-	if len(goals) == 0 || !slices.Contains(edge.From.Next(), edge.To()) {
-		return false
-	}
-	seen := map[*program.Block]bool{}
-	var search func(*program.Block) bool
-	search = func(b *program.Block) bool {
-		if seen[b] || slices.Contains(obstacles, b) {
-			return false
-		}
-		seen[b] = true
-		return slices.Contains(goals, b) || slices.ContainsFunc(b.Next(), search)
-	}
-	return search(edge.To())
 }
 
 // Matters reports whether the two ways of the branch at a Decides step can give different results.

@@ -1,0 +1,50 @@
+package program
+
+import "slices"
+
+// Gates returns the branches whose outcome sends control straight to b: those that
+// b depends on, with the rest of their && and || chains and of any search loop before b.
+func (b *Block) Gates() []Edge {
+	edges := slices.Clone(b.Controls())
+	for i := 0; i < len(edges); i++ {
+		e := edges[i]
+		loop := e.From.Loop()
+		for _, outer := range e.From.Controls() {
+			endsSearch := loop != nil && !loop.Open && !loop.Contains(b) && loop.Contains(outer.From)
+			shortCircuit := outer.To() == e.From && skipJumps(outer.Other().To()) == skipJumps(e.Other().To())
+			if (endsSearch || shortCircuit) && !slices.Contains(edges, outer) {
+				edges = append(edges, outer)
+			}
+		}
+	}
+	return edges
+}
+
+func skipJumps(b *Block) *Block {
+	if len(b.Values) == 0 && len(b.Succs) == 1 {
+		return b.Succs[0]
+	}
+	return b
+}
+
+// Ends returns the blocks in which fn, or a turn of its loop, ends.
+func (fn *Func) Ends() []*Block {
+	return slices.DeleteFunc(slices.Clone(fn.Blocks), func(b *Block) bool { return len(b.Next()) == len(b.Succs) && len(b.Succs) > 0 })
+}
+
+// LeadsAround reports whether a goal can follow the edge without any of the obstacles running first.
+func (e Edge) LeadsAround(goals, obstacles []*Block) bool {
+	if len(goals) == 0 || !slices.Contains(e.From.Next(), e.To()) {
+		return false
+	}
+	seen := map[*Block]bool{}
+	var search func(*Block) bool
+	search = func(b *Block) bool {
+		if seen[b] || slices.Contains(obstacles, b) {
+			return false
+		}
+		seen[b] = true
+		return slices.Contains(goals, b) || slices.ContainsFunc(b.Next(), search)
+	}
+	return search(e.To())
+}

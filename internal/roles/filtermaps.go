@@ -1,0 +1,73 @@
+package roles
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/policylint/policylint/internal/flow"
+	"github.com/policylint/policylint/internal/ir"
+	"github.com/policylint/policylint/internal/model"
+	"github.com/policylint/policylint/internal/program"
+	"github.com/policylint/policylint/internal/words"
+)
+
+// FilterMap reports whether a BPF map holds policy, by its name or by the program attached with it.
+func (r *Roles) FilterMap(handle flow.Ref) (name string, sense Sense, ok bool) {
+	var names []string
+	declared := false
+	r.Walk(flow.Query{Heap: true, Ascend: true, Visit: func(s *flow.Step) bool {
+		v := s.Value
+		isMap := v.Type.Deref() == handle.Value.Type.Deref() || v.Type.Kind == ir.Tuple || v.Op == ir.Field && v.Type.Kind == ir.Pointer
+		switch {
+		case !isMap && s.Path.LastField() == nil && v.Op != ir.Index:
+		case v.Op == ir.Index && v.Type.Deref().Kind != ir.Int && s.Path == nil:
+			names = append(names, r.Texts(s.Arg(1))...)
+		case v.Op == ir.Field && s.Path == nil:
+			names = append(names, v.Symbol.Base()+" "+v.Symbol.Tag)
+			declared = declared || r.declared.gives("policy", v.Symbol)
+		case v.Op == ir.Call && v.IsOpaque() && len(v.Args) > 0 && v.Args[0].Type.Kind == ir.String:
+			names = append(names, r.Texts(s.Arg(0))...)
+		}
+		if s.Path == nil && s.Value.Name() != "" {
+			names = append(names, s.Value.Name())
+		}
+		return true
+	}}, handle)
+	name = handle.Value.String()
+	for _, candidate := range names {
+		if sense = senseOfName(candidate); sense != Unknown && !counting.Ends(strings.Fields(candidate)[0]) {
+			return flow.Readable(strings.Fields(candidate)[0]), sense, true
+		}
+	}
+	if declared || words.Rules.In(names...) && !counting.In(names...) {
+		return name, Unknown, true
+	}
+	if counting.In(names...) || len(r.Calls(model.Attach)) == 0 {
+		return name, Unknown, false
+	}
+	// The program speaks for a map only where there are few; a large filter also keeps books.
+	isOneOfFew := len(r.Calls(model.MapPut)) <= 2
+	return name, Unknown, words.Destination.In(names...) || networks.In(names...) || isOneOfFew && r.attachesFilter()
+}
+
+// counting names a map that keeps books and filters nothing.
+var counting = words.Of("stat statistic counter count metric event byte packet telemetry histogram trace log config")
+
+var networks = words.Of("net network subnet")
+
+// attachesFilter reports whether the program attaches a BPF program that is named for filtering.
+func (r *Roles) attachesFilter() bool {
+	return slices.ContainsFunc(r.Calls(model.Attach), func(call *program.Value) bool {
+		return r.Find(flow.Query{Derive: true, Keys: true}, flow.Ref{Value: call.Args[0]}, func(s *flow.Step) bool {
+			names := append(Names(s), s.Value.Text())
+			return (s.Value.Op == ir.Const || s.Value.Op == ir.Field) && (words.Rules.In(names...) || words.Denying.In(names...) || words.Allowing.In(names...))
+		}) != nil
+	})
+}
+
+// isRefilled reports whether a map is only emptied in a loop to be filled again by the same function.
+func (r *Roles) isRefilled(remove *program.Value) bool {
+	return remove.Block.Loop() != nil && slices.ContainsFunc(r.Calls(model.MapPut), func(put *program.Value) bool {
+		return put.Func() == remove.Func() && remove.Precedes(put)
+	})
+}

@@ -1,0 +1,25 @@
+package roles
+
+import (
+	"strings"
+
+	"github.com/policylint/policylint/internal/flow"
+	"github.com/policylint/policylint/internal/program"
+)
+
+// Names returns what the source calls the value of a step.
+func Names(s *flow.Step) []string {
+	if v := s.Value; v.Symbol != nil && !v.IsCall() {
+		return []string{v.Name(), v.Symbol.Base()}
+	}
+	return []string{s.Value.Name()}
+}
+
+// CalledName returns the name of the function, method or func value that a call calls.
+func CalledName(call *program.Value) string {
+	if call.Symbol != nil {
+		return call.Symbol.Base()
+	}
+	name := call.CalleeName()
+	return name[strings.LastIndexByte(name, '.')+1:]
+}

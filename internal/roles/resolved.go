@@ -1,0 +1,43 @@
+package roles
+
+import (
+	"slices"
+
+	"github.com/policylint/policylint/internal/flow"
+	"github.com/policylint/policylint/internal/ir"
+	"github.com/policylint/policylint/internal/model"
+	"github.com/policylint/policylint/internal/program"
+	"github.com/policylint/policylint/internal/words"
+)
+
+// onlyResolves reports whether an install admits the addresses of a name that a decision has just allowed.
+func (r *Roles) onlyResolves(in *Install) bool {
+	admitsNames := naming.In(in.Target) && !addressing.In(in.Target)
+	if admitsNames || words.Escalating.Starts(flow.Outermost(in.At).Func().Name()) {
+		return false
+	}
+	isNamedInput := func(s *flow.Step) bool { return resolving.In(s.Value.Func().Name(), s.Value.Name()) }
+	takesAnswer := func(call flow.Ref) bool {
+		return slices.ContainsFunc(call.Value.Args, r.looksUpNames) || resolving.In(call.Value.Func().Name())
+	}
+	return in.Grant.Resolved || slices.ContainsFunc(in.Grant.Inputs, isNamedInput) || slices.ContainsFunc(flow.Stack(in.At), takesAnswer)
+}
+
+// looksUpNames reports whether a value is the result of a function that resolves names.
+func (r *Roles) looksUpNames(v *program.Value) bool {
+	if r.resolvers == nil {
+		r.resolvers = program.Reaching(program.FuncsOf(r.CallsYielding(model.Resolved)))
+	}
+	call, _ := v.Source()
+	return v.Type.Kind == ir.Slice && slices.ContainsFunc(call.Callees(), func(fn *program.Func) bool { return r.resolvers[fn] })
+}
+
+func namesLookup(function string) bool { return resolves.Starts(function) && resolvable.In(function) }
+
+var (
+	resolves   = words.Of("resolve")
+	resolvable = words.Of("domain host dns ip addr")
+	resolving  = words.Of("resolved dns")
+	addressing = words.Of("ip addr")
+	naming     = words.Of("domain name hostname")
+)

@@ -1,0 +1,92 @@
+package roles
+
+import (
+	"slices"
+
+	"github.com/policylint/policylint/internal/flow"
+	"github.com/policylint/policylint/internal/ir"
+	"github.com/policylint/policylint/internal/program"
+	"github.com/policylint/policylint/internal/words"
+)
+
+// findSwitches finds the flags and modes, kept beside the rules, that have a say in a verdict.
+func (r *Roles) findSwitches(owners map[*program.Type]bool) {
+	for _, lever := range r.Levers() {
+		r.Walk(flow.Query{Derive: true, Control: true, Visit: func(s *flow.Step) bool {
+			v := s.Value
+			if v.Op != ir.Field && v.Op != ir.Global {
+				return r.carriesFlag(s)
+			}
+			if !isFlagType(v.Type.Deref()) {
+				return false
+			}
+			if !r.isSwitch(s, lever, owners[v.Symbol.Owner]) {
+				return v.Op == ir.Field
+			}
+			sense := r.SenseAt(s, lever.Sense)
+			if v.Type.Deref().Kind != ir.Bool && v.Type.Name() != "Bool" {
+				sense = Unknown
+			}
+			read := Read{Step: s, Decision: lever.Decision}
+			r.addCell(v.Symbol, read, sense).Switch = true
+			if v.Op == ir.Field {
+				r.addRead(Read{Step: &flow.Step{Ref: s.Arg(0), From: s}, Decision: lever.Decision})
+			}
+			return false
+		}}, flow.Ref{Value: lever.Value})
+	}
+}
+
+// isSwitch reports whether the flag that a step reads is a setting. It is if it lies beside the rules, or is named as one.
+func (r *Roles) isSwitch(s *flow.Step, lever Lever, besideRules bool) bool {
+	v, name := s.Value, s.Value.Symbol.Base()
+	if cell := r.Policy.Cell(v.Symbol); cell != nil && !cell.Switch || r.declared.withdraws("policy", v.Symbol) {
+		return false
+	}
+	if !isTestedAsFlag(s) || lifecycle.In(name) || outcome.Ends(v.Symbol.Qualifier()) {
+		return false
+	}
+	if besideRules {
+		return true
+	}
+	named := words.Relaxing.In(name) || words.Enforcing.In(name) || namesSense(name)
+	return named && v.Symbol.Pkg != nil && (lever.Bypasses || v.Func() == lever.Decision.Func) && !r.PlaceOf(v).IsLocal()
+}
+
+// outcome names the types whose flags are about one request.
+var outcome = words.Of("decision verdict result response reply request event")
+
+// lifecycle names state that a decision may read without its being a rule.
+var lifecycle = words.Of(`closed closing stopped stopping done started running ready shutdown debug verbose trace log logging
+		initialized loaded once dirty paused`)
+
+// isTestedAsFlag reports whether a value is a boolean, or is compared with a constant that names a mode.
+func isTestedAsFlag(s *flow.Step) bool {
+	if t := s.Value.Type.Deref(); t.Kind == ir.Bool || t.Name() == "Bool" {
+		return true
+	}
+	return s.Passes(func(step *flow.Step) bool {
+		v := step.Value
+		return v.Op == ir.Binary && v.Args[1].Op == ir.Const && (v.Args[1].Name() != "" || v.Args[1].Text() != "")
+	})
+}
+
+// carriesFlag keeps the search for switches to values that are themselves flags or verdicts.
+func (r *Roles) carriesFlag(s *flow.Step) bool {
+	call, _ := s.Value.Source()
+	if s.Via == flow.Decides && !r.Matters(s) || s.Value.Type.IsError() && call.IsCall() {
+		return false
+	}
+	if call.IsCall() && slices.ContainsFunc(call.Callees(), r.LeadsToDecision) {
+		return false
+	}
+	t := s.Value.Type.Deref()
+	return isFlagType(t) || t.Kind == ir.Interface || t.Kind == ir.Tuple
+}
+
+func isFlagType(t *program.Type) bool {
+	if s := t.Symbol; s != nil && s.Path == "sync/atomic" {
+		return s.Name != "Pointer" && s.Name != "Int64" && s.Name != "Uint64"
+	}
+	return t.Kind == ir.Bool || t.Kind == ir.String || t.Kind == ir.Int && !t.IsLibrary()
+}
