@@ -50,7 +50,10 @@ func (g *Graph) MayBeSame(a, b *Step) bool {
 	// and no store in the program says what its first field holds.
 	if b.Path == nil {
 		last := a.Path.LastField()
-		return last != nil && last.Rest == nil && g.isUnset(a.Path) && last.Head.Type != nil && last.Head.Type.Deref() == b.Value.Type.Deref() && b.Value.Type.Name() != ""
+		if last == nil || last.Rest != nil || last.Head.Type == nil || b.Value.Type.Name() == "" {
+			return false
+		}
+		return last.Head.Type.Deref() == b.Value.Type.Deref() && g.isUnset(a.Path)
 	}
 	return IsField(b.Path.Head) && a.Path.EndsWith(b.Path) && (a.Path == b.Path || g.isUnset(a.Path))
 }

@@ -67,7 +67,12 @@ func (s *Step) next(via Via, ref Ref) Step {
 	if (via == Decides || via == Selects) && turns < math.MaxUint8 {
 		turns++
 	}
-	return Step{Ref: ref, From: s, Via: via, Turns: turns, Ascents: s.Ascents, Hops: hops, Distant: hops > 0, Changed: s.Changed || via != Same && via != Stored, read: s.read, start: s.Start()}
+	return Step{
+		Ref: ref, From: s, Via: via,
+		Ascents: s.Ascents, Turns: turns, Hops: hops, Distant: hops > 0,
+		Changed: s.Changed || via != Same && via != Stored,
+		start:   s.Start(), read: s.read,
+	}
 }
 
 // Chain returns the steps from s back to the start of its walk, which is the order in which data flows.

@@ -12,7 +12,6 @@ import (
 
 	"github.com/policylint/policylint/internal/flow"
 	"github.com/policylint/policylint/internal/ir"
-	"github.com/policylint/policylint/internal/model"
 	"github.com/policylint/policylint/internal/program"
 )
 
@@ -302,49 +301,6 @@ func (r *run[S]) applyBothWays(v *program.Value, c config[S], id int32) []config
 	return append(r.apply(v, set), r.apply(v, unset)...)
 }
 
-func (e *Explorer[S]) call(call flow.Ref, c config[S]) (outcomes []Outcome[S]) {
-	v := call.Value
-	targets := e.Graph.Targets(call)
-	for _, callee := range targets {
-		given, telling := e.given(v, callee, c.facts)
-		if !e.Enters(callee) && !(len(callee.Blocks) <= maxWrapperBlocks && (telling || passesFlag(callee))) && !setsCaptured(callee) {
-			outcomes = append(outcomes, Stay(c.state)...)
-			continue
-		}
-		outcomes = append(outcomes, e.summarize(callee, e.Graph.Enter(call.Frame, v, callee), c.state, given)...)
-	}
-	if len(targets) == 0 || e.maySkipCallback(call) {
-		outcomes = append(outcomes, Stay(c.state)...)
-	}
-	return outcomes
-}
-
-// maxWrapperBlocks bounds the functions that are entered only to see what they make of an error.
-const maxWrapperBlocks = 12
-
-// setsCaptured reports whether a literal assigns to a variable of its parent that a branch might test.
-func setsCaptured(fn *program.Func) bool {
-	return slices.ContainsFunc(fn.FreeVars, func(v *program.Value) bool {
-		return slices.ContainsFunc(v.Users(), func(user *program.Value) bool { return user.Op == ir.Store && user.Args[0] == v })
-	})
-}
-
-// passesFlag reports whether fn hands a flag to another function, which may refuse because of it.
-func passesFlag(fn *program.Func) bool {
-	return slices.ContainsFunc(fn.Values, func(v *program.Value) bool {
-		return v.IsCall() && !v.IsOpaque() && CanFail(v) && slices.ContainsFunc(v.Args, func(arg *program.Value) bool { return arg.Type.Kind == ir.Bool })
-	})
-}
-
-// maySkipCallback reports whether a library call iterates, and so may never run its callback.
-func (e *Explorer[S]) maySkipCallback(call flow.Ref) bool {
-	v := call.Value
-	if !v.IsOpaque() || v.Timing() != model.Now || v.Type.IsError() {
-		return false
-	}
-	return e.Assume == nil || !e.Assume(call.Arg(0))
-}
-
 func (r *run[S]) leave(b *program.Block, c config[S]) {
 	for i, succ := range b.Succs {
 		next := c
@@ -369,24 +325,4 @@ func (r *run[S]) leave(b *program.Block, c config[S]) {
 		}
 		r.arrive(succ, next)
 	}
-}
-
-// rangedOver returns the collection whose length decides whether the loop headed by b runs at all.
-func rangedOver(b *program.Block) *program.Value {
-	switch cond := b.Condition(); {
-	case cond.Op == ir.Extract && cond.Args[0].Op == ir.Other:
-		return cond.Args[0].Args[0].Args[0]
-	case cond.Op == ir.Binary && cond.Text() == "<" && cond.Args[1].IsBuiltin("len") && startsAtZero(cond.Args[0]):
-		return cond.Args[1].Args[0]
-	}
-	return nil
-}
-
-// startsAtZero recognizes the counter of a range loop, which go/ssa starts at -1, and that of a plain one.
-func startsAtZero(counter *program.Value) bool {
-	var start int64
-	if counter.Op == ir.Binary {
-		counter, start = counter.Args[0], -1
-	}
-	return counter.Op == ir.Phi && counter.Args[0].Op == ir.Const && counter.Args[0].Int() == start
 }

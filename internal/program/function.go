@@ -3,7 +3,6 @@ package program
 import (
 	"go/token"
 	"iter"
-	"slices"
 	"strings"
 
 	"github.com/policylint/policylint/internal/finding"
@@ -108,91 +107,4 @@ func (fn *Func) IsExported() bool { return token.IsExported(fn.Name()) && fn.Pkg
 func (fn *Func) IsStart() bool {
 	name := fn.Symbol.Name
 	return fn.Parent == nil && (name == "init" || strings.HasPrefix(name, "init#") || name == "main" && fn.Pkg.Name == "main")
-}
-
-func (p *Program) linkFunc(pkg *Package, in *ir.Func, siblings []*Func) {
-	fn := &Func{Symbol: p.symbolAt(pkg, in.Symbol), Pkg: pkg, lowered: in}
-	fn.Symbol.Func, fn.Symbol.Pos = fn, fn.Pos()
-	if in.Parent != 0 {
-		fn.Parent = siblings[in.Parent-1]
-	}
-	for _, result := range in.Results {
-		fn.Results = append(fn.Results, pkg.types[result])
-	}
-	p.Funcs = append(p.Funcs, fn)
-
-	values := make([]Value, len(in.Instrs))
-	pointers := make([]*Value, len(values)+len(in.Args))
-	args := pointers[len(values):]
-	for i, arg := range in.Args {
-		args[i] = &values[arg]
-	}
-	fn.Values = pointers[:len(values):len(values)]
-	for i := range in.Instrs {
-		instr, v := &in.Instrs[i], &values[i]
-		*v = Value{Op: instr.Op, Mode: instr.Mode, Type: pkg.types[instr.Type], index: int32(i)}
-		v.Args, args = args[:instr.Arity:instr.Arity], args[instr.Arity:]
-		fn.Values[i] = v
-		switch v.Op {
-		case ir.Global, ir.Closure, ir.Bound, ir.Field, ir.Call, ir.Invoke:
-			v.Symbol = p.symbolAt(pkg, instr.Text)
-			if v.Op == ir.Global && instr.Pos.Line != 0 {
-				v.Symbol.Pos = pkg.Position(instr.Pos)
-			}
-		case ir.Param:
-			fn.Params = append(fn.Params, v)
-		case ir.FreeVar:
-			fn.FreeVars = append(fn.FreeVars, v)
-		case ir.Return:
-			fn.Returns = append(fn.Returns, v)
-		}
-	}
-	fn.linkBlocks()
-	for _, ret := range fn.Returns {
-		ret.unspill()
-	}
-	fn.users = nil
-}
-
-// unspill makes a return name its results. In a function that defers, go/ssa passes them
-// through variables, which matters only if a deferred literal can change those.
-func (ret *Value) unspill() {
-	for i, result := range ret.Args {
-		if result.Op != ir.Load || result.Args[0].Op != ir.Alloc || result.Block != ret.Block {
-			continue
-		}
-		variable := result.Args[0]
-		var last *Value
-		for _, v := range ret.Block.Values {
-			if v.Op == ir.Store && v.Args[0] == variable && v.index < result.index {
-				last = v
-			}
-		}
-		if last != nil && !slices.ContainsFunc(variable.Users(), func(user *Value) bool { return user.Op != ir.Load && (user.Op != ir.Store || user.Args[0] != variable) }) {
-			ret.Args[i] = last.Args[1]
-		}
-	}
-}
-
-func (fn *Func) linkBlocks() {
-	blocks := make([]Block, len(fn.lowered.Blocks))
-	resolve := func(ids []int32) []*Block {
-		out := make([]*Block, len(ids))
-		for i, id := range ids {
-			out[i] = &blocks[id]
-		}
-		return out
-	}
-	var start int32
-	for i, in := range fn.lowered.Blocks {
-		b := &blocks[i]
-		*b = Block{Func: fn, Index: i, Values: fn.Values[start:in.End:in.End], Preds: resolve(in.Preds), Succs: resolve(in.Succs)}
-		for _, v := range b.Values {
-			v.Block = b
-		}
-		fn.Blocks = append(fn.Blocks, b)
-		start = in.End
-	}
-	// Only a recovered panic reaches go/ssa's recover block, and its return says nothing new.
-	fn.Returns = slices.DeleteFunc(fn.Returns, func(ret *Value) bool { return ret.Block.Index > 0 && len(ret.Block.Preds) == 0 })
 }

@@ -26,11 +26,6 @@ type Method struct {
 	Symbol *Symbol // nil in an interface
 }
 
-type shape struct {
-	kind      ir.Kind
-	elem, key *Type
-}
-
 // Deref returns the type behind any pointers.
 func (t *Type) Deref() *Type {
 	for t.Kind == ir.Pointer && t.Symbol == nil {
@@ -85,6 +80,9 @@ func (t *Type) IsReference() bool {
 	return t.Kind == ir.Pointer || t.Kind == ir.Slice || t.Kind == ir.Map || t.Kind == ir.UnsafePointer
 }
 
+// IsBasic reports whether t is a boolean, a number or a string, or no type at all.
+func (t *Type) IsBasic() bool { return t.Kind <= ir.String }
+
 // IsCollection reports whether t is a map, slice or array.
 func (t *Type) IsCollection() bool {
 	return t.Kind == ir.Map || t.Kind == ir.Slice || t.Kind == ir.Array
@@ -108,56 +106,4 @@ func (t *Type) Implements(iface *Type) bool {
 		}
 	}
 	return true
-}
-
-func (p *Program) linkType(pkg *Package, id ir.TypeID) *Type {
-	if t := pkg.types[id]; t != nil {
-		return t
-	}
-	in := &pkg.Types[id]
-	if in.Symbol == 0 && in.Kind != ir.Tuple && in.Kind != ir.Signature && len(in.Methods) == 0 {
-		s := shape{kind: in.Kind}
-		if id != 0 {
-			s.elem, s.key = p.linkType(pkg, in.Elem), p.linkType(pkg, in.Key)
-		}
-		if p.shapes[s] == nil {
-			p.shapes[s] = &Type{Kind: s.kind, Elem: s.elem, Key: s.key}
-		}
-		pkg.types[id] = p.shapes[s]
-		return p.shapes[s]
-	}
-
-	t := &Type{Kind: in.Kind, Generic: in.Generic}
-	if in.Symbol != 0 {
-		t.Symbol = p.symbolAt(pkg, in.Symbol)
-		if known := t.Symbol.Type; known != nil {
-			pkg.types[id] = known
-			return known
-		}
-		t.Symbol.Type = t
-	}
-	pkg.types[id] = t
-	t.Elem, t.Key = p.linkType(pkg, in.Elem), p.linkType(pkg, in.Key)
-	if in.Pos.Line != 0 {
-		t.Symbol.Pos = pkg.Position(in.Pos)
-		p.Types = append(p.Types, t)
-	}
-	for _, member := range in.Members {
-		if in.Kind != ir.Struct {
-			t.Parts = append(t.Parts, p.linkType(pkg, member.Type))
-			continue
-		}
-		field := p.Symbol(pkg.Strings[in.Symbol] + "." + pkg.Strings[member.Name])
-		field.Owner, field.Type = t, p.linkType(pkg, member.Type)
-		field.Tag, field.Pos = pkg.Strings[member.Detail], pkg.Position(member.Pos)
-		t.Fields = append(t.Fields, field)
-	}
-	for _, member := range in.Methods {
-		m := Method{Name: pkg.Strings[member.Name]}
-		if member.Detail != 0 {
-			m.Symbol = p.symbolAt(pkg, member.Detail)
-		}
-		t.Methods = append(t.Methods, m)
-	}
-	return t
 }

@@ -95,7 +95,7 @@ func (d *destinationSigns) noteNames(s *flow.Step) {
 
 // namesJudged reports whether a name, for a value of type t, is that of a destination or of a system call.
 func namesJudged(name string, t *program.Type) bool {
-	return words.Destination.Ends(name) || locating.Starts(name) && !words.PID.In(name) || words.Syscall.In(name) && t.Deref().Kind <= ir.String
+	return words.Destination.Ends(name) || locating.Starts(name) && !words.PID.In(name) || words.Syscall.In(name) && t.Deref().IsBasic()
 }
 
 func hasJudgedType(s *flow.Step) bool {

@@ -30,8 +30,8 @@ const (
 
 var errorFields = words.Of("error errno err")
 
-// continueFlag is SECCOMP_USER_NOTIF_FLAG_CONTINUE.
-const continueFlag = 1
+// ContinueFlag is SECCOMP_USER_NOTIF_FLAG_CONTINUE.
+const ContinueFlag = 1
 
 // findReplies finds the stores that fill in an answer, since the answer is often sent far from where it is chosen.
 func (r *Roles) findReplies() {
@@ -53,7 +53,7 @@ func (r *Roles) findReplies() {
 			continue
 		}
 		switch name, value := words.Split(last.Head.Base()), (flow.Ref{Value: w.Value}); {
-		case slices.Contains(name, "flags") && r.MayHaveBits(value, continueFlag):
+		case slices.Contains(name, "flags") && r.MayHaveBits(value, ContinueFlag):
 			add(w.At, Continues)
 		case slices.Contains(name, "flags"):
 			add(w.At, Emulates)

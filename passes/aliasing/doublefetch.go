@@ -11,21 +11,7 @@ import (
 	"github.com/policylint/policylint/internal/model"
 	"github.com/policylint/policylint/internal/program"
 	"github.com/policylint/policylint/internal/roles"
-	"github.com/policylint/policylint/internal/words"
 )
-
-// An answer is the set of things that an instruction may do to an intercepted call.
-type answer uint8
-
-const (
-	continues answer = 1 << iota
-	refuses
-	emulates
-	injects
-)
-
-// answerDepth is how many helpers may lie between a branch and the reply that it chooses.
-const answerDepth = 4
 
 type supervisor struct {
 	*check.Subject
@@ -71,70 +57,6 @@ func checkDoubleFetch(s *check.Subject) {
 			sv.report(f)
 		}
 	}
-}
-
-func (sv *supervisor) answerOf(v *program.Value) answer {
-	a, ok := sv.answers[v]
-	if !ok {
-		a = sv.answerIn(flow.Ref{Value: v}, answerDepth)
-		sv.answers[v] = a
-	}
-	return a
-}
-
-func (sv *supervisor) answerIn(ref flow.Ref, depth int) (a answer) {
-	v := ref.Value
-	switch sv.ReplyAt(v) {
-	case roles.Continues:
-		if v.Op == ir.Store && !sv.MayHaveBits(ref.Arg(1), 1) {
-			return 0
-		}
-		return continues
-	case roles.Refuses:
-		if values, complete := sv.Ints(v.Args[1], ref.Frame); complete && slices.Max(values) == 0 && slices.Min(values) == 0 {
-			return 0
-		}
-		return refuses
-	case roles.Emulates:
-		if ref.Frame != nil && sv.PlaceOf(v.Args[0]).IsLocal() {
-			return 0
-		}
-		return emulates
-	case roles.Injects:
-		return injects
-	}
-	if row := sv.Row(v, ref.Frame, model.Refuse); row != nil && len(row.When) == 0 || sv.Row(v, ref.Frame, model.Kill) != nil {
-		return refuses
-	}
-	if !v.IsCall() || depth == 0 {
-		return 0
-	}
-	for _, callee := range v.Callees() {
-		if !sv.answering[callee] {
-			continue
-		}
-		inner := sv.Enter(ref.Frame, v, callee)
-		for _, w := range callee.Values {
-			a |= sv.answerIn(flow.Ref{Value: w, Frame: inner}, depth-1)
-		}
-	}
-	// A tracer's refusal also resumes the tracee, so where a helper does both its name has the last word.
-	switch name := roles.CalledName(v); {
-	case a != 0 && words.Refuses(name):
-		return refuses
-	case a&continues != 0 && (words.Allowing.In(name) || words.Resuming.In(name)):
-		return continues
-	}
-	return a
-}
-
-func (sv *supervisor) sites(fn *program.Func, is func(answer) bool) (sites []*program.Value) {
-	for _, v := range fn.Values {
-		if (v.Op == ir.Store || v.IsCall()) && is(sv.answerOf(v)) {
-			sites = append(sites, v)
-		}
-	}
-	return sites
 }
 
 func blocksOf(values []*program.Value) (blocks []*program.Block) {
@@ -186,10 +108,14 @@ func sameSwitch(edge program.Edge, refusals []*program.Value) bool {
 	})
 }
 
+// onlyRefuses reports whether every way on from an edge ends in a refusal that the supervisor chooses.
 func (sv *supervisor) onlyRefuses(edge program.Edge, refusals, goOns []*program.Value) bool {
-	return slices.ContainsFunc(blocksOf(refusals), edge.Leads) && !edge.LeadsAround(edge.From.Func.Ends(), blocksOf(refusals)) && !slices.ContainsFunc(blocksOf(goOns), edge.Leads) && !slices.ContainsFunc(refusals, func(v *program.Value) bool {
-		return edge.Leads(v.Block) && !sv.isChosen(v)
-	})
+	refusing := blocksOf(refusals)
+	if !slices.ContainsFunc(refusing, edge.Leads) || edge.LeadsAround(edge.From.Func.Ends(), refusing) {
+		return false
+	}
+	isRelayed := func(refusal *program.Value) bool { return edge.Leads(refusal.Block) && !sv.isChosen(refusal) }
+	return !slices.ContainsFunc(blocksOf(goOns), edge.Leads) && !slices.ContainsFunc(refusals, isRelayed)
 }
 
 // isChosen tells an errno that the supervisor picks from one that it relays from a call of its own.
@@ -197,59 +123,15 @@ func (sv *supervisor) isChosen(refusal *program.Value) bool {
 	return sv.Refusal(refusal.Block) != nil || slices.ContainsFunc(refusal.Args, func(arg *program.Value) bool { return arg.Op == ir.Const && !arg.IsZero() })
 }
 
-// resumeAfter returns the instruction that lets the original call go on after an edge, or nil.
-func (sv *supervisor) resumeAfter(edge program.Edge, goOns, takeOvers []*program.Value) *program.Value {
-	obstacles := blocksOf(takeOvers)
-	for _, goOn := range slices.Backward(goOns) {
-		if edge.LeadsAround([]*program.Block{goOn.Block}, slices.DeleteFunc(slices.Clone(obstacles), func(b *program.Block) bool { return b == goOn.Block })) {
-			return goOn
-		}
-	}
-	// Otherwise the function must leave alone an answer that says so by default.
-	ends := edge.From.Func.Ends()
-	if sends := slices.DeleteFunc(sv.Calls(model.Reply), func(v *program.Value) bool { return v.Func() != edge.From.Func }); len(sends) > 0 {
-		ends = blocksOf(sends)
-	}
-	if !edge.LeadsAround(ends, obstacles) {
-		return nil
-	}
-	// A tracer's resume has a place of its own; a flag that was set beforehand has none.
-	resume := sv.defaultResume(edge.From.Last(), answerDepth)
-	if resume != nil && !resume.IsCall() {
-		return edge.From.Condition()
-	}
-	return resume
-}
-
-// defaultResume returns the instruction, around at, that lets the call go on unless something says otherwise.
-func (sv *supervisor) defaultResume(at *program.Value, depth int) *program.Value {
-	fn := at.Func()
-	for _, v := range sv.sites(fn, func(a answer) bool { return a == continues }) {
-		if v.Op == ir.Store && v.Dominates(at) || v.IsCall() && at.IsCall() && at.Precedes(v) && len(sv.Calls(model.Continue)) > 0 {
-			return v
-		}
-	}
-	if depth == 0 || slices.ContainsFunc(fn.Values, func(v *program.Value) bool {
-		return v.Op == ir.Store && sv.ReplyAt(v) != 0 && sv.PlaceOf(v.Args[0]).IsLocal()
-	}) {
-		return nil
-	}
-	for _, call := range fn.Callers {
-		if resume := sv.defaultResume(call, depth-1); resume != nil {
-			return resume
-		}
-	}
-	return nil
-}
-
 // checkInjection finds a descriptor that the tool is given on the strength of its bytes, after which the call goes on.
 func (sv *supervisor) checkInjection(fn *program.Func, goOns, takeOvers []*program.Value) {
 	d := sv.DecisionOf(fn)
 	for _, inject := range sv.sites(fn, func(a answer) bool { return a == injects }) {
 		var resume *program.Value
+		emulatesAfter := func(v *program.Value) bool { return inject.Precedes(v) && sv.answerOf(v)&emulates != 0 }
 		if i := slices.IndexFunc(goOns, inject.Precedes); i >= 0 {
 			resume = goOns[i]
-		} else if !slices.ContainsFunc(takeOvers, func(v *program.Value) bool { return inject.Precedes(v) && sv.answerOf(v)&emulates != 0 }) && sv.defaultResume(inject, answerDepth) != nil {
+		} else if !slices.ContainsFunc(takeOvers, emulatesAfter) && sv.defaultResume(inject, answerDepth) != nil {
 			resume = inject
 		}
 		if resume == nil {
@@ -267,27 +149,34 @@ func (sv *supervisor) checkInjection(fn *program.Func, goOns, takeOvers []*progr
 }
 
 func (sv *supervisor) asksDecision(cond *program.Value) bool {
-	return sv.Find(flow.Query{Derive: true}, flow.Ref{Value: cond}, func(s *flow.Step) bool {
-		return slices.ContainsFunc(s.Site().Callees(), func(fn *program.Func) bool { return sv.DecisionOf(fn) != nil })
-	}) != nil
+	return sv.Find(flow.Query{Derive: true}, flow.Ref{Value: cond}, func(s *flow.Step) bool { return sv.CallsDecision(s.Site()) }) != nil
 }
 
 // bytesBehind returns the read of the tool's memory that a condition depends on.
-// Whether the read itself succeeded is not a judgement of the bytes.
 func (sv *supervisor) bytesBehind(cond *program.Value) *flow.Step {
-	return sv.Find(flow.Query{Derive: true, Keys: true, Control: true, Ascend: true, Visit: func(s *flow.Step) bool {
-		call := s.Site()
-		if s.Ascents > answerDepth || s.Via == flow.Decides && s.Passes(isJudgedData) || s.Within && len(s.Write.Path.Fields()) > 0 && s.Turns > 0 && s.From.Value.Type.Kind == ir.Pointer && s.From.Value.Op != ir.Alloc {
-			return false
-		}
-		if s.Value.Type.IsStatus() && call.IsCall() && !s.IsOutput() {
-			return slices.ContainsFunc(call.Callees(), func(fn *program.Func) bool { return sv.LeadsToDecision(fn) || sv.refusesItself(fn) })
-		}
-		if s.Value.Type.Kind == ir.Bool && s.Value != call && slices.ContainsFunc(call.Callees(), func(fn *program.Func) bool { return sv.reading[fn] && !sv.LeadsToDecision(fn) }) {
-			return false
-		}
-		return !s.Value.IsBuiltin("len") && sv.SourceOf(s) != model.SyscallArgs && sv.SourceOf(s) != model.Syscall
-	}}, flow.Ref{Value: cond}, sv.ReadsToolMemory)
+	q := flow.Query{Derive: true, Keys: true, Control: true, Ascend: true, Visit: sv.carriesJudgement}
+	return sv.Find(q, flow.Ref{Value: cond}, sv.ReadsToolMemory)
+}
+
+// carriesJudgement keeps the search to what is made of the bytes. Whether the read succeeded, or how much it gave, is no judgement of them.
+func (sv *supervisor) carriesJudgement(s *flow.Step) bool {
+	v, call := s.Value, s.Site()
+	switch {
+	case s.Ascents > answerDepth, s.Via == flow.Decides && s.Passes(isJudgedData):
+		return false
+	case s.Within && s.IsFieldStore() && s.Turns > 0 && s.From.Value.Type.Kind == ir.Pointer && s.From.Value.Op != ir.Alloc:
+		return false // it is some other field of an object that a branch tests
+	case v.Type.IsStatus() && call.IsCall() && !s.IsOutput():
+		return slices.ContainsFunc(call.Callees(), func(fn *program.Func) bool { return sv.LeadsToDecision(fn) || sv.refusesItself(fn) })
+	case v.Type.Kind == ir.Bool && v != call && slices.ContainsFunc(call.Callees(), sv.onlyReads):
+		return false
+	}
+	source := sv.SourceOf(s)
+	return !v.IsBuiltin("len") && source != model.SyscallArgs && source != model.Syscall
+}
+
+func (sv *supervisor) onlyReads(fn *program.Func) bool {
+	return sv.reading[fn] && !sv.LeadsToDecision(fn)
 }
 
 // isJudgedData reports whether a step has left the verdict for the data behind it. Branches there do not choose the verdict.

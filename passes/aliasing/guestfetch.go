@@ -78,7 +78,8 @@ func offsetOf(read *program.Value) *program.Value { return read.Operand(read.Sym
 
 func sameOffset(s *check.Subject, a, b *flow.Step) bool {
 	offsets := func(read *flow.Step) []*flow.Step {
-		return slices.DeleteFunc(s.OriginsBy(flow.Query{Derive: true}, read.With(offsetOf(read.Site()))), func(o *flow.Step) bool { return o.Site().IsCall() && len(o.Site().Args) == 1 && o.Site().Op == ir.Call })
+		isConversion := func(o *flow.Step) bool { return o.Site().Op == ir.Call && len(o.Site().Args) == 1 }
+		return slices.DeleteFunc(s.OriginsBy(flow.Query{Derive: true}, read.With(offsetOf(read.Site()))), isConversion)
 	}
 	bs := offsets(b)
 	return slices.ContainsFunc(offsets(a), func(x *flow.Step) bool {

@@ -33,12 +33,12 @@ func checkInherited(s *check.Subject) {
 				}
 			}
 		}
-		if step.Via != flow.Computed || !isRepeated(s, step.From) || step.Value.Type.Kind != ir.Int && !step.Value.Type.IsLibrary() {
-			return s.Row(step.Site(), nil, model.ReadFile, model.Open) == nil
-		}
-		for _, file := range s.Origins(step.Ref) {
-			if h := exposure(s, handovers, file); h != nil {
-				reportInherited(s, h, file, step.From, read)
+		mayBeHandle := step.Value.Type.Kind == ir.Int || step.Value.Type.IsLibrary()
+		if step.Via == flow.Computed && mayBeHandle && isRepeated(s, step.From) {
+			for _, file := range s.Origins(step.Ref) {
+				if h := exposure(s, handovers, file); h != nil {
+					reportInherited(s, h, file, step.From, read)
+				}
 			}
 		}
 		return s.Row(step.Site(), nil, model.ReadFile, model.Open) == nil
@@ -49,7 +49,8 @@ func checkInherited(s *check.Subject) {
 func writableHandover(s *check.Subject, handovers []*handover, path string) (*handover, *flow.Step) {
 	for _, h := range handovers {
 		for _, file := range h.origins {
-			if isSpecific(path) && s.Row(file.Site(), nil, model.Open, model.Create) != nil && slices.Contains(s.Texts(file.With(file.Value)), path) && exposure(s, []*handover{h}, file) != nil {
+			opens := isSpecific(path) && s.Row(file.Site(), nil, model.Open, model.Create) != nil
+			if opens && slices.Contains(s.Texts(file.With(file.Value)), path) && exposure(s, []*handover{h}, file) != nil {
 				return h, file
 			}
 		}

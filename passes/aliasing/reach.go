@@ -68,12 +68,13 @@ func (r *reacher) add(next *reach) {
 	if next.scope != nil {
 		id.receiver = next.scope.receiver
 	}
-	if next.typ == nil || next.typ.Kind <= ir.String && len(next.typ.Methods) == 0 || next.typ.IsError() || r.seen[id] || !r.mayLeadToPolicy(next.typ) {
+	if next.typ == nil || next.typ.IsBasic() && len(next.typ.Methods) == 0 || next.typ.IsError() || r.seen[id] || !r.mayLeadToPolicy(next.typ) {
 		return
 	}
 	repeats := 0
 	for outer := next.from; outer != nil; outer = outer.from {
-		if outer.typ == next.typ && outer.typ.Kind != ir.Interface || outer.scope != next.scope && outer.scope != nil && next.scope != nil && outer.scope.fn == next.scope.fn {
+		callsAgain := outer.scope != next.scope && outer.scope != nil && next.scope != nil && outer.scope.fn == next.scope.fn
+		if callsAgain || outer.typ == next.typ && outer.typ.Kind != ir.Interface {
 			repeats++
 		}
 	}
@@ -152,7 +153,9 @@ func (r *reacher) expandDynamic(at *reach) {
 			r.add(&reach{Ref: s.With(held), typ: held.Type, access: at.access + ".Value(…)", site: v, from: at, scope: in})
 		}
 		isBoxedPointer := v.Type.Kind == ir.Pointer && s.From != nil && s.From.Value.Op == ir.Box
-		if t := v.Type.Deref(); t.Kind == ir.Interface && !isBoxedPointer || t.Kind == ir.TypeParam || t.Kind == ir.Tuple || t.Kind == ir.UnsafePointer || s.IsOutput() || v.Op == ir.Const {
+		kind := v.Type.Deref().Kind
+		hidesType := kind == ir.Interface && !isBoxedPointer || kind == ir.TypeParam || kind == ir.Tuple || kind == ir.UnsafePointer
+		if hidesType || s.IsOutput() || v.Op == ir.Const {
 			return true
 		}
 		r.add(&reach{Ref: s.Ref, typ: v.Type, access: at.access, site: siteOf(s, at.site), from: at, scope: in})

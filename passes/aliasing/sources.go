@@ -22,7 +22,8 @@ func walkEnforced(s *check.Subject, visit func(step *flow.Step, read roles.Read)
 	for _, read := range s.Policy.Reads {
 		ref, t := read.With(read.Value), read.Value.Type
 		// What lies behind a store is reached by the walk, which then knows of the store.
-		if read.Passes((*flow.Step).IsFieldStore) || read.IsAddress() || read.Value.Op == ir.Alloc && t.Kind == ir.Pointer && t.Elem.Kind != ir.Struct {
+		isVariable := read.Value.Op == ir.Alloc && t.Kind == ir.Pointer && t.Elem.Kind != ir.Struct
+		if read.Passes((*flow.Step).IsFieldStore) || read.IsAddress() || isVariable {
 			continue
 		}
 		if t.Kind == ir.Pointer && t.Deref().Kind == ir.Interface {
@@ -96,7 +97,7 @@ func walkInputs(s *check.Subject, visit func(step *flow.Step, read roles.Read) b
 // isRepeated reports whether an instruction runs again for each request or reload.
 func isRepeated(s *check.Subject, step *flow.Step) bool {
 	top := flow.Outermost(step.Ref)
-	return s.IsLive(step.Value) || !step.Distant && s.DecisionOf(top.Func()) != nil || slices.ContainsFunc(reloading, func(name string) bool { return step.Value.Func().Name() == name })
+	return s.IsLive(step.Value) || !step.Distant && s.DecisionOf(top.Func()) != nil || slices.Contains(reloading, step.Value.Func().Name())
 }
 
 // reloading names the exported methods that a library leaves to its importer to call again.

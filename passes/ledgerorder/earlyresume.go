@@ -3,7 +3,6 @@ package ledgerorder
 import (
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/policylint/policylint/internal/check"
 	"github.com/policylint/policylint/internal/finding"
@@ -83,7 +82,7 @@ func (r *resumption) check(p *proof) {
 			if kind == roles.Refuses {
 				values, complete := r.Constants(ref.Arg(1))
 				at.refusing = !complete || !slices.Contains(values, 0)
-			} else if kind == roles.Continues && r.MayHaveBits(ref.Arg(1), 1) {
+			} else if kind == roles.Continues && r.MayHaveBits(ref.Arg(1), roles.ContinueFlag) {
 				at.refusing = false
 			}
 		case r.resumes(ref) && !at.refusing:
@@ -143,114 +142,3 @@ func (r *resumption) report(p *proof, resume flow.Ref, problem string) {
 		Remedy:  "Release the tool last: after the change has returned without an error, and after any wait for it to be in force. On an error, answer with a refusal or leave the tool stopped.",
 	})
 }
-
-func (r *resumption) mayResume(v *program.Value) bool {
-	switch {
-	case v.Op == ir.Send:
-		return isAllowReply(v)
-	case !v.IsCall() || r.Withdraws("resume", v):
-		return false
-	case r.Declares("resume", v) || r.Row(v, nil, model.Resume, model.Reply, model.Continue) != nil:
-		return true
-	case r.Row(v, nil, model.WriteFile, model.Write) != nil:
-		return r.writesFreezer(flow.Ref{Value: v}, "0")
-	}
-	isOwn := v.Op == ir.Apply || v.Symbol.Pkg != nil
-	return isOwn && words.Resuming.Starts(roles.CalledName(v)) && !slices.ContainsFunc(v.Callees(), r.holdsRelease)
-}
-
-// holdsRelease reports whether fn shows how it releases the tool, so that its name is not needed.
-func (r *resumption) holdsRelease(fn *program.Func) bool {
-	return slices.ContainsFunc(fn.Values, func(v *program.Value) bool { return r.Row(v, nil, model.Reply) != nil })
-}
-
-func (r *resumption) resumes(ref flow.Ref) bool {
-	v := ref.Value
-	switch {
-	case !slices.Contains(r.sites, v) || !r.mayResume(v):
-		return false
-	case r.Row(v, nil, model.Resume) != nil:
-		return r.Row(v, ref.Frame, model.Resume) != nil
-	case r.Row(v, nil, model.WriteFile, model.Write) != nil:
-		return r.writesFreezer(ref, "0")
-	}
-	return true
-}
-
-func (r *resumption) writesFreezer(call flow.Ref, state string) bool {
-	row := r.Row(call.Value, call.Frame, model.WriteFile, model.Write)
-	if !r.mentionsFreezer(call.Value.Func().Pkg) {
-		return false
-	}
-	return slices.ContainsFunc(r.Texts(call.With(call.Value.Operand(row.Subject))), func(path string) bool { return strings.HasSuffix(path, "cgroup.freeze") }) &&
-		slices.ContainsFunc(r.Texts(call.With(call.Value.Data(row)[0])), func(text string) bool { return strings.TrimSpace(text) == state })
-}
-
-func (r *resumption) mentionsFreezer(pkg *program.Package) bool {
-	return slices.ContainsFunc(pkg.Strings, func(s string) bool { return strings.HasSuffix(s, "cgroup.freeze") })
-}
-
-// isAllowReply reports whether a send tells a waiting request that it may go on.
-func isAllowReply(send *program.Value) bool {
-	value := send.Args[1]
-	if !replying.In(send.Args[0].String()) {
-		return false
-	}
-	if value.Op == ir.Load && value.Args[0].Op == ir.Alloc {
-		return slices.ContainsFunc(value.Args[0].Users(), func(field *program.Value) bool {
-			return field.Op == ir.Field && words.Allowing.In(field.Symbol.Base()) &&
-				slices.ContainsFunc(field.Users(), func(store *program.Value) bool {
-					return store.Op == ir.Store && store.Args[1].Op == ir.Const && !store.Args[1].IsZero()
-				})
-		})
-	}
-	return value.Op == ir.Const && (value.Type.Kind == ir.Bool && !value.IsZero() || words.Allowing.In(value.Name(), value.Text()))
-}
-
-var replying = words.Of("reply answer verdict response resp decision result allow resume proceed")
-
-func (r *resumption) isBarrier(v *program.Value) bool {
-	if !v.IsCall() || r.Withdraws("barrier", v) {
-		return false
-	}
-	isOwn := v.Op == ir.Apply || v.Symbol.Pkg != nil
-	return r.Declares("barrier", v) || r.Row(v, nil, model.Barrier) != nil || isOwn && namesBarrier(roles.CalledName(v))
-}
-
-func namesBarrier(name string) bool {
-	return barriers.In(name) && !sending.Starts(name) && !strings.EqualFold(name, "ack") || waiting.Starts(name) && settled.In(name)
-}
-
-var (
-	sending = words.Of("send new handle")
-	waiting = words.Of("wait await sync")
-	settled = words.Of("applied idle worker generation epoch inflight flight version thread synced all")
-)
-
-// barrierFor names the barrier that the program has for an install, or returns "".
-// It has one if a package on the way to the install calls or declares one.
-func (r *resumption) barrierFor(p *proof) string {
-	near := map[*program.Package]bool{}
-	for _, ref := range flow.Stack(p.install.At) {
-		near[ref.Value.Func().Pkg] = true
-	}
-	for _, v := range r.sites {
-		if r.isBarrier(v) && (near[v.Func().Pkg] || r.Declares("barrier", v)) && !words.Destroying.In(v.Func().Outermost().Name()) && !slices.Contains(p.install.At.Frame.Calls(), v) {
-			return roles.CalledName(v)
-		}
-	}
-	for _, ref := range flow.Stack(p.install.At) {
-		if v := ref.Value; v.IsCall() && v.Op != ir.Apply && v.Mode&ir.Receiver != 0 && !v.Args[0].Type.IsLibrary() {
-			for _, m := range v.Args[0].Type.Deref().Methods {
-				if namesBarrier(m.Name) && m.Name != v.Symbol.Base() && (m.Symbol == nil || m.Symbol.Func == nil || len(m.Symbol.Func.Callers) == 0) {
-					return m.Name
-				}
-			}
-		}
-	}
-	return ""
-}
-
-// barriers name calls that wait until new rules are in force.
-var barriers = words.Of(`drain barrier quiesce ack acknowledge acknowledged acknowledgement settle propagate propagated converge
-		converged`)

@@ -50,7 +50,8 @@ func (p *proof) emptyRecord() *roles.LedgerOp {
 	}
 	for _, op := range p.episode.Ledger {
 		install, record := flow.Diverge(p.install.At, op.At)
-		if op.Content != nil && op.IsNamed && op.Kind >= roles.Stages && install.Value.Func() == record.Value.Func() && record.Value.Dominates(install.Value) {
+		looksLikeRecord := op.Content != nil && op.IsNamed && op.Kind >= roles.Stages
+		if looksLikeRecord && install.Value.Func() == record.Value.Func() && record.Value.Dominates(install.Value) {
 			return op
 		}
 	}
@@ -70,13 +71,16 @@ func (p *proof) changeAfter(op *roles.LedgerOp) *flow.Step {
 			})
 		}
 		// A store that tidies each key as it takes it keeps its own spelling, and changes no grant.
-		isStoresOwn := site.Frame != nil && !words.Of("eval abs dir").Starts(site.Value.Symbol.Base()) && belowRecord(p, op, site)
+		isStoresOwn := site.Frame != nil && !relocating.Starts(site.Value.Symbol.Base()) && belowRecord(p, op, site)
 		if !slices.ContainsFunc(p.records, isSeen) && !isStoresOwn && slices.ContainsFunc(p.ContentOf(site).Inputs, op.Content.Holds) {
 			return call
 		}
 	}
 	return nil
 }
+
+// relocating names the functions that turn a path into another, rather than respell it.
+var relocating = words.Of("eval abs dir")
 
 // additionAfter returns a store that adds to the very object that was recorded, once that is done.
 func (p *proof) additionAfter(op *roles.LedgerOp) *program.Value {
@@ -189,8 +193,8 @@ func appendOn(leaf *flow.Step) *flow.Step {
 // extendsGrant reports whether an append adds to the recorded list, beside the record and after it.
 func (p *proof) extendsGrant(add *flow.Step) bool {
 	base := p.ContentOf(add.Arg(0))
-	return len(base.Policy) == 0 && slices.ContainsFunc(p.records, func(op *roles.LedgerOp) bool {
+	return len(base.Policy) == 0 && add.Value.Type == add.Start().Value.Type && slices.ContainsFunc(p.records, func(op *roles.LedgerOp) bool {
 		site := add.With(add.Value)
-		return slices.ContainsFunc(base.Inputs, op.Content.Holds) && flow.Precedes(op.At, site) && !belowRecord(p, op, site) && add.Value.Type == add.Start().Value.Type
+		return slices.ContainsFunc(base.Inputs, op.Content.Holds) && flow.Precedes(op.At, site) && !belowRecord(p, op, site)
 	})
 }

@@ -35,11 +35,7 @@ func (p *proof) skip(op *roles.LedgerOp) (t check.Trace) {
 	stack := flow.Stack(op.At)
 	for _, ref := range stack[slices.Index(stack, record):] {
 		for _, edge := range ref.Value.Block.AllControls() {
-			around := edge.Other()
-			if ref == record && around.Leads(install.Value.Block) && !edge.From.Dominates(install.Value.Block) {
-				continue
-			}
-			if ref == record && around.Leads(install.Value.Block) && (!around.Leads(ref.Value.Block) || edge.From.Loop() != nil) || ref != record && succeedsAfter(around, ref) {
+			if ref == record && skipsTo(edge.Other(), record.Value, install.Value) || ref != record && succeedsAfter(edge.Other(), ref) {
 				t.Add(edge.From.Condition(), "one way from here does not reach %s", p.recordName(op))
 				return t
 			}
@@ -49,6 +45,11 @@ func (p *proof) skip(op *roles.LedgerOp) (t check.Trace) {
 		}
 	}
 	return p.traceTo(op, "the record is written here, but not on every path")
+}
+
+// skipsTo reports whether an edge, out of a branch that lies on every way to the install, goes there without the record.
+func skipsTo(edge program.Edge, record, install *program.Value) bool {
+	return edge.Leads(install.Block) && edge.From.Dominates(install.Block) && (!edge.Leads(record.Block) || edge.From.Loop() != nil)
 }
 
 // succeedsAfter reports whether the function can return without an error after the edge, and without passing ref.

@@ -94,7 +94,8 @@ func checkPinned(s *check.Subject, install *program.Value) {
 		ends := x.Run(root, thread{pinned: startsPinned(s, root)})
 
 		// An importer may yet lock the thread before an exported function, and start the tool after it.
-		isOpen := root.IsExported() && !s.IsEntry(root) || len(root.Callers) == 0 && !root.IsStart() && root.Pkg.Name != "main" && root.Parent == nil && !s.IsEntry(root)
+		isUncalled := len(root.Callers) == 0 && !root.IsStart() && root.Pkg.Name != "main" && root.Parent == nil
+		isOpen := (root.IsExported() || isUncalled) && !s.IsEntry(root)
 		leavesThread := slices.ContainsFunc(ends, func(o paths.Outcome[thread]) bool { return o.State.installed && !o.State.covered }) && !unpinned
 		if reached && (escape != nil || !isOpen && (unpinned || !started) || isOpen && leavesThread) {
 			reportPartial(s, install, traceEscape(root, stack, install, escape), "%s filters only the calling thread, and the tool can run on another",

@@ -1,6 +1,9 @@
 package mutablekey
 
 import (
+	"slices"
+	"strings"
+
 	"github.com/policylint/policylint/internal/model"
 	"github.com/policylint/policylint/internal/words"
 )
@@ -13,6 +16,8 @@ type kind struct {
 	source   model.Source // the tool's own
 	own      model.Source // the runtime's, which counts only when read while deciding
 	names    words.Set    // what such a field or parameter is called
+	phrases  []string     // the same, where that takes two words, which are here run together
+	lists    words.Set    // how the name of a list of them starts
 	procFile []string     // the files under /proc/PID that give it
 	isNumber bool
 	remedy   string // for the tool's own; see remedyFor
@@ -33,7 +38,8 @@ var (
 	}
 	keyCwd = &kind{
 		rule: "key-cwd", what: "a working directory", why: "chdir changes it",
-		source: model.Cwd, own: model.OwnCwd, names: words.Of("cwd pwd workdir wd workingdir workingdirectory"), procFile: []string{"cwd", "root"}, remedy: bySocket,
+		source: model.Cwd, own: model.OwnCwd, names: words.Of("cwd pwd workdir wd"), phrases: []string{"workdir", "workingdir"},
+		procFile: []string{"cwd", "root"}, remedy: bySocket,
 	}
 	keyEnv = &kind{
 		rule: "key-env", what: "taken from an environment", why: "a process can rewrite its own",
@@ -41,11 +47,19 @@ var (
 	}
 	keyName = &kind{
 		rule: "key-name", what: "a process name or command line", why: "a process sets its own",
-		source: model.Name, own: model.OwnName, names: words.Of("argv cmdline comm commandline procname processname"), procFile: []string{"comm", "cmdline"}, remedy: bySocket,
+		source: model.Name, own: model.OwnName, names: words.Of("argv cmdline comm commandline procname"), phrases: []string{"processname"},
+		lists: words.Of("arg args command commands"), procFile: []string{"comm", "cmdline"}, remedy: bySocket,
 	}
 
 	kinds = []*kind{keyFD, keyPID, keyCwd, keyEnv, keyName}
 )
+
+// isCalled reports whether a field or parameter of a request is named for the kind.
+func (k *kind) isCalled(name string, isList bool) bool {
+	joined := strings.Join(words.Split(name), "")
+	return k.names.In(name) || k.names[joined] || isList && k.lists.Starts(name) ||
+		slices.ContainsFunc(k.phrases, func(phrase string) bool { return strings.Contains(joined, phrase) })
+}
 
 // remedyFor names the stable identity that fits where the key came from.
 func remedyFor(o *origin, inKernel bool) string {

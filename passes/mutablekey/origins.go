@@ -26,6 +26,12 @@ type provenance struct {
 	firstArgument *flow.Step // of an intercepted call; it may or may not be a descriptor
 	ownPID        bool
 	isArgument    bool // it is read from the tool's memory, and so is what is judged
+	reaped        bool // it comes from wait, in a tracer
+	timed         bool // it includes a start time
+}
+
+func (p *provenance) isEmpty() bool {
+	return len(p.origins) == 0 && p.firstArgument == nil && !p.ownPID && !p.isArgument && !p.reaped && !p.timed
 }
 
 type tracer struct {
@@ -38,7 +44,14 @@ type tracer struct {
 }
 
 func newTracer(s *check.Subject) *tracer {
-	return &tracer{s, map[flow.Ref]provenance{}, map[place]bool{}, map[*program.Value]bool{}, map[*program.Package]bool{}, map[*program.Func]bool{}}
+	return &tracer{
+		Subject:  s,
+		known:    map[flow.Ref]provenance{},
+		clean:    map[place]bool{},
+		files:    map[*program.Value]bool{},
+		procs:    map[*program.Package]bool{},
+		steering: map[*program.Func]bool{},
+	}
 }
 
 // A place is a step, as nearly as a walk tells steps apart.
@@ -64,7 +77,7 @@ func (t *tracer) trace(key flow.Ref) provenance {
 	}
 	var p provenance
 	var visited []place
-	reaped, timed, further := false, false, 0
+	further := 0
 	t.Walk(flow.Query{Derive: true, Heap: true, Ascend: true, Coarse: true, Radius: keyRadius, Visit: func(s *flow.Step) bool {
 		at := place{flow.SiteOf(s.Ref), s.Path, s.Distant}
 		if len(p.origins) > 0 {
@@ -78,33 +91,44 @@ func (t *tracer) trace(key flow.Ref) provenance {
 		if o != nil && !(o.kind.isNumber && s.Passes(isImpure)) {
 			p.origins = append(p.origins, o)
 		}
-		source := t.SourceOf(s)
-		p.ownPID = p.ownPID || source == model.OwnPID
-		reaped = reaped || source == model.Reaped && len(t.Calls(model.Continue)) > 0
-		timed = timed || source == model.StartTime || s.Value.Op == ir.Field && strings.EqualFold(s.Value.Symbol.Base(), "starttime") && s.Value.Type.Deref().Kind == ir.Int
-		if source == model.SyscallArgs && isFirstArgument(s) {
-			p.firstArgument = s
-		}
-		p.isArgument = p.isArgument || t.ReadsToolMemory(s)
+		t.noteCircumstances(&p, s)
 		return !stop
 	}}, key)
-	if len(p.origins) == 0 && !p.ownPID && !reaped && !timed && !p.isArgument && p.firstArgument == nil {
+	if p.isEmpty() {
 		for _, at := range visited {
 			t.clean[at] = true
 		}
 	}
-
-	p.origins = slices.DeleteFunc(p.origins, func(o *origin) bool {
-		if o.kind == keyPID {
-			// A tracer holds the pid of a tracee until it reaps it; a start time tells a pid from its next owner.
-			return reaped || timed && !t.Strict || p.ownPID && o.isGuess || p.isArgument
-		}
-		// It only completes a path that the call names, and is judged with it.
-		return p.isArgument || o.kind == keyCwd && t.joinsArgument(o)
-	})
+	p.origins = slices.DeleteFunc(p.origins, func(o *origin) bool { return t.excuses(&p, o) })
 	slices.SortStableFunc(p.origins, func(a, b *origin) int { return boolRank(a.isGuess) - boolRank(b.isGuess) })
 	t.known[key] = p
 	return p
+}
+
+// noteCircumstances notes what else a step brings into a key.
+func (t *tracer) noteCircumstances(p *provenance, s *flow.Step) {
+	v, source := s.Value, t.SourceOf(s)
+	isStartTime := v.Op == ir.Field && v.Type.Deref().Kind == ir.Int && strings.EqualFold(v.Symbol.Base(), "starttime")
+	p.timed = p.timed || source == model.StartTime || isStartTime
+	p.ownPID = p.ownPID || source == model.OwnPID
+	p.reaped = p.reaped || source == model.Reaped && len(t.Calls(model.Continue)) > 0
+	p.isArgument = p.isArgument || t.ReadsToolMemory(s)
+	if source == model.SyscallArgs && isFirstArgument(s) {
+		p.firstArgument = s
+	}
+}
+
+// excuses reports whether the rest of a key makes one of its origins harmless.
+func (t *tracer) excuses(p *provenance, o *origin) bool {
+	switch {
+	case p.isArgument:
+		return true
+	case o.kind == keyPID:
+		// A tracer holds the pid of a tracee until it reaps it; a start time tells a pid from its next owner.
+		return p.reaped || p.timed && !t.Strict || p.ownPID && o.isGuess
+	}
+	// A directory that only completes a path which the call names is judged with it.
+	return o.kind == keyCwd && t.joinsArgument(o)
 }
 
 // joinsArgument reports whether the caller that brings an origin in also builds the key from the tool's memory.
@@ -153,13 +177,46 @@ func (t *tracer) carries(s *flow.Step) bool {
 	if t := s.Value.Type; s.Path == nil && s.Via == flow.Computed && t.Kind == ir.Pointer && t.Elem.Kind == ir.Struct && !t.IsLibrary() {
 		return false
 	}
-	if s.Within && s.From.Passes(func(on *flow.Step) bool {
-		return on.Path == nil && on.Value.Type.Kind == ir.Pointer && on.Value.Op != ir.Alloc && on.Value.Mode&ir.Address == 0 && len(on.Value.Type.Elem.Fields) > 0
-	}) && s.Changed && s.Distant {
+	if s.Within && s.Changed && s.Distant && s.From.Passes(isObjectPointer) {
 		return false
 	}
-	if s.Value.Type.Kind == ir.Int {
-		return !isImpure(s)
+	return s.Value.Type.Kind != ir.Int || !isImpure(s)
+}
+
+// isObjectPointer reports whether a step is the whole of a struct that was made elsewhere.
+func isObjectPointer(s *flow.Step) bool {
+	v := s.Value
+	return s.Path == nil && v.Type.Kind == ir.Pointer && len(v.Type.Elem.Fields) > 0 && v.Op != ir.Alloc && v.Mode&ir.Address == 0
+}
+
+// originAt returns the mutable name that a step brings in, and whether the key's history ends there.
+func (t *tracer) originAt(s *flow.Step) (o *origin, stop bool) {
+	source := t.SourceOf(s)
+	switch {
+	case source != model.FD:
+	case !isContent(s):
+		return &origin{Step: s, kind: keyFD}, true
+	case t.Row(s.Site(), s.Frame, model.Open) == nil:
+		return nil, false
 	}
-	return true
+	if row := t.Row(s.Site(), s.Frame, model.ReadFile, model.Open); row != nil {
+		return t.procFile(s, s.With(s.Site().Operand(row.Subject))), true
+	}
+	for _, k := range kinds {
+		switch {
+		case source == k.source:
+			return &origin{Step: s, kind: k}, true
+		case source != "" && source == k.own && t.isWhileDeciding(s) && k != keyName:
+			return &origin{Step: s, kind: k, isOwn: true}, true
+		}
+	}
+	switch {
+	case source == model.ByPID && t.Strict:
+		return &origin{Step: s, kind: keyPID}, true
+	case source == model.SyscallArgs && t.isDescriptorArgument(s):
+		return &origin{Step: s, kind: keyFD}, true
+	case source != "":
+		return nil, true
+	}
+	return t.named(s), t.Row(s.Site(), s.Frame, model.Input) != nil
 }

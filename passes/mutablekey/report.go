@@ -7,19 +7,18 @@ import (
 	"github.com/policylint/policylint/internal/check"
 	"github.com/policylint/policylint/internal/finding"
 	"github.com/policylint/policylint/internal/flow"
+	"github.com/policylint/policylint/internal/program"
 	"github.com/policylint/policylint/internal/roles"
 )
 
 func (x *search) report(s *flow.Step, test roles.Test, key flow.Ref, o *origin, u use, d *roles.Decision) {
-	c, source := cause{kind: o.kind, value: o.Site()}, cause{kind: o.kind, value: o.Site(), decision: d, inDecision: flow.Outermost(s.Ref).Func() == d.Func}
+	source := cause{kind: o.kind, value: o.Site(), decision: d, inDecision: flow.Outermost(s.Ref).Func() == d.Func}
+	c := cause{kind: o.kind, value: o.Site(), inDecision: source.inDecision}
 	if test.Table != nil {
 		place := x.PlaceOf(test.Table)
-		if c.value = place.Root; place.Path.LastField() != nil {
+		if c = (cause{kind: o.kind, value: place.Root}); place.Path.LastField() != nil {
 			c = cause{kind: o.kind, field: place.Path.LastField().Head}
 		}
-	}
-	if test.Table == nil {
-		c.inDecision = source.inDecision
 	}
 	if x.reported[c] || x.reported[source] {
 		return
@@ -67,4 +66,14 @@ func traceOrigin(o *origin) (t check.Trace) {
 	}
 	t.Flow(o.Step)
 	return t
+}
+
+// A cause is what one finding stands for: a table, or all that one name does to one decision.
+type cause struct {
+	kind       *kind
+	field      *program.Symbol
+	value      *program.Value
+	name       string
+	decision   *roles.Decision
+	inDecision bool
 }

@@ -1,0 +1,50 @@
+package ledgerorder
+
+import (
+	"slices"
+
+	"github.com/policylint/policylint/internal/check"
+	"github.com/policylint/policylint/internal/flow"
+	"github.com/policylint/policylint/internal/ir"
+	"github.com/policylint/policylint/internal/program"
+	"github.com/policylint/policylint/internal/roles"
+)
+
+// change says what the install does, as the start of a message.
+func (p *proof) change() string {
+	site := p.install.At.Value
+	return site.Func().String() + " " + p.install.Verb + " " + p.install.Target
+}
+
+// recordName returns the call that leads to a record, as the function that also installs makes it.
+func (p *proof) recordName(op *roles.LedgerOp) string {
+	_, record := flow.Diverge(p.install.At, op.At)
+	for _, ref := range flow.Stack(op.At) {
+		if ref.Frame == record.Frame || record.Value == nil {
+			if callsLiteral(ref.Value) {
+				record.Value = nil // a function literal has no name to give
+				continue
+			}
+			if ref.Value.IsCall() {
+				return ref.Value.CalleeName()
+			}
+			return "the write to " + ref.Value.Args[0].String()
+		}
+	}
+	return op.At.Value.Func().String()
+}
+
+func callsLiteral(v *program.Value) bool {
+	if v.Op == ir.Call && v.Symbol.Func != nil && v.Symbol.Func.Parent != nil {
+		return true
+	}
+	return v.IsCall() && len(v.Args) > 0 && v.Args[0].Op == ir.Closure
+}
+
+// traceTo returns the way from where the install and the record part to the record itself.
+func (p *proof) traceTo(op *roles.LedgerOp, message string) (t check.Trace) {
+	_, record := flow.Diverge(p.install.At, op.At)
+	t.Calls(op.At.Frame.Calls()[slices.Index(flow.Stack(op.At), record):])
+	t.Add(op.At.Value, "%s", message)
+	return t
+}

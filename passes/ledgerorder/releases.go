@@ -1,0 +1,77 @@
+package ledgerorder
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/policylint/policylint/internal/flow"
+	"github.com/policylint/policylint/internal/ir"
+	"github.com/policylint/policylint/internal/model"
+	"github.com/policylint/policylint/internal/program"
+	"github.com/policylint/policylint/internal/roles"
+	"github.com/policylint/policylint/internal/words"
+)
+
+func (r *resumption) mayResume(v *program.Value) bool {
+	switch {
+	case v.Op == ir.Send:
+		return isAllowReply(v)
+	case !v.IsCall() || r.Withdraws("resume", v):
+		return false
+	case r.Declares("resume", v) || r.Row(v, nil, model.Resume, model.Reply, model.Continue) != nil:
+		return true
+	case r.Row(v, nil, model.WriteFile, model.Write) != nil:
+		return r.thaws(flow.Ref{Value: v})
+	}
+	isOwn := v.Op == ir.Apply || v.Symbol.Pkg != nil
+	return isOwn && words.Resuming.Starts(roles.CalledName(v)) && !slices.ContainsFunc(v.Callees(), r.holdsRelease)
+}
+
+// holdsRelease reports whether fn shows how it releases the tool, so that its name is not needed.
+func (r *resumption) holdsRelease(fn *program.Func) bool {
+	return slices.ContainsFunc(fn.Values, func(v *program.Value) bool { return r.Row(v, nil, model.Reply) != nil })
+}
+
+func (r *resumption) resumes(ref flow.Ref) bool {
+	v := ref.Value
+	switch {
+	case !slices.Contains(r.sites, v) || !r.mayResume(v):
+		return false
+	case r.Row(v, nil, model.Resume) != nil:
+		return r.Row(v, ref.Frame, model.Resume) != nil
+	case r.Row(v, nil, model.WriteFile, model.Write) != nil:
+		return r.thaws(ref)
+	}
+	return true
+}
+
+// thaws reports whether a call writes 0 to a cgroup's freezer.
+func (r *resumption) thaws(call flow.Ref) bool {
+	v := call.Value
+	isFreezer := func(path string) bool { return strings.HasSuffix(path, "cgroup.freeze") }
+	if !slices.ContainsFunc(v.Func().Pkg.Strings, isFreezer) {
+		return false
+	}
+	row := r.Row(v, call.Frame, model.WriteFile, model.Write)
+	return slices.ContainsFunc(r.Texts(call.With(v.Operand(row.Subject))), isFreezer) &&
+		slices.ContainsFunc(r.Texts(call.With(v.Data(row)[0])), func(text string) bool { return strings.TrimSpace(text) == "0" })
+}
+
+// isAllowReply reports whether a send tells a waiting request that it may go on.
+func isAllowReply(send *program.Value) bool {
+	value := send.Args[1]
+	if !replying.In(send.Args[0].String()) {
+		return false
+	}
+	if value.Op == ir.Load && value.Args[0].Op == ir.Alloc {
+		return slices.ContainsFunc(value.Args[0].Users(), func(field *program.Value) bool {
+			return field.Op == ir.Field && words.Allowing.In(field.Symbol.Base()) &&
+				slices.ContainsFunc(field.Users(), func(store *program.Value) bool {
+					return store.Op == ir.Store && store.Args[1].Op == ir.Const && !store.Args[1].IsZero()
+				})
+		})
+	}
+	return value.Op == ir.Const && (value.Type.Kind == ir.Bool && !value.IsZero() || words.Allowing.In(value.Name(), value.Text()))
+}
+
+var replying = words.Of("reply answer verdict response resp decision result allow resume proceed")

@@ -1,0 +1,57 @@
+package mutablekey
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/policylint/policylint/internal/flow"
+	"github.com/policylint/policylint/internal/ir"
+	"github.com/policylint/policylint/internal/model"
+	"github.com/policylint/policylint/internal/program"
+	"github.com/policylint/policylint/internal/roles"
+	"github.com/policylint/policylint/internal/words"
+)
+
+// isContent reports whether what is wanted of a descriptor is the file behind it.
+func isContent(s *flow.Step) bool {
+	return s.Passes(func(s *flow.Step) bool { return s.Value.Type.In(model.File) })
+}
+
+func isFirstArgument(s *flow.Step) bool {
+	return s.From == nil || s.From.Value.Op != ir.Index || s.From.Value.Args[1].IsZero()
+}
+
+// isDescriptorArgument reports whether a step is the first argument of an intercepted call, and the program takes that for a descriptor.
+func (t *tracer) isDescriptorArgument(s *flow.Step) bool {
+	if !isFirstArgument(s) {
+		return false
+	}
+	if singlesOutSocketCall(s.Value) || s.Passes(func(step *flow.Step) bool {
+		return words.FD.In(roles.Names(step)...) || sockets.In(step.Value.Name()) && step.Value.Type.Kind == ir.Int
+	}) {
+		return true
+	}
+	return slices.ContainsFunc(t.Calls(model.UseFD), func(call *program.Value) bool {
+		fd := flow.Ref{Value: call.Operand(call.Symbol.Row(model.UseFD).Subject)}
+		return t.Find(flow.Query{Ascend: true}, fd, func(step *flow.Step) bool {
+			return step.Value.Symbol == s.Value.Symbol && step.Value.Func() == s.Value.Func() && isFirstArgument(step)
+		}) != nil
+	})
+}
+
+var sockets = words.Of("sock")
+
+// socketCalls are the calls that take a socket first, by name and by their numbers on amd64.
+var socketCalls = map[string]int64{"connect": 42, "sendto": 44, "sendmsg": 46, "bind": 49, "listen": 50}
+
+// singlesOutSocketCall reports whether an instruction runs only for intercepted calls that take a socket first.
+func singlesOutSocketCall(v *program.Value) bool {
+	return slices.ContainsFunc(v.Block.AllControls(), func(edge program.Edge) bool {
+		cond := edge.From.Condition()
+		if cond.Op != ir.Binary || edge.True != (cond.Text() == "==") {
+			return false
+		}
+		call := cond.Args[1]
+		return call.Op == ir.Const && (socketCalls[call.Text()] != 0 || slices.Contains(slices.Collect(maps.Values(socketCalls)), call.Int()))
+	})
+}

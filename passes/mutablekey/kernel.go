@@ -1,0 +1,47 @@
+package mutablekey
+
+import (
+	"fmt"
+
+	"github.com/policylint/policylint/internal/finding"
+	"github.com/policylint/policylint/internal/flow"
+	"github.com/policylint/policylint/internal/model"
+)
+
+// checkKernelKeys judges the keys of BPF maps that filter, where the kernel makes the decision.
+func (x *search) checkKernelKeys() {
+	for _, call := range x.Calls(model.Lookup, model.MapPut) {
+		row := x.Row(call, nil, model.Lookup, model.MapPut)
+		handle, key := call.Operand(row.Subject), call.Operand(row.Key)
+		isKernelMap := handle != nil && handle.Type.IsLibrary() && x.Member(x.Holder(call.Symbol), "Put").Row(model.MapPut) != nil
+		if key == nil || !isKernelMap {
+			continue
+		}
+		name, _, filters := x.FilterMap(flow.Ref{Value: handle})
+		if !filters {
+			continue
+		}
+		origins := x.trace(flow.Ref{Value: key}).origins
+		if len(origins) == 0 {
+			continue
+		}
+		o, table := origins[0], cause{kind: origins[0].kind}
+		if last := x.PlaceOf(handle).Path.LastField(); last != nil && last.Head.Owner != nil {
+			table.field = last.Head
+		} else {
+			table.name = name
+		}
+		if x.reported[table] {
+			continue
+		}
+		x.reported[table] = true
+		t := traceOrigin(o)
+		t.Add(call, "it keys %s, which the kernel's filter reads", name)
+		x.Report(call, finding.Finding{
+			Rule:    o.kind.rule,
+			Message: fmt.Sprintf("the BPF map %s is keyed by %s, and %s", name, o.describe(), o.kind.why),
+			Trace:   t,
+			Remedy:  remedyFor(o, true),
+		})
+	}
+}
