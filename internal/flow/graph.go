@@ -21,18 +21,19 @@ type Graph struct {
 	*program.Program
 	Writes []*Write
 
-	paths   map[Path]*Path
-	globals map[*program.Symbol]*program.Value
-	at      map[*program.Value][]*Write  // by the root of the place written
-	byField map[*program.Symbol][]*Write // by the last field of the place written
-	byInstr map[*program.Value][]*Write
-	sends   map[*program.Type][]*Write // by the type of the message
-	passed  map[*program.Value][]passing
-	changes map[*program.Value]map[*program.Symbol]bool // the first steps below a parameter that its function may write
-	boxes   map[*program.Type][]*program.Value
-	effects map[model.Effect][]*program.Value
-	copies  map[*Write]bool
-	choices map[result][]choice
+	paths    map[Path]*Path
+	globals  map[*program.Symbol]*program.Value
+	at       map[*program.Value][]*Write  // by the root of the place written
+	byField  map[*program.Symbol][]*Write // by the last field of the place written
+	byInstr  map[*program.Value][]*Write
+	sends    map[*program.Type][]*Write // by the type of the message
+	passed   map[*program.Value][]passing
+	changes  map[*program.Value]map[*program.Symbol]bool // the first steps below a parameter that its function may write
+	boxes    map[*program.Type][]*program.Value
+	effects  map[model.Effect][]*program.Value
+	settings map[model.Effect][]*Write
+	copies   map[*Write]bool
+	choices  map[result][]choice
 
 	frontiers []*frontier // not in use
 	exhausted bool
@@ -41,19 +42,20 @@ type Graph struct {
 // New indexes a program whose calls have been resolved.
 func New(p *program.Program) *Graph {
 	g := &Graph{
-		Program: p,
-		paths:   map[Path]*Path{},
-		globals: map[*program.Symbol]*program.Value{},
-		at:      map[*program.Value][]*Write{},
-		byField: map[*program.Symbol][]*Write{},
-		byInstr: map[*program.Value][]*Write{},
-		sends:   map[*program.Type][]*Write{},
-		passed:  map[*program.Value][]passing{},
-		changes: map[*program.Value]map[*program.Symbol]bool{},
-		boxes:   map[*program.Type][]*program.Value{},
-		effects: map[model.Effect][]*program.Value{},
-		copies:  map[*Write]bool{},
-		choices: map[result][]choice{},
+		Program:  p,
+		paths:    map[Path]*Path{},
+		globals:  map[*program.Symbol]*program.Value{},
+		at:       map[*program.Value][]*Write{},
+		byField:  map[*program.Symbol][]*Write{},
+		byInstr:  map[*program.Value][]*Write{},
+		sends:    map[*program.Type][]*Write{},
+		passed:   map[*program.Value][]passing{},
+		changes:  map[*program.Value]map[*program.Symbol]bool{},
+		boxes:    map[*program.Type][]*program.Value{},
+		effects:  map[model.Effect][]*program.Value{},
+		settings: map[model.Effect][]*Write{},
+		copies:   map[*Write]bool{},
+		choices:  map[result][]choice{},
 	}
 	var libraryCalls []*program.Value
 	for v := range p.Values() {
@@ -86,6 +88,14 @@ func (g *Graph) Calls(effects ...model.Effect) []*program.Value {
 		calls = append(calls, g.effects[effect]...)
 	}
 	return calls
+}
+
+// Count returns how many library calls may have one of the effects.
+func (g *Graph) Count(effects ...model.Effect) (n int) {
+	for _, effect := range effects {
+		n += len(g.effects[effect])
+	}
+	return n
 }
 
 // CallsYielding returns the library calls that have no effect but to yield a source.

@@ -111,6 +111,9 @@ func (g *Graph) WritesTo(v *program.Value) []*Write { return g.at[g.canonical(v)
 // WritesOf returns the writes whose place has field as its last.
 func (g *Graph) WritesOf(field *program.Symbol) []*Write { return g.byField[field] }
 
+// Settings returns the writes to the fields of libraries that have an effect.
+func (g *Graph) Settings(effect model.Effect) []*Write { return g.settings[effect] }
+
 // WritesBy returns the writes that an instruction makes.
 func (g *Graph) WritesBy(v *program.Value) []*Write { return g.byInstr[v] }
 
@@ -158,6 +161,9 @@ func (g *Graph) add(w *Write, target *program.Value, step *program.Symbol) {
 	g.byInstr[w.At] = append(g.byInstr[w.At], w)
 	if last := w.Path.LastField(); last != nil {
 		g.byField[last.Head] = append(g.byField[last.Head], w)
+		for _, row := range last.Head.Rows {
+			g.settings[row.Effect] = append(g.settings[row.Effect], w)
+		}
 	}
 }
 

@@ -117,28 +117,3 @@ func (v *Value) Data(row *model.Row) []*Value {
 	}
 	return values
 }
-
-// Reaching returns the functions that may run one of fns before they return, fns among them.
-func Reaching(fns []*Func) map[*Func]bool {
-	found := map[*Func]bool{}
-	for queue := fns[:len(fns):len(fns)]; len(queue) > 0; queue = queue[1:] {
-		if fn := queue[0]; !found[fn] {
-			found[fn] = true
-			for _, call := range fn.Callers {
-				if len(call.Targets()) > 0 {
-					queue = append(queue, call.Func())
-				}
-			}
-		}
-	}
-	return found
-}
-
-// FuncsOf returns the function of each value.
-func FuncsOf(values []*Value) []*Func {
-	funcs := make([]*Func, len(values))
-	for i, v := range values {
-		funcs[i] = v.Func()
-	}
-	return funcs
-}

@@ -21,7 +21,7 @@ type Boundary struct {
 }
 
 func (r *Roles) findBoundaries() {
-	plugins := len(r.Calls(model.Symbol)) > 0
+	plugins := r.Count(model.Symbol) > 0
 	for v := range r.Values() {
 		if !v.IsCall() || !v.HasPos() {
 			continue

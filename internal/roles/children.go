@@ -26,39 +26,54 @@ func (c *Child) Setting(effect model.Effect) []*flow.Write {
 }
 
 func (r *Roles) findChildren() {
-	var settings []*flow.Write
-	for _, w := range r.Writes {
-		if last := w.Path.LastField(); last != nil && w.Value != nil && isChildSetting(last.Head) {
-			settings = append(settings, w)
-		}
-	}
-	owners := map[*flow.Write][]*flow.Step{}
-	for _, w := range settings {
-		owners[w] = r.NearOrigins(flow.Ref{Value: w.Root, Path: r.ownerPath(w.Path)})
-	}
-
-	var starters []*program.Func
+	settings := r.indexSettings()
+	starts := r.Calls(model.Guest)
 	for _, start := range r.Calls(model.Start, model.Spawn, model.Exec) {
-		child := &Child{Start: start, Command: start}
-		holder := flow.Ref{Value: start.Args[len(start.Args)-1]}
-		origins := r.NearOrigins(holder)
+		origins := r.NearOrigins(flow.Ref{Value: start.Args[len(start.Args)-1]})
+		child := &Child{Start: start, Command: start, Settings: settings.of(start, origins)}
 		if start.Symbol.Row(model.Start) != nil {
 			child.Command = r.commandAmong(origins)
 		}
-		for _, w := range settings {
-			if r.Overlap(owners[w], origins) || w.At.Func() == start.Func() && w.Path.Head.Row(model.Isolate) != nil {
-				child.Settings = append(child.Settings, w)
-			}
-		}
 		if child.Evidence = r.toolEvidence(child); child.Evidence != "" {
-			r.Children = append(r.Children, child)
-			starters = append(starters, start.Func())
+			r.Children, starts = append(r.Children, child), append(starts, start)
 		}
 	}
-	for _, call := range r.Calls(model.Guest) {
-		starters = append(starters, call.Func())
+	r.starts = program.NewSites(starts...)
+}
+
+// childSettings are the stores to the fields of any Cmd or ProcAttr. The indexes hold places in all.
+type childSettings struct {
+	all       []*flow.Write
+	byOwner   *flow.Index[int]
+	isolating map[*program.Func][]int // these count for any child that their function starts
+}
+
+func (r *Roles) indexSettings() *childSettings {
+	s := &childSettings{byOwner: flow.NewIndex[int](r.Graph), isolating: map[*program.Func][]int{}}
+	for _, w := range r.Writes {
+		if last := w.Path.LastField(); last == nil || w.Value == nil || !isChildSetting(last.Head) {
+			continue
+		}
+		s.byOwner.Add(r.NearOrigins(flow.Ref{Value: w.Root, Path: r.ownerPath(w.Path)}), len(s.all))
+		if fn := w.At.Func(); w.Path.Head.Row(model.Isolate) != nil {
+			s.isolating[fn] = append(s.isolating[fn], len(s.all))
+		}
+		s.all = append(s.all, w)
 	}
-	r.starting = program.Reaching(starters)
+	return s
+}
+
+// of returns the settings of the command, made at one of the origins, that start runs.
+func (s *childSettings) of(start *program.Value, origins []*flow.Step) (settings []*flow.Write) {
+	places := slices.Clone(s.isolating[start.Func()])
+	for _, i := range s.byOwner.Like(origins...) {
+		places = append(places, i)
+	}
+	slices.Sort(places)
+	for _, i := range slices.Compact(places) {
+		settings = append(settings, s.all[i])
+	}
+	return settings
 }
 
 func isChildSetting(field *program.Symbol) bool {
@@ -118,14 +133,15 @@ func (r *Roles) StartsTool(call *program.Value) bool {
 		return false
 	}
 	if call.Op != ir.Apply && len(call.Symbol.Rows) > 0 {
-		return r.Row(call, nil, model.Guest) != nil || slices.ContainsFunc(r.Children, func(c *Child) bool { return c.Start == call })
+		return r.starts.Has(call)
 	}
-	return slices.ContainsFunc(call.Targets(), func(fn *program.Func) bool { return r.starting[fn] })
+	return slices.ContainsFunc(call.Targets(), r.starts.ReachedBy)
 }
 
-// startsToolItself reports whether a call is the start of a child, or of a function that makes one.
-func (r *Roles) startsToolItself(call *program.Value) bool {
-	return slices.ContainsFunc(r.Children, func(c *Child) bool { return c.Start == call || slices.Contains(call.Callees(), c.Start.Func()) })
+// startsChildItself reports whether a call is the start of a child, or of a function that makes one.
+func (r *Roles) startsChildItself(call *program.Value) bool {
+	isStart := func(v *program.Value) bool { return r.starts.Has(v) && v.Symbol.Row(model.Guest) == nil }
+	return isStart(call) || slices.ContainsFunc(call.Callees(), func(fn *program.Func) bool { return slices.ContainsFunc(fn.Values, isStart) })
 }
 
 // helpers are the programs that a runtime runs for its own ends.

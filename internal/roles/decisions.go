@@ -50,7 +50,7 @@ const (
 
 func (r *Roles) findDecisions() {
 	r.indexOutcomes()
-	r.decided = map[*program.Func]*Decision{}
+	r.decided, r.matches = map[*program.Func]*Decision{}, map[*program.Value]bool{}
 	claimed := map[*program.Func]bool{}
 	for _, fn := range r.Funcs {
 		if d := r.DecisionOf(fn); d != nil {
@@ -70,6 +70,9 @@ func (r *Roles) findDecisions() {
 		if d := r.decided[fn]; d != nil {
 			r.Decisions = append(r.Decisions, d)
 			funcs = append(funcs, fn)
+			for _, check := range d.Checks {
+				r.matches[check.Match.Value] = true
+			}
 		}
 	}
 	r.deciding = program.Reaching(funcs)

@@ -80,7 +80,7 @@ func (r *Roles) classifyWrite(op *LedgerOp, writer flow.Ref) {
 			// An importer may open the file with O_SYNC, unless it has no way to set it, or the program shows otherwise by syncing.
 			last := origin.Path.LastField()
 			canBeSet := last == nil || token.IsExported(last.Head.Base()) || len(r.WritesOf(last.Head)) > 0
-			synced = op.Kind == 0 && canBeSet && len(r.Calls(model.Sync)) == 0
+			synced = op.Kind == 0 && canBeSet && r.Count(model.Sync) == 0
 		case site.Op == ir.Param && op.IsNamed && op.Kind == 0 && origin.Passes(isWriterField):
 			synced = true
 		default:

@@ -3,16 +3,10 @@ package roles
 import (
 	"github.com/policylint/policylint/internal/flow"
 	"github.com/policylint/policylint/internal/ir"
-	"github.com/policylint/policylint/internal/program"
 )
 
-// enforced indexes where the maps, slices and objects that decisions read are allocated.
-type enforced struct {
-	bySite  map[*program.Value][]*flow.Step
-	unknown []*flow.Step // those that are parameters or package-level variables
-}
-
-func (r *Roles) enforcedMemory() *enforced {
+// enforcedMemory indexes where the maps, slices and objects that decisions read are allocated.
+func (r *Roles) enforcedMemory() *flow.Index[Read] {
 	p := r.Policy
 	if p.memory != nil {
 		return p.memory
@@ -29,31 +23,19 @@ func (r *Roles) enforcedMemory() *enforced {
 			refs = append(refs, ref)
 		}
 	}
-	p.memory = &enforced{bySite: map[*program.Value][]*flow.Step{}}
+	p.memory = flow.NewIndex[Read](r.Graph)
 	for _, origin := range r.Origins(refs...) {
-		if p.memory.bySite[origin.Value] = append(p.memory.bySite[origin.Value], origin); isShared(origin) {
-			p.memory.unknown = append(p.memory.unknown, origin)
-		}
+		p.memory.Add([]*flow.Step{origin}, p.readOf[origin.Start().Ref])
 	}
 	return p.memory
-}
-
-func isShared(origin *flow.Step) bool {
-	return origin.Value.Op == ir.Param || origin.Value.Op == ir.Global
 }
 
 // Enforced reports whether decisions read memory with one of the origins. It returns that origin, and the read.
 func (r *Roles) Enforced(origins []*flow.Step) (*flow.Step, Read) {
 	memory := r.enforcedMemory()
-	for _, ours := range origins {
-		candidates := memory.bySite[ours.Value]
-		if isShared(ours) {
-			candidates = memory.unknown
-		}
-		for _, theirs := range candidates {
-			if r.MayBeSame(ours, theirs) {
-				return ours, r.Policy.readOf[theirs.Start().Ref]
-			}
+	for _, origin := range origins {
+		for _, read := range memory.Like(origin) {
+			return origin, read
 		}
 	}
 	return nil, Read{}

@@ -25,11 +25,10 @@ func (r *Roles) Episodes() []*Episode {
 		return r.episodes
 	}
 	r.episodes = []*Episode{}
-	installing := r.installers().reaching
 	for _, entry := range r.Entries {
 		// Only a record shows that an API with no telling name is for running tools.
 		needsRecord := entry.Unnamed && !r.Strict
-		if !installing[entry.Func] || r.isPartOfOthers(entry) || needsRecord && !r.KeepsRecords(entry.Func) {
+		if !r.installers().ReachedBy(entry.Func) || r.isPartOfOthers(entry) || needsRecord && !r.KeepsRecords(entry.Func) {
 			continue
 		}
 		e := r.Episode(entry)
@@ -68,8 +67,8 @@ func (r *Roles) Episode(entry *Entry) *Episode {
 	installers := r.installers()
 	e := &Episode{Entry: entry}
 	var sites []flow.Ref
-	r.Descend(entry, func(f *program.Frame) bool { return installers.reaching[f.Callee] || r.queueing()[f.Callee] }, func(ref flow.Ref) {
-		if installers.candidates[ref.Value] {
+	r.Descend(entry, func(f *program.Frame) bool { return installers.ReachedBy(f.Callee) || r.queueing().ReachedBy(f.Callee) }, func(ref flow.Ref) {
+		if installers.Has(ref.Value) {
 			sites = append(sites, ref)
 		}
 		if ref.Value.IsCall() {
@@ -89,23 +88,9 @@ func (r *Roles) Episode(entry *Entry) *Episode {
 	return e
 }
 
-// sites are the instructions that may play some role, and the functions that may run one.
-type sites struct {
-	candidates map[*program.Value]bool
-	reaching   map[*program.Func]bool
-}
-
-func newSites(values []*program.Value) *sites {
-	s := &sites{candidates: map[*program.Value]bool{}, reaching: program.Reaching(program.FuncsOf(values))}
-	for _, v := range values {
-		s.candidates[v] = true
-	}
-	return s
-}
-
-func (r *Roles) installers() *sites {
+func (r *Roles) installers() *program.Sites {
 	if r.installSites == nil {
-		r.installSites = newSites(r.installCandidates())
+		r.installSites = program.NewSites(r.installCandidates()...)
 	}
 	return r.installSites
 }

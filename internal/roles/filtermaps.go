@@ -42,11 +42,11 @@ func (r *Roles) FilterMap(handle flow.Ref) (name string, sense Sense, ok bool) {
 	if declared || words.Rules.In(names...) && !counting.In(names...) {
 		return name, Unknown, true
 	}
-	if counting.In(names...) || len(r.Calls(model.Attach)) == 0 {
+	if counting.In(names...) || r.Count(model.Attach) == 0 {
 		return name, Unknown, false
 	}
 	// The program speaks for a map only where there are few; a large filter also keeps books.
-	isOneOfFew := len(r.Calls(model.MapPut)) <= 2
+	isOneOfFew := r.Count(model.MapPut) <= 2
 	return name, Unknown, words.Destination.In(names...) || networks.In(names...) || isOneOfFew && r.attachesFilter()
 }
 

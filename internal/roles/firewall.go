@@ -12,12 +12,12 @@ import (
 	"github.com/policylint/policylint/internal/words"
 )
 
-// queueing returns the functions that may queue a change to a firewall.
-func (r *Roles) queueing() map[*program.Func]bool {
-	if r.queuers == nil {
-		r.queuers = program.Reaching(program.FuncsOf(r.Calls(model.QueueAdd, model.QueueRemove, model.QueueReset)))
+// queueing returns the calls that queue a change to a firewall.
+func (r *Roles) queueing() *program.Sites {
+	if r.queueSites == nil {
+		r.queueSites = program.NewSites(r.Calls(model.QueueAdd, model.QueueRemove, model.QueueReset)...)
 	}
-	return r.queuers
+	return r.queueSites
 }
 
 // wordsOf returns the constant words among some strings, lists and structs.

@@ -42,7 +42,7 @@ var ledgerEffects = []model.Effect{
 	model.Write, model.WriteFile, model.Flush, model.Sync, model.Record, model.Query, model.Stage, model.Commit, model.Remote,
 }
 
-func (r *Roles) ledgerCandidates() *sites {
+func (r *Roles) ledgerCandidates() *program.Sites {
 	if r.ledgerSites != nil {
 		return r.ledgerSites
 	}
@@ -57,7 +57,7 @@ func (r *Roles) ledgerCandidates() *sites {
 			found = append(found, v)
 		}
 	}
-	r.ledgerSites = newSites(found)
+	r.ledgerSites = program.NewSites(found...)
 	return r.ledgerSites
 }
 
@@ -71,7 +71,7 @@ func (r *Roles) mayBeFile(writer *program.Value) bool {
 }
 
 // KeepsRecords reports whether fn may run a ledger operation.
-func (r *Roles) KeepsRecords(fn *program.Func) bool { return r.ledgerCandidates().reaching[fn] }
+func (r *Roles) KeepsRecords(fn *program.Func) bool { return r.ledgerCandidates().ReachedBy(fn) }
 
 // standsForLedger reports whether a call out of sight is handed data and can do little with it but keep it.
 func (r *Roles) standsForLedger(call *program.Value) bool {
@@ -127,9 +127,9 @@ func (r *Roles) findLedgerOps(e *Episode) {
 	r.Descend(e.Entry, func(f *program.Frame) bool {
 		fn := f.Callee
 		_, isDeclared := r.declared.lookup("ledger", fn.Symbol)
-		return l.reaching[fn] && isNear(f, installing) && !isLogging(fn) && !isDeclared
+		return l.ReachedBy(fn) && isNear(f, installing) && !isLogging(fn) && !isDeclared
 	}, func(at flow.Ref) {
-		if l.candidates[at.Value] {
+		if l.Has(at.Value) {
 			if op := r.ledgerOpAt(at); op != nil {
 				e.Ledger = append(e.Ledger, op)
 			}

@@ -17,7 +17,7 @@ type Policy struct {
 
 	byField    map[*program.Symbol]*Cell
 	containers map[*program.Type]bool // the types of the maps, slices and pointers that are read
-	memory     *enforced
+	memory     *flow.Index[Read]
 	readOf     map[flow.Ref]Read
 	aliases    map[flow.Ref]Read
 }

@@ -58,7 +58,7 @@ func (r *Roles) Replays(e *Episode, in *Install) bool {
 
 func (r *Roles) comesFromLedger(leaf *flow.Step) bool {
 	switch site := leaf.Site(); {
-	case r.Row(site, nil, model.Restore) != nil && len(r.Calls(model.Query, model.Record, model.Stage)) > 0:
+	case r.Row(site, nil, model.Restore) != nil && r.Count(model.Query, model.Record, model.Stage) > 0:
 		return true
 	case site.Op == ir.Invoke && site.IsOpaque():
 		store := site.Args[0]
@@ -70,7 +70,7 @@ func (r *Roles) comesFromLedger(leaf *flow.Step) bool {
 }
 
 func (r *Roles) isUsedAsLedger(iface *program.Type) bool {
-	for v := range r.ledgerCandidates().candidates {
+	for _, v := range r.ledgerCandidates().All {
 		if v.Op == ir.Invoke && v.Args[0].Type == iface && v.Symbol.Pkg != nil {
 			return true
 		}
@@ -98,7 +98,7 @@ func (r *Roles) recordedFiles() []string {
 
 // HasLedger reports whether a package keeps records itself.
 func (r *Roles) HasLedger(pkg *program.Package) bool {
-	for v := range r.ledgerCandidates().candidates {
+	for _, v := range r.ledgerCandidates().All {
 		if v.Func().Pkg != pkg || !v.IsCall() {
 			continue
 		}

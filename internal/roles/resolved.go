@@ -25,11 +25,11 @@ func (r *Roles) onlyResolves(in *Install) bool {
 
 // looksUpNames reports whether a value is the result of a function that resolves names.
 func (r *Roles) looksUpNames(v *program.Value) bool {
-	if r.resolvers == nil {
-		r.resolvers = program.Reaching(program.FuncsOf(r.CallsYielding(model.Resolved)))
+	if r.lookupSites == nil {
+		r.lookupSites = program.NewSites(r.CallsYielding(model.Resolved)...)
 	}
 	call, _ := v.Source()
-	return v.Type.Kind == ir.Slice && slices.ContainsFunc(call.Callees(), func(fn *program.Func) bool { return r.resolvers[fn] })
+	return v.Type.Kind == ir.Slice && slices.ContainsFunc(call.Callees(), r.lookupSites.ReachedBy)
 }
 
 func namesLookup(function string) bool { return resolves.Starts(function) && resolvable.In(function) }

@@ -24,20 +24,21 @@ type Roles struct {
 	Policy     *Policy
 
 	declared  declarations
-	starting  map[*program.Func]bool // functions that may start a tool
+	starts    *program.Sites // of children and guests
 	live      map[*program.Func]bool
 	entriesOf map[*program.Func][]*Entry
 	outcomes  outcomes
 	decided   map[*program.Func]*Decision
-	deciding  map[*program.Func]bool // decisions, and the functions that may call one
+	matches   map[*program.Value]bool // the operations in which decisions make their checks
+	deciding  map[*program.Func]bool  // decisions, and the functions that may call one
 
 	// What is worked out when it is first asked for.
 	levers        []Lever
 	episodes      []*Episode
-	installSites  *sites
-	ledgerSites   *sites
-	resolvers     map[*program.Func]bool // functions that may look up a name
-	queuers       map[*program.Func]bool // functions that may queue a change to a firewall
+	installSites  *program.Sites
+	ledgerSites   *program.Sites
+	lookupSites   *program.Sites // of names
+	queueSites    *program.Sites
 	recordedPaths []string
 
 	// Answers that are remembered.

@@ -55,7 +55,7 @@ func (r *Roles) startsToolBeside(e *Episode, in *Install, ref flow.Ref) bool {
 		if start == v || !r.StartsTool(start) || ref.Frame == nil && !e.Covers(start) {
 			return false
 		}
-		return v.Precedes(start) || needsChild && start.Dominates(v) && r.startsToolItself(start)
+		return v.Precedes(start) || needsChild && start.Dominates(v) && r.startsChildItself(start)
 	})
 }
 

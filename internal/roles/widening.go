@@ -174,9 +174,6 @@ func (r *Roles) remembersVerdict(in *Install) bool {
 
 func (r *Roles) isVerdict(value flow.Ref) bool {
 	return r.Find(flow.Query{Visit: func(s *flow.Step) bool { return !s.Value.Type.IsReference() || s.Path != nil }}, value, func(s *flow.Step) bool {
-		return slices.ContainsFunc(s.Site().Callees(), func(fn *program.Func) bool { return r.decided[fn] != nil }) && !s.Value.Type.IsReference() ||
-			slices.ContainsFunc(r.Decisions, func(d *Decision) bool {
-				return slices.ContainsFunc(d.Checks, func(c *Check) bool { return c.Match.Value == s.Value })
-			})
+		return r.matches[s.Value] || !s.Value.Type.IsReference() && r.CallsDecision(s.Site())
 	}) != nil
 }

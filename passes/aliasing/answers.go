@@ -61,7 +61,7 @@ func (sv *supervisor) answerIn(ref flow.Ref, depth int) (a answer) {
 		return 0
 	}
 	for _, callee := range v.Callees() {
-		if !sv.answering[callee] {
+		if !sv.answering.ReachedBy(callee) {
 			continue
 		}
 		inner := sv.Enter(ref.Frame, v, callee)
@@ -116,7 +116,7 @@ func (sv *supervisor) resumeAfter(edge program.Edge, goOns, takeOvers []*program
 func (sv *supervisor) defaultResume(at *program.Value, depth int) *program.Value {
 	fn := at.Func()
 	for _, v := range sv.sites(fn, func(a answer) bool { return a == continues }) {
-		if v.Op == ir.Store && v.Dominates(at) || v.IsCall() && at.IsCall() && at.Precedes(v) && len(sv.Calls(model.Continue)) > 0 {
+		if v.Op == ir.Store && v.Dominates(at) || v.IsCall() && at.IsCall() && at.Precedes(v) && sv.Count(model.Continue) > 0 {
 			return v
 		}
 	}

@@ -22,7 +22,7 @@ type supply struct {
 
 // checkBorrowed finds policy that keeps memory which a tool supplied and can still write.
 func checkBorrowed(s *check.Subject) {
-	if len(s.Policy.Cells) == 0 || len(s.Boundaries) == 0 && len(s.Calls(model.Guest, model.HostFunction, model.Symbol)) == 0 && !hasGuestMemory(s) {
+	if len(s.Policy.Cells) == 0 || len(s.Boundaries) == 0 && s.Count(model.Guest, model.HostFunction, model.Symbol) == 0 && !hasGuestMemory(s) {
 		return
 	}
 	sup := findSupply(s)

@@ -14,7 +14,7 @@ import (
 // A handover is a way in which a tool gets a descriptor.
 type handover struct {
 	site    *program.Value // the line to change
-	moments []*program.Value
+	moments *program.Sites // at which the tool gets it
 	origins []*flow.Step
 	how     string
 	leaks   *model.Row // set if the descriptor merely lacks close-on-exec
@@ -38,16 +38,17 @@ func findHandovers(s *check.Subject) (found []*handover) {
 				ref.Path = s.Prepend(flow.Elem, nil)
 			}
 			how := "in " + w.Path.LastField().Head.String()
-			found = append(found, &handover{site: w.At, moments: []*program.Value{child.Start}, origins: filesOf(s, ref), how: how})
+			found = append(found, &handover{site: w.At, moments: program.NewSites(child.Start), origins: filesOf(s, ref), how: how})
 		}
 	}
 	for _, call := range s.Calls(model.Pass) {
 		fds := flow.Ref{Value: call.Data(call.Symbol.Row(model.Pass))[0], Path: s.Prepend(flow.Elem, nil)}
-		found = append(found, &handover{site: call, moments: []*program.Value{call}, origins: filesOf(s, fds), how: "over a socket"})
+		found = append(found, &handover{site: call, moments: program.NewSites(call), origins: filesOf(s, fds), how: "over a socket"})
 	}
 	if len(starts) == 0 {
 		return found
 	}
+	anyStart := program.NewSites(starts...)
 	for _, call := range s.Calls(model.Open, model.Memfd, model.Dup) {
 		row := s.Row(call, nil, model.Open, model.Memfd, model.Dup)
 		if flags := s.Flags(flow.Ref{Value: call}, row); row.Mask == 0 || flags.Value != nil && !s.LacksBits(flags, row.Mask) {
@@ -58,7 +59,7 @@ func findHandovers(s *check.Subject) (found []*handover) {
 			fd = call.Operand(row.Subject)
 		}
 		const how = "because it is not close-on-exec"
-		found = append(found, &handover{site: call, moments: starts, origins: s.Origins(flow.Ref{Value: fd}), how: how, leaks: row})
+		found = append(found, &handover{site: call, moments: anyStart, origins: s.Origins(flow.Ref{Value: fd}), how: how, leaks: row})
 	}
 	return found
 }
@@ -80,28 +81,4 @@ func filesOf(s *check.Subject, fds flow.Ref) []*flow.Step {
 		}}, file.With(file.Site().Operand(row.Subject)))
 	}
 	return files
-}
-
-// exposure returns the hand-over by which a tool can write the file that an origin opens, or nil.
-func exposure(s *check.Subject, handovers []*handover, file *flow.Step) *handover {
-	for _, h := range handovers {
-		theirs, _ := s.Common(h.origins, []*flow.Step{file})
-		if theirs != nil && isWritable(s, file) && !isProtected(s, file, h) {
-			return h
-		}
-	}
-	return nil
-}
-
-// isWritable reports whether a descriptor lets its holder write. A memfd can always be reopened for that.
-func isWritable(s *check.Subject, file *flow.Step) bool {
-	switch row := s.Row(file.Site(), file.Frame, model.Memfd, model.Create, model.Open); {
-	case row == nil:
-		return false
-	case row.Effect != model.Open:
-		return true
-	default:
-		flags := s.Flags(file.Ref, row)
-		return s.MayHaveBits(flags, oWriteOnly) || s.MayHaveBits(flags, oReadWrite)
-	}
 }

@@ -15,8 +15,8 @@ import (
 
 type supervisor struct {
 	*check.Subject
-	answering map[*program.Func]bool
-	reading   map[*program.Func]bool
+	answering *program.Sites
+	reading   *program.Sites
 	flaws     []flaw
 	answers   map[*program.Value]answer
 }
@@ -26,26 +26,24 @@ func checkDoubleFetch(s *check.Subject) {
 	if len(s.Replies) == 0 {
 		return
 	}
-	var answering, reading []*program.Func
+	answering := s.Calls(model.Refuse)
 	for _, reply := range s.Replies {
-		answering = append(answering, reply.At.Func())
+		answering = append(answering, reply.At)
 	}
-	for _, call := range s.Calls(model.Refuse) {
-		answering = append(answering, call.Func())
-	}
+	var reading []*program.Value
 	for _, call := range s.Calls(model.PeekMemory, model.ReadAt) {
 		for _, w := range s.WritesBy(call) {
 			if s.ReadsToolMemory(&flow.Step{Ref: flow.Ref{Value: call}, Write: w}) {
-				reading = append(reading, call.Func())
+				reading = append(reading, call)
 			}
 		}
 	}
 	if len(reading) == 0 {
 		return
 	}
-	sv := &supervisor{Subject: s, answering: program.Reaching(answering), reading: program.Reaching(reading), answers: map[*program.Value]answer{}}
+	sv := &supervisor{Subject: s, answering: program.NewSites(answering...), reading: program.NewSites(reading...), answers: map[*program.Value]answer{}}
 	for _, fn := range s.Funcs {
-		if sv.answering[fn] {
+		if sv.answering.ReachedBy(fn) {
 			sv.check(fn)
 		}
 	}
@@ -176,7 +174,7 @@ func (sv *supervisor) carriesJudgement(s *flow.Step) bool {
 }
 
 func (sv *supervisor) onlyReads(fn *program.Func) bool {
-	return sv.reading[fn] && !sv.LeadsToDecision(fn)
+	return sv.reading.ReachedBy(fn) && !sv.LeadsToDecision(fn)
 }
 
 // isJudgedData reports whether a step has left the verdict for the data behind it. Branches there do not choose the verdict.

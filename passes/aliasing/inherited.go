@@ -22,13 +22,14 @@ func checkInherited(s *check.Subject) {
 	if len(handovers) == 0 {
 		return
 	}
+	exposed := newExposures(s, handovers)
 	walkInputs(s, func(step *flow.Step, read roles.Read) bool {
 		if s.Row(step.Site(), nil, model.Map) != nil {
 			return false // that is policy-mapped
 		}
 		if row := s.Row(step.Site(), step.Frame, model.ReadFile, model.Open); row != nil && isRepeated(s, step) {
 			for _, path := range s.Texts(step.With(step.Site().Operand(row.Subject))) {
-				if h, file := writableHandover(s, handovers, path); h != nil {
+				if h, file := exposed.ofPath(path); h != nil {
 					reportInherited(s, h, file, step, read)
 				}
 			}
@@ -36,26 +37,13 @@ func checkInherited(s *check.Subject) {
 		mayBeHandle := step.Value.Type.Kind == ir.Int || step.Value.Type.IsLibrary()
 		if step.Via == flow.Computed && mayBeHandle && isRepeated(s, step.From) {
 			for _, file := range s.Origins(step.Ref) {
-				if h := exposure(s, handovers, file); h != nil {
+				if h := exposed.ofFile(file); h != nil {
 					reportInherited(s, h, file, step.From, read)
 				}
 			}
 		}
 		return s.Row(step.Site(), nil, model.ReadFile, model.Open) == nil
 	})
-}
-
-// writableHandover returns the hand-over of a descriptor that is open for writing on the file at path.
-func writableHandover(s *check.Subject, handovers []*handover, path string) (*handover, *flow.Step) {
-	for _, h := range handovers {
-		for _, file := range h.origins {
-			opens := isSpecific(path) && s.Row(file.Site(), nil, model.Open, model.Create) != nil
-			if opens && slices.Contains(s.Texts(file.With(file.Value)), path) && exposure(s, []*handover{h}, file) != nil {
-				return h, file
-			}
-		}
-	}
-	return nil, nil
 }
 
 func reportInherited(s *check.Subject, h *handover, file, reread *flow.Step, read roles.Read) {
@@ -74,7 +62,7 @@ func reportInherited(s *check.Subject, h *handover, file, reread *flow.Step, rea
 	if h.leaks != nil {
 		f.Remedy = "Make the descriptor close-on-exec: add O_CLOEXEC or MFD_CLOEXEC, or duplicate it with F_DUPFD_CLOEXEC."
 		f.Fix = closeOnExecFix(h)
-		t.Add(h.moments[0], "the tool starts here, with every descriptor that is not close-on-exec")
+		t.Add(h.moments.All[0], "the tool starts here, with every descriptor that is not close-on-exec")
 	} else {
 		t.Add(h.site, "the tool gets its descriptor %s", h.how)
 	}

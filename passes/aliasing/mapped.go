@@ -2,7 +2,6 @@ package aliasing
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/policylint/policylint/internal/check"
@@ -15,10 +14,10 @@ import (
 
 // checkMapped finds policy that decisions read in place from a mapping whose backing a tool can write.
 func checkMapped(s *check.Subject) {
-	if len(s.Calls(model.Map, model.MapShared)) == 0 {
+	if s.Count(model.Map, model.MapShared) == 0 {
 		return
 	}
-	handovers := findHandovers(s)
+	b := &backings{newExposures(s, findHandovers(s)), findRoots(s), findTellings(s)}
 	walkEnforced(s, func(step *flow.Step, read roles.Read) bool {
 		call := step.Site()
 		row := s.Row(call, step.Frame, model.Map, model.MapShared)
@@ -28,7 +27,7 @@ func checkMapped(s *check.Subject) {
 		var t check.Trace
 		why := "it is System V memory, which any process of the same user can attach"
 		if row.Effect == model.Map {
-			why = backingFlaw(s, handovers, step.With(call), row, &t)
+			why = b.flaw(step.With(call), row, &t)
 		}
 		if why != "" {
 			t.Add(call, "it is mapped here; PROT_READ and MAP_PRIVATE do not stop later writes from showing")
@@ -45,13 +44,21 @@ func checkMapped(s *check.Subject) {
 	})
 }
 
-// backingFlaw says how a tool can write the file behind a mapping, or returns "".
-func backingFlaw(s *check.Subject, handovers []*handover, mapping flow.Ref, row *model.Row, t *check.Trace) string {
+// backings holds the ways in which a tool can get at the file behind a mapping.
+type backings struct {
+	*exposures
+	roots    []*root
+	tellings []telling
+}
+
+// flaw says how a tool can write the file behind a mapping, or returns "".
+func (b *backings) flaw(mapping flow.Ref, row *model.Row, t *check.Trace) string {
+	s := b.Subject
 	if s.MayHaveBits(s.Flags(mapping, row), row.Mask) {
 		return ""
 	}
 	for _, file := range s.Origins(mapping.With(mapping.Value.Operand(row.Subject))) {
-		if h := exposure(s, handovers, file); h != nil {
+		if h := b.ofFile(file); h != nil {
 			t.Add(file.Value, "the file is made here, and is not sealed")
 			t.Add(h.site, "the tool gets its descriptor %s", h.how)
 			return "it gets the descriptor " + h.how
@@ -60,7 +67,7 @@ func backingFlaw(s *check.Subject, handovers []*handover, mapping flow.Ref, row 
 			continue
 		}
 		for _, path := range s.Texts(file.With(file.Value)) {
-			if why, at := pathFlaw(s, handovers, path); why != "" {
+			if why, at := b.pathFlaw(path); why != "" {
 				t.Add(file.Value, "%s is opened here", flow.Readable(path))
 				if at != nil {
 					t.Add(at, "%s", why)
@@ -72,29 +79,44 @@ func backingFlaw(s *check.Subject, handovers []*handover, mapping flow.Ref, row 
 	return ""
 }
 
-func pathFlaw(s *check.Subject, handovers []*handover, path string) (why string, at *program.Value) {
+func (b *backings) pathFlaw(path string) (why string, at *program.Value) {
 	if strings.HasPrefix(path, "/dev/shm") {
 		return "the file is in /dev/shm", nil
 	}
-	if root := writableRoot(s, path); root != nil {
+	if root := nearestRoot(b.roots, path); root != nil {
 		return "the file lies under " + root.describe(), root.site
 	}
-	if h, _ := writableHandover(s, handovers, path); h != nil {
+	if h, _ := b.ofPath(path); h != nil {
 		return "it gets the file, open for writing, " + h.how, h.site
 	}
-	for _, child := range s.Children {
-		var told []flow.Ref
-		for _, w := range child.Setting(model.Environment) {
-			told = append(told, flow.Ref{Value: w.Value})
-		}
-		if child.Command != nil && child.Command.Symbol.Row(model.Command) != nil {
-			told = append(told, flow.Ref{Value: child.Command.Data(child.Command.Symbol.Row(model.Command))[0]})
-		}
-		for _, ref := range told {
-			if slices.ContainsFunc(s.Words(ref), func(word string) bool { return isSpecific(path) && strings.HasSuffix(word, path) }) {
-				return "it is told the path of the file", ref.Value
-			}
+	for _, t := range b.tellings {
+		if isSpecific(path) && strings.HasSuffix(t.word, path) {
+			return "it is told the path of the file", t.list
 		}
 	}
 	return "", nil
+}
+
+// A telling is one of a child's arguments or environment variables.
+type telling struct {
+	word string
+	list *program.Value
+}
+
+func findTellings(s *check.Subject) (found []telling) {
+	for _, child := range s.Children {
+		var lists []*program.Value
+		for _, w := range child.Setting(model.Environment) {
+			lists = append(lists, w.Value)
+		}
+		if child.Command != nil && child.Command.Symbol.Row(model.Command) != nil {
+			lists = append(lists, child.Command.Data(child.Command.Symbol.Row(model.Command))[0])
+		}
+		for _, list := range lists {
+			for _, word := range s.Words(flow.Ref{Value: list}) {
+				found = append(found, telling{word, list})
+			}
+		}
+	}
+	return found
 }

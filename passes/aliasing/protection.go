@@ -19,37 +19,54 @@ type protection struct {
 
 func (p protection) isExposed() bool { return p.made && p.seals&allSeals != allSeals && !p.closed }
 
-// isProtected reports whether a file is sealed, with the errors checked, or closed before the tool gets it.
-func isProtected(s *check.Subject, file *flow.Step, h *handover) bool {
-	made := file.Site()
-	if h.leaks != nil {
-		made = h.site
-	}
-	acts := func(call *program.Value, row *model.Row) bool {
+// guards are the calls that may protect a file.
+type guards struct {
+	seals  *flow.Index[*program.Value]         // by the origin of the file
+	closes map[*program.Value][]*program.Value // by the call that makes the descriptor
+}
+
+func findGuards(s *check.Subject) *guards {
+	g := &guards{flow.NewIndex[*program.Value](s.Graph), map[*program.Value][]*program.Value{}}
+	for _, call := range s.Calls(model.Seal, model.Close) {
+		row := s.Row(call, nil, model.Seal, model.Close)
 		subject := flow.Ref{Value: call.Operand(row.Subject)}
-		if row.Effect != model.Close {
-			return s.Overlap(s.Origins(subject), []*flow.Step{file})
+		if row.Effect == model.Seal {
+			g.seals.Add(s.Origins(subject), call)
+			continue
 		}
-		// A duplicate is closed on its own.
-		closes := s.Find(flow.Query{Heap: true, Ascend: true, Visit: func(step *flow.Step) bool { return s.Row(step.Site(), nil, model.Dup) == nil }},
-			subject, func(step *flow.Step) bool { return step.Site() == made })
-		return h.leaks != nil && closes != nil
+		s.Walk(flow.Query{Heap: true, Ascend: true, Visit: func(step *flow.Step) bool {
+			made := s.Row(step.Site(), nil, model.Open, model.Memfd, model.Dup)
+			if made != nil {
+				g.closes[step.Site()] = append(g.closes[step.Site()], call)
+			}
+			return made == nil || made.Effect != model.Dup // a duplicate is closed on its own
+		}}, subject)
 	}
-	guards := slices.DeleteFunc(s.Calls(model.Seal, model.Close), func(call *program.Value) bool {
-		return !acts(call, s.Row(call, nil, model.Seal, model.Close))
-	})
-	return isGuarded(s, made, guards, h.moments)
+	return g
+}
+
+// isProtected reports whether a file is sealed, with the errors checked, or closed before the tool gets it.
+func (e *exposures) isProtected(file *flow.Step, h *handover) bool {
+	made := file.Site()
+	var calls []*program.Value
+	for _, seal := range e.guards().seals.Like(file) {
+		calls = append(calls, seal)
+	}
+	if h.leaks != nil {
+		made, calls = h.site, append(calls, e.guards().closes[h.site]...)
+	}
+	return isGuarded(e.Subject, made, calls, h.moments)
 }
 
 // isGuarded reports whether, on every path from where something is made, the guards succeed before any of the moments.
 // It widens its view caller by caller, until all paths that go on are guarded or there is no caller left.
-func isGuarded(s *check.Subject, made *program.Value, guards, moments []*program.Value) bool {
+func isGuarded(s *check.Subject, made *program.Value, guards []*program.Value, moments *program.Sites) bool {
 	if len(guards) == 0 {
 		return false
 	}
-	funcs := program.FuncsOf(slices.Concat(guards, moments, []*program.Value{made}))
-	relevant, exposed, met := program.Reaching(funcs), false, false
-	x := &paths.Explorer[protection]{Graph: s.Graph, Enters: func(fn *program.Func) bool { return relevant[fn] }}
+	events := program.NewSites(append(slices.Clip(guards), made)...)
+	exposed, met := false, false
+	x := &paths.Explorer[protection]{Graph: s.Graph, Enters: func(fn *program.Func) bool { return events.ReachedBy(fn) || moments.ReachedBy(fn) }}
 	x.Step = func(ref flow.Ref, at protection) []paths.Outcome[protection] {
 		v, after := ref.Value, at
 		switch {
@@ -57,9 +74,9 @@ func isGuarded(s *check.Subject, made *program.Value, guards, moments []*program
 			return paths.Either(protection{made: true}, protection{})
 		case v == made:
 			after = protection{made: true}
-		case slices.Contains(moments, v):
+		case moments.Has(v):
 			met, exposed = true, exposed || at.isExposed()
-		case !slices.Contains(guards, v):
+		case !events.Has(v):
 			return nil
 		case s.Row(v, ref.Frame, model.Close) != nil:
 			after.closed = true

@@ -79,8 +79,6 @@ func absolute(file string) string {
 	return path.Clean(file)
 }
 
-func writableRoot(s *check.Subject, file string) *root { return nearestRoot(findRoots(s), file) }
-
 // nearestRoot returns the writable root that holds a file, unless a read-only one covers it more closely.
 func nearestRoot(roots []*root, file string) *root {
 	if file == "" {

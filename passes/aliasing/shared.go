@@ -44,7 +44,7 @@ func settled(done map[*reach]bool, at *reach, report func() bool) bool {
 
 // onlyObeys reports whether every tool behind a boundary is in sight, and reads what it is given in order to obey it.
 func onlyObeys(s *check.Subject, b *roles.Boundary) bool {
-	if !b.At.IsCall() || b.At.IsOpaque() || len(s.Calls(model.Symbol)) > 0 {
+	if !b.At.IsCall() || b.At.IsOpaque() || s.Count(model.Symbol) > 0 {
 		return false
 	}
 	if t := b.At.Args[0].Type.Symbol; t == nil || t.Pkg == nil || t.Pkg.Name != "main" && token.IsExported(t.Name) {

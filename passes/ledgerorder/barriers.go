@@ -41,8 +41,8 @@ func (r *resumption) barrierFor(p *proof) string {
 	for _, ref := range flow.Stack(p.install.At) {
 		near[ref.Value.Func().Pkg] = true
 	}
-	for _, v := range r.sites {
-		applies := r.isBarrier(v) && (near[v.Func().Pkg] || r.Declares("barrier", v))
+	for _, v := range r.barriers {
+		applies := near[v.Func().Pkg] || r.Declares("barrier", v)
 		if applies && !words.Destroying.In(v.Func().Outermost().Name()) && !slices.Contains(p.install.At.Frame.Calls(), v) {
 			return roles.CalledName(v)
 		}

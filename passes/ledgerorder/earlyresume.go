@@ -39,15 +39,17 @@ func checkEarlyResume(s *check.Subject) {
 		return
 	}
 	r := &resumption{Subject: s}
+	var events []*program.Value
 	for v := range s.Values() {
 		if r.mayResume(v) || r.isBarrier(v) || s.ReplyAt(v) != 0 {
-			r.sites = append(r.sites, v)
+			events = append(events, v)
 		}
 	}
-	if !slices.ContainsFunc(r.sites, r.mayResume) {
+	if !slices.ContainsFunc(events, r.mayResume) {
 		return
 	}
-	r.reaching = program.Reaching(program.FuncsOf(r.sites))
+	r.events = program.NewSites(events...)
+	r.barriers = slices.DeleteFunc(slices.Clone(events), func(v *program.Value) bool { return !r.isBarrier(v) })
 	for _, e := range s.Episodes() {
 		for _, in := range e.Installs {
 			r.check(&proof{Subject: s, episode: e, install: in, nonEmpty: map[flow.Ref]bool{}})
@@ -57,8 +59,8 @@ func checkEarlyResume(s *check.Subject) {
 
 type resumption struct {
 	*check.Subject
-	sites    []*program.Value
-	reaching map[*program.Func]bool
+	events   *program.Sites // the releases, barriers and replies
+	barriers []*program.Value
 }
 
 func (r *resumption) check(p *proof) {
@@ -117,7 +119,7 @@ func (r *resumption) check(p *proof) {
 			return nil
 		}
 		return paths.Stay(at)
-	}, func(fn *program.Func) bool { return r.reaching[fn] })
+	}, r.events.ReachedBy)
 	run(x, p.episode, release{})
 }
 

@@ -164,8 +164,7 @@ func (p *proof) settle(ref flow.Ref, at progress, op *roles.LedgerOp) (results [
 
 // commitsAreVolatile reports whether the program turns syncing off for its database.
 func (p *proof) commitsAreVolatile() bool {
-	return slices.ContainsFunc(p.Writes, func(w *flow.Write) bool {
-		last := w.Path.LastField()
-		return last != nil && last.Head.Row(model.NoSync) != nil && w.Value != nil && w.Value.Op == ir.Const && !w.Value.IsZero()
+	return slices.ContainsFunc(p.Settings(model.NoSync), func(w *flow.Write) bool {
+		return w.Value != nil && w.Value.Op == ir.Const && !w.Value.IsZero()
 	})
 }

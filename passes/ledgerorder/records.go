@@ -34,7 +34,7 @@ type report struct {
 
 // checkRecords judges the record of every live install that may widen.
 func checkRecords(s *check.Subject) {
-	var reports []*report
+	reports := map[*program.Func][]*report{}
 	owed := map[*program.Func]bool{} // APIs that are reported in place, so that their callers need not be
 	episodes := slices.Clone(s.Episodes())
 	slices.SortStableFunc(episodes, func(a, b *roles.Episode) int { return rank(a) - rank(b) })
@@ -51,11 +51,14 @@ func checkRecords(s *check.Subject) {
 			if f.record == nil && e.API {
 				owed[e.Func] = true
 			}
-			reports = add(reports, e, in, f, place(s, in, f))
+			site := place(s, in, f)
+			reports[site.Func()] = add(reports[site.Func()], e, in, f, site)
 		}
 	}
-	for _, r := range reports {
-		s.Report(r.site, finding.Finding{Rule: r.rule, Message: r.message, Trace: r.trace, Remedy: r.remedy})
+	for _, fn := range s.Funcs {
+		for _, r := range reports[fn] {
+			s.Report(r.site, finding.Finding{Rule: r.rule, Message: r.message, Trace: r.trace, Remedy: r.remedy})
+		}
 	}
 }
 
@@ -124,7 +127,7 @@ func dispatches(call *program.Value, callee *program.Func) bool {
 
 var handling = words.Of("handle dispatch serve")
 
-// add merges installs that follow one another in a function, since they have one cause.
+// add adds to the reports of the function of site. It merges installs that follow one another, since they have one cause.
 func add(reports []*report, e *roles.Episode, in *roles.Install, f *flaw, site *program.Value) []*report {
 	var steps check.Trace
 	steps.Calls(in.At.Frame.Calls()[depthOf(in, site):])
@@ -132,7 +135,7 @@ func add(reports []*report, e *roles.Episode, in *roles.Install, f *flaw, site *
 
 	for _, r := range reports {
 		follows := r.site.Precedes(site) || site.Precedes(r.site) || e.API && r.entry == e.Entry
-		if r.site == site || r.rule == f.rule && r.site.Func() == site.Func() && follows {
+		if r.site == site || r.rule == f.rule && follows {
 			if last := steps[len(steps)-1]; !slices.Contains(r.trace, last) {
 				r.trace = append(r.trace, steps...)
 			}

@@ -35,7 +35,7 @@ func (r *resumption) holdsRelease(fn *program.Func) bool {
 func (r *resumption) resumes(ref flow.Ref) bool {
 	v := ref.Value
 	switch {
-	case !slices.Contains(r.sites, v) || !r.mayResume(v):
+	case !r.events.Has(v) || !r.mayResume(v):
 		return false
 	case r.Row(v, nil, model.Resume) != nil:
 		return r.Row(v, ref.Frame, model.Resume) != nil

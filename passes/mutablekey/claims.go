@@ -50,7 +50,7 @@ func (t *tracer) decodedClaim(s *flow.Step, field *program.Symbol) *origin {
 // isRequestText reports whether a step reads a field of a request for egress, other than a number.
 func (t *tracer) isRequestText(s *flow.Step) bool {
 	field := s.Value.Symbol
-	return (requests.Ends(field.Qualifier()) || t.isMessage(field.Owner)) && s.Value.Type.Deref().Kind != ir.Int &&
+	return (requests.Ends(field.Qualifier()) || t.messages[field.Owner]) && s.Value.Type.Deref().Kind != ir.Int &&
 		asksForEgress(t.Prepend(field, nil)) && !t.isKeptFromSetUp(s)
 }
 
@@ -80,12 +80,20 @@ func claim(s *flow.Step, name string, t *program.Type) *origin {
 // requests name the types of what a tool sends.
 var requests = words.Of("request req message msg hello handshake claim query arg param input call")
 
-// isMessage reports whether a library fills values of a type for a handler, as RPC servers do.
-func (t *tracer) isMessage(owner *program.Type) bool {
-	return slices.ContainsFunc(t.Entries, func(e *roles.Entry) bool {
-		isHandler := !e.API && e.Loop == nil && !e.Stored
-		return isHandler && slices.ContainsFunc(e.Func.Params, func(p *program.Value) bool { return !p.IsReceiver() && p.Type.Deref() == owner })
-	})
+// messageTypes returns the types that a library fills for a handler, as RPC servers do.
+func messageTypes(entries []*roles.Entry) map[*program.Type]bool {
+	types := map[*program.Type]bool{}
+	for _, e := range entries {
+		if e.API || e.Loop != nil || e.Stored {
+			continue
+		}
+		for _, p := range e.Func.Params {
+			if !p.IsReceiver() {
+				types[p.Type.Deref()] = true
+			}
+		}
+	}
+	return types
 }
 
 // asksForEgress reports whether the message that holds a field also names a destination.

@@ -40,6 +40,7 @@ type tracer struct {
 	clean    map[place]bool          // what earlier traces found to lead to nothing
 	files    map[*program.Value]bool // whether a decoder's input is a file
 	procs    map[*program.Package]bool
+	messages map[*program.Type]bool
 	steering map[*program.Func]bool // the functions that hold a lever
 }
 
@@ -50,6 +51,7 @@ func newTracer(s *check.Subject) *tracer {
 		clean:    map[place]bool{},
 		files:    map[*program.Value]bool{},
 		procs:    map[*program.Package]bool{},
+		messages: messageTypes(s.Entries),
 		steering: map[*program.Func]bool{},
 	}
 }
@@ -111,7 +113,7 @@ func (t *tracer) noteCircumstances(p *provenance, s *flow.Step) {
 	isStartTime := v.Op == ir.Field && v.Type.Deref().Kind == ir.Int && strings.EqualFold(v.Symbol.Base(), "starttime")
 	p.timed = p.timed || source == model.StartTime || isStartTime
 	p.ownPID = p.ownPID || source == model.OwnPID
-	p.reaped = p.reaped || source == model.Reaped && len(t.Calls(model.Continue)) > 0
+	p.reaped = p.reaped || source == model.Reaped && t.Count(model.Continue) > 0
 	p.isArgument = p.isArgument || t.ReadsToolMemory(s)
 	if source == model.SyscallArgs && isFirstArgument(s) {
 		p.firstArgument = s

@@ -1,0 +1,82 @@
+package aliasing
+
+import (
+	"sync"
+
+	"github.com/policylint/policylint/internal/check"
+	"github.com/policylint/policylint/internal/flow"
+	"github.com/policylint/policylint/internal/model"
+)
+
+// exposures knows which files a tool can write through a descriptor that it is given.
+type exposures struct {
+	*check.Subject
+	byOrigin *flow.Index[*handover]
+	byPath   map[string][]opening
+	guards   func() *guards
+}
+
+// An opening is a file that is opened by its path, and a way in which the tool gets it.
+type opening struct {
+	*handover
+	file *flow.Step
+}
+
+func newExposures(s *check.Subject, handovers []*handover) *exposures {
+	e := &exposures{
+		Subject:  s,
+		byOrigin: flow.NewIndex[*handover](s.Graph),
+		byPath:   map[string][]opening{},
+		guards:   sync.OnceValue(func() *guards { return findGuards(s) }),
+	}
+	for _, h := range handovers {
+		e.byOrigin.Add(h.origins, h)
+		for _, file := range h.origins {
+			if s.Row(file.Site(), nil, model.Open, model.Create) == nil || !isWritable(s, file) {
+				continue
+			}
+			for _, path := range s.Texts(file.With(file.Value)) {
+				if isSpecific(path) {
+					e.byPath[path] = append(e.byPath[path], opening{h, file})
+				}
+			}
+		}
+	}
+	return e
+}
+
+// ofFile returns the hand-over by which a tool can write the file that an origin opens, or nil.
+func (e *exposures) ofFile(file *flow.Step) *handover {
+	if !isWritable(e.Subject, file) {
+		return nil
+	}
+	for _, h := range e.byOrigin.Like(file) {
+		if !e.isProtected(file, h) {
+			return h
+		}
+	}
+	return nil
+}
+
+// ofPath returns the hand-over of a descriptor that is open for writing on the file at path, and where that is opened.
+func (e *exposures) ofPath(path string) (*handover, *flow.Step) {
+	for _, o := range e.byPath[path] {
+		if !e.isProtected(o.file, o.handover) {
+			return o.handover, o.file
+		}
+	}
+	return nil, nil
+}
+
+// isWritable reports whether a descriptor lets its holder write. A memfd can always be reopened for that.
+func isWritable(s *check.Subject, file *flow.Step) bool {
+	switch row := s.Row(file.Site(), file.Frame, model.Memfd, model.Create, model.Open); {
+	case row == nil:
+		return false
+	case row.Effect != model.Open:
+		return true
+	default:
+		flags := s.Flags(file.Ref, row)
+		return s.MayHaveBits(flags, oWriteOnly) || s.MayHaveBits(flags, oReadWrite)
+	}
+}
