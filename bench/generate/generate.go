@@ -1,9 +1,10 @@
 // Package generate writes a module of any size whose sandbox code grows with it.
 //
 // The module is one program made of cells. Each cell has a policy with its
-// decision and ledger, a tool runner, an HTTP API and a store of ordinary code.
-// All share the interfaces of one base package, and each cell's store imports
-// that of an earlier cell. Every tenth cell has one flaw for each pass.
+// decision and ledger, a runner of tools and child processes, an HTTP API and a
+// store of ordinary code. All share the interfaces of one base package, and
+// each cell's store imports that of an earlier cell. Every tenth cell has one flaw
+// for each pass.
 package generate
 
 import (

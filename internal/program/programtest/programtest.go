@@ -2,6 +2,7 @@
 package programtest
 
 import (
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -16,7 +17,7 @@ import (
 	"github.com/policylint/policylint/internal/program"
 )
 
-// A Fixture is a resolved program together with what it was made from.
+// A Fixture is a program together with what it was made from.
 type Fixture struct {
 	*program.Program
 	Sources []*packages.Package // dependencies first
@@ -30,8 +31,16 @@ type line struct {
 	number    int
 }
 
-// Load links the packages that match a pattern. What else they import counts as libraries.
+// Load links the packages that match a pattern, and resolves their calls.
 func Load(t testing.TB, pattern string) *Fixture {
+	t.Helper()
+	f := Link(t, pattern)
+	f.Resolve()
+	return f
+}
+
+// Link links the packages that match a pattern. What else they import counts as libraries.
+func Link(t testing.TB, pattern string) *Fixture {
 	t.Helper()
 	pkgs, err := packages.Load(&packages.Config{Mode: packages.LoadSyntax}, pattern)
 	if err != nil || len(pkgs) == 0 || packages.PrintErrors(pkgs) > 0 {
@@ -50,7 +59,6 @@ func Load(t testing.TB, pattern string) *Fixture {
 		f.readWants(pkg)
 	}
 	f.Program = program.Link(f.Lowered, model.Builtin())
-	f.Resolve()
 	return f
 }
 
@@ -77,6 +85,21 @@ func (f *Fixture) Expect(t *testing.T, probe string, describe func(call *program
 		if got, want := describe(call), f.Want(call.Pos()); got != want {
 			t.Errorf("%s:%d: got %q, want %q", call.Pos().File, call.Pos().Line, got, want)
 		}
+	}
+}
+
+// ExpectAt checks that got has just the lines with a "// want" comment, each with the text of that.
+func (f *Fixture) ExpectAt(t *testing.T, got map[finding.Position]string) {
+	t.Helper()
+	missing := maps.Clone(f.wants)
+	for at, text := range got {
+		if want := f.Want(at); text != want {
+			t.Errorf("%s:%d: got %q, want %q", at.File, at.Line, text, want)
+		}
+		delete(missing, line{at.Package, at.File, at.Line})
+	}
+	for at, want := range missing {
+		t.Errorf("%s:%d: got nothing, want %q", at.file, at.number, want)
 	}
 }
 

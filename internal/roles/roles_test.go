@@ -1,0 +1,85 @@
+package roles_test
+
+import (
+	"slices"
+	"testing"
+
+	"github.com/policylint/policylint/internal/finding"
+	"github.com/policylint/policylint/internal/flow"
+	"github.com/policylint/policylint/internal/program"
+	"github.com/policylint/policylint/internal/program/programtest"
+	"github.com/policylint/policylint/internal/roles"
+)
+
+func infer(t *testing.T, name string, configured map[string][]string) (*programtest.Fixture, *roles.Roles) {
+	t.Helper()
+	f := programtest.Link(t, "./testdata/"+name)
+	return f, roles.Infer(f.Program, configured, false)
+}
+
+func TestOrdinaryCodeHasNoRoles(t *testing.T) {
+	if _, r := infer(t, "ordinary", nil); r != nil {
+		t.Errorf("confinement is inferred because %s", r.Confinement.Message)
+	}
+}
+
+func TestADeclaredRoleIsASignOfConfinement(t *testing.T) {
+	const decision = "github.com/policylint/policylint/internal/roles/testdata/ordinary.Table.Has"
+	_, r := infer(t, "ordinary", map[string][]string{"decision": {decision}})
+	if r == nil || len(r.Decisions) != 1 || r.Decisions[0].Func.Symbol.ID() != decision {
+		t.Errorf("want Table.Has as the one decision, got %+v", r)
+	}
+}
+
+func TestDecisionsAndPolicy(t *testing.T) {
+	f, r := infer(t, "decisions", nil)
+	got := map[finding.Position]string{}
+	for _, d := range r.Decisions {
+		got[d.Func.Pos()] = "decision"
+	}
+	for _, cell := range r.Policy.Cells {
+		what := map[roles.Sense]string{roles.Allows: "allows", roles.Denies: "denies", roles.Unknown: "rules"}[cell.Sense]
+		switch {
+		case cell.Switch:
+			what = "switch"
+		case cell.Holder:
+			what = "holder"
+		}
+		got[cell.Symbol.Pos] = what
+	}
+	f.ExpectAt(t, got)
+}
+
+func TestEntries(t *testing.T) {
+	f, r := infer(t, "entries", nil)
+	f.Expect(t, "runs", func(probe *program.Value) string {
+		if r.IsLive(probe) {
+			return "live"
+		}
+		return "at set-up"
+	})
+}
+
+func TestInstalls(t *testing.T) {
+	f, r := infer(t, "installs", nil)
+	got := map[finding.Position]string{}
+	for _, e := range r.Episodes() {
+		for _, in := range e.Installs {
+			got[in.At.Value.Pos()] = in.Verb + " " + in.Target
+		}
+	}
+	f.ExpectAt(t, got)
+}
+
+func TestLedgerOperations(t *testing.T) {
+	f, r := infer(t, "ledgers", nil)
+	got := map[finding.Position]string{}
+	for _, e := range r.Episodes() {
+		for _, op := range e.Ledger {
+			if op.Content == nil || slices.ContainsFunc(e.Installs, op.Describes) {
+				got[flow.Outermost(op.At).Pos()] = op.Kind.String()
+			}
+		}
+	}
+	f.ExpectAt(t, got)
+}
