@@ -123,18 +123,77 @@ func TestSize(t *testing.T) {
 		"thousands of users of one journal": journalledPolicy +
 			repeat(3000, "func Note%[1]d(j *Journal) error { return j.Record(\"tool\", \"%[2]d.example\") }"),
 		"huge switch": keyedGate + "func key(id int) int {\nswitch id % 9973 {\n" + repeat(3000, "case %[1]d: return id + %[2]d") + "}\nreturn 0\n}\n",
+		"huge switch of installs": recordedPolicy + "func (p *EgressPolicy) Grant(tool, host string, kind int) error {\n" +
+			"p.hosts[host] = true // want ledger-late\nswitch kind {\n" + repeat(300, "case %[1]d: p.hosts[host+\"%[2]d\"] = true") +
+			"}\nreturn p.Ledger.Record(tool, host)\n}\n",
+		"eighty conditional defers": recordedPolicy + "func (p *EgressPolicy) Grant(tool, host string, undo []func()) error {\n" +
+			repeat(80, "if undo[%[1]d] != nil { defer undo[%[2]d]() }") +
+			"p.hosts[host] = true // want ledger-late\nreturn p.Ledger.Record(tool, host)\n}\n",
+		"a record behind eighty conditional defers": recordedPolicy + "func (p *EgressPolicy) Grant(tool, host string, undo []func()) {\n" +
+			repeat(80, "if undo[%[1]d] != nil { defer undo[%[2]d]() }") +
+			"defer p.Ledger.Record(tool, host)\np.hosts[host] = true // want ledger-late\n}\n",
+		"sixty conditional locks": lockedGrant("p.hosts[host] = true // want ledger-late\nreturn p.Ledger.Record(tool, host)"),
+		"diamonds of flags": "import \"os\"\n" + recordedPolicy + "func (p *EgressPolicy) Grant(host string, f0 int) error {\n" +
+			repeat(60, "f%[2]d := f%[1]d | f%[1]d") + `file, _ := os.OpenFile("grants", f60, 0)
+			if _, err := file.WriteString(host); err != nil { return err }
+			p.hosts[host] = true // want ledger-volatile
+			return nil }`,
+		"diamonds of types": sharedPolicy + "type T40 struct{ Hosts map[string]bool }\nfunc pass40(m map[string]bool) *T40 { return &T40{m} }\n" +
+			repeat(40, `type T%[1]d struct{ Left, Right *T%[2]d }
+				func pass%[1]d(m map[string]bool) *T%[1]d { next := pass%[2]d(m); return &T%[1]d{next, next} }`),
+		"diamonds of methods": sharedPolicy + "type T40 struct{}\nfunc pass0(m map[string]bool) any { return []any{new(T0), m} }\n" +
+			repeat(40, `type T%[1]d struct{ left, right *T%[2]d }
+				func (t *T%[1]d) Left() *T%[2]d { return t.left }
+				func (t *T%[1]d) Right() *T%[2]d { return t.right }`),
+		"functions that all call one another": lateGrant + "func (p *EgressPolicy) step50(host string) { p.hosts[host] = true }\n" + tangle(50, 15),
 		"huge literal": sharedPolicy + "func pass0(m map[string]bool) []map[string]bool {\nreturn []map[string]bool{\n" +
 			repeat(5000, "{\"%[1]d.example\": true},") + "m,\n}\n}\n",
 	}
 	for name, source := range shapes {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			tree := fixture.New(t, "-- go.mod --\nmodule example.com/big\ngo 1.24\n-- big.go --\npackage sandbox\n"+source)
+			tree := sandbox(t, source)
 			result := run(t, driver.Request{Dir: tree.Dir})
 			tree.Expect(sites(tree, result))
 			expectErrors(t, result)
 		})
 	}
+}
+
+// TestExhaustedBudget gives the analysis more states than it could ever list. It must say so, and go on to the other flaws.
+func TestExhaustedBudget(t *testing.T) {
+	t.Parallel()
+	tree := sandbox(t, lockedGrant("if err := p.Ledger.Record(tool, host); err != nil { return err }\np.hosts[host] = true\nreturn nil")+
+		keyedGate+"func key(id int) int { return id }\n")
+	result := run(t, driver.Request{Dir: tree.Dir})
+	tree.Expect(sites(tree, result))
+	if len(result.Errors) != 1 || !strings.Contains(result.Errors[0].Message, "ran out of its budget") {
+		t.Errorf("got the errors %v, want one for the budget", result.Errors)
+	}
+}
+
+func sandbox(t *testing.T, source string) *fixture.Tree {
+	return fixture.New(t, "-- go.mod --\nmodule example.com/big\ngo 1.24\n-- big.go --\npackage sandbox\n"+source)
+}
+
+// lockedGrant returns a grant that may hold any of sixty locks when it comes to the given statements.
+func lockedGrant(statements string) string {
+	return "import \"sync\"\n" + recordedPolicy + repeat(60, "var mu%[1]d sync.Mutex") +
+		"func (p *EgressPolicy) Grant(tool, host string, flags []bool) error {\n" +
+		repeat(60, "if flags[%[2]d] { mu%[1]d.Lock() }") + statements + "\n}\n"
+}
+
+// tangle returns n steps, each of which calls so many of the others, or the step after the last.
+func tangle(n, calls int) string {
+	var b strings.Builder
+	for i := range n {
+		fmt.Fprintf(&b, "func (p *EgressPolicy) step%d(host string) {\n", i)
+		for j := range calls {
+			fmt.Fprintf(&b, "if p.seen > %d { p.step%d(host) }\n", j, (7*i+2*j+1)%(n+1))
+		}
+		b.WriteString("}\n")
+	}
+	return b.String()
 }
 
 // repeat formats a line n times, with its index and the next.

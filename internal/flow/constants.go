@@ -5,6 +5,7 @@ import (
 
 	"github.com/policylint/policylint/internal/ir"
 	"github.com/policylint/policylint/internal/model"
+	"github.com/policylint/policylint/internal/program"
 )
 
 // Constants returns the integers that a value can be shown to take, also through fields, and whether it takes no others.
@@ -43,15 +44,21 @@ func (g *Graph) Flags(call Ref, row *model.Row) Ref {
 
 // MayHaveBits reports whether a value can be shown to have all the bits of mask on some path.
 func (g *Graph) MayHaveBits(r Ref, mask int64) bool {
-	values, _ := g.Constants(r)
-	if slices.ContainsFunc(values, func(n int64) bool { return n&mask == mask }) {
-		return true
+	seen := map[*program.Value]bool{}
+	var has func(Ref) bool
+	has = func(r Ref) bool {
+		if r.Value == nil || seen[r.Value] {
+			return false
+		}
+		seen[r.Value] = true
+		values, _ := g.Constants(r)
+		if slices.ContainsFunc(values, func(n int64) bool { return n&mask == mask }) {
+			return true
+		}
+		v := r.Value.Plain()
+		return v.Op == ir.Binary && v.Text() == "|" && (has(r.With(v.Args[0])) || has(r.With(v.Args[1])))
 	}
-	if r.Value == nil {
-		return false
-	}
-	v := r.Value.Plain()
-	return v.Op == ir.Binary && v.Text() == "|" && (g.MayHaveBits(r.With(v.Args[0]), mask) || g.MayHaveBits(r.With(v.Args[1]), mask))
+	return has(r)
 }
 
 // LacksBits reports whether a value can be shown never to have all the bits of mask.

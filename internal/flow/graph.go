@@ -8,7 +8,6 @@
 package flow
 
 import (
-	"errors"
 	"slices"
 
 	"github.com/policylint/policylint/internal/ir"
@@ -36,29 +35,32 @@ type Graph struct {
 	choices  map[result][]choice
 
 	frontiers []*frontier // not in use
+	stepsLeft int         // for all searches together
 	exhausted bool
 }
 
 // New indexes a program whose calls have been resolved.
 func New(p *program.Program) *Graph {
 	g := &Graph{
-		Program:  p,
-		paths:    map[Path]*Path{},
-		globals:  map[*program.Symbol]*program.Value{},
-		at:       map[*program.Value][]*Write{},
-		byField:  map[*program.Symbol][]*Write{},
-		byInstr:  map[*program.Value][]*Write{},
-		sends:    map[*program.Type][]*Write{},
-		passed:   map[*program.Value][]passing{},
-		changes:  map[*program.Value]map[*program.Symbol]bool{},
-		boxes:    map[*program.Type][]*program.Value{},
-		effects:  map[model.Effect][]*program.Value{},
-		settings: map[model.Effect][]*Write{},
-		copies:   map[*Write]bool{},
-		choices:  map[result][]choice{},
+		Program:   p,
+		stepsLeft: baseSteps,
+		paths:     map[Path]*Path{},
+		globals:   map[*program.Symbol]*program.Value{},
+		at:        map[*program.Value][]*Write{},
+		byField:   map[*program.Symbol][]*Write{},
+		byInstr:   map[*program.Value][]*Write{},
+		sends:     map[*program.Type][]*Write{},
+		passed:    map[*program.Value][]passing{},
+		changes:   map[*program.Value]map[*program.Symbol]bool{},
+		boxes:     map[*program.Type][]*program.Value{},
+		effects:   map[model.Effect][]*program.Value{},
+		settings:  map[model.Effect][]*Write{},
+		copies:    map[*Write]bool{},
+		choices:   map[result][]choice{},
 	}
 	var libraryCalls []*program.Value
 	for v := range p.Values() {
+		g.stepsLeft += stepsPerValue
 		g.indexWrites(v)
 		switch {
 		case v.Op == ir.Box:
@@ -105,14 +107,3 @@ func (g *Graph) CallsYielding(source model.Source) []*program.Value {
 
 // Boxes returns the places where a value of type t, or a pointer to one, becomes an interface.
 func (g *Graph) Boxes(t *program.Type) []*program.Value { return g.boxes[t.Deref()] }
-
-// Exhaust notes that a search gave up, so that the program is not called clean.
-func (g *Graph) Exhaust() { g.exhausted = true }
-
-// Err reports whether any search ran out of its budget.
-func (g *Graph) Err() error {
-	if g.exhausted {
-		return errors.New("the analysis ran out of its budget of steps, so findings may be missing")
-	}
-	return nil
-}

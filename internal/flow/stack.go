@@ -12,6 +12,9 @@ type Site struct {
 	recent int32
 }
 
+// MaxContexts is how many ways from one entry point to one function are told apart. The rest would repeat them.
+const MaxContexts = 32
+
 // SiteOf returns the site of ref.
 func SiteOf(ref Ref) Site { return Site{ref.Value, ref.Frame.Recent()} }
 

@@ -24,11 +24,8 @@ type Query struct {
 	Origin func(*Step)      // called where memory is allocated or a value comes from out of sight
 }
 
-const (
-	maxSteps = 3_000_000
-	// Past this length a path is matched by its field alone.
-	maxPath, maxDerivedPath = 7, 4
-)
+// Past this length a path is matched by its field alone.
+const maxPath, maxDerivedPath = 7, 4
 
 type walker struct {
 	*Graph
@@ -44,11 +41,9 @@ func (g *Graph) Walk(q Query, starts ...Ref) {
 	for _, start := range starts {
 		w.enqueue(Step{Ref: start})
 	}
-	for s := w.take(); s != nil; s = w.take() {
-		if w.size() > maxSteps {
-			g.Exhaust()
-			return
-		}
+	budget, paid := g.NewBudget(), 0
+	for s := w.take(); s != nil && budget.Spend(w.size()-paid); s = w.take() {
+		paid = w.size()
 		if s.effects || w.Visit == nil || w.Visit(s) {
 			w.expand(s)
 		}

@@ -207,17 +207,23 @@ func (g *Graph) indexModelled(call *program.Value, row *model.Row) {
 
 // addThrough records a write through each pointer that a list holds, as fmt.Sscan and readv make.
 func (g *Graph) addThrough(w Write, list *program.Value) {
-	for _, held := range slices.Clone(g.at[g.PlaceOf(list).Root]) {
-		switch {
-		case held.At.Op != ir.Store:
-		case held.Value.Plain().Type.Kind == ir.Pointer:
-			target, each := held.Value.Plain(), w
-			if target.Op == ir.Index {
-				target = target.Args[0]
+	// The pointers may lie in structs, and those may be copied from one another.
+	holders := []*program.Value{g.PlaceOf(list).Root}
+	for i := 0; i < len(holders); i++ {
+		for _, held := range slices.Clone(g.at[holders[i]]) {
+			switch {
+			case held.At.Op != ir.Store:
+			case held.Value.Plain().Type.Kind == ir.Pointer:
+				target, each := held.Value.Plain(), w
+				if target.Op == ir.Index {
+					target = target.Args[0]
+				}
+				g.add(&each, target, nil)
+			case held.Value.Op == ir.Load && held.Value.Type.Kind == ir.Struct:
+				if root := g.PlaceOf(held.Value).Root; !slices.Contains(holders, root) {
+					holders = append(holders, root)
+				}
 			}
-			g.add(&each, target, nil)
-		case held.Value.Op == ir.Load && held.Value.Type.Kind == ir.Struct && held.Value != list:
-			g.addThrough(w, held.Value)
 		}
 	}
 }

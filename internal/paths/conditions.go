@@ -182,13 +182,19 @@ func (e *Explorer[S]) cross(from, to *program.Block, fs facts) facts {
 
 // usedFrom reports whether v, or a test of it, may still be used once control is at b.
 func usedFrom(v *program.Value, b *program.Block) bool {
-	return slices.ContainsFunc(v.Users(), func(user *program.Value) bool {
-		if b.Reaches(user.Block) || user.Block.Loop() != nil && !user.Block.Loop().Contains(v.Block) {
-			return true
+	tests := []*program.Value{v}
+	for i := 0; i < len(tests); i++ {
+		for _, user := range tests[i].Users() {
+			if loop := user.Block.Loop(); user.Op == ir.Store || b.Reaches(user.Block) || loop != nil && !loop.Contains(tests[i].Block) {
+				return true
+			}
+			isTest := user.Op == ir.Binary || user.Op == ir.Not || user.Op == ir.Copy || user.IsOpaque()
+			if isTest && !slices.Contains(tests, user) {
+				tests = append(tests, user)
+			}
 		}
-		isTest := user.Op == ir.Binary || user.Op == ir.Not || user.Op == ir.Copy || user.IsOpaque()
-		return user.Op == ir.Store || isTest && usedFrom(user, b)
-	})
+	}
+	return false
 }
 
 // rangedOver returns the collection whose length decides whether the loop headed by b runs at all.

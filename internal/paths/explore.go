@@ -37,6 +37,9 @@ type Explorer[S comparable] struct {
 	Graph *flow.Graph
 	// Enters reports whether a function can change the state.
 	Enters func(*program.Func) bool
+	// Needs, if set, reports whether a call matters in this very stack. Other calls of
+	// a function are passed over once it has been entered in [flow.MaxContexts] ways.
+	Needs func(flow.Site) bool
 	// Step returns the outcomes of an instruction, or nil to leave it to the explorer.
 	Step func(flow.Ref, S) []Outcome[S]
 	// Returned, if set, may change the state in which a call returns.
@@ -48,7 +51,8 @@ type Explorer[S comparable] struct {
 	keys      map[key]int32
 	homes     []key
 	tested    map[*program.Func]map[int32]int
-	steps     int
+	contexts  map[*program.Func]map[int32]bool
+	budget    flow.Budget
 }
 
 type activation[S comparable] struct {
@@ -65,13 +69,15 @@ type summary[S comparable] struct {
 }
 
 const (
-	maxSteps = 5_000_000
 	// Past this many sets of facts for one state, a block keeps only what they agree on.
 	maxAlternatives = 12
+	// Long lists of states are slow to search, so this many of their entries count as a step.
+	scansPerStep = 128
 )
 
 // Run explores fn from its start and returns the outcomes in which it returns.
 func (e *Explorer[S]) Run(fn *program.Func, state S) []Outcome[S] {
+	e.prepare()
 	return e.summarize(fn, nil, state, nil)
 }
 
@@ -84,17 +90,18 @@ func (e *Explorer[S]) RunTurn(loop *program.Loop, state S) []Outcome[S] {
 
 // Call explores the targets of a call, as the explorer would if Step left it alone.
 func (e *Explorer[S]) Call(call flow.Ref, state S) []Outcome[S] {
+	e.prepare()
 	return e.call(call, config[S]{state: state})
 }
 
 func (e *Explorer[S]) prepare() {
 	if e.summaries == nil {
 		e.summaries, e.keys, e.tested = map[activation[S]]*summary[S]{}, map[key]int32{}, map[*program.Func]map[int32]int{}
+		e.contexts, e.budget = map[*program.Func]map[int32]bool{}, e.Graph.NewBudget()
 	}
 }
 
 func (e *Explorer[S]) summarize(fn *program.Func, f *program.Frame, state S, given facts) []Outcome[S] {
-	e.prepare()
 	id := activation[S]{fn, f.Recent(), state, given.encode()}
 	if s := e.summaries[id]; s != nil {
 		s.recursive = s.recursive || s.running
@@ -118,7 +125,7 @@ func (e *Explorer[S]) summarize(fn *program.Func, f *program.Frame, state S, giv
 // A config is all that is known at one point of a function.
 type config[S comparable] struct {
 	state    S
-	deferred uint64 // which of the function's first defer statements have run
+	deferred uint8 // which of the function's first defer statements have run; see maxDefers
 	facts    facts
 	firstOf  *program.Block // the loop header that was just entered from outside
 }
@@ -128,7 +135,8 @@ type run[S comparable] struct {
 	*Explorer[S]
 	frame    *program.Frame
 	turn     *program.Loop
-	defers   []*program.Value
+	defers   []*program.Value // those that matter
+	tracked  []*program.Value // those among them that have a bit in each config
 	arrived  map[arrival[S]][]facts
 	queue    []pending[S]
 	outcomes []Outcome[S]
@@ -137,7 +145,7 @@ type run[S comparable] struct {
 type arrival[S comparable] struct {
 	block, firstOf *program.Block
 	state          S
-	deferred       uint64
+	deferred       uint8
 }
 
 type pending[S comparable] struct {
@@ -151,9 +159,11 @@ func (r *run[S]) explore(start *program.Block, c config[S]) []Outcome[S] {
 		item := r.queue[len(r.queue)-1]
 		r.queue = r.queue[:len(r.queue)-1]
 		configs := []config[S]{item.config}
+		if !r.budget.Spend((len(r.queue) + len(r.outcomes)) / scansPerStep) {
+			return r.outcomes
+		}
 		for _, v := range item.block.Values {
-			if r.steps += len(configs); r.steps > maxSteps {
-				r.Graph.Exhaust()
+			if !r.budget.Spend(len(configs)) {
 				return r.outcomes
 			}
 			configs = r.execute(v, configs)
@@ -196,25 +206,14 @@ func (r *run[S]) execute(v *program.Value, configs []config[S]) []config[S] {
 		case v.Op == ir.Return:
 			r.finish(Outcome[S]{c.state, r.status(v, c.facts), r.flag(v, c.facts), r.shared(c.facts, v.Func())})
 		case v.Op == ir.RunDefers:
-			next = append(next, r.runDefers(c)...)
+			next = append(next, r.runDefers(v, c)...)
 		case v.Mode&ir.Defer != 0:
-			if !slices.Contains(r.defers, v) {
-				r.defers = append(r.defers, v)
-			}
-			if r.matters(v) {
-				c.deferred |= 1 << slices.Index(r.defers, v)
-			}
-			next = append(next, c)
+			next = append(next, r.postpone(v, c))
 		default:
 			next = append(next, r.apply(v, c)...)
 		}
 	}
 	return merge(next)
-}
-
-// matters keeps defer statements that cannot change the state from splitting configs.
-func (r *run[S]) matters(call *program.Value) bool {
-	return call.IsOpaque() || slices.ContainsFunc(call.Targets(), func(fn *program.Func) bool { return setsCaptured(fn) || r.Enters(fn) })
 }
 
 // merge keeps straight-line code from multiplying configs.
@@ -223,14 +222,15 @@ func merge[S comparable](configs []config[S]) []config[S] {
 		return configs
 	}
 	var merged []config[S]
+	places := map[arrival[S]][]int{} // in merged, of the configs that differ only in their facts
 	for _, c := range configs {
-		alike := func(m config[S]) bool { return m.state == c.state && m.deferred == c.deferred }
-		switch i := slices.IndexFunc(merged, alike); {
-		case slices.ContainsFunc(merged, func(m config[S]) bool { return alike(m) && c.facts.implies(m.facts) }):
-		case i >= 0 && len(merged) >= 4*maxAlternatives:
-			merged[i].facts = merged[i].facts.meet(c.facts)
+		id := arrival[S]{state: c.state, deferred: c.deferred}
+		switch alike := places[id]; {
+		case slices.ContainsFunc(alike, func(i int) bool { return c.facts.implies(merged[i].facts) }):
+		case len(alike) > 0 && len(merged) >= 4*maxAlternatives:
+			merged[alike[0]].facts = merged[alike[0]].facts.meet(c.facts)
 		default:
-			merged = append(merged, c)
+			places[id], merged = append(alike, len(merged)), append(merged, c)
 		}
 	}
 	return merged
@@ -242,28 +242,6 @@ func (r *run[S]) finish(o Outcome[S]) {
 	}) {
 		r.outcomes = append(r.outcomes, o)
 	}
-}
-
-func (r *run[S]) runDefers(c config[S]) []config[S] {
-	configs := []config[S]{c}
-	deferred := slices.Clone(r.defers)
-	slices.SortFunc(deferred, func(a, b *program.Value) int {
-		if a.Precedes(b) {
-			return 1
-		}
-		return -1
-	})
-	for _, call := range deferred {
-		if c.deferred&(1<<slices.Index(r.defers, call)) == 0 {
-			continue
-		}
-		var next []config[S]
-		for _, c := range configs {
-			next = append(next, r.apply(call, c)...)
-		}
-		configs = merge(next)
-	}
-	return configs
 }
 
 func (r *run[S]) apply(v *program.Value, c config[S]) (next []config[S]) {

@@ -34,6 +34,15 @@ func (t *Type) Deref() *Type {
 	return t
 }
 
+// Innermost returns the type behind any pointers and collections. A type such as "type Tree map[string]Tree" is its own.
+func (t *Type) Innermost() *Type {
+	var passed []*Type
+	for (t.Kind == ir.Pointer || t.IsCollection()) && !slices.Contains(passed, t) {
+		passed, t = append(passed, t), t.Elem
+	}
+	return t
+}
+
 // Name returns the name of the type behind any pointers, or "".
 func (t *Type) Name() string {
 	if s := t.Deref().Symbol; s != nil && s.Path != "" {

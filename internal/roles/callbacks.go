@@ -18,7 +18,7 @@ func (r *Roles) isStoredCallback(fn *program.Func, startup map[*program.Func]boo
 	for _, maker := range fn.Makers {
 		if field := r.storedIn(maker, storeDepth); field != nil && !runsOnce(field) {
 			return !slices.ContainsFunc(fn.Callers, func(call *program.Value) bool {
-				return call.Op == ir.Call || startup[call.Func()] && !isCalledBack(call.Func(), callbackDepth)
+				return call.Op == ir.Call || startup[call.Func()] && !isCalledBack(call.Func())
 			})
 		}
 	}
@@ -37,11 +37,19 @@ func (r *Roles) startupFuncs() map[*program.Func]bool {
 }
 
 // isCalledBack reports whether fn, or a near caller, is a handler, a goroutine or a loop.
-func isCalledBack(fn *program.Func, depth int) bool {
-	return slices.ContainsFunc(fn.Callers, func(call *program.Value) bool {
-		loop := call.Block.Loop()
-		return call.Mode&ir.Go != 0 || loop != nil && loop.Open || depth > 0 && isCalledBack(call.Func(), depth-1)
-	})
+func isCalledBack(fn *program.Func) bool {
+	depths := map[*program.Func]int{fn: 0}
+	for queue := []*program.Func{fn}; len(queue) > 0; queue = queue[1:] {
+		for _, call := range queue[0].Callers {
+			if loop := call.Block.Loop(); call.Mode&ir.Go != 0 || loop != nil && loop.Open {
+				return true
+			}
+			if _, seen := depths[call.Func()]; !seen && depths[queue[0]] < callbackDepth {
+				depths[call.Func()], queue = depths[queue[0]]+1, append(queue, call.Func())
+			}
+		}
+	}
+	return false
 }
 
 func runsOnce(field *program.Symbol) bool {

@@ -6,7 +6,6 @@ import (
 
 	"github.com/policylint/policylint/internal/flow"
 	"github.com/policylint/policylint/internal/ir"
-	"github.com/policylint/policylint/internal/model"
 	"github.com/policylint/policylint/internal/program"
 )
 
@@ -93,57 +92,6 @@ func (r *Roles) installers() *program.Sites {
 		r.installSites = program.NewSites(r.installCandidates()...)
 	}
 	return r.installSites
-}
-
-// maxContexts is how many ways from one entry point to one function are told apart. The rest would repeat them.
-const maxContexts = 32
-
-// Descend visits the instructions that an entry may run, in the frames that enters admits.
-// What lies in another event loop is left to that loop's own entry.
-func (r *Roles) Descend(entry *Entry, enters func(*program.Frame) bool, visit func(flow.Ref)) {
-	type activation struct {
-		fn     *program.Func
-		recent int32
-	}
-	seen, contexts := map[activation]bool{}, map[*program.Func]int{}
-	var descend func(*program.Func, *program.Frame)
-	descend = func(fn *program.Func, f *program.Frame) {
-		for _, b := range fn.Blocks {
-			if len(b.Values) == 0 || !r.BelongsTo(entry, flow.Ref{Value: b.Last(), Frame: f}) {
-				continue
-			}
-			for _, v := range b.Values {
-				ref := flow.Ref{Value: v, Frame: f}
-				if visit(ref); !v.IsCall() || v.IsOpaque() && v.Timing() == model.Once {
-					continue
-				}
-				for _, callee := range r.Targets(ref) {
-					if contexts[callee] >= maxContexts || !enters(&program.Frame{Call: v, Callee: callee, Caller: f}) {
-						continue
-					}
-					inner := r.Enter(f, v, callee)
-					if id := (activation{callee, inner.Recent()}); !seen[id] {
-						seen[id] = true
-						contexts[callee]++
-						descend(callee, inner)
-					}
-				}
-			}
-		}
-	}
-	descend(entry.Func, nil)
-}
-
-// BelongsTo reports whether an instruction that an entry leads to is the entry's own, and not that of another loop.
-func (r *Roles) BelongsTo(entry *Entry, ref flow.Ref) bool {
-	return (ref.Frame != nil || entry.Covers(ref.Value)) && !r.inOtherLoop(entry, ref.Value)
-}
-
-func (r *Roles) inOtherLoop(entry *Entry, v *program.Value) bool {
-	return slices.ContainsFunc(r.entriesOf[v.Func()], func(other *Entry) bool {
-		isOuter := entry.Loop != nil && other.Loop != nil && other.Loop.Contains(entry.Loop.Header)
-		return other.Loop != nil && !isOuter && other.Covers(v)
-	})
 }
 
 // IsConcurrent reports whether two of the episode's installs can run at once.

@@ -153,9 +153,7 @@ const plainPolicyFields = 5
 
 // ownsResources tells a server, session or sandbox, which has a life of its own, from plain policy.
 func ownsResources(t *program.Type) bool {
-	for t.Kind == ir.Pointer || t.IsCollection() {
-		t = t.Elem
-	}
+	t = t.Innermost()
 	if words.Rules.Ends(t.Name()) {
 		return false
 	}

@@ -25,7 +25,7 @@ func (r *Roles) isFresh(entry *Entry, origin *flow.Step) bool {
 func (r *Roles) precedesStart(e *Episode, in *Install) bool {
 	escalates := in.escalates()
 	for _, ref := range flow.Stack(in.At) {
-		if !escalates && makesTool(ref.Value.Func(), in) || r.startsToolBeside(e, in, ref) {
+		if !escalates && makesTool(ref.Value.Func(), in) || r.startsToolBeside(e, in, ref, escalates) {
 			return true
 		}
 	}
@@ -42,8 +42,7 @@ func makesTool(fn *program.Func, in *Install) bool {
 }
 
 // startsToolBeside reports whether the function of ref, which leads to an install, also starts the tool that this is for.
-func (r *Roles) startsToolBeside(e *Episode, in *Install, ref flow.Ref) bool {
-	escalates := in.escalates()
+func (r *Roles) startsToolBeside(e *Episode, in *Install, ref flow.Ref, escalates bool) bool {
 	// What is added to rules that all tools share also reaches those that are running.
 	if isPerTool := in.Kernel || len(in.Keys) > 0 || in.Replaces && !escalates; !isPerTool {
 		return false

@@ -60,13 +60,14 @@ func (sv *supervisor) answerIn(ref flow.Ref, depth int) (a answer) {
 	if !v.IsCall() || depth == 0 {
 		return 0
 	}
+	// Only a number that is handed on makes the helper's answer depend on who called its caller.
+	caller := ref.Frame
+	if !slices.ContainsFunc(v.Args, func(arg *program.Value) bool { return arg.Type.Kind == ir.Int && arg.Op != ir.Const }) {
+		caller = nil
+	}
 	for _, callee := range v.Callees() {
-		if !sv.answering.ReachedBy(callee) {
-			continue
-		}
-		inner := sv.Enter(ref.Frame, v, callee)
-		for _, w := range callee.Values {
-			a |= sv.answerIn(flow.Ref{Value: w, Frame: inner}, depth-1)
+		if sv.answering.ReachedBy(callee) {
+			a |= sv.answerOfHelper(sv.Enter(caller, v, callee), depth-1)
 		}
 	}
 	// A tracer's refusal also resumes the tracee, so where a helper does both its name has the last word.
@@ -75,6 +76,23 @@ func (sv *supervisor) answerIn(ref flow.Ref, depth int) (a answer) {
 		return refuses
 	case a&continues != 0 && (words.Allowing.In(name) || words.Resuming.In(name)):
 		return continues
+	}
+	return a
+}
+
+// A helper is a function that may answer, with how many more calls are followed from it.
+type helper struct {
+	frame *program.Frame
+	depth int
+}
+
+func (sv *supervisor) answerOfHelper(f *program.Frame, depth int) answer {
+	a, known := sv.helpers[helper{f, depth}]
+	if !known && sv.budget.Spend(len(f.Callee.Values)) {
+		for _, v := range f.Callee.Values {
+			a |= sv.answerIn(flow.Ref{Value: v, Frame: f}, depth)
+		}
+		sv.helpers[helper{f, depth}] = a
 	}
 	return a
 }
@@ -105,7 +123,7 @@ func (sv *supervisor) resumeAfter(edge program.Edge, goOns, takeOvers []*program
 		return nil
 	}
 	// A tracer's resume has a place of its own; a flag that was set beforehand has none.
-	resume := sv.defaultResume(edge.From.Last(), answerDepth)
+	resume := sv.defaultResume(edge.From.Last())
 	if resume != nil && !resume.IsCall() {
 		return edge.From.Condition()
 	}
@@ -113,7 +131,16 @@ func (sv *supervisor) resumeAfter(edge program.Edge, goOns, takeOvers []*program
 }
 
 // defaultResume returns the instruction, around at, that lets the call go on unless something says otherwise.
-func (sv *supervisor) defaultResume(at *program.Value, depth int) *program.Value {
+func (sv *supervisor) defaultResume(at *program.Value) *program.Value {
+	return sv.resumeAround(at, answerDepth, map[*program.Value]int{})
+}
+
+// resumeAround goes up through so many callers. Searched holds how far up from each call that has been done.
+func (sv *supervisor) resumeAround(at *program.Value, depth int, searched map[*program.Value]int) *program.Value {
+	if done, ok := searched[at]; ok && done >= depth {
+		return nil
+	}
+	searched[at] = depth
 	fn := at.Func()
 	for _, v := range sv.sites(fn, func(a answer) bool { return a == continues }) {
 		if v.Op == ir.Store && v.Dominates(at) || v.IsCall() && at.IsCall() && at.Precedes(v) && sv.Count(model.Continue) > 0 {
@@ -126,7 +153,7 @@ func (sv *supervisor) defaultResume(at *program.Value, depth int) *program.Value
 		return nil
 	}
 	for _, call := range fn.Callers {
-		if resume := sv.defaultResume(call, depth-1); resume != nil {
+		if resume := sv.resumeAround(call, depth-1, searched); resume != nil {
 			return resume
 		}
 	}

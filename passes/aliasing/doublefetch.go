@@ -19,6 +19,8 @@ type supervisor struct {
 	reading   *program.Sites
 	flaws     []flaw
 	answers   map[*program.Value]answer
+	helpers   map[helper]answer
+	budget    flow.Budget
 }
 
 // checkDoubleFetch finds bytes of the tool's memory that decide a call which the kernel then reads again.
@@ -41,7 +43,14 @@ func checkDoubleFetch(s *check.Subject) {
 	if len(reading) == 0 {
 		return
 	}
-	sv := &supervisor{Subject: s, answering: program.NewSites(answering...), reading: program.NewSites(reading...), answers: map[*program.Value]answer{}}
+	sv := &supervisor{
+		Subject:   s,
+		answering: program.NewSites(answering...),
+		reading:   program.NewSites(reading...),
+		answers:   map[*program.Value]answer{},
+		helpers:   map[helper]answer{},
+		budget:    s.NewBudget(),
+	}
 	for _, fn := range s.Funcs {
 		if sv.answering.ReachedBy(fn) {
 			sv.check(fn)
@@ -129,7 +138,7 @@ func (sv *supervisor) checkInjection(fn *program.Func, goOns, takeOvers []*progr
 		emulatesAfter := func(v *program.Value) bool { return inject.Precedes(v) && sv.answerOf(v)&emulates != 0 }
 		if i := slices.IndexFunc(goOns, inject.Precedes); i >= 0 {
 			resume = goOns[i]
-		} else if !slices.ContainsFunc(takeOvers, emulatesAfter) && sv.defaultResume(inject, answerDepth) != nil {
+		} else if !slices.ContainsFunc(takeOvers, emulatesAfter) && sv.defaultResume(inject) != nil {
 			resume = inject
 		}
 		if resume == nil {

@@ -39,6 +39,7 @@ type reacher struct {
 	visitor
 	queue []*reach
 	seen  map[reached]bool
+	ways  map[way]int
 }
 
 type reached struct {
@@ -47,13 +48,38 @@ type reached struct {
 	receiver *reach
 }
 
+// A way is the last step to a value: the field that holds it, and that which holds the receiver that returns it.
+type way struct {
+	from            flow.Ref // without a path
+	typ             *program.Type
+	field, receiver *program.Symbol
+}
+
+// maxWays is how often the same last step is taken. Types that refer to one another have more paths than could ever be listed.
+const maxWays = 16
+
+func (at *reach) way() way {
+	w := way{from: at.With(at.Value), typ: at.typ, field: at.lastField()}
+	if at.scope != nil && at.scope.receiver != nil {
+		w.receiver = at.scope.receiver.lastField()
+	}
+	return w
+}
+
+func (at *reach) lastField() *program.Symbol {
+	if last := at.Path.LastField(); last != nil {
+		return last.Head
+	}
+	return nil
+}
+
 // explore visits, nearest first, all that tool code can get from the values that cross a boundary.
 func explore(s *check.Subject, b *roles.Boundary, v visitor) {
-	r := &reacher{Subject: s, visitor: v, seen: map[reached]bool{}}
+	r := &reacher{Subject: s, visitor: v, seen: map[reached]bool{}, ways: map[way]int{}}
 	for _, given := range b.Given {
 		r.add(&reach{Ref: flow.Ref{Value: given}, typ: given.Type, access: given.String(), site: b.At})
 	}
-	for ; len(r.queue) > 0; r.queue = r.queue[1:] {
+	for budget := s.NewBudget(); len(r.queue) > 0 && budget.Spend(1); r.queue = r.queue[1:] {
 		if next := r.queue[0]; r.value(next) {
 			r.expand(next)
 		}
@@ -78,7 +104,8 @@ func (r *reacher) add(next *reach) {
 			repeats++
 		}
 	}
-	if repeats < maxRepeats {
+	if way := next.way(); repeats < maxRepeats && r.ways[way] < maxWays {
+		r.ways[way]++
 		r.seen[id] = true
 		r.queue = append(r.queue, next)
 	}

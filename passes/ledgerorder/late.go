@@ -40,8 +40,8 @@ func late(p *proof) *flaw {
 // exposure is the state of a path that installs first.
 type exposure struct {
 	progress
-	held   lockSet
-	hiding lockSet // the locks that every decision takes, held since the install
+	held   lockSet // of the locks that every decision takes
+	hiding lockSet // those that have been held since the install
 	open   bool    // the install is in force and has no durable record
 }
 
@@ -52,21 +52,26 @@ func (p *proof) isHiddenUntilRecorded() bool {
 	}
 	l := newLocks(p.Subject)
 	guarding, hidden := l.takenByEveryDecision(p.install.Cell), true
-	var extra []flow.Ref
-	for _, w := range p.episode.Writes {
-		extra = append(extra, w.At)
+	if guarding == 0 {
+		return false
 	}
-	// A rollback may be skipped where the entry was there before, so it is enough that one can follow.
-	canUndo := slices.ContainsFunc(extra, func(ref flow.Ref) bool { return p.rollsBack(ref) && flow.Precedes(p.later.At, ref) })
+	var extra []flow.Ref
+	rollbacks, canUndo := map[flow.Site]bool{}, false
+	for _, w := range p.episode.Writes {
+		if extra = append(extra, w.At); w != p.install && w.Cell == p.install.Cell {
+			// A rollback may be skipped where the entry was there before, so it is enough that one can follow.
+			rollbacks[flow.SiteOf(w.At)], canUndo = true, canUndo || flow.Precedes(p.later.At, w.At)
+		}
+	}
 	x := newExplorer(p, func(ref flow.Ref, at exposure) (results []paths.Outcome[exposure]) {
 		switch bit, effect := l.at(ref); {
 		case effect == model.Lock:
-			at.held |= bit
+			at.held |= bit & guarding
 		case effect == model.Unlock:
 			at.held, at.hiding = at.held&^bit, at.hiding&^bit
 		case p.isInstall(ref):
-			at.open, at.hiding, at.progress = true, at.held&guarding, progress{}
-		case p.rollsBack(ref) && (at.open || at.stage == failed):
+			at.open, at.hiding, at.progress = true, at.held, progress{}
+		case rollbacks[flow.SiteOf(ref)] && (at.open || at.stage == failed):
 			hidden, at.open = hidden && at.hiding != 0, false
 		case at.open && p.ops[flow.SiteOf(ref)] != nil:
 			for _, o := range p.advance(ref, at.progress, p.ops[flow.SiteOf(ref)]) {
@@ -83,12 +88,6 @@ func (p *proof) isHiddenUntilRecorded() bool {
 	}, l.areChangedBy, extra...)
 	ends := run(x, p.episode, exposure{})
 	return hidden && !slices.ContainsFunc(ends, func(o paths.Outcome[exposure]) bool { return o.State.open })
-}
-
-func (p *proof) rollsBack(ref flow.Ref) bool {
-	return slices.ContainsFunc(p.episode.Writes, func(w *roles.Install) bool {
-		return w != p.install && flow.SiteOf(w.At) == flow.SiteOf(ref) && w.Cell == p.install.Cell
-	})
 }
 
 func (l *locks) takenByEveryDecision(cell *roles.Cell) lockSet {

@@ -79,7 +79,7 @@ func (p *proof) mergeAlike() {
 // newExplorer returns an explorer that enters the functions on the way to the install,
 // the ledger and the extra instructions, and those that also admits.
 func newExplorer[S comparable](p *proof, step func(flow.Ref, S) []paths.Outcome[S], also func(*program.Func) bool, extra ...flow.Ref) *paths.Explorer[S] {
-	entered := map[*program.Func]bool{}
+	entered, needed := map[*program.Func]bool{}, map[flow.Site]bool{}
 	for _, op := range p.episode.Ledger {
 		if p.ops[flow.SiteOf(op.At)] != nil {
 			extra = append(extra, op.At)
@@ -87,12 +87,13 @@ func newExplorer[S comparable](p *proof, step func(flow.Ref, S) []paths.Outcome[
 	}
 	for _, ref := range append(extra, p.install.At) {
 		for _, on := range flow.Stack(ref) {
-			entered[on.Value.Func()] = true
+			entered[on.Value.Func()], needed[flow.SiteOf(on)] = true, true
 		}
 	}
 	return &paths.Explorer[S]{
 		Graph:  p.Graph,
 		Enters: func(fn *program.Func) bool { return entered[fn] || also != nil && also(fn) },
+		Needs:  func(call flow.Site) bool { return needed[call] },
 		Step: func(ref flow.Ref, at S) []paths.Outcome[S] {
 			if len(ref.Value.Callees()) > 0 && !p.BelongsTo(p.episode.Entry, ref) {
 				return paths.Stay(at)

@@ -1,0 +1,89 @@
+package roles
+
+import (
+	"iter"
+	"slices"
+
+	"github.com/policylint/policylint/internal/flow"
+	"github.com/policylint/policylint/internal/model"
+	"github.com/policylint/policylint/internal/program"
+)
+
+// Descend visits, in the order of the source, the instructions that an entry may run in the frames that enters admits.
+// What lies in another event loop is left to that loop's own entry.
+func (r *Roles) Descend(entry *Entry, enters func(*program.Frame) bool, visit func(flow.Ref)) {
+	frames := r.framesBelow(entry, enters)
+	var descend func(*program.Func, *program.Frame)
+	descend = func(fn *program.Func, f *program.Frame) {
+		for ref := range r.instructionsOf(entry, fn, f) {
+			if visit(ref); ref.Value.IsCall() {
+				for _, inner := range frames[ref] {
+					descend(inner.Callee, inner)
+				}
+			}
+		}
+	}
+	descend(entry.Func, nil)
+}
+
+// framesBelow returns the frames that each call leads to. Where there are too many ways to a function, it keeps the shortest.
+func (r *Roles) framesBelow(entry *Entry, enters func(*program.Frame) bool) map[flow.Ref][]*program.Frame {
+	type activation struct {
+		fn     *program.Func
+		recent int32
+	}
+	frames := map[flow.Ref][]*program.Frame{}
+	seen, contexts := map[activation]bool{}, map[*program.Func]int{}
+	for queue := []*program.Frame{nil}; len(queue) > 0; queue = queue[1:] {
+		f, fn := queue[0], entry.Func
+		if f != nil {
+			fn = f.Callee
+		}
+		for call := range r.instructionsOf(entry, fn, f) {
+			v := call.Value
+			if !v.IsCall() || v.IsOpaque() && v.Timing() == model.Once {
+				continue
+			}
+			for _, callee := range r.Targets(call) {
+				if contexts[callee] >= flow.MaxContexts || !enters(&program.Frame{Call: v, Callee: callee, Caller: f}) {
+					continue
+				}
+				inner := r.Enter(f, v, callee)
+				if id := (activation{callee, inner.Recent()}); !seen[id] {
+					seen[id] = true
+					contexts[callee]++
+					frames[call], queue = append(frames[call], inner), append(queue, inner)
+				}
+			}
+		}
+	}
+	return frames
+}
+
+// instructionsOf yields those of fn, run in frame f, that belong to an entry.
+func (r *Roles) instructionsOf(entry *Entry, fn *program.Func, f *program.Frame) iter.Seq[flow.Ref] {
+	return func(yield func(flow.Ref) bool) {
+		for _, b := range fn.Blocks {
+			if len(b.Values) == 0 || !r.BelongsTo(entry, flow.Ref{Value: b.Last(), Frame: f}) {
+				continue
+			}
+			for _, v := range b.Values {
+				if !yield(flow.Ref{Value: v, Frame: f}) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// BelongsTo reports whether an instruction that an entry leads to is the entry's own, and not that of another loop.
+func (r *Roles) BelongsTo(entry *Entry, ref flow.Ref) bool {
+	return (ref.Frame != nil || entry.Covers(ref.Value)) && !r.inOtherLoop(entry, ref.Value)
+}
+
+func (r *Roles) inOtherLoop(entry *Entry, v *program.Value) bool {
+	return slices.ContainsFunc(r.entriesOf[v.Func()], func(other *Entry) bool {
+		isOuter := entry.Loop != nil && other.Loop != nil && other.Loop.Contains(entry.Loop.Header)
+		return other.Loop != nil && !isOuter && other.Covers(v)
+	})
+}
