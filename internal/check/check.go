@@ -23,44 +23,39 @@ type Options struct {
 // A Subject is one package linked with its first-party imports, its roles inferred.
 // It is not safe for concurrent use.
 type Subject struct {
-	*roles.Roles // nil if the program confines nothing; no rule then runs
-	findings     []finding.Finding
+	*roles.Roles
+	findings []finding.Finding
 }
 
 // A Rule reports the flaws of one kind.
 type Rule func(*Subject)
 
-// Link builds the subject for the last of pkgs, which lists a package and all
-// its first-party imports, dependencies first. It does not change pkgs.
-func Link(pkgs []*ir.Package, opts Options) *Subject {
-	linked := program.Link(pkgs, cmp.Or(opts.Models, model.Builtin()))
-	return &Subject{Roles: roles.Infer(linked, opts.Roles, opts.Strict)}
+// A Verdict is what the rules make of one linked program.
+type Verdict struct {
+	Findings  []finding.Finding // sorted, with at most one for a rule and line
+	Inventory inventory.Graph
 }
 
-// Run returns the findings of rules, sorted, with at most one for a rule and line.
-// An error means that the analysis is incomplete; the findings still hold.
-func (s *Subject) Run(rules []Rule) ([]finding.Finding, error) {
-	if s.Roles == nil {
-		return nil, nil
+// Run links pkgs, which lists a package after all its first-party imports, and runs rules if that program confines something.
+// It does not change pkgs. An error means that the analysis is incomplete; the verdict still holds.
+func Run(pkgs []*ir.Package, rules []Rule, opts Options) (v Verdict, err error) {
+	r, err := roles.Infer(program.Link(pkgs, cmp.Or(opts.Models, model.Builtin())), opts.Roles, opts.Strict)
+	if r == nil {
+		return v, err
 	}
-	s.findings = nil
+	s := &Subject{Roles: r}
 	for _, rule := range rules {
-		rule(s)
+		r.Try(func() { rule(s) })
 	}
+	r.Try(func() { v.Inventory = r.Inventory() })
+
 	byLine := func(a, b finding.Finding) int {
 		a.Pos.Column, b.Pos.Column = 0, 0
 		return cmp.Or(a.Pos.Compare(b.Pos), cmp.Compare(a.Rule, b.Rule))
 	}
 	slices.SortStableFunc(s.findings, byLine)
-	return slices.CompactFunc(s.findings, func(a, b finding.Finding) bool { return byLine(a, b) == 0 }), s.Err()
-}
-
-// Inventory returns the roles that were inferred.
-func (s *Subject) Inventory() inventory.Graph {
-	if s.Roles == nil {
-		return inventory.Graph{}
-	}
-	return s.Roles.Inventory()
+	v.Findings = slices.CompactFunc(s.findings, func(a, b finding.Finding) bool { return byLine(a, b) == 0 })
+	return v, r.Err()
 }
 
 // Report adds a finding at an instruction.

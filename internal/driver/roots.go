@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/policylint/policylint/internal/check"
 	"github.com/policylint/policylint/internal/engine"
 	"github.com/policylint/policylint/internal/ir"
 	"github.com/policylint/policylint/internal/suite"
@@ -19,7 +20,7 @@ import (
 // Its program holds every finding of the packages below it.
 type root struct {
 	*node
-	verdict    engine.Verdict
+	verdict    check.Verdict
 	incomplete error
 }
 
@@ -87,9 +88,9 @@ func (g *graph) members(n *node) []*node {
 	return members
 }
 
-func (g *graph) verdict(members []*node) (v engine.Verdict, err error) {
+func (g *graph) verdict(members []*node) (v check.Verdict, err error) {
 	key := g.verdictKey(members)
-	if cached := new(engine.Verdict); g.cache.get(key, cached) {
+	if cached := new(check.Verdict); g.cache.get(key, cached) {
 		return *cached, nil
 	}
 	pkgs := make([]*ir.Package, len(members))

@@ -141,6 +141,9 @@ func TestSize(t *testing.T) {
 		"diamonds of types": sharedPolicy + "type T40 struct{ Hosts map[string]bool }\nfunc pass40(m map[string]bool) *T40 { return &T40{m} }\n" +
 			repeat(40, `type T%[1]d struct{ Left, Right *T%[2]d }
 				func pass%[1]d(m map[string]bool) *T%[1]d { next := pass%[2]d(m); return &T%[1]d{next, next} }`),
+		"rules in a graph of nodes": graphOfNodes(12) + sharedPolicy + "func pass0(m map[string]bool) any { return m }\n",
+		"a parser behind a verdict": keyedGate + "func key(id int) int { return id }\nfunc step50(string) bool { return true }\n" +
+			"func (g *EgressGate) AllowName(host string) bool { return step0(host) }\n" + parser(50, 15),
 		"diamonds of methods": sharedPolicy + "type T40 struct{}\nfunc pass0(m map[string]bool) any { return []any{new(T0), m} }\n" +
 			repeat(40, `type T%[1]d struct{ left, right *T%[2]d }
 				func (t *T%[1]d) Left() *T%[2]d { return t.left }
@@ -194,6 +197,20 @@ func tangle(n, calls int) string {
 		b.WriteString("}\n")
 	}
 	return b.String()
+}
+
+// parser is like tangle, but its steps answer yes or no.
+func parser(n, calls int) string {
+	return strings.NewReplacer("(p *EgressPolicy) ", "", "string) {", "string) bool {", "p.seen", "len(host)", "{ p.step", "{ return step", "\n}\n", "\nreturn false\n}\n").
+		Replace(tangle(n, calls))
+}
+
+// graphOfNodes returns a decision that walks along any of n fields, any number of times, to its rules.
+func graphOfNodes(n int) string {
+	return "type Node struct {\nAllowed map[string]bool\n" + repeat(n, "To%[1]d, From%[2]d *Node") + "}\n" +
+		"func (n *Node) AllowHost(host string) bool { return n.Allowed[host] }\n" +
+		"func Link(n *Node, way int) *Node {\nfor ; way > 0; way-- {\nswitch way {\n" +
+		repeat(n, "case %[1]d: n = n.To%[1]d; n.From%[2]d = n") + "}\n}\nn.AllowHost(\"\")\nreturn n\n}\n"
 }
 
 // repeat formats a line n times, with its index and the next.

@@ -8,28 +8,18 @@ import (
 
 	"github.com/policylint/policylint/internal/check"
 	"github.com/policylint/policylint/internal/finding"
-	"github.com/policylint/policylint/internal/inventory"
 	"github.com/policylint/policylint/internal/ir"
 )
 
-// A Verdict is what the rules make of one linked program.
-type Verdict struct {
-	Findings  []finding.Finding
-	Inventory inventory.Graph
-}
-
 // Check links pkgs, which are sorted by [Rank], and runs the rules of passes.
 // An error means that the analysis is incomplete; the verdict still holds.
-func Check(passes []*analysis.Analyzer, pkgs []*ir.Package, opts check.Options) (v Verdict, err error) {
+func Check(passes []*analysis.Analyzer, pkgs []*ir.Package, opts check.Options) (v check.Verdict, err error) {
 	defer recoverInto(&err)
 	var rules []check.Rule
 	for _, a := range passes {
 		rules = append(rules, rulesOf[a.Name]...)
 	}
-	subject := check.Link(pkgs, opts)
-	v.Findings, err = subject.Run(rules)
-	v.Inventory = subject.Inventory()
-	return v, err
+	return check.Run(pkgs, rules, opts)
 }
 
 // A Site identifies a finding among those of all the programs that link its code.

@@ -5,11 +5,14 @@ import "errors"
 const (
 	// searchSteps is the budget of one search.
 	searchSteps = 5_000_000
-	// All searches of a program share a budget that grows with it, so that many long ones cannot add up to a hang.
-	baseSteps, stepsPerValue = 20_000_000, 200
-	// Once that is spent, a search still gets enough to finish if it is an ordinary one.
-	lastSteps = 5_000
+	// The searches of a task share a budget that grows with the program, so that many long ones cannot add up to a hang.
+	baseSteps, stepsPerValue = 20_000_000, 50
+	// walkCost is what a step of a walk counts for. It takes memory, and several times as long as a step along a path.
+	walkCost = 4
 )
+
+// ErrExhausted says that a search gave up, so that the program is not called clean.
+var ErrExhausted = errors.New("the analysis ran out of its budget of steps, so findings may be missing")
 
 // A Budget counts the steps of one search.
 type Budget struct {
@@ -22,19 +25,39 @@ func (g *Graph) NewBudget() Budget { return Budget{graph: g} }
 
 // Spend counts some steps, and reports whether the search may go on. If not, the analysis is incomplete.
 func (b *Budget) Spend(steps int) bool {
-	b.spent += steps
-	b.graph.stepsLeft -= steps
-	if b.spent > searchSteps || b.spent > lastSteps && b.graph.stepsLeft < 0 {
-		b.graph.exhausted = true
+	g := b.graph
+	if g.taskSteps += steps; g.inTask && g.taskSteps > baseSteps+stepsPerValue*g.values {
+		panic(bailout{})
+	}
+	if b.spent += steps; b.spent > searchSteps {
+		g.exhausted = true
 		return false
 	}
 	return true
 }
 
-// Err reports whether any search ran out of its budget.
+type bailout struct{}
+
+// Try runs a task, such as a rule, and reports whether it came to its end. One that overspends is abandoned
+// on the spot, since it would draw false conclusions from searches that were all cut short.
+func (g *Graph) Try(task func()) (finished bool) {
+	g.inTask, g.taskSteps = true, 0
+	defer func() {
+		g.inTask = false
+		if p := recover(); p == (bailout{}) {
+			g.exhausted = true
+		} else if p != nil {
+			panic(p)
+		}
+	}()
+	task()
+	return true
+}
+
+// Err returns ErrExhausted if any search or task ran out of its budget.
 func (g *Graph) Err() error {
 	if g.exhausted {
-		return errors.New("the analysis ran out of its budget of steps, so findings may be missing")
+		return ErrExhausted
 	}
 	return nil
 }

@@ -35,32 +35,34 @@ type Graph struct {
 	choices  map[result][]choice
 
 	frontiers []*frontier // not in use
-	stepsLeft int         // for all searches together
+
+	values    int // how many the program has
+	inTask    bool
+	taskSteps int
 	exhausted bool
 }
 
 // New indexes a program whose calls have been resolved.
 func New(p *program.Program) *Graph {
 	g := &Graph{
-		Program:   p,
-		stepsLeft: baseSteps,
-		paths:     map[Path]*Path{},
-		globals:   map[*program.Symbol]*program.Value{},
-		at:        map[*program.Value][]*Write{},
-		byField:   map[*program.Symbol][]*Write{},
-		byInstr:   map[*program.Value][]*Write{},
-		sends:     map[*program.Type][]*Write{},
-		passed:    map[*program.Value][]passing{},
-		changes:   map[*program.Value]map[*program.Symbol]bool{},
-		boxes:     map[*program.Type][]*program.Value{},
-		effects:   map[model.Effect][]*program.Value{},
-		settings:  map[model.Effect][]*Write{},
-		copies:    map[*Write]bool{},
-		choices:   map[result][]choice{},
+		Program:  p,
+		paths:    map[Path]*Path{},
+		globals:  map[*program.Symbol]*program.Value{},
+		at:       map[*program.Value][]*Write{},
+		byField:  map[*program.Symbol][]*Write{},
+		byInstr:  map[*program.Value][]*Write{},
+		sends:    map[*program.Type][]*Write{},
+		passed:   map[*program.Value][]passing{},
+		changes:  map[*program.Value]map[*program.Symbol]bool{},
+		boxes:    map[*program.Type][]*program.Value{},
+		effects:  map[model.Effect][]*program.Value{},
+		settings: map[model.Effect][]*Write{},
+		copies:   map[*Write]bool{},
+		choices:  map[result][]choice{},
 	}
 	var libraryCalls []*program.Value
 	for v := range p.Values() {
-		g.stepsLeft += stepsPerValue
+		g.values++
 		g.indexWrites(v)
 		switch {
 		case v.Op == ir.Box:

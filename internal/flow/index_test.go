@@ -14,7 +14,7 @@ func TestIndexAgreesWithMayBeSame(t *testing.T) {
 	var all []*flow.Step
 	for v := range g.Values() {
 		if v.Type.IsReference() {
-			all = append(all, g.OriginsBy(flow.Query{}, flow.Ref{Value: v})...)
+			all = append(all, g.LocalOrigins(flow.Ref{Value: v})...)
 		}
 	}
 	index := flow.NewIndex[int](g)

@@ -24,6 +24,19 @@ func (g *Graph) NearOrigins(ref Ref) []*Step {
 	return g.OriginsBy(Query{Heap: true, Ascend: true, Radius: nearRadius}, ref)
 }
 
+// localRadius bounds the search of LocalOrigins, apart from its way up the call stack.
+const localRadius = 1000
+
+// LocalOrigins returns where the memory that ref stands for is made, or comes in, within the call stack of ref.
+func (g *Graph) LocalOrigins(ref Ref) []*Step {
+	const stepsPerCall = 4
+	radius := localRadius
+	if ref.Frame != nil {
+		radius += stepsPerCall * ref.Frame.Depth
+	}
+	return g.OriginsBy(Query{Radius: radius}, ref)
+}
+
 // OriginsBy returns the origins that a query reaches.
 func (g *Graph) OriginsBy(q Query, refs ...Ref) []*Step {
 	var origins []*Step

@@ -27,11 +27,15 @@ type Query struct {
 // Past this length a path is matched by its field alone.
 const maxPath, maxDerivedPath = 7, 4
 
+// In a walk of more than longWalk steps, a value is followed along at most maxDeepVisits long paths.
+const longWalk, maxDeepVisits = 5000, 32
+
 type walker struct {
 	*Graph
 	Query
 	*frontier
 	cells map[cell]bool
+	deep  map[*program.Value]int // how often each value was reached with several fields below it
 }
 
 // Walk visits, nearest first, what the starts come from.
@@ -42,7 +46,7 @@ func (g *Graph) Walk(q Query, starts ...Ref) {
 		w.enqueue(Step{Ref: start})
 	}
 	budget, paid := g.NewBudget(), 0
-	for s := w.take(); s != nil && budget.Spend(w.size()-paid); s = w.take() {
+	for s := w.take(); s != nil && budget.Spend(walkCost*(w.size()-paid)); s = w.take() {
 		paid = w.size()
 		if s.effects || w.Visit == nil || w.Visit(s) {
 			w.expand(s)
@@ -110,6 +114,13 @@ func (w *walker) expand(s *Step) {
 		w.expandOutput(s)
 		return
 	}
+	if w.isCrowded(s) {
+		// What is merely computed from some object's field is too faint a lead.
+		if last := s.Path.LastField(); w.Heap && !w.Derive {
+			w.expandCell(s, cell{last.Head, last.Rest, true})
+		}
+		return
+	}
 	if replaced := w.expandWrites(s); replaced || s.effects {
 		return
 	}
@@ -166,6 +177,22 @@ func (w *walker) isTooLong(p *Path) bool {
 		return p.Len() >= maxDerivedPath
 	}
 	return p.Len() >= maxPath
+}
+
+// isCrowded reports whether a step is one of so many below the same value that only its last field is worth matching.
+// Among the nodes of a syntax tree or a graph, the paths multiply without end.
+func (w *walker) isCrowded(s *Step) bool {
+	if w.size() < longWalk {
+		return false
+	}
+	if last := s.Path.LastField(); last == nil || last == s.Path {
+		return false
+	}
+	if w.deep == nil {
+		w.deep = map[*program.Value]int{}
+	}
+	w.deep[s.Value]++
+	return w.deep[s.Value] > maxDeepVisits
 }
 
 // isFarAway reports whether a field is reached through a reference that was itself loaded, and has stores to stand for it.

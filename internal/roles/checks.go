@@ -152,13 +152,16 @@ func isAlwaysAdded(lookup, update *program.Value) bool {
 // errorDepth is how many calls below a refusal an unexplained error may come from and still be a verdict.
 const errorDepth = 2
 
+// verdictRadius is shared by the plain verdicts of one function. What has a longer history is the answer of a parser or an interpreter.
+const verdictRadius = 10_000
+
 // checksBehind returns the checks that a verdict depends on, short of those that belong to other decisions.
 func (r *Roles) checksBehind(v verdict, declared bool, seen map[flow.Ref]bool) (checks []*Check) {
 	fn := v.value.Func()
-	// A plain verdict is followed through any number of wrappers. One that is merely likely is not worth that.
-	q := flow.Query{Derive: true, Control: true}
-	if v.grade < plain {
-		q.Radius = radius
+	// A plain verdict is followed through a great many wrappers. One that is merely likely is not worth that.
+	q := flow.Query{Derive: true, Control: true, Radius: radius}
+	if v.grade == plain {
+		q.Radius = max(verdictRadius-len(seen), radius)
 	}
 	q.Visit = func(s *flow.Step) bool {
 		call, _ := s.Value.Source()

@@ -106,7 +106,7 @@ func (r *Roles) isStanding(s *flow.Step) bool {
 	if !r.live[s.Value.Func()] && s.Frame == nil && !r.IsLive(s.Value) {
 		return true
 	}
-	return slices.ContainsFunc(r.OriginsBy(flow.Query{}, s.Arg(0)), func(o *flow.Step) bool {
+	return slices.ContainsFunc(r.LocalOrigins(s.Arg(0)), func(o *flow.Step) bool {
 		return o.Value.IsReceiver() || o.Value.Op == ir.Global || o.Passes(isCapturedAtSetUp) || o.Value.Op == ir.Alloc && !r.IsLive(o.Value)
 	})
 }

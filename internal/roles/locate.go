@@ -27,7 +27,7 @@ func (r *Roles) locate(entry *Entry, target flow.Ref) (loc location, ok bool) {
 			loc.keys = append(loc.keys, target.With(base.Args[1]))
 		}
 	}
-	origins := r.OriginsBy(flow.Query{}, target.With(base))
+	origins := r.LocalOrigins(target.With(base))
 	if variable := base.Binding(); variable.Op == ir.Alloc && len(tail) == 0 && target.Value == base && base.Type.Kind == ir.Pointer {
 		origins = []*flow.Step{{Ref: flow.Ref{Value: variable, Frame: target.Frame.Of(variable.Func())}}}
 	}

@@ -110,7 +110,7 @@ func (r *Roles) refuses(v *program.Value) bool {
 	case v.IsCall() && v.Type.Kind == ir.Bool:
 		return false
 	case v.IsCall():
-		if r.Row(v, nil, model.Refuse) != nil || words.Denying.In(CalledName(v)) && r.saysRefusal(CalledName(v)) {
+		if r.Row(v, nil, model.Refuse) != nil || r.isNamedForRefusing(v) {
 			return true
 		}
 		if slices.ContainsFunc(v.Args, func(arg *program.Value) bool { return arg.Op == ir.Const && arg.Int() == httpForbidden }) {
@@ -122,9 +122,17 @@ func (r *Roles) refuses(v *program.Value) bool {
 	return slices.ContainsFunc(v.Args, func(arg *program.Value) bool { return arg.Op == ir.Const && r.MeansRefusal(arg) })
 }
 
+// isNamedForRefusing reports whether the name of what a call calls says so. One that makes or gets a block of something does not.
+func (r *Roles) isNamedForRefusing(call *program.Value) bool {
+	name := CalledName(call)
+	return words.Denying.In(name) && r.saysRefusal(name) && !(alsoNouns.Ends(name) && alsoNouns.Ends(call.Type.Name()))
+}
+
+var alsoNouns = words.Of("block")
+
 // isRelayed reports whether an errno comes from a call that failed, and so is no verdict.
 func (r *Roles) isRelayed(errno *program.Value) bool {
-	return slices.ContainsFunc(r.OriginsBy(flow.Query{}, flow.Ref{Value: errno}), func(o *flow.Step) bool {
+	return slices.ContainsFunc(r.LocalOrigins(flow.Ref{Value: errno}), func(o *flow.Step) bool {
 		return o.Site().IsCall() || o.Value.Op == ir.Alloc || o.Passes(func(s *flow.Step) bool { return s.Value.Op == ir.Assert })
 	})
 }

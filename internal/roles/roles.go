@@ -52,22 +52,22 @@ type Roles struct {
 }
 
 // Infer returns the roles in a linked program, or nil if it confines nothing.
+// An error means that the roles could not be inferred.
 // Configured maps a role to the symbols that the user declares to have it.
-func Infer(p *program.Program, configured map[string][]string, strict bool) *Roles {
+func Infer(p *program.Program, configured map[string][]string, strict bool) (*Roles, error) {
 	declared := collectDeclarations(p, configured)
 	sign, ok := findConfinement(p, declared)
 	if !ok {
-		return nil
+		return nil, nil
 	}
 	p.Resolve()
 	r := &Roles{Graph: flow.New(p), Strict: strict, Confinement: sign, declared: declared}
-	r.findChildren()
-	r.findBoundaries()
-	r.findReplies()
-	r.findEntries()
-	r.findDecisions()
-	r.findPolicy()
-	return r
+	for _, find := range []func(){r.findChildren, r.findBoundaries, r.findReplies, r.findEntries, r.findDecisions, r.findPolicy} {
+		if !r.Try(find) {
+			return nil, r.Err()
+		}
+	}
+	return r, nil
 }
 
 // Texts is flow.Graph.Texts, remembered: the same few paths are asked about by many rules.

@@ -14,7 +14,11 @@ import (
 func infer(t *testing.T, name string, configured map[string][]string) (*programtest.Fixture, *roles.Roles) {
 	t.Helper()
 	f := programtest.Link(t, "./testdata/"+name)
-	return f, roles.Infer(f.Program, configured, false)
+	r, err := roles.Infer(f.Program, configured, false)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return f, r
 }
 
 func TestOrdinaryCodeHasNoRoles(t *testing.T) {

@@ -93,7 +93,7 @@ var (
 
 // isNewHandle reports whether a kernel object is loaded during the episode, and so confines nothing yet.
 func (r *Roles) isNewHandle(entry *Entry, handle flow.Ref) bool {
-	origins := slices.DeleteFunc(r.OriginsBy(flow.Query{}, handle), func(o *flow.Step) bool { return o.Value.Op == ir.Const })
+	origins := slices.DeleteFunc(r.LocalOrigins(handle), func(o *flow.Step) bool { return o.Value.Op == ir.Const })
 	return len(origins) > 0 && !slices.ContainsFunc(origins, func(o *flow.Step) bool {
 		return !r.isFresh(entry, o) || o.Site().IsCall() && strings.Contains(CalledName(o.Site()), "Pinned")
 	})

@@ -111,7 +111,7 @@ func (r *Roles) onlySelects(s *flow.Step) bool {
 
 // dropsEntries reports whether a value is put together anew, so that it may lack entries of its source.
 func (r *Roles) dropsEntries(value flow.Ref) bool {
-	return slices.ContainsFunc(r.OriginsBy(flow.Query{}, value), func(o *flow.Step) bool { return o.Value.Op == ir.Alloc || o.Value.Op == ir.Call })
+	return slices.ContainsFunc(r.LocalOrigins(value), func(o *flow.Step) bool { return o.Value.Op == ir.Alloc || o.Value.Op == ir.Call })
 }
 
 // droppedFrom returns the policy field of a new policy value that its builder deletes from.

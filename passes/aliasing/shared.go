@@ -173,7 +173,7 @@ func writableField(s *check.Subject, t *program.Type) *flow.Path {
 func copyIntoMapping(s *check.Subject, origin *flow.Step) *program.Value {
 	isMapping := func(o *flow.Step) bool { return s.Row(o.Site(), nil, model.Map) != nil }
 	for _, step := range origin.Chain() {
-		if w := step.Write; w != nil && w.At.Op == ir.Store && slices.ContainsFunc(s.OriginsBy(flow.Query{}, step.With(w.Root)), isMapping) {
+		if w := step.Write; w != nil && w.At.Op == ir.Store && slices.ContainsFunc(s.LocalOrigins(step.With(w.Root)), isMapping) {
 			return w.At
 		}
 	}

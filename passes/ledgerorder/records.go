@@ -35,6 +35,13 @@ type report struct {
 // checkRecords judges the record of every live install that may widen.
 func checkRecords(s *check.Subject) {
 	reports := map[*program.Func][]*report{}
+	defer func() { // even if the budget runs out
+		for _, fn := range s.Funcs {
+			for _, r := range reports[fn] {
+				s.Report(r.site, finding.Finding{Rule: r.rule, Message: r.message, Trace: r.trace, Remedy: r.remedy})
+			}
+		}
+	}()
 	owed := map[*program.Func]bool{} // APIs that are reported in place, so that their callers need not be
 	episodes := slices.Clone(s.Episodes())
 	slices.SortStableFunc(episodes, func(a, b *roles.Episode) int { return rank(a) - rank(b) })
@@ -53,11 +60,6 @@ func checkRecords(s *check.Subject) {
 			}
 			site := place(s, in, f)
 			reports[site.Func()] = add(reports[site.Func()], e, in, f, site)
-		}
-	}
-	for _, fn := range s.Funcs {
-		for _, r := range reports[fn] {
-			s.Report(r.site, finding.Finding{Rule: r.rule, Message: r.message, Trace: r.trace, Remedy: r.remedy})
 		}
 	}
 }

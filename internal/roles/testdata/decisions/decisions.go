@@ -52,6 +52,20 @@ func (g *Gate) admin(w http.ResponseWriter, r *http.Request) {
 	}
 }
 
+type LinkBlock struct{ url string }
+
+func newLinkBlock(url string) *LinkBlock { return &LinkBlock{url} }
+
+type Page struct{ shown map[string]bool }
+
+// It makes a block, and blocks nothing.
+func (p *Page) render(url string) (blocks []*LinkBlock) {
+	if !p.shown[url] {
+		blocks = append(blocks, newLinkBlock(url))
+	}
+	return blocks
+}
+
 type Rules struct {
 	ports map[int]bool // want allows
 }

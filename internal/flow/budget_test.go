@@ -1,0 +1,40 @@
+package flow_test
+
+import (
+	"errors"
+	"testing"
+
+	"github.com/policylint/policylint/internal/flow"
+	"github.com/policylint/policylint/internal/program/programtest"
+)
+
+func TestSearchesShareTheBudgetOfTheirTask(t *testing.T) {
+	g := flow.New(programtest.Load(t, "./testdata/origins").Program)
+	searches := func(n int) func() {
+		return func() {
+			for range n {
+				if budget := g.NewBudget(); !budget.Spend(1_000_000) {
+					t.Error("a search ends within its own budget")
+				}
+			}
+		}
+	}
+	if !g.Try(searches(15)) || !g.Try(searches(15)) || g.Err() != nil {
+		t.Errorf("tasks within their budgets end early, with the error %v", g.Err())
+	}
+	if g.Try(searches(30)) || !errors.Is(g.Err(), flow.ErrExhausted) {
+		t.Errorf("a task overspends, with the error %v", g.Err())
+	}
+	if !g.Try(searches(15)) {
+		t.Error("the next task does not start afresh")
+	}
+}
+
+func TestTryLetsOtherPanicsThrough(t *testing.T) {
+	defer func() {
+		if p := recover(); p != "fault" {
+			t.Errorf("recovered %v, want the task's own panic", p)
+		}
+	}()
+	flow.New(programtest.Load(t, "./testdata/origins").Program).Try(func() { panic("fault") })
+}
