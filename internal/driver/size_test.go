@@ -201,8 +201,13 @@ func tangle(n, calls int) string {
 
 // parser is like tangle, but its steps answer yes or no.
 func parser(n, calls int) string {
-	return strings.NewReplacer("(p *EgressPolicy) ", "", "string) {", "string) bool {", "p.seen", "len(host)", "{ p.step", "{ return step", "\n}\n", "\nreturn false\n}\n").
-		Replace(tangle(n, calls))
+	return strings.NewReplacer(
+		"(p *EgressPolicy) ", "",
+		"string) {", "string) bool {",
+		"p.seen", "len(host)",
+		"{ p.step", "{ return step",
+		"\n}\n", "\nreturn false\n}\n",
+	).Replace(tangle(n, calls))
 }
 
 // graphOfNodes returns a decision that walks along any of n fields, any number of times, to its rules.

@@ -3,10 +3,10 @@ package flow
 import "errors"
 
 const (
-	// searchSteps is the budget of one search.
-	searchSteps = 5_000_000
 	// The searches of a task share a budget that grows with the program, so that many long ones cannot add up to a hang.
 	baseSteps, stepsPerValue = 20_000_000, 50
+	// One search may spend this part of it.
+	searchesPerTask = 4
 	// walkCost is what a step of a walk counts for. It takes memory, and several times as long as a step along a path.
 	walkCost = 4
 )
@@ -26,10 +26,11 @@ func (g *Graph) NewBudget() Budget { return Budget{graph: g} }
 // Spend counts some steps, and reports whether the search may go on. If not, the analysis is incomplete.
 func (b *Budget) Spend(steps int) bool {
 	g := b.graph
-	if g.taskSteps += steps; g.inTask && g.taskSteps > baseSteps+stepsPerValue*g.values {
+	limit := baseSteps + stepsPerValue*g.values
+	if g.taskSteps += steps; g.inTask && g.taskSteps > limit {
 		panic(bailout{})
 	}
-	if b.spent += steps; b.spent > searchSteps {
+	if b.spent += steps; b.spent > limit/searchesPerTask {
 		g.exhausted = true
 		return false
 	}

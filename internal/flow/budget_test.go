@@ -19,8 +19,10 @@ func TestSearchesShareTheBudgetOfTheirTask(t *testing.T) {
 			}
 		}
 	}
-	if !g.Try(searches(15)) || !g.Try(searches(15)) || g.Err() != nil {
-		t.Errorf("tasks within their budgets end early, with the error %v", g.Err())
+	for task := range 2 {
+		if !g.Try(searches(15)) || g.Err() != nil {
+			t.Errorf("task %d ends within its budget, with the error %v", task, g.Err())
+		}
 	}
 	if g.Try(searches(30)) || !errors.Is(g.Err(), flow.ErrExhausted) {
 		t.Errorf("a task overspends, with the error %v", g.Err())

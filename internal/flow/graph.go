@@ -30,12 +30,13 @@ type Graph struct {
 	changes  map[*program.Value]map[*program.Symbol]bool // the first steps below a parameter that its function may write
 	boxes    map[*program.Type][]*program.Value
 	effects  map[model.Effect][]*program.Value
-	settings map[model.Effect][]*Write
+	settings map[model.Effect][]*Write // to the fields of libraries
 	copies   map[*Write]bool
 	choices  map[result][]choice
 
 	frontiers []*frontier // not in use
 
+	// See Budget.
 	values    int // how many the program has
 	inTask    bool
 	taskSteps int

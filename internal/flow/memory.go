@@ -155,7 +155,10 @@ func overwrites(write *Write, earlier, read *program.Value) bool {
 // skipsOnlyEmpty reports whether an edge is taken whenever something is neither nil nor empty.
 func skipsOnlyEmpty(edge program.Edge) bool {
 	cond := edge.From.Condition()
-	return cond.Op == ir.Binary && cond.Args[1].IsZero() && (cond.Args[0].Type.IsReference() || cond.Args[0].IsBuiltin("len")) && edge.True == (cond.Text() != "==")
+	if cond.Op != ir.Binary || !cond.Args[1].IsZero() {
+		return false
+	}
+	return (cond.Args[0].Type.IsReference() || cond.Args[0].IsBuiltin("len")) && edge.True == (cond.Text() != "==")
 }
 
 const maxRecordFields = 12

@@ -126,7 +126,7 @@ func (r *Row) validate() error {
 	if r.Effect == "" && r.Class == "" && r.Source == "" && r.Callbacks == "" && len(r.Same)+len(r.Derived) == 0 {
 		return fmt.Errorf("it says nothing of %s: give an effect, a class, a source, a flow or callbacks", r.Symbols[0])
 	}
-	return nil
+	return r.checkOperands()
 }
 
 // Lookup returns the rows for name, such as "File.Sync", in the package at path.

@@ -32,7 +32,7 @@ func effectsOf(s *model.Set, path, name string) (effects []model.Effect) {
 
 func TestLookup(t *testing.T) {
 	s := extend(t, model.Builtin(),
-		`{packages: [example.com/db/v2/kv], symbols: [Store.Put], effect: record}`,
+		`{packages: [example.com/db/v2/kv], symbols: [Store.Put], effect: record, data: [arg0]}`,
 		`{packages: [example.com/db/kv], symbols: [Store.Put, Store.Sync], effect: sync}`,
 		`{packages: [example.com/trace], symbols: ["*"], effect: log}`,
 		`{packages: [example.com/trace], symbols: [Die], effect: exit}`,
@@ -59,7 +59,7 @@ func TestLookup(t *testing.T) {
 
 func TestWithLeavesItsSetAlone(t *testing.T) {
 	base := extend(t, model.Builtin(), `{packages: [os], symbols: [File.Sync], effect: flush}`, `{packages: [os], symbols: [File.Sync], effect: log}`)
-	first := extend(t, base, `{packages: [os], symbols: [File.Sync], effect: record}`)
+	first := extend(t, base, `{packages: [os], symbols: [File.Sync], effect: record, data: [recv]}`)
 	extend(t, base, `{packages: [os], symbols: [File.Sync], effect: exit}`)
 	all := []model.Effect{model.Sync, model.Flush, model.Log, model.Record}
 	for s, want := range map[*model.Set][]model.Effect{model.Builtin(): all[:1], base: all[:3], first: all} {
@@ -104,6 +104,9 @@ func TestBadFilesAreRefused(t *testing.T) {
 		{fileOf(`{packages: [p], symbols: [F], effect: log}`, `{packages: [p], effect: log}`), "model 2: both packages and symbols"},
 		{fileOf(`{packages: [p], symbols: ["(*T).M"], effect: log}`), `symbol "(*T).M" is not of the form`},
 		{row("subject: recv"), "it says nothing of F"},
+		{row("effect: lookup, key: arg0"), `model 1: the effect lookup of F needs an operand as its subject, such as "subject: recv"`},
+		{row("effect: lookup, subject: recv"), "needs an operand as its key"},
+		{row("effect: record"), "needs an operand as its data"},
 		{row("effect: recrod"), `m.yml:3: unknown effect "recrod"; did you mean "record"?`},
 		{row("source: own-evn"), `unknown source "own-evn"; did you mean "own-env"?`},
 		{row("class: conection"), `unknown class "conection"; did you mean "connection"?`},

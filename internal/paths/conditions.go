@@ -123,7 +123,9 @@ func (e *Explorer[S]) learn(v *program.Value, o Outcome[S], fs facts) facts {
 	case v.Op == ir.Store:
 		if id, ok := e.placeKey(v.Args[0]); ok {
 			t := e.truth(v.Args[1], fs)
-			if kind := v.Args[1].Type.Kind; kind != ir.Bool && kind != ir.Interface && kind != ir.Int && !spillsList(v) || e.homes[id].path != nil && kind == ir.Int {
+			kind := v.Args[1].Type.Kind
+			isFollowed := kind == ir.Bool || kind == ir.Interface || kind == ir.Int && e.homes[id].path == nil || spillsList(v)
+			if !isFollowed {
 				t = Unknown
 			}
 			return fs.keep(func(f fact) bool { return !e.mentions(f.key, func(k int32) bool { return k == id }) }).with(id, t)

@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/policylint/policylint/internal/ir"
-	"github.com/policylint/policylint/internal/model"
 )
 
 // Ints returns the values that an integer expression can be shown to take, and whether it takes no others.
@@ -86,41 +85,5 @@ func (e *evaluator) apply(operator string, x, y int64) []int64 {
 		}
 	}
 	e.complete = false
-	return nil
-}
-
-// Rows returns the models that describe a library call made in frame f.
-func (p *Program) Rows(call *Value, f *Frame) []*model.Row {
-	if call.Op != ir.Call && call.Op != ir.Invoke {
-		return nil
-	}
-	rows := call.Symbol.Rows
-	if !slices.ContainsFunc(rows, func(row *model.Row) bool { return len(row.When) > 0 }) {
-		return rows
-	}
-	return slices.DeleteFunc(slices.Clone(rows), func(row *model.Row) bool {
-		return slices.ContainsFunc(row.When, func(c model.Condition) bool { return !p.holds(c, call, f) })
-	})
-}
-
-func (p *Program) holds(c model.Condition, call *Value, f *Frame) bool {
-	operand := call.Operand(c.Operand)
-	if operand == nil {
-		return false
-	}
-	values, _ := p.Ints(operand, f)
-	return slices.ContainsFunc(values, func(n int64) bool { return slices.Contains(c.Is, n) })
-}
-
-// Row returns the model that gives a call made in frame f one of the effects, or nil.
-func (p *Program) Row(call *Value, f *Frame, effects ...model.Effect) *model.Row {
-	wanted := func(row *model.Row) bool { return slices.Contains(effects, row.Effect) }
-	if call.Symbol == nil || !slices.ContainsFunc(call.Symbol.Rows, wanted) {
-		return nil
-	}
-	rows := p.Rows(call, f)
-	if i := slices.IndexFunc(rows, wanted); i >= 0 {
-		return rows[i]
-	}
 	return nil
 }

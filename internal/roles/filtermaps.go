@@ -58,7 +58,7 @@ var networks = words.Of("net network subnet")
 // attachesFilter reports whether the program attaches a BPF program that is named for filtering.
 func (r *Roles) attachesFilter() bool {
 	return slices.ContainsFunc(r.Calls(model.Attach), func(call *program.Value) bool {
-		return r.Find(flow.Query{Derive: true, Keys: true}, flow.Ref{Value: call.Args[0]}, func(s *flow.Step) bool {
+		return len(call.Args) > 0 && r.Find(flow.Query{Derive: true, Keys: true}, flow.Ref{Value: call.Args[0]}, func(s *flow.Step) bool {
 			names := append(Names(s), s.Value.Text())
 			return (s.Value.Op == ir.Const || s.Value.Op == ir.Field) && (words.Rules.In(names...) || words.Denying.In(names...) || words.Allowing.In(names...))
 		}) != nil

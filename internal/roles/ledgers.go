@@ -200,6 +200,7 @@ func (r *Roles) ledgerOpAt(at flow.Ref) *LedgerOp {
 	return op
 }
 
+// namesLedger reports whether a name on the way to an instruction speaks of keeping records.
 func namesLedger(at flow.Ref) bool {
 	return slices.ContainsFunc(flow.Stack(at), func(ref flow.Ref) bool {
 		v := ref.Value

@@ -51,7 +51,7 @@ func (r *Roles) Passes(v *program.Value) bool {
 		return kind == Continues || kind == Injects
 	case !v.IsCall():
 		return false
-	case v.Op != ir.Apply && v.Symbol.Row(model.Egress) != nil:
+	case r.Row(v, nil, model.Egress) != nil:
 		return true
 	case v.IsOpaque():
 		return dialling.Starts(CalledName(v)) || v.Op == ir.Invoke && v.Symbol.Is("net/http", "Handler.ServeHTTP")

@@ -1,6 +1,7 @@
 package words
 
 // These are the sets that several files use. A set with one user stands beside it.
+// Words such as "policie" and "ha" are what is left of "policies" and "has" without the final s.
 
 // Verdicts and the rules behind them.
 var (

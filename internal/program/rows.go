@@ -1,0 +1,47 @@
+package program
+
+import (
+	"slices"
+
+	"github.com/policylint/policylint/internal/ir"
+	"github.com/policylint/policylint/internal/model"
+)
+
+// Rows returns the models that describe a library call made in frame f.
+func (p *Program) Rows(call *Value, f *Frame) []*model.Row {
+	if call.Op != ir.Call && call.Op != ir.Invoke {
+		return nil
+	}
+	fails := func(row *model.Row) bool {
+		// A row may have been written for another version of the library.
+		return row.Effect != "" && !row.Fits(call.Mode&ir.Receiver != 0, len(call.Arguments())) ||
+			slices.ContainsFunc(row.When, func(c model.Condition) bool { return !p.holds(c, call, f) })
+	}
+	rows := call.Symbol.Rows
+	if i := slices.IndexFunc(rows, fails); i >= 0 {
+		return append(slices.Clone(rows[:i]), slices.DeleteFunc(slices.Clone(rows[i+1:]), fails)...)
+	}
+	return rows
+}
+
+func (p *Program) holds(c model.Condition, call *Value, f *Frame) bool {
+	operand := call.Operand(c.Operand)
+	if operand == nil {
+		return false
+	}
+	values, _ := p.Ints(operand, f)
+	return slices.ContainsFunc(values, func(n int64) bool { return slices.Contains(c.Is, n) })
+}
+
+// Row returns the model that gives a call made in frame f one of the effects, or nil.
+func (p *Program) Row(call *Value, f *Frame, effects ...model.Effect) *model.Row {
+	wanted := func(row *model.Row) bool { return slices.Contains(effects, row.Effect) }
+	if call.Symbol == nil || !slices.ContainsFunc(call.Symbol.Rows, wanted) {
+		return nil
+	}
+	rows := p.Rows(call, f)
+	if i := slices.IndexFunc(rows, wanted); i >= 0 {
+		return rows[i]
+	}
+	return nil
+}
