@@ -14,7 +14,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/policylint/policylint/internal/driver"
+	"github.com/policylint/policylint/internal/host/driver"
 	"github.com/policylint/policylint/internal/rule"
 )
 

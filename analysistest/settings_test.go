@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/policylint/policylint/internal/fixture"
+	"github.com/policylint/policylint/internal/testutil/fixture"
 )
 
 const goMod = "-- go.mod --\nmodule example.com/app\n\ngo 1.26\n"

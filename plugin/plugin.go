@@ -9,8 +9,8 @@ import (
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/policylint/policylint/internal/config"
-	"github.com/policylint/policylint/internal/engine"
-	"github.com/policylint/policylint/internal/suite"
+	"github.com/policylint/policylint/internal/host/analyzer"
+	"github.com/policylint/policylint/internal/host/suite"
 )
 
 func init() {
@@ -44,7 +44,7 @@ func newLinter(raw any) (register.LinterPlugin, error) {
 
 func (l linter) BuildAnalyzers() ([]*analysis.Analyzer, error) {
 	// golangci-lint would make an issue of each related position, beyond the reach of //nolint.
-	passes := engine.Bind(&engine.Settings{Config: l.config, Tests: l.tests, NoRelated: true}, suite.Analyzers())
+	passes := analyzer.Bind(&analyzer.Settings{Config: l.config, Tests: l.tests, NoRelated: true}, suite.Analyzers())
 
 	// Its caches know nothing of our config and model files, but are keyed by the names of analyzers:
 	// facts by the one that exports them, and issues by those that are returned here.

@@ -24,12 +24,12 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/policylint/policylint/internal/check"
-	"github.com/policylint/policylint/internal/engine"
-	"github.com/policylint/policylint/internal/finding"
+	"github.com/policylint/policylint/internal/host/analyzer"
+	"github.com/policylint/policylint/internal/host/suite"
 	"github.com/policylint/policylint/internal/ir"
-	"github.com/policylint/policylint/internal/lower"
-	"github.com/policylint/policylint/internal/suite"
+	"github.com/policylint/policylint/internal/ir/lower"
+	"github.com/policylint/policylint/internal/rule/check"
+	"github.com/policylint/policylint/internal/rule/finding"
 )
 
 var (
@@ -171,7 +171,7 @@ func lint(t *testing.T, p program) []finding.Finding {
 		}
 		pkgs = append(pkgs, pkg)
 	}
-	verdict, err := engine.Check(suite.Analyzers(), pkgs, check.Options{})
+	verdict, err := analyzer.Check(suite.Analyzers(), pkgs, check.Options{})
 	if err != nil {
 		t.Fatalf("%v\n%s", err, p)
 	}

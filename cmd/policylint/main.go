@@ -12,13 +12,13 @@ package main
 import (
 	"os"
 
-	"github.com/policylint/policylint/internal/cli"
-	"github.com/policylint/policylint/internal/heap"
-	"github.com/policylint/policylint/internal/vet"
+	"github.com/policylint/policylint/internal/host/cli"
+	"github.com/policylint/policylint/internal/host/gctuning"
+	"github.com/policylint/policylint/internal/host/vet"
 )
 
 func main() {
-	heap.Pace()
+	gctuning.Pace()
 	if vet.Is(os.Args[1:]) {
 		vet.Main()
 	}

@@ -8,11 +8,11 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/policylint/policylint/internal/check"
 	"github.com/policylint/policylint/internal/model"
 	"github.com/policylint/policylint/internal/rule"
-	"github.com/policylint/policylint/internal/textfile"
-	"github.com/policylint/policylint/internal/yamlfile"
+	"github.com/policylint/policylint/internal/rule/check"
+	"github.com/policylint/policylint/internal/text/textfile"
+	"github.com/policylint/policylint/internal/text/yamlfile"
 )
 
 // A Config holds a project's settings. The zero value holds the defaults.

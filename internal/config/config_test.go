@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/policylint/policylint/internal/yamlfile"
+	"github.com/policylint/policylint/internal/text/yamlfile"
 )
 
 // tree writes files below a new folder and returns it.

@@ -7,9 +7,9 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/policylint/policylint/internal/textfile"
-	"github.com/policylint/policylint/internal/workspace"
-	"github.com/policylint/policylint/internal/yamlfile"
+	"github.com/policylint/policylint/internal/config/workspace"
+	"github.com/policylint/policylint/internal/text/textfile"
+	"github.com/policylint/policylint/internal/text/yamlfile"
 )
 
 // Load reads a config file and the model files that it names.

@@ -11,7 +11,7 @@ import (
 
 	"github.com/policylint/policylint/internal/ir"
 	"github.com/policylint/policylint/internal/rule"
-	"github.com/policylint/policylint/internal/suggest"
+	"github.com/policylint/policylint/internal/text/suggest"
 )
 
 // A Selector is a rule id or the name of a pass.

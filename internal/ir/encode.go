@@ -3,8 +3,6 @@ package ir
 import (
 	"encoding/binary"
 	"errors"
-
-	"github.com/policylint/policylint/internal/finding"
 )
 
 // Encode returns the bytes of p. Equal packages give equal bytes.
@@ -48,7 +46,7 @@ func (c *codec) pkg(p *Package) {
 	list(c, &p.Directives, (*codec).directive)
 }
 
-func (c *codec) step(s *finding.Step) {
+func (c *codec) step(s *Note) {
 	c.text(&s.Pos.Package)
 	c.text(&s.Pos.File)
 	number(c, &s.Pos.Line)

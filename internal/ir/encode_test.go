@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"github.com/policylint/policylint/internal/ir"
-	"github.com/policylint/policylint/internal/program/programtest"
+	"github.com/policylint/policylint/internal/testutil/programtest"
 )
 
 // filled returns a package in which every field has a value of its own,

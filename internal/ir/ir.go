@@ -6,13 +6,11 @@
 // path can hold), and a name such as "File.Sync".
 package ir
 
-import "github.com/policylint/policylint/internal/finding"
-
 // A Package is the lowered form of one Go package. Its tables refer to one
 // another by index; index 0 of Strings and Types means "none".
 type Package struct {
 	Path, Name    string
-	BadDirectives []finding.Step // role directives that could not be understood
+	BadDirectives []Note // role directives that could not be understood
 	Strings       []string
 	Files         []string // base names
 	Types         []Type

@@ -15,7 +15,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/policylint/policylint/internal/yamlfile"
+	"github.com/policylint/policylint/internal/text/yamlfile"
 )
 
 // A Row says one thing about some functions, methods, fields, variables or types.

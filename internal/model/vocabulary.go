@@ -3,7 +3,7 @@ package model
 import (
 	"slices"
 
-	"github.com/policylint/policylint/internal/suggest"
+	"github.com/policylint/policylint/internal/text/suggest"
 )
 
 // An Effect is what a call does, in terms of its row's operands.

@@ -4,11 +4,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/policylint/policylint/internal/flow"
+	"github.com/policylint/policylint/internal/analysis/program"
+	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/ir"
 	"github.com/policylint/policylint/internal/model"
-	"github.com/policylint/policylint/internal/program"
-	"github.com/policylint/policylint/internal/words"
+	"github.com/policylint/policylint/internal/roles/words"
 )
 
 // A Boundary is a place where values cross to tool code in the runtime's own process.
@@ -78,7 +78,7 @@ func (r *Roles) toolBehind(call *program.Value, plugins bool) string {
 }
 
 func (r *Roles) isPluginValue(v *program.Value) bool {
-	return slices.ContainsFunc(r.Origins(flow.Ref{Value: v}), func(s *flow.Step) bool {
+	return slices.ContainsFunc(r.Origins(valueflow.Ref{Value: v}), func(s *valueflow.Step) bool {
 		site := s.Site()
 		isToolsResult := site.Op == ir.Apply && site != v && slices.ContainsFunc(r.Boundaries, func(b *Boundary) bool { return b.At == site })
 		return isToolsResult || r.Row(site, nil, model.Symbol) != nil

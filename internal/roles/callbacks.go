@@ -3,9 +3,9 @@ package roles
 import (
 	"slices"
 
+	"github.com/policylint/policylint/internal/analysis/program"
 	"github.com/policylint/policylint/internal/ir"
 	"github.com/policylint/policylint/internal/model"
-	"github.com/policylint/policylint/internal/program"
 )
 
 const (

@@ -3,11 +3,11 @@ package roles
 import (
 	"slices"
 
-	"github.com/policylint/policylint/internal/flow"
+	"github.com/policylint/policylint/internal/analysis/program"
+	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/ir"
 	"github.com/policylint/policylint/internal/model"
-	"github.com/policylint/policylint/internal/program"
-	"github.com/policylint/policylint/internal/words"
+	"github.com/policylint/policylint/internal/roles/words"
 )
 
 // A Test is an operation that holds values against one another.
@@ -18,7 +18,7 @@ type Test struct {
 }
 
 // TestAt returns the lookup or comparison that an instruction makes.
-func (r *Roles) TestAt(ref flow.Ref) (test Test, ok bool) {
+func (r *Roles) TestAt(ref valueflow.Ref) (test Test, ok bool) {
 	switch v := ref.Value; v.Op {
 	case ir.Index:
 		return Test{Table: v.Args[0], Key: v.Args[1]}, v.Args[1].Op != ir.Const && !v.Args[1].IsCounter() || v.Args[0].Type.Kind == ir.Map
@@ -39,7 +39,7 @@ func (r *Roles) TestAt(ref flow.Ref) (test Test, ok bool) {
 }
 
 // checkAt returns the check at a step, if it holds something that is judged against stored rules.
-func (r *Roles) checkAt(s *flow.Step, v verdict, declared bool) *Check {
+func (r *Roles) checkAt(s *valueflow.Step, v verdict, declared bool) *Check {
 	test, ok := r.TestAt(s.Ref)
 	if !ok || s.IsOutput() {
 		return nil
@@ -75,7 +75,7 @@ func (r *Roles) checkAt(s *flow.Step, v verdict, declared bool) *Check {
 			continue
 		}
 		if !held.stored {
-			rules = flow.Ref{}
+			rules = valueflow.Ref{}
 		}
 		return &Check{Match: s, Rules: rules, Subject: subject}
 	}
@@ -83,7 +83,7 @@ func (r *Roles) checkAt(s *flow.Step, v verdict, declared bool) *Check {
 }
 
 // mayBeOperands rules out, by their form alone, operands that cannot be rules and what those judge.
-func (r *Roles) mayBeOperands(rules, subject flow.Ref, test Test, declared bool) bool {
+func (r *Roles) mayBeOperands(rules, subject valueflow.Ref, test Test, declared bool) bool {
 	t := subject.Value.Type
 	switch {
 	case subject.Value.Op == ir.Const, t.Kind == ir.Bool, isObject(t):
@@ -112,10 +112,10 @@ func isPortOrCall(values ...*program.Value) bool {
 }
 
 // ruleObjects returns the values, named as rules, whose methods a stack runs.
-func ruleObjects(f *program.Frame) (objects []flow.Ref) {
+func ruleObjects(f *program.Frame) (objects []valueflow.Ref) {
 	for ; f != nil; f = f.Caller {
 		if call := f.Call; call.Op == ir.Call && call.Mode&ir.Receiver != 0 && singleRule.Ends(call.Args[0].Type.Name()) {
-			objects = append(objects, flow.Ref{Value: call.Args[0], Frame: f.Caller})
+			objects = append(objects, valueflow.Ref{Value: call.Args[0], Frame: f.Caller})
 		}
 	}
 	return objects
@@ -125,7 +125,7 @@ var singleRule = words.Of("rule")
 
 // tracksDuplicates reports whether a lookup is in a map that the same function fills under the same key,
 // to skip what it has seen, to count, or to remember a result.
-func (r *Roles) tracksDuplicates(s *flow.Step, test Test) bool {
+func (r *Roles) tracksDuplicates(s *valueflow.Step, test Test) bool {
 	if test.Table == nil {
 		return false
 	}
@@ -156,14 +156,14 @@ const errorDepth = 2
 const verdictRadius = 10_000
 
 // checksBehind returns the checks that a verdict depends on, short of those that belong to other decisions.
-func (r *Roles) checksBehind(v verdict, declared bool, seen map[flow.Ref]bool) (checks []*Check) {
+func (r *Roles) checksBehind(v verdict, declared bool, seen map[valueflow.Ref]bool) (checks []*Check) {
 	fn := v.value.Func()
 	// A plain verdict is followed through a great many wrappers. One that is merely likely is not worth that.
-	q := flow.Query{Derive: true, Control: true, Radius: radius}
+	q := valueflow.Query{Derive: true, Control: true, Radius: radius}
 	if v.grade == plain {
 		q.Radius = max(verdictRadius-len(seen), radius)
 	}
-	q.Visit = func(s *flow.Step) bool {
+	q.Visit = func(s *valueflow.Step) bool {
 		call, _ := s.Value.Source()
 		switch {
 		case seen[s.Ref], s.Frame == nil && s.Value.Func() != fn && s.Value.Func().Parent != fn, !CarriesVerdict(s):
@@ -181,12 +181,12 @@ func (r *Roles) checksBehind(v verdict, declared bool, seen map[flow.Ref]bool) (
 		}
 		return check == nil
 	}
-	r.Walk(q, flow.Ref{Value: v.value})
+	r.Walk(q, valueflow.Ref{Value: v.value})
 	return checks
 }
 
 // mayBeVerdict reports whether the error that a call returns may be a verdict, and not just a failure.
-func (r *Roles) mayBeVerdict(err *flow.Step, g grade) bool {
+func (r *Roles) mayBeVerdict(err *valueflow.Step, g grade) bool {
 	call := err.Site()
 	if call.IsOpaque() && len(call.Targets()) == 0 && r.Row(call, err.Frame, model.Combine, model.Lookup) == nil {
 		return false
@@ -196,12 +196,12 @@ func (r *Roles) mayBeVerdict(err *flow.Step, g grade) bool {
 
 // CarriesVerdict keeps the search for checks away from how texts and collections are put together:
 // those matter only as the operands of a check, or where they are an enumerated verdict.
-func CarriesVerdict(s *flow.Step) bool {
+func CarriesVerdict(s *valueflow.Step) bool {
 	if s.Within {
 		t := s.Value.Type
 		return !s.From.Changed && (t.Kind == ir.Bool || (t.Kind == ir.Int || t.Kind == ir.String) && t.Symbol != nil)
 	}
-	if s.Via != flow.Computed {
+	if s.Via != valueflow.Computed {
 		return !s.IsOutput() || !s.Write.Derived
 	}
 	if from := s.From.Value; from.Op == ir.Binary && from.Type.Kind == ir.Bool {

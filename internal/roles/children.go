@@ -5,31 +5,31 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/policylint/policylint/internal/flow"
+	"github.com/policylint/policylint/internal/analysis/program"
+	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/ir"
 	"github.com/policylint/policylint/internal/model"
-	"github.com/policylint/policylint/internal/program"
-	"github.com/policylint/policylint/internal/words"
+	"github.com/policylint/policylint/internal/roles/words"
 )
 
 // A Child is a process that the runtime starts as a tool.
 type Child struct {
 	Start    *program.Value
-	Command  *program.Value // the call that names the program, if in sight
-	Settings []*flow.Write  // the stores to the fields of its Cmd or ProcAttr
+	Command  *program.Value     // the call that names the program, if in sight
+	Settings []*valueflow.Write // the stores to the fields of its Cmd or ProcAttr
 	Evidence string
 }
 
 // Setting returns the stores to the child's fields that have an effect.
-func (c *Child) Setting(effect model.Effect) []*flow.Write {
-	return slices.DeleteFunc(slices.Clone(c.Settings), func(w *flow.Write) bool { return w.Path.LastField().Head.Row(effect) == nil })
+func (c *Child) Setting(effect model.Effect) []*valueflow.Write {
+	return slices.DeleteFunc(slices.Clone(c.Settings), func(w *valueflow.Write) bool { return w.Path.LastField().Head.Row(effect) == nil })
 }
 
 func (r *Roles) findChildren() {
 	settings := r.indexSettings()
 	starts := r.Calls(model.Guest)
 	for _, start := range r.Calls(model.Start, model.Spawn, model.Exec) {
-		origins := r.NearOrigins(flow.Ref{Value: start.Args[len(start.Args)-1]})
+		origins := r.NearOrigins(valueflow.Ref{Value: start.Args[len(start.Args)-1]})
 		child := &Child{Start: start, Command: start, Settings: settings.of(start, origins)}
 		if start.Symbol.Row(model.Start) != nil {
 			child.Command = r.commandAmong(origins)
@@ -43,18 +43,18 @@ func (r *Roles) findChildren() {
 
 // childSettings are the stores to the fields of any Cmd or ProcAttr. The indexes hold places in all.
 type childSettings struct {
-	all       []*flow.Write
-	byOwner   *flow.Index[int]
+	all       []*valueflow.Write
+	byOwner   *valueflow.Index[int]
 	isolating map[*program.Func][]int // these count for any child that their function starts
 }
 
 func (r *Roles) indexSettings() *childSettings {
-	s := &childSettings{byOwner: flow.NewIndex[int](r.Graph), isolating: map[*program.Func][]int{}}
+	s := &childSettings{byOwner: valueflow.NewIndex[int](r.Graph), isolating: map[*program.Func][]int{}}
 	for _, w := range r.Writes {
 		if last := w.Path.LastField(); last == nil || w.Value == nil || !isChildSetting(last.Head) {
 			continue
 		}
-		s.byOwner.Add(r.NearOrigins(flow.Ref{Value: w.Root, Path: r.ownerPath(w.Path)}), len(s.all))
+		s.byOwner.Add(r.NearOrigins(valueflow.Ref{Value: w.Root, Path: r.ownerPath(w.Path)}), len(s.all))
 		if fn := w.At.Func(); w.Path.Head.Row(model.Isolate) != nil {
 			s.isolating[fn] = append(s.isolating[fn], len(s.all))
 		}
@@ -64,7 +64,7 @@ func (r *Roles) indexSettings() *childSettings {
 }
 
 // of returns the settings of the command, made at one of the origins, that start runs.
-func (s *childSettings) of(start *program.Value, origins []*flow.Step) (settings []*flow.Write) {
+func (s *childSettings) of(start *program.Value, origins []*valueflow.Step) (settings []*valueflow.Write) {
 	places := slices.Clone(s.isolating[start.Func()])
 	for _, i := range s.byOwner.Like(origins...) {
 		places = append(places, i)
@@ -81,9 +81,9 @@ func isChildSetting(field *program.Symbol) bool {
 }
 
 // ownerPath returns the part of a path that leads to the library's struct.
-func (r *Roles) ownerPath(p *flow.Path) (owner *flow.Path) {
+func (r *Roles) ownerPath(p *valueflow.Path) (owner *valueflow.Path) {
 	for step := range p.Steps() {
-		if flow.IsField(step) && step.Owner == nil {
+		if valueflow.IsField(step) && step.Owner == nil {
 			break
 		}
 		owner = r.Append(owner, step)
@@ -91,7 +91,7 @@ func (r *Roles) ownerPath(p *flow.Path) (owner *flow.Path) {
 	return owner
 }
 
-func (r *Roles) commandAmong(origins []*flow.Step) *program.Value {
+func (r *Roles) commandAmong(origins []*valueflow.Step) *program.Value {
 	for _, origin := range origins {
 		if r.Row(origin.Site(), nil, model.Command) != nil {
 			return origin.Site()
@@ -108,8 +108,8 @@ func (r *Roles) toolEvidence(c *Child) string {
 	var names []string
 	if c.Command != nil {
 		row := r.Row(c.Command, nil, model.Command, model.Spawn, model.Exec)
-		for _, text := range r.Texts(flow.Ref{Value: c.Command.Operand(row.Subject)}) {
-			names = append(names, flow.Readable(text))
+		for _, text := range r.Texts(valueflow.Ref{Value: c.Command.Operand(row.Subject)}) {
+			names = append(names, valueflow.Readable(text))
 		}
 	}
 	isHelper := func(name string) bool {

@@ -4,11 +4,11 @@ import (
 	"path"
 	"strings"
 
-	"github.com/policylint/policylint/internal/finding"
+	"github.com/policylint/policylint/internal/analysis/program"
 	"github.com/policylint/policylint/internal/ir"
 	"github.com/policylint/policylint/internal/model"
-	"github.com/policylint/policylint/internal/program"
-	"github.com/policylint/policylint/internal/words"
+	"github.com/policylint/policylint/internal/roles/words"
+	"github.com/policylint/policylint/internal/rule/finding"
 )
 
 var confiningEffects = []model.Effect{

@@ -4,10 +4,10 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/policylint/policylint/internal/flow"
+	"github.com/policylint/policylint/internal/analysis/program"
+	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/ir"
-	"github.com/policylint/policylint/internal/program"
-	"github.com/policylint/policylint/internal/words"
+	"github.com/policylint/policylint/internal/roles/words"
 )
 
 // A Decision is a function that turns a destination or an intercepted call into a verdict.
@@ -21,9 +21,9 @@ type Decision struct {
 
 // A Check is the operation in which a decision holds what it judges against its rules.
 type Check struct {
-	Match    *flow.Step
-	Rules    flow.Ref // has no Value if the rules are constants
-	Subject  flow.Ref
+	Match    *valueflow.Step
+	Rules    valueflow.Ref // has no Value if the rules are constants
+	Subject  valueflow.Ref
 	Sense    Sense
 	Guard    program.Edge // the branch to the refusal, unless the verdict is returned
 	Decision *Decision
@@ -123,7 +123,7 @@ func (r *Roles) decisionBy(fn *program.Func, verdicts []verdict, declared bool) 
 		return nil
 	}
 	d := &Decision{Func: fn, verdicts: verdicts}
-	seen := map[flow.Ref]bool{}
+	seen := map[valueflow.Ref]bool{}
 	for _, v := range verdicts {
 		for _, check := range r.checksBehind(v, declared, seen) {
 			if check.Decision, d.Checks = d, append(d.Checks, check); d.Evidence == "" {

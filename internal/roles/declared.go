@@ -4,9 +4,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/policylint/policylint/internal/flow"
+	"github.com/policylint/policylint/internal/analysis/program"
+	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/ir"
-	"github.com/policylint/policylint/internal/program"
 )
 
 // declarations maps a role and a symbol's id to whether the role is given or withdrawn.
@@ -88,7 +88,7 @@ func (r *Roles) findDeclaredPolicy() {
 		if !holds && !r.declared.gives("policy", v.Symbol) || isLock {
 			continue
 		}
-		read := Read{Step: &flow.Step{Ref: flow.Ref{Value: v}}}
+		read := Read{Step: &valueflow.Step{Ref: valueflow.Ref{Value: v}}}
 		if r.Policy.Cell(v.Symbol) == nil {
 			cell := r.addCell(v.Symbol, read, Unknown)
 			cell.Holder, cell.Switch = holds, v.Type.Deref().Kind == ir.Bool
@@ -98,7 +98,7 @@ func (r *Roles) findDeclaredPolicy() {
 			r.addRead(read)
 			for _, user := range v.Users() {
 				if user.Op == ir.Load {
-					r.addRead(Read{Step: &flow.Step{Ref: flow.Ref{Value: user}}})
+					r.addRead(Read{Step: &valueflow.Step{Ref: valueflow.Ref{Value: user}}})
 				}
 			}
 		}

@@ -4,14 +4,14 @@ import (
 	"iter"
 	"slices"
 
-	"github.com/policylint/policylint/internal/flow"
+	"github.com/policylint/policylint/internal/analysis/program"
+	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/model"
-	"github.com/policylint/policylint/internal/program"
 )
 
 // Descend visits, in the order of the source, the instructions that an entry may run in the frames that enters admits.
 // What lies in another event loop is left to that loop's own entry.
-func (r *Roles) Descend(entry *Entry, enters func(*program.Frame) bool, visit func(flow.Ref)) {
+func (r *Roles) Descend(entry *Entry, enters func(*program.Frame) bool, visit func(valueflow.Ref)) {
 	frames := r.framesBelow(entry, enters)
 	var descend func(*program.Func, *program.Frame)
 	descend = func(fn *program.Func, f *program.Frame) {
@@ -27,12 +27,12 @@ func (r *Roles) Descend(entry *Entry, enters func(*program.Frame) bool, visit fu
 }
 
 // framesBelow returns the frames that each call leads to. Where there are too many ways to a function, it keeps the shortest.
-func (r *Roles) framesBelow(entry *Entry, enters func(*program.Frame) bool) map[flow.Ref][]*program.Frame {
+func (r *Roles) framesBelow(entry *Entry, enters func(*program.Frame) bool) map[valueflow.Ref][]*program.Frame {
 	type activation struct {
 		fn     *program.Func
 		recent int32
 	}
-	frames := map[flow.Ref][]*program.Frame{}
+	frames := map[valueflow.Ref][]*program.Frame{}
 	seen, contexts := map[activation]bool{}, map[*program.Func]int{}
 	for queue := []*program.Frame{nil}; len(queue) > 0; queue = queue[1:] {
 		f, fn := queue[0], entry.Func
@@ -45,7 +45,7 @@ func (r *Roles) framesBelow(entry *Entry, enters func(*program.Frame) bool) map[
 				continue
 			}
 			for _, callee := range r.Targets(call) {
-				if contexts[callee] >= flow.MaxContexts || !enters(&program.Frame{Call: v, Callee: callee, Caller: f}) {
+				if contexts[callee] >= valueflow.MaxContexts || !enters(&program.Frame{Call: v, Callee: callee, Caller: f}) {
 					continue
 				}
 				inner := r.Enter(f, v, callee)
@@ -61,14 +61,14 @@ func (r *Roles) framesBelow(entry *Entry, enters func(*program.Frame) bool) map[
 }
 
 // instructionsOf yields those of fn, run in frame f, that belong to an entry.
-func (r *Roles) instructionsOf(entry *Entry, fn *program.Func, f *program.Frame) iter.Seq[flow.Ref] {
-	return func(yield func(flow.Ref) bool) {
+func (r *Roles) instructionsOf(entry *Entry, fn *program.Func, f *program.Frame) iter.Seq[valueflow.Ref] {
+	return func(yield func(valueflow.Ref) bool) {
 		for _, b := range fn.Blocks {
-			if len(b.Values) == 0 || !r.BelongsTo(entry, flow.Ref{Value: b.Last(), Frame: f}) {
+			if len(b.Values) == 0 || !r.BelongsTo(entry, valueflow.Ref{Value: b.Last(), Frame: f}) {
 				continue
 			}
 			for _, v := range b.Values {
-				if !yield(flow.Ref{Value: v, Frame: f}) {
+				if !yield(valueflow.Ref{Value: v, Frame: f}) {
 					return
 				}
 			}
@@ -77,7 +77,7 @@ func (r *Roles) instructionsOf(entry *Entry, fn *program.Func, f *program.Frame)
 }
 
 // BelongsTo reports whether an instruction that an entry leads to is the entry's own, and not that of another loop.
-func (r *Roles) BelongsTo(entry *Entry, ref flow.Ref) bool {
+func (r *Roles) BelongsTo(entry *Entry, ref valueflow.Ref) bool {
 	return (ref.Frame != nil || entry.Covers(ref.Value)) && !r.inOtherLoop(entry, ref.Value)
 }
 

@@ -3,11 +3,11 @@ package roles
 import (
 	"slices"
 
-	"github.com/policylint/policylint/internal/flow"
+	"github.com/policylint/policylint/internal/analysis/program"
+	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/ir"
 	"github.com/policylint/policylint/internal/model"
-	"github.com/policylint/policylint/internal/program"
-	"github.com/policylint/policylint/internal/words"
+	"github.com/policylint/policylint/internal/roles/words"
 )
 
 // nameAscents is how many callers up a name still says what a parameter is.
@@ -21,13 +21,13 @@ var locating = words.Of("host domain url ip dst dest")
 
 // isJudged reports whether a value is a destination or part of an intercepted call.
 // If proof is asked for, names do not count; if local is set, the callers of its function do not.
-func (r *Roles) isJudged(ref flow.Ref, proof, local bool) bool {
-	return remember(&r.judged, operand{flow.SiteOf(ref), ref.Value.Func(), proof, local}, func() bool { return r.showsDestination(ref, proof, local) })
+func (r *Roles) isJudged(ref valueflow.Ref, proof, local bool) bool {
+	return remember(&r.judged, operand{valueflow.SiteOf(ref), ref.Value.Func(), proof, local}, func() bool { return r.showsDestination(ref, proof, local) })
 }
 
-func (r *Roles) showsDestination(ref flow.Ref, proof, local bool) bool {
+func (r *Roles) showsDestination(ref valueflow.Ref, proof, local bool) bool {
 	signs := &destinationSigns{Roles: r}
-	if r.Find(flow.Query{Derive: true, Ascend: !local, Radius: radius, Visit: r.carriesDestination}, ref, signs.note) != nil {
+	if r.Find(valueflow.Query{Derive: true, Ascend: !local, Radius: radius, Visit: r.carriesDestination}, ref, signs.note) != nil {
 		return true
 	}
 	// A destination is parsed, tidied and passed along; it does not come out of a long computation.
@@ -36,7 +36,7 @@ func (r *Roles) showsDestination(ref flow.Ref, proof, local bool) bool {
 }
 
 // carriesDestination keeps the search away from answers, files and identities, none of which says where a request is going.
-func (r *Roles) carriesDestination(s *flow.Step) bool {
+func (r *Roles) carriesDestination(s *valueflow.Step) bool {
 	if s.Within && s.From.Value.Type.Kind != ir.Struct && s.From.Value.Op != ir.Alloc {
 		return false
 	}
@@ -51,12 +51,12 @@ func (r *Roles) carriesDestination(s *flow.Step) bool {
 type destinationSigns struct {
 	*Roles
 	reached []*program.Value
-	named   *flow.Step // the nearest step whose name or type is that of a destination
-	inbound bool       // it says who is calling
+	named   *valueflow.Step // the nearest step whose name or type is that of a destination
+	inbound bool            // it says who is calling
 }
 
 // note takes in a step, and reports whether that settles the matter: the value is part of an intercepted call.
-func (d *destinationSigns) note(s *flow.Step) bool {
+func (d *destinationSigns) note(s *valueflow.Step) bool {
 	if s.Value.Op == ir.Const {
 		return false
 	}
@@ -76,7 +76,7 @@ func (d *destinationSigns) note(s *flow.Step) bool {
 	return source == model.Syscall || source == model.SyscallArgs || d.ReadsToolMemory(s)
 }
 
-func (d *destinationSigns) noteNames(s *flow.Step) {
+func (d *destinationSigns) noteNames(s *valueflow.Step) {
 	names := Names(s)
 	if input := d.Row(s.Site(), s.Frame, model.Input); input != nil {
 		names = append(names, s.Site().Operand(input.Key).Text())
@@ -98,7 +98,7 @@ func namesJudged(name string, t *program.Type) bool {
 	return words.Destination.Ends(name) || locating.Starts(name) && !words.PID.In(name) || words.Syscall.In(name) && t.Deref().IsBasic()
 }
 
-func hasJudgedType(s *flow.Step) bool {
+func hasJudgedType(s *valueflow.Step) bool {
 	t := s.Value.Type.Deref()
 	if t.Symbol == nil {
 		return false
@@ -106,27 +106,27 @@ func hasJudgedType(s *flow.Step) bool {
 	return t.Source() == model.Destination || s.Path == nil && (t.Source() == model.Syscall || words.Syscall.Ends(t.Symbol.Name))
 }
 
-func isDecoding(s *flow.Step) bool { return s.IsOutput() && s.Write.Row.Effect == model.Decode }
+func isDecoding(s *valueflow.Step) bool { return s.IsOutput() && s.Write.Row.Effect == model.Decode }
 
 // isDialled reports whether the outermost function of ref connects to one of the values.
-func (r *Roles) isDialled(ref flow.Ref, values []*program.Value) bool {
-	fn := flow.Outermost(ref).Func()
+func (r *Roles) isDialled(ref valueflow.Ref, values []*program.Value) bool {
+	fn := valueflow.Outermost(ref).Func()
 	dialled := remember(&r.dialled, fn, func() map[*program.Value]bool { return r.findDialled(fn) })
 	return slices.ContainsFunc(values, func(v *program.Value) bool { return dialled[v] })
 }
 
 // findDialled returns the strings and addresses that go into the connections which fn makes.
 func (r *Roles) findDialled(fn *program.Func) map[*program.Value]bool {
-	var args []flow.Ref
+	var args []valueflow.Ref
 	for _, call := range fn.Values {
 		if call.IsCall() && r.Passes(call) {
 			for _, arg := range call.Arguments() {
-				args = append(args, flow.Ref{Value: arg})
+				args = append(args, valueflow.Ref{Value: arg})
 			}
 		}
 	}
 	dialled := map[*program.Value]bool{}
-	r.Walk(flow.Query{Derive: true, Radius: 2 * radius, Visit: func(s *flow.Step) bool {
+	r.Walk(valueflow.Query{Derive: true, Radius: 2 * radius, Visit: func(s *valueflow.Step) bool {
 		t := s.Value.Type
 		if t.Kind == ir.String && s.Value.Op != ir.Const || t.Source() == model.Destination {
 			dialled[s.Value] = true

@@ -6,10 +6,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/policylint/policylint/internal/flow"
+	"github.com/policylint/policylint/internal/analysis/program"
+	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/ir"
 	"github.com/policylint/policylint/internal/model"
-	"github.com/policylint/policylint/internal/program"
 )
 
 func (r *Roles) classifyOp(op *LedgerOp, row *model.Row) {
@@ -51,7 +51,7 @@ func (r *Roles) classifyOp(op *LedgerOp, row *model.Row) {
 	}
 }
 
-func isMadeByTransaction(origin *flow.Step) bool {
+func isMadeByTransaction(origin *valueflow.Step) bool {
 	site := origin.Site()
 	return site.Mode&ir.Receiver != 0 && site.Args[0].Type.In(model.Transaction)
 }
@@ -64,11 +64,11 @@ func isKernelPath(path string) bool {
 const oDSync = 0x1000
 
 // classifyWrite follows a writer to the file behind it.
-func (r *Roles) classifyWrite(op *LedgerOp, writer flow.Ref) {
+func (r *Roles) classifyWrite(op *LedgerOp, writer valueflow.Ref) {
 	op.file = r.NearOrigins(writer)
 	for _, origin := range op.file {
 		site := origin.Site()
-		buffered := origin.Passes(func(s *flow.Step) bool { return r.Row(s.Site(), nil, model.Buffer) != nil })
+		buffered := origin.Passes(func(s *valueflow.Step) bool { return r.Row(s.Site(), nil, model.Buffer) != nil })
 		synced := false
 		switch row := r.Row(site, origin.Frame, model.Open, model.Create); {
 		case row != nil:
@@ -76,7 +76,7 @@ func (r *Roles) classifyWrite(op *LedgerOp, writer flow.Ref) {
 			if op.Paths = r.Texts(origin.With(site.Operand(row.Subject))); slices.ContainsFunc(op.Paths, isKernelPath) {
 				return
 			}
-		case site.Op == ir.Param && origin.Passes(func(s *flow.Step) bool { return s.Value.Type.In(model.File) }):
+		case site.Op == ir.Param && origin.Passes(func(s *valueflow.Step) bool { return s.Value.Type.In(model.File) }):
 			// An importer may open the file with O_SYNC, unless it has no way to set it, or the program shows otherwise by syncing.
 			last := origin.Path.LastField()
 			canBeSet := last == nil || token.IsExported(last.Head.Base()) || len(r.WritesOf(last.Head)) > 0
@@ -102,13 +102,13 @@ func (r *Roles) classifyWrite(op *LedgerOp, writer flow.Ref) {
 	}
 }
 
-func isWriterField(s *flow.Step) bool {
+func isWriterField(s *valueflow.Step) bool {
 	return s.Value.Op == ir.Field && s.Value.Type.Is("io", "Writer")
 }
 
 // Syncs reports whether a Syncs operation covers what a write has written.
 func (r *Roles) Syncs(sync, write *LedgerOp) bool {
-	isKnown := func(o *flow.Step) bool { return o.Site().IsCall() }
+	isKnown := func(o *valueflow.Step) bool { return o.Site().IsCall() }
 	switch {
 	case !slices.ContainsFunc(sync.file, isKnown) || r.Overlap(sync.file, write.file):
 		return true
@@ -119,11 +119,11 @@ func (r *Roles) Syncs(sync, write *LedgerOp) bool {
 }
 
 // isDrainedToLedger reports whether the function that receives from a channel goes on to store what it gets.
-func (r *Roles) isDrainedToLedger(send *flow.Write) bool {
+func (r *Roles) isDrainedToLedger(send *valueflow.Write) bool {
 	return remember(&r.drained, send, func() bool { return r.findDrain(send) })
 }
 
-func (r *Roles) findDrain(send *flow.Write) bool {
+func (r *Roles) findDrain(send *valueflow.Write) bool {
 	message := send.Value.Type
 	if message.IsError() || message.Kind == ir.Bool || message.Kind == ir.Struct && len(message.Fields) == 0 {
 		return false
@@ -139,7 +139,7 @@ func (r *Roles) findDrain(send *flow.Write) bool {
 			return false
 		}
 		stores, installs := false, false
-		r.Descend(e, func(f *program.Frame) bool { return r.KeepsRecords(f.Callee) }, func(ref flow.Ref) {
+		r.Descend(e, func(f *program.Frame) bool { return r.KeepsRecords(f.Callee) }, func(ref valueflow.Ref) {
 			v := ref.Value
 			stores = stores || v.IsCall() && r.storesRecord(ref)
 			installs = installs || v.IsCall() && r.Row(v, nil, kernelEffects...) != nil
@@ -150,7 +150,7 @@ func (r *Roles) findDrain(send *flow.Write) bool {
 
 var changesDatabase = regexp.MustCompile(`(?i)^\s*(insert|update|replace|upsert|merge|with|call|delete|‹)`)
 
-func (r *Roles) storesRecord(call flow.Ref) bool {
+func (r *Roles) storesRecord(call valueflow.Ref) bool {
 	v := call.Value
 	return r.standsForLedger(v) || r.Row(v, nil, model.Sync, model.Query, model.Record, model.Commit, model.WriteFile) != nil ||
 		r.Row(v, nil, model.Write) != nil && r.ledgerOpAt(call) != nil

@@ -4,9 +4,9 @@ import (
 	"go/token"
 	"slices"
 
-	"github.com/policylint/policylint/internal/flow"
+	"github.com/policylint/policylint/internal/analysis/program"
+	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/ir"
-	"github.com/policylint/policylint/internal/program"
 )
 
 // An Episode is all that one live entry point does about a change of policy.
@@ -15,7 +15,7 @@ type Episode struct {
 	Installs []*Install // those that may widen
 	Writes   []*Install // every change to policy, rollbacks too
 	Ledger   []*LedgerOp
-	Calls    []flow.Ref // every call that was passed on the way
+	Calls    []valueflow.Ref // every call that was passed on the way
 }
 
 // Episodes returns an episode for each live entry point that may widen what is enforced.
@@ -65,8 +65,8 @@ func (r *Roles) isOnlyCalledBack(fn *program.Func) bool {
 func (r *Roles) Episode(entry *Entry) *Episode {
 	installers := r.installers()
 	e := &Episode{Entry: entry}
-	var sites []flow.Ref
-	r.Descend(entry, func(f *program.Frame) bool { return installers.ReachedBy(f.Callee) || r.queueing().ReachedBy(f.Callee) }, func(ref flow.Ref) {
+	var sites []valueflow.Ref
+	r.Descend(entry, func(f *program.Frame) bool { return installers.ReachedBy(f.Callee) || r.queueing().ReachedBy(f.Callee) }, func(ref valueflow.Ref) {
 		if installers.Has(ref.Value) {
 			sites = append(sites, ref)
 		}

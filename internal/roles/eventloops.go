@@ -4,11 +4,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/policylint/policylint/internal/flow"
+	"github.com/policylint/policylint/internal/analysis/program"
+	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/ir"
 	"github.com/policylint/policylint/internal/model"
-	"github.com/policylint/policylint/internal/program"
-	"github.com/policylint/policylint/internal/words"
+	"github.com/policylint/policylint/internal/roles/words"
 )
 
 func (r *Roles) isEventLoop(l *program.Loop, waits map[*program.Func]bool) bool {
@@ -40,7 +40,7 @@ func (r *Roles) waits(v *program.Value, known map[*program.Func]bool) bool {
 	case r.Row(v, nil, model.Wait) != nil:
 		return true
 	case r.Row(v, nil, model.Next) != nil:
-		return !r.IsStatic(flow.Ref{Value: v.Operand(v.Symbol.Row(model.Next).Subject)})
+		return !r.IsStatic(valueflow.Ref{Value: v.Operand(v.Symbol.Row(model.Next).Subject)})
 	case v.IsOpaque():
 		return waiting.Starts(CalledName(v))
 	}
@@ -67,11 +67,11 @@ func waitsFirst(fn *program.Func) bool {
 }
 
 // IsStatic reports whether a reader gives out a file or bytes in memory, not messages that arrive over time.
-func (r *Roles) IsStatic(reader flow.Ref) bool {
+func (r *Roles) IsStatic(reader valueflow.Ref) bool {
 	return !slices.ContainsFunc(r.NearOrigins(reader), r.mayBeStream)
 }
 
-func (r *Roles) mayBeStream(origin *flow.Step) bool {
+func (r *Roles) mayBeStream(origin *valueflow.Step) bool {
 	switch site, t := origin.Site(), origin.Value.Type; {
 	case site.Op == ir.Param && origin.Path == nil:
 		// A reader that is not also written to is most often a file.

@@ -4,18 +4,18 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/policylint/policylint/internal/flow"
+	"github.com/policylint/policylint/internal/analysis/program"
+	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/ir"
 	"github.com/policylint/policylint/internal/model"
-	"github.com/policylint/policylint/internal/program"
-	"github.com/policylint/policylint/internal/words"
+	"github.com/policylint/policylint/internal/roles/words"
 )
 
 // FilterMap reports whether a BPF map holds policy, by its name or by the program attached with it.
-func (r *Roles) FilterMap(handle flow.Ref) (name string, sense Sense, ok bool) {
+func (r *Roles) FilterMap(handle valueflow.Ref) (name string, sense Sense, ok bool) {
 	var names []string
 	declared := false
-	r.Walk(flow.Query{Heap: true, Ascend: true, Visit: func(s *flow.Step) bool {
+	r.Walk(valueflow.Query{Heap: true, Ascend: true, Visit: func(s *valueflow.Step) bool {
 		v := s.Value
 		isMap := v.Type.Deref() == handle.Value.Type.Deref() || v.Type.Kind == ir.Tuple || v.Op == ir.Field && v.Type.Kind == ir.Pointer
 		switch {
@@ -36,7 +36,7 @@ func (r *Roles) FilterMap(handle flow.Ref) (name string, sense Sense, ok bool) {
 	name = handle.Value.String()
 	for _, candidate := range names {
 		if sense = senseOfName(candidate); sense != Unknown && !counting.Ends(strings.Fields(candidate)[0]) {
-			return flow.Readable(strings.Fields(candidate)[0]), sense, true
+			return valueflow.Readable(strings.Fields(candidate)[0]), sense, true
 		}
 	}
 	if declared || words.Rules.In(names...) && !counting.In(names...) {
@@ -58,7 +58,7 @@ var networks = words.Of("net network subnet")
 // attachesFilter reports whether the program attaches a BPF program that is named for filtering.
 func (r *Roles) attachesFilter() bool {
 	return slices.ContainsFunc(r.Calls(model.Attach), func(call *program.Value) bool {
-		return len(call.Args) > 0 && r.Find(flow.Query{Derive: true, Keys: true}, flow.Ref{Value: call.Args[0]}, func(s *flow.Step) bool {
+		return len(call.Args) > 0 && r.Find(valueflow.Query{Derive: true, Keys: true}, valueflow.Ref{Value: call.Args[0]}, func(s *valueflow.Step) bool {
 			names := append(Names(s), s.Value.Text())
 			return (s.Value.Op == ir.Const || s.Value.Op == ir.Field) && (words.Rules.In(names...) || words.Denying.In(names...) || words.Allowing.In(names...))
 		}) != nil

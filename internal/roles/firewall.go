@@ -5,11 +5,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/policylint/policylint/internal/flow"
+	"github.com/policylint/policylint/internal/analysis/program"
+	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/ir"
 	"github.com/policylint/policylint/internal/model"
-	"github.com/policylint/policylint/internal/program"
-	"github.com/policylint/policylint/internal/words"
+	"github.com/policylint/policylint/internal/roles/words"
 )
 
 // queueing returns the calls that queue a change to a firewall.
@@ -21,8 +21,8 @@ func (r *Roles) queueing() *program.Sites {
 }
 
 // wordsOf returns the constant words among some strings, lists and structs.
-func (r *Roles) wordsOf(refs []flow.Ref) (found []string) {
-	r.Walk(flow.Query{Derive: true, Visit: func(s *flow.Step) bool {
+func (r *Roles) wordsOf(refs []valueflow.Ref) (found []string) {
+	r.Walk(valueflow.Query{Derive: true, Visit: func(s *valueflow.Step) bool {
 		if s.Value.Op == ir.Const {
 			found = append(append(found, words.Split(s.Value.Text())...), words.Split(s.Value.Name())...)
 		}
@@ -38,8 +38,8 @@ func (r *Roles) wordsOf(refs []flow.Ref) (found []string) {
 }
 
 func (r *Roles) wordsOfGlobal(global *program.Value) (found []string) {
-	for _, text := range r.Words(flow.Ref{Value: global.Symbol.Stores()[0].Args[1]}) {
-		found = append(found, words.Split(flow.Constant(text))...)
+	for _, text := range r.Words(valueflow.Ref{Value: global.Symbol.Stores()[0].Args[1]}) {
+		found = append(found, words.Split(valueflow.Constant(text))...)
 	}
 	return found
 }
@@ -60,8 +60,8 @@ func (in *Install) classifyRule(text []string, removes bool) {
 func (r *Roles) classifyBatch(e *Episode, in *Install) {
 	for _, queued := range e.Calls {
 		row := r.Row(queued.Value, queued.Frame, model.QueueAdd, model.QueueRemove, model.QueueReset)
-		if row == nil || !flow.Precedes(queued, in.At) || slices.ContainsFunc(e.Calls, func(flush flow.Ref) bool {
-			return flush != in.At && r.Row(flush.Value, nil, model.Apply) != nil && flow.Precedes(queued, flush) && flow.Precedes(flush, in.At)
+		if row == nil || !valueflow.Precedes(queued, in.At) || slices.ContainsFunc(e.Calls, func(flush valueflow.Ref) bool {
+			return flush != in.At && r.Row(flush.Value, nil, model.Apply) != nil && valueflow.Precedes(queued, flush) && valueflow.Precedes(flush, in.At)
 		}) {
 			continue
 		}
@@ -80,14 +80,14 @@ func (r *Roles) classifyBatch(e *Episode, in *Install) {
 }
 
 // firewallCommand returns the call that prepares the command which start runs, if that is nft or iptables.
-func (r *Roles) firewallCommand(start flow.Ref) *flow.Step {
-	for _, origin := range r.OriginsBy(flow.Query{Ascend: true}, start.Arg(0)) {
+func (r *Roles) firewallCommand(start valueflow.Ref) *valueflow.Step {
+	for _, origin := range r.OriginsBy(valueflow.Query{Ascend: true}, start.Arg(0)) {
 		if row := r.Row(origin.Site(), nil, model.Command); row != nil {
 			names := r.Texts(origin.With(origin.Site().Operand(row.Subject)))
 			if slices.Contains(names, "sudo") || slices.Contains(names, "nsenter") || slices.Contains(names, "ip") {
 				names = r.Words(origin.With(origin.Site().Data(row)[0]))
 			}
-			if slices.ContainsFunc(names, func(name string) bool { return isFirewallProgram(strings.Trim(flow.Readable(name), "<>")) }) {
+			if slices.ContainsFunc(names, func(name string) bool { return isFirewallProgram(strings.Trim(valueflow.Readable(name), "<>")) }) {
 				return origin
 			}
 		}
@@ -102,7 +102,7 @@ func (r *Roles) classifyCommand(in *Install) *Install {
 	}
 	command := origin.Site()
 	args := origin.With(command.Data(command.Symbol.Row(model.Command))[0])
-	in.Data = []flow.Ref{args}
+	in.Data = []valueflow.Ref{args}
 	for _, w := range r.WritesTo(command) {
 		if w.Value != nil && w.Path != nil && w.Path.Head.Base() == "Stdin" {
 			in.Data = append(in.Data, origin.With(w.Value))

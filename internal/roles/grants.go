@@ -3,27 +3,27 @@ package roles
 import (
 	"slices"
 
-	"github.com/policylint/policylint/internal/flow"
+	"github.com/policylint/policylint/internal/analysis/program"
+	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/ir"
 	"github.com/policylint/policylint/internal/model"
-	"github.com/policylint/policylint/internal/program"
 )
 
 // Content says what some values are made of, within one episode.
 type Content struct {
-	Inputs    []*flow.Step // what the request, file or message brought
-	Ambient   []*flow.Step // what the runtime held already
-	Constants []*flow.Step // those that are not zero
-	Policy    []*flow.Step // reads of policy as it stands
-	Calls     []*flow.Step // the library calls on the way
-	Additions []*flow.Step // the appends and map stores on the way
-	Resolved  bool         // some of it is the address of a name
+	Inputs    []*valueflow.Step // what the request, file or message brought
+	Ambient   []*valueflow.Step // what the runtime held already
+	Constants []*valueflow.Step // those that are not zero
+	Policy    []*valueflow.Step // reads of policy as it stands
+	Calls     []*valueflow.Step // the library calls on the way
+	Additions []*valueflow.Step // the appends and map stores on the way
+	Resolved  bool              // some of it is the address of a name
 }
 
 // ContentOf returns what refs are made of.
-func (r *Roles) ContentOf(refs ...flow.Ref) *Content {
+func (r *Roles) ContentOf(refs ...valueflow.Ref) *Content {
 	c := new(Content)
-	leaf := func(s *flow.Step) {
+	leaf := func(s *valueflow.Step) {
 		switch v := s.Value; {
 		case v.Op == ir.Const && !v.IsZero():
 			c.Constants = append(c.Constants, s)
@@ -34,10 +34,10 @@ func (r *Roles) ContentOf(refs ...flow.Ref) *Content {
 			c.Inputs = append(c.Inputs, s)
 		}
 	}
-	r.Walk(flow.Query{
+	r.Walk(valueflow.Query{
 		Derive: true,
 		Keys:   true,
-		Visit: func(s *flow.Step) bool {
+		Visit: func(s *valueflow.Step) bool {
 			v, site := s.Value, s.Site()
 			c.Resolved = c.Resolved || r.SourceOf(s) == model.Resolved || site.IsCall() && namesLookup(CalledName(site))
 			if w := s.Write; w != nil && (w.At.Op == ir.Update || w.At.Op == ir.Store && w.Value.IsBuiltin("append")) {
@@ -62,7 +62,7 @@ func (r *Roles) ContentOf(refs ...flow.Ref) *Content {
 			}
 			return true
 		},
-		Origin: func(s *flow.Step) {
+		Origin: func(s *valueflow.Step) {
 			if site := s.Site(); !site.IsOpaque() || len(site.Args) == 0 || r.SourceOf(s) != "" {
 				leaf(s)
 			}
@@ -72,14 +72,14 @@ func (r *Roles) ContentOf(refs ...flow.Ref) *Content {
 }
 
 // isAmbient reports whether the runtime held a leaf before the request came.
-func (r *Roles) isAmbient(leaf *flow.Step) bool {
+func (r *Roles) isAmbient(leaf *valueflow.Step) bool {
 	v := leaf.Value
 	return v.Op == ir.Global || v.IsReceiver() && !r.isRequestType(v.Type) || leaf.Passes(isCapturedAtSetUp) ||
 		r.SourceOf(leaf) == model.Opaque && r.Row(leaf.Site(), nil, model.Wait) == nil
 }
 
 // comesFromOutside reports whether a step brings data in: from a channel, a stream, a file, or code that is out of sight.
-func (r *Roles) comesFromOutside(s *flow.Step) bool {
+func (r *Roles) comesFromOutside(s *valueflow.Step) bool {
 	switch site := s.Site(); {
 	case site.IsReceive(), isDecoding(s) && !s.Write.Value.Type.IsCollection():
 		return true
@@ -94,25 +94,25 @@ func (r *Roles) isRequestType(t *program.Type) bool {
 	return t.Deref().Kind != ir.Struct && !r.Policy.IsContainer(t)
 }
 
-func isCapturedAtSetUp(s *flow.Step) bool {
+func isCapturedAtSetUp(s *valueflow.Step) bool {
 	return s.Value.Op == ir.FreeVar && s.Frame == nil
 }
 
 // isStanding reports whether a step reads policy that is in force, not a draft of the same type.
-func (r *Roles) isStanding(s *flow.Step) bool {
+func (r *Roles) isStanding(s *valueflow.Step) bool {
 	if s.Value.Op == ir.Global {
 		return true
 	}
 	if !r.live[s.Value.Func()] && s.Frame == nil && !r.IsLive(s.Value) {
 		return true
 	}
-	return slices.ContainsFunc(r.LocalOrigins(s.Arg(0)), func(o *flow.Step) bool {
+	return slices.ContainsFunc(r.LocalOrigins(s.Arg(0)), func(o *valueflow.Step) bool {
 		return o.Value.IsReceiver() || o.Value.Op == ir.Global || o.Passes(isCapturedAtSetUp) || o.Value.Op == ir.Alloc && !r.IsLive(o.Value)
 	})
 }
 
 // Subject returns what identifies the content: its inputs or, if it has none, what else is not constant.
-func (c *Content) Subject() []*flow.Step {
+func (c *Content) Subject() []*valueflow.Step {
 	if len(c.Inputs) > 0 {
 		return c.Inputs
 	}
@@ -120,12 +120,12 @@ func (c *Content) Subject() []*flow.Step {
 }
 
 // Holds reports whether the content includes a leaf of some other content.
-func (c *Content) Holds(leaf *flow.Step) bool {
-	alike := func(own *flow.Step) bool { return sameLeaf(own, leaf) }
+func (c *Content) Holds(leaf *valueflow.Step) bool {
+	alike := func(own *valueflow.Step) bool { return sameLeaf(own, leaf) }
 	return slices.ContainsFunc(c.Inputs, alike) || slices.ContainsFunc(c.Ambient, alike)
 }
 
-func sameLeaf(a, b *flow.Step) bool {
+func sameLeaf(a, b *valueflow.Step) bool {
 	x, y := a.Site(), b.Site()
 	if x == y || x.Op == ir.Global && x.Symbol == y.Symbol {
 		return a.Path.Overlaps(b.Path)

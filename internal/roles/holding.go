@@ -3,11 +3,11 @@ package roles
 import (
 	"slices"
 
-	"github.com/policylint/policylint/internal/flow"
+	"github.com/policylint/policylint/internal/analysis/program"
+	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/ir"
 	"github.com/policylint/policylint/internal/model"
-	"github.com/policylint/policylint/internal/program"
-	"github.com/policylint/policylint/internal/words"
+	"github.com/policylint/policylint/internal/roles/words"
 )
 
 var configuration = words.Of("config option setting policy rule profile")
@@ -24,27 +24,27 @@ type holding struct {
 }
 
 // isHandle reports whether a step is a number that a library call is given, such as a descriptor. The result is no part of it.
-func isHandle(s *flow.Step) bool {
-	return s.Via == flow.Computed && s.Value.Type.Kind == ir.Int && s.Value.Op != ir.Const && s.From.Site().IsCall() && s.From.Value.Type.Kind != ir.String
+func isHandle(s *valueflow.Step) bool {
+	return s.Via == valueflow.Computed && s.Value.Type.Kind == ir.Int && s.Value.Op != ir.Const && s.From.Site().IsCall() && s.From.Value.Type.Kind != ir.String
 }
 
 // operand identifies a question about an operand of a check. Many functions reach the same helpers.
 type operand struct {
-	site         flow.Site
+	site         valueflow.Site
 	fn           *program.Func
 	proof, local bool
 }
 
-func (r *Roles) holding(ref flow.Ref, fn *program.Func) holding {
-	return remember(&r.holdings, operand{site: flow.SiteOf(ref), fn: fn}, func() holding { return r.findHolding(ref, fn) })
+func (r *Roles) holding(ref valueflow.Ref, fn *program.Func) holding {
+	return remember(&r.holdings, operand{site: valueflow.SiteOf(ref), fn: fn}, func() holding { return r.findHolding(ref, fn) })
 }
 
-func (r *Roles) findHolding(ref flow.Ref, fn *program.Func) holding {
+func (r *Roles) findHolding(ref valueflow.Ref, fn *program.Func) holding {
 	h, steps := holding{constant: true}, 0
-	r.Walk(flow.Query{
+	r.Walk(valueflow.Query{
 		Derive: true,
 		Radius: radius,
-		Visit: func(s *flow.Step) bool {
+		Visit: func(s *valueflow.Step) bool {
 			if isHandle(s) {
 				isFile := s.From.IsOutput() && s.From.Write.Row.Effect == model.ReadAt && r.PlaceOf(s.Value).Root.IsReceiver()
 				h.constant, h.stored = false, h.stored || isFile
@@ -56,7 +56,7 @@ func (r *Roles) findHolding(ref flow.Ref, fn *program.Func) holding {
 			case v.IsOwnField(), v.Op == ir.Global:
 				h.names = append(h.names, v.Symbol.Base())
 				h.inRules = h.inRules || words.Rules.Ends(v.Symbol.Qualifier()) && words.Destination.In(v.Symbol.Base())
-				isSetting := !s.Changed && s.Path == nil || s.Path.Has(flow.Elem)
+				isSetting := !s.Changed && s.Path == nil || s.Path.Has(valueflow.Elem)
 				h.configured = h.configured || isSetting && v.Op == ir.Field && configuration.Ends(v.Symbol.Qualifier())
 			case v.Op == ir.FreeVar && s.Frame == nil && v.Binding().Func() != fn:
 				h.stored, h.owned, h.constant = true, true, false
@@ -72,7 +72,7 @@ func (r *Roles) findHolding(ref flow.Ref, fn *program.Func) holding {
 			h.constant = h.constant && goesOn
 			return goesOn
 		},
-		Origin: func(s *flow.Step) {
+		Origin: func(s *valueflow.Step) {
 			switch v := s.Value; {
 			case v.Op == ir.Global, v.IsReceiver():
 				h.stored, h.owned = true, true
@@ -92,7 +92,7 @@ func (r *Roles) findHolding(ref flow.Ref, fn *program.Func) holding {
 }
 
 // holdsMany reports whether a step is a collection or a file, other than the bytes of one text or address.
-func (r *Roles) holdsMany(s *flow.Step) bool {
+func (r *Roles) holdsMany(s *valueflow.Step) bool {
 	v, t := s.Value, s.Value.Type.Deref()
 	if !t.IsCollection() {
 		return v.Op == ir.Field && t.In(model.File)

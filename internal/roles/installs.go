@@ -3,16 +3,16 @@ package roles
 import (
 	"slices"
 
-	"github.com/policylint/policylint/internal/flow"
+	"github.com/policylint/policylint/internal/analysis/program"
+	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/ir"
 	"github.com/policylint/policylint/internal/model"
-	"github.com/policylint/policylint/internal/program"
-	"github.com/policylint/policylint/internal/words"
+	"github.com/policylint/policylint/internal/roles/words"
 )
 
 // An Install is a change to what is enforced, as one entry point reaches it.
 type Install struct {
-	At       flow.Ref
+	At       valueflow.Ref
 	Target   string // what is changed, in the user's words
 	Verb     string // how: "adds to", "replaces"
 	Cell     *Cell  // nil if the kernel enforces it, or the policy is a bare map
@@ -22,19 +22,19 @@ type Install struct {
 	Atomic   bool // it is a compare-and-swap
 	Stacks   bool // it stacks a seccomp or Landlock filter
 
-	Memory  flow.Ref   // the object or container that is written
-	Keys    []flow.Ref // what selects the entry that is changed
-	Data    []flow.Ref
-	Grant   *Content // of Keys and Data
-	files   []string // the paths that the grant is read from
-	handle  flow.Ref // the kernel object
-	isKeyed bool     // it gives one key a policy of its own
+	Memory  valueflow.Ref   // the object or container that is written
+	Keys    []valueflow.Ref // what selects the entry that is changed
+	Data    []valueflow.Ref
+	Grant   *Content      // of Keys and Data
+	files   []string      // the paths that the grant is read from
+	handle  valueflow.Ref // the kernel object
+	isKeyed bool          // it gives one key a policy of its own
 }
 
 // installCandidates returns the instructions that may be installs in some call stack.
 func (r *Roles) installCandidates() []*program.Value {
 	candidates := r.kernelCandidates()
-	consider := func(at *program.Value, place flow.Place, target *program.Value) {
+	consider := func(at *program.Value, place valueflow.Place, target *program.Value) {
 		hasLoop := slices.ContainsFunc(r.entriesOf[at.Func()], func(e *Entry) bool { return e.Loop != nil })
 		isBuilding := place.IsLocal() && place.Root.Func() == at.Func() && (place.Root.Type.Deref().Kind == ir.Array || !hasLoop)
 		if !isBuilding && r.mayBePolicy(place, target) {
@@ -63,7 +63,7 @@ func (r *Roles) installCandidates() []*program.Value {
 }
 
 // mayBePolicy reports whether a place, written through target, is policy for any caller.
-func (r *Roles) mayBePolicy(place flow.Place, target *program.Value) bool {
+func (r *Roles) mayBePolicy(place valueflow.Place, target *program.Value) bool {
 	last := place.Path.LastField()
 	switch t := target.Type; {
 	case last != nil && r.Policy.Cell(last.Head) != nil, place.Root.Op == ir.Global && r.Policy.Cell(place.Root.Symbol) != nil:
@@ -76,11 +76,11 @@ func (r *Roles) mayBePolicy(place flow.Place, target *program.Value) bool {
 			return false // one of the program's many other maps
 		}
 	}
-	return target.Binding().Op == ir.Alloc || r.enforcedAs(flow.Ref{Value: target}).Step != nil
+	return target.Binding().Op == ir.Alloc || r.enforcedAs(valueflow.Ref{Value: target}).Step != nil
 }
 
 // writtenThrough returns the address or container that a write is made through, if it can change policy.
-func writtenThrough(w *flow.Write) *program.Value {
+func writtenThrough(w *valueflow.Write) *program.Value {
 	switch {
 	case w.At.Op == ir.Store || w.At.Op == ir.Update:
 		return w.At.Args[0]
@@ -90,7 +90,7 @@ func writtenThrough(w *flow.Write) *program.Value {
 	return nil
 }
 
-func (r *Roles) installAt(e *Episode, at flow.Ref) *Install {
+func (r *Roles) installAt(e *Episode, at valueflow.Ref) *Install {
 	var in *Install
 	switch {
 	case r.declared.givesCall("install", at.Value):
@@ -121,7 +121,7 @@ type change struct {
 	target  *program.Value // the address or container
 	key     *program.Value
 	value   *program.Value
-	below   *flow.Path
+	below   *valueflow.Path
 	inserts bool
 	removes bool
 	atomic  bool
@@ -147,7 +147,7 @@ func (r *Roles) changeAt(at *program.Value) change {
 }
 
 // memoryInstall returns the change to policy that an instruction makes when entry runs it, or nil.
-func (r *Roles) memoryInstall(entry *Entry, at flow.Ref) *Install {
+func (r *Roles) memoryInstall(entry *Entry, at valueflow.Ref) *Install {
 	c := r.changeAt(at.Value)
 	if c.target == nil {
 		return nil
@@ -164,7 +164,7 @@ func (r *Roles) memoryInstall(entry *Entry, at flow.Ref) *Install {
 		in.Keys = append(in.Keys, at.With(c.key))
 	}
 	if c.value != nil {
-		in.Data = []flow.Ref{{Value: c.value, Frame: at.Frame, Path: c.below}}
+		in.Data = []valueflow.Ref{{Value: c.value, Frame: at.Frame, Path: c.below}}
 	}
 	r.classify(in, c, place.sense)
 	return in

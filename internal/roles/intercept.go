@@ -5,11 +5,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/policylint/policylint/internal/flow"
+	"github.com/policylint/policylint/internal/analysis/program"
+	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/ir"
 	"github.com/policylint/policylint/internal/model"
-	"github.com/policylint/policylint/internal/program"
-	"github.com/policylint/policylint/internal/words"
+	"github.com/policylint/policylint/internal/roles/words"
 )
 
 // A Reply is an instruction that settles what becomes of an intercepted call.
@@ -38,8 +38,8 @@ func (r *Roles) findReplies() {
 	add := func(at *program.Value, kind ReplyKind) { r.Replies = append(r.Replies, &Reply{at, kind}) }
 	answers := map[*program.Symbol]bool{}
 	for _, call := range r.Calls(model.Reply) {
-		subject := flow.Ref{Value: call.Operand(r.Row(call, nil, model.Reply).Subject)}
-		r.Walk(flow.Query{Ascend: true, Visit: func(s *flow.Step) bool {
+		subject := valueflow.Ref{Value: call.Operand(r.Row(call, nil, model.Reply).Subject)}
+		r.Walk(valueflow.Query{Ascend: true, Visit: func(s *valueflow.Step) bool {
 			t := s.Value.Type.Deref()
 			if t.Kind == ir.Struct && s.Path == nil {
 				answers[t.Symbol] = true
@@ -52,7 +52,7 @@ func (r *Roles) findReplies() {
 		if last == nil || w.At.Op != ir.Store || len(answers) == 0 || !answers[r.Holder(last.Head)] {
 			continue
 		}
-		switch name, value := words.Split(last.Head.Base()), (flow.Ref{Value: w.Value}); {
+		switch name, value := words.Split(last.Head.Base()), (valueflow.Ref{Value: w.Value}); {
 		case slices.Contains(name, "flags") && r.MayHaveBits(value, ContinueFlag):
 			add(w.At, Continues)
 		case slices.Contains(name, "flags"):
@@ -80,7 +80,7 @@ func (r *Roles) injects(call *program.Value) bool {
 var memoryFile = regexp.MustCompile(`^/proc/[^/]*‹[^/]*/(task/[^/]*/)?mem$`)
 
 // ReadsToolMemory reports whether a step is a call that copies bytes out of another process.
-func (r *Roles) ReadsToolMemory(s *flow.Step) bool {
+func (r *Roles) ReadsToolMemory(s *valueflow.Step) bool {
 	if !s.IsOutput() {
 		return false
 	}
@@ -89,10 +89,10 @@ func (r *Roles) ReadsToolMemory(s *flow.Step) bool {
 		return row.Effect == model.PeekMemory
 	}
 	return remember(&r.readsMemory, s.Value, func() bool {
-		return slices.ContainsFunc(r.NearOrigins(flow.Ref{Value: s.Value.Operand(row.Subject)}), r.isMemoryFile)
+		return slices.ContainsFunc(r.NearOrigins(valueflow.Ref{Value: s.Value.Operand(row.Subject)}), r.isMemoryFile)
 	})
 }
 
-func (r *Roles) isMemoryFile(file *flow.Step) bool {
-	return r.Row(file.Site(), nil, model.Open) != nil && slices.ContainsFunc(r.Texts(flow.Ref{Value: file.Value}), memoryFile.MatchString)
+func (r *Roles) isMemoryFile(file *valueflow.Step) bool {
+	return r.Row(file.Site(), nil, model.Open) != nil && slices.ContainsFunc(r.Texts(valueflow.Ref{Value: file.Value}), memoryFile.MatchString)
 }

@@ -5,10 +5,10 @@ import (
 	"path"
 	"slices"
 
-	"github.com/policylint/policylint/internal/finding"
-	"github.com/policylint/policylint/internal/inventory"
+	"github.com/policylint/policylint/internal/analysis/program"
+	"github.com/policylint/policylint/internal/ir"
 	"github.com/policylint/policylint/internal/model"
-	"github.com/policylint/policylint/internal/program"
+	"github.com/policylint/policylint/internal/roles/inventory"
 )
 
 // Inventory returns each role with its evidence.
@@ -50,7 +50,7 @@ type inventoryBuilder struct {
 	edges map[inventory.Edge]bool
 }
 
-func (b *inventoryBuilder) node(role inventory.Role, name string, pos finding.Position, evidence string) string {
+func (b *inventoryBuilder) node(role inventory.Role, name string, pos ir.Position, evidence string) string {
 	id := fmt.Sprintf("%s:%s/%s:%d:%d", role, pos.Package, pos.File, pos.Line, pos.Column)
 	if !b.nodes[id] {
 		b.nodes[id] = true
@@ -107,7 +107,7 @@ func (b *inventoryBuilder) episode(e *Episode) {
 }
 
 // Pos returns where the entry starts.
-func (e *Entry) Pos() finding.Position {
+func (e *Entry) Pos() ir.Position {
 	if e.Loop != nil {
 		if i := slices.IndexFunc(e.Loop.Header.Values, (*program.Value).HasPos); i >= 0 {
 			return e.Loop.Header.Values[i].Pos()

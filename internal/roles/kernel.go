@@ -3,10 +3,10 @@ package roles
 import (
 	"slices"
 
-	"github.com/policylint/policylint/internal/flow"
+	"github.com/policylint/policylint/internal/analysis/program"
+	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/ir"
 	"github.com/policylint/policylint/internal/model"
-	"github.com/policylint/policylint/internal/program"
 )
 
 var kernelEffects = []model.Effect{
@@ -16,11 +16,11 @@ var kernelEffects = []model.Effect{
 func (r *Roles) kernelCandidates() []*program.Value {
 	runsFirewall := slices.ContainsFunc(r.Packages, func(pkg *program.Package) bool { return slices.ContainsFunc(pkg.Strings, isFirewallProgram) })
 	return slices.DeleteFunc(r.Calls(kernelEffects...), func(call *program.Value) bool {
-		return call.Symbol.Row(model.Start) != nil && (!runsFirewall || r.firewallCommand(flow.Ref{Value: call}) == nil)
+		return call.Symbol.Row(model.Start) != nil && (!runsFirewall || r.firewallCommand(valueflow.Ref{Value: call}) == nil)
 	})
 }
 
-func (r *Roles) kernelInstall(e *Episode, at flow.Ref) *Install {
+func (r *Roles) kernelInstall(e *Episode, at valueflow.Ref) *Install {
 	call := at.Value
 	row := r.Row(call, at.Frame, kernelEffects...)
 	in := &Install{At: at, Kernel: true, Target: "the firewall", Verb: "adds to"}
@@ -54,7 +54,7 @@ func (r *Roles) kernelInstall(e *Episode, at flow.Ref) *Install {
 			return nil
 		}
 		if in.Target = "the BPF map " + name; call.Operand(row.Key) != nil {
-			in.Keys = []flow.Ref{at.With(call.Operand(row.Key))}
+			in.Keys = []valueflow.Ref{at.With(call.Operand(row.Key))}
 		}
 		if row.Effect == model.MapDelete {
 			in.Verb, in.Widens = "removes from", sense == Denies && !r.isRefilled(call)

@@ -3,22 +3,22 @@ package roles
 import (
 	"slices"
 
-	"github.com/policylint/policylint/internal/flow"
+	"github.com/policylint/policylint/internal/analysis/program"
+	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/ir"
 	"github.com/policylint/policylint/internal/model"
-	"github.com/policylint/policylint/internal/program"
-	"github.com/policylint/policylint/internal/words"
+	"github.com/policylint/policylint/internal/roles/words"
 )
 
 // A LedgerOp is a step towards keeping a record.
 type LedgerOp struct {
-	At      flow.Ref
+	At      valueflow.Ref
 	Kind    OpKind
 	Content *Content // of what it writes; nil for Flushes, Syncs and Commits
 	IsNamed bool     // names on the way say that it keeps a record
 	Paths   []string // of the file, if it writes one
 
-	file []*flow.Step
+	file []*valueflow.Step
 }
 
 // An OpKind says how far a LedgerOp takes a record.
@@ -66,7 +66,7 @@ func (r *Roles) mayBeFile(writer *program.Value) bool {
 		return false
 	}
 	op := &LedgerOp{IsNamed: true}
-	r.classifyWrite(op, flow.Ref{Value: writer})
+	r.classifyWrite(op, valueflow.Ref{Value: writer})
 	return op.Kind != 0
 }
 
@@ -120,7 +120,7 @@ func (r *Roles) findLedgerOps(e *Episode) {
 	l := r.ledgerCandidates()
 	installing := map[*program.Func]bool{}
 	for _, in := range e.Installs {
-		for _, ref := range flow.Stack(in.At) {
+		for _, ref := range valueflow.Stack(in.At) {
 			installing[ref.Value.Func()] = true
 		}
 	}
@@ -128,7 +128,7 @@ func (r *Roles) findLedgerOps(e *Episode) {
 		fn := f.Callee
 		_, isDeclared := r.declared.lookup("ledger", fn.Symbol)
 		return l.ReachedBy(fn) && isNear(f, installing) && !isLogging(fn) && !isDeclared
-	}, func(at flow.Ref) {
+	}, func(at valueflow.Ref) {
 		if l.Has(at.Value) {
 			if op := r.ledgerOpAt(at); op != nil {
 				e.Ledger = append(e.Ledger, op)
@@ -163,7 +163,7 @@ func isNear(f *program.Frame, installing map[*program.Func]bool) bool {
 	return depth <= ledgerDepth
 }
 
-func (r *Roles) ledgerOpAt(at flow.Ref) *LedgerOp {
+func (r *Roles) ledgerOpAt(at valueflow.Ref) *LedgerOp {
 	v := at.Value
 	op := &LedgerOp{At: at, IsNamed: namesLedger(at)}
 	var data []*program.Value
@@ -188,7 +188,7 @@ func (r *Roles) ledgerOpAt(at flow.Ref) *LedgerOp {
 		return nil
 	}
 	if op.Kind < Flushes {
-		var refs []flow.Ref
+		var refs []valueflow.Ref
 		for _, value := range data {
 			refs = append(refs, at.With(value))
 		}
@@ -201,8 +201,8 @@ func (r *Roles) ledgerOpAt(at flow.Ref) *LedgerOp {
 }
 
 // namesLedger reports whether a name on the way to an instruction speaks of keeping records.
-func namesLedger(at flow.Ref) bool {
-	return slices.ContainsFunc(flow.Stack(at), func(ref flow.Ref) bool {
+func namesLedger(at valueflow.Ref) bool {
+	return slices.ContainsFunc(valueflow.Stack(at), func(ref valueflow.Ref) bool {
 		v := ref.Value
 		if !v.IsCall() {
 			return len(v.Args) > 0 && words.Ledger.In(v.Args[0].String())

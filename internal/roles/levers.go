@@ -3,10 +3,10 @@ package roles
 import (
 	"slices"
 
-	"github.com/policylint/policylint/internal/flow"
+	"github.com/policylint/policylint/internal/analysis/program"
+	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/ir"
 	"github.com/policylint/policylint/internal/model"
-	"github.com/policylint/policylint/internal/program"
 )
 
 // A Lever is a value that has a say in a verdict: a result, or the condition of a branch.
@@ -65,8 +65,8 @@ func (r *Roles) returnsVerdictOf(call *program.Value) bool {
 		return true
 	}
 	return slices.ContainsFunc(fn.Returns, func(ret *program.Value) bool {
-		withinFunc := flow.Query{Visit: func(s *flow.Step) bool { return s.Frame == nil }}
-		return r.Find(withinFunc, flow.Ref{Value: ret.Args[result]}, func(s *flow.Step) bool { return s.Site() == call }) != nil
+		withinFunc := valueflow.Query{Visit: func(s *valueflow.Step) bool { return s.Frame == nil }}
+		return r.Find(withinFunc, valueflow.Ref{Value: ret.Args[result]}, func(s *valueflow.Step) bool { return s.Site() == call }) != nil
 	})
 }
 
@@ -214,7 +214,7 @@ func readsKeptVerdict(cond *program.Value, d *Decision) bool {
 
 // Matters reports whether the two ways of the branch at a Decides step can give different results.
 // A branch that only picks among error messages does not.
-func (r *Roles) Matters(s *flow.Step) bool {
+func (r *Roles) Matters(s *valueflow.Step) bool {
 	choice := s.From.Value
 	call, result := choice.Source()
 	if !call.IsCall() || s.Frame == nil || s.Frame.Call != call || call.IsOpaque() {

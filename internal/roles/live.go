@@ -5,11 +5,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/policylint/policylint/internal/flow"
+	"github.com/policylint/policylint/internal/analysis/program"
+	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/ir"
 	"github.com/policylint/policylint/internal/model"
-	"github.com/policylint/policylint/internal/program"
-	"github.com/policylint/policylint/internal/words"
+	"github.com/policylint/policylint/internal/roles/words"
 )
 
 // An Entry is where code starts to run while a tool may be running.
@@ -102,10 +102,10 @@ func mark(set map[*program.Func]bool, fns ...*program.Func) {
 func (r *Roles) servedTypes() map[*program.Type]bool {
 	served := map[*program.Type]bool{}
 	for _, call := range r.Calls(model.Serve) {
-		r.Walk(flow.Query{Ascend: true, Visit: func(s *flow.Step) bool {
+		r.Walk(valueflow.Query{Ascend: true, Visit: func(s *valueflow.Step) bool {
 			served[s.Value.Type.Deref()] = true
 			return s.Value.Type.Kind == ir.Interface
-		}}, flow.Ref{Value: call.Operand(call.Symbol.Row(model.Serve).Subject)})
+		}}, valueflow.Ref{Value: call.Operand(call.Symbol.Row(model.Serve).Subject)})
 	}
 	return served
 }

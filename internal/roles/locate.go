@@ -3,21 +3,21 @@ package roles
 import (
 	"slices"
 
-	"github.com/policylint/policylint/internal/flow"
+	"github.com/policylint/policylint/internal/analysis/program"
+	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/ir"
-	"github.com/policylint/policylint/internal/program"
 )
 
 // A location is where in the policy a change lands.
 type location struct {
 	cell  *Cell
 	sense Sense
-	keys  []flow.Ref
-	base  flow.Ref
+	keys  []valueflow.Ref
+	base  valueflow.Ref
 }
 
 // locate reports whether an address or container is part of the policy in force, rather than of a draft or of something else.
-func (r *Roles) locate(entry *Entry, target flow.Ref) (loc location, ok bool) {
+func (r *Roles) locate(entry *Entry, target valueflow.Ref) (loc location, ok bool) {
 	var tail []*program.Symbol // innermost first
 	base := target.Value
 	for ; (base.Op == ir.Field || base.Op == ir.Index) && base.Mode&ir.Address != 0 || base.Op == ir.Box; base = base.Args[0] {
@@ -29,7 +29,7 @@ func (r *Roles) locate(entry *Entry, target flow.Ref) (loc location, ok bool) {
 	}
 	origins := r.LocalOrigins(target.With(base))
 	if variable := base.Binding(); variable.Op == ir.Alloc && len(tail) == 0 && target.Value == base && base.Type.Kind == ir.Pointer {
-		origins = []*flow.Step{{Ref: flow.Ref{Value: variable, Frame: target.Frame.Of(variable.Func())}}}
+		origins = []*valueflow.Step{{Ref: valueflow.Ref{Value: variable, Frame: target.Frame.Of(variable.Func())}}}
 	}
 	for _, origin := range origins {
 		if origin.Value.Op == ir.Const || r.isFresh(entry, origin) {
@@ -56,7 +56,7 @@ func (r *Roles) locate(entry *Entry, target flow.Ref) (loc location, ok bool) {
 }
 
 // policyAt decides by the fields on the way to a place, innermost first, whether it is policy.
-func (r *Roles) policyAt(fields []*program.Symbol, base flow.Ref, inField bool) (loc location, ok bool) {
+func (r *Roles) policyAt(fields []*program.Symbol, base valueflow.Ref, inField bool) (loc location, ok bool) {
 	if len(fields) == 0 || r.Policy.Cell(fields[0]) == nil {
 		if inField || len(fields) > 0 && r.declared.withdraws("policy", fields[0]) {
 			return loc, false
@@ -103,16 +103,16 @@ func (r *Roles) policyInVariable(variable *program.Value) (loc location, ok bool
 }
 
 // policyByAlias reports whether a container is one that decisions know by another name, or by none.
-func (r *Roles) policyByAlias(container flow.Ref) (loc location, ok bool) {
+func (r *Roles) policyByAlias(container valueflow.Ref) (loc location, ok bool) {
 	// The answer for any caller is shared, and most often no.
-	if r.enforcedAs(flow.Ref{Value: container.Value}).Step == nil {
+	if r.enforcedAs(valueflow.Ref{Value: container.Value}).Step == nil {
 		return loc, false
 	}
 	read := r.enforcedAs(container)
 	if read.Step == nil || read.Check == nil {
 		return loc, false
 	}
-	return location{sense: read.Check.Sense}, !read.Passes(func(s *flow.Step) bool {
+	return location{sense: read.Check.Sense}, !read.Passes(func(s *valueflow.Step) bool {
 		cell := r.Policy.Cell(s.Value.Symbol)
 		return cell != nil && cell.Cache
 	})
@@ -130,13 +130,13 @@ func (r *Roles) isOtherInstance(t *program.Type, holder *program.Symbol) bool {
 	if holder.Type == t {
 		return true
 	}
-	var held []flow.Ref
+	var held []valueflow.Ref
 	for _, w := range r.WritesOf(holder) {
 		if w.Value != nil && w.Path.LastField().Rest == nil {
-			held = append(held, flow.Ref{Value: w.Value})
+			held = append(held, valueflow.Ref{Value: w.Value})
 		}
 	}
 	origins := r.Origins(held...)
 	ours, _ := r.Enforced(origins)
-	return ours == nil && len(origins) > 0 && !slices.ContainsFunc(origins, func(o *flow.Step) bool { return o.Value.Op != ir.Alloc })
+	return ours == nil && len(origins) > 0 && !slices.ContainsFunc(origins, func(o *valueflow.Step) bool { return o.Value.Op != ir.Alloc })
 }

@@ -3,12 +3,12 @@ package roles
 import (
 	"strings"
 
-	"github.com/policylint/policylint/internal/flow"
-	"github.com/policylint/policylint/internal/program"
+	"github.com/policylint/policylint/internal/analysis/program"
+	"github.com/policylint/policylint/internal/analysis/valueflow"
 )
 
 // Names returns what the source calls the value of a step.
-func Names(s *flow.Step) []string {
+func Names(s *valueflow.Step) []string {
 	if v := s.Value; v.Symbol != nil && !v.IsCall() {
 		return []string{v.Name(), v.Symbol.Base()}
 	}

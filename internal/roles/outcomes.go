@@ -3,11 +3,11 @@ package roles
 import (
 	"slices"
 
-	"github.com/policylint/policylint/internal/flow"
+	"github.com/policylint/policylint/internal/analysis/program"
+	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/ir"
 	"github.com/policylint/policylint/internal/model"
-	"github.com/policylint/policylint/internal/program"
-	"github.com/policylint/policylint/internal/words"
+	"github.com/policylint/policylint/internal/roles/words"
 )
 
 // outcomes indexes the instructions that visibly turn a request down or let it through.
@@ -132,8 +132,8 @@ var alsoNouns = words.Of("block")
 
 // isRelayed reports whether an errno comes from a call that failed, and so is no verdict.
 func (r *Roles) isRelayed(errno *program.Value) bool {
-	return slices.ContainsFunc(r.LocalOrigins(flow.Ref{Value: errno}), func(o *flow.Step) bool {
-		return o.Site().IsCall() || o.Value.Op == ir.Alloc || o.Passes(func(s *flow.Step) bool { return s.Value.Op == ir.Assert })
+	return slices.ContainsFunc(r.LocalOrigins(valueflow.Ref{Value: errno}), func(o *valueflow.Step) bool {
+		return o.Site().IsCall() || o.Value.Op == ir.Alloc || o.Passes(func(s *valueflow.Step) bool { return s.Value.Op == ir.Assert })
 	})
 }
 

@@ -3,11 +3,11 @@ package roles
 import (
 	"slices"
 
-	"github.com/policylint/policylint/internal/flow"
+	"github.com/policylint/policylint/internal/analysis/program"
+	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/ir"
 	"github.com/policylint/policylint/internal/model"
-	"github.com/policylint/policylint/internal/program"
-	"github.com/policylint/policylint/internal/words"
+	"github.com/policylint/policylint/internal/roles/words"
 )
 
 // Policy is the stored state that verdicts depend on.
@@ -17,9 +17,9 @@ type Policy struct {
 
 	byField    map[*program.Symbol]*Cell
 	containers map[*program.Type]bool // the types of the maps, slices and pointers that are read
-	memory     *flow.Index[Read]
-	readOf     map[flow.Ref]Read
-	aliases    map[flow.Ref]Read
+	memory     *valueflow.Index[Read]
+	readOf     map[valueflow.Ref]Read
+	aliases    map[valueflow.Ref]Read
 }
 
 // A Cell is a field or variable that holds policy. For a local variable, Symbol is nil.
@@ -45,7 +45,7 @@ func (c *Cell) String() string {
 
 // A Read is a step by which a decision gets at policy.
 type Read struct {
-	*flow.Step
+	*valueflow.Step
 	Decision *Decision
 	Check    *Check // nil for a switch
 }
@@ -60,7 +60,7 @@ func (p *Policy) Cell(s *program.Symbol) *Cell { return p.byField[s] }
 func (p *Policy) IsContainer(t *program.Type) bool { return p.containers[t] }
 
 func (r *Roles) findPolicy() {
-	r.Policy = &Policy{byField: map[*program.Symbol]*Cell{}, containers: map[*program.Type]bool{}, readOf: map[flow.Ref]Read{}}
+	r.Policy = &Policy{byField: map[*program.Symbol]*Cell{}, containers: map[*program.Type]bool{}, readOf: map[valueflow.Ref]Read{}}
 	for _, d := range r.Decisions {
 		for _, check := range d.Checks {
 			if check.Rules.Value != nil {
@@ -82,7 +82,7 @@ func (r *Roles) findPolicy() {
 // findOtherRules finds the tables, kept beside the rules, that a verdict holds something other than the destination against.
 func (r *Roles) findOtherRules(owners map[*program.Type]bool) {
 	for _, d := range r.Decisions {
-		seen := map[flow.Ref]bool{}
+		seen := map[valueflow.Ref]bool{}
 		for _, v := range d.verdicts {
 			if v.grade != plain {
 				continue
@@ -106,7 +106,7 @@ func (r *Roles) findOtherRules(owners map[*program.Type]bool) {
 // traceRules follows a check's rules back through the fields and containers that hold them.
 func (r *Roles) traceRules(check *Check) {
 	inField := false
-	r.Walk(flow.Query{Derive: true, Ascend: true, Visit: func(s *flow.Step) bool {
+	r.Walk(valueflow.Query{Derive: true, Ascend: true, Visit: func(s *valueflow.Step) bool {
 		v := s.Value
 		if source := r.SourceOf(s); source != "" && source != model.GuestMemory {
 			return false
@@ -116,7 +116,7 @@ func (r *Roles) traceRules(check *Check) {
 		}
 		read := Read{s, check.Decision, check}
 		if symbol := v.Symbol; v.IsOwnField() || v.Op == ir.Global && symbol.Pkg != nil {
-			holder := s.Path.HasOwnField() && flow.IsField(s.Path.Head)
+			holder := s.Path.HasOwnField() && valueflow.IsField(s.Path.Head)
 			withdrawn := r.declared.withdraws("policy", symbol)
 			if inField = inField || withdrawn; withdrawn || len(s.Path.Fields()) > 0 && ownsResources(v.Type) {
 				return false
@@ -126,25 +126,25 @@ func (r *Roles) traceRules(check *Check) {
 		}
 		r.addRead(read)
 		return true
-	}}, append([]flow.Ref{check.Rules}, ruleObjects(check.Match.Frame)...)...)
+	}}, append([]valueflow.Ref{check.Rules}, ruleObjects(check.Match.Frame)...)...)
 	if !inField && r.Policy.readOf[check.Rules].Step != nil {
 		r.addCell(nil, r.Policy.readOf[check.Rules], check.Sense)
 	}
 }
 
 // leavesRules reports whether a step goes from what a decision reads to what that was once built from.
-func (r *Roles) leavesRules(s *flow.Step, decision *program.Func) bool {
-	if s.From == nil || s.Via != flow.Computed && s.Write == nil {
+func (r *Roles) leavesRules(s *valueflow.Step, decision *program.Func) bool {
+	if s.From == nil || s.Via != valueflow.Computed && s.Write == nil {
 		return false
 	}
-	fn := flow.Outermost(s.Ref).Func()
+	fn := valueflow.Outermost(s.Ref).Func()
 	if fn == decision {
 		return false
 	}
-	if s.Via == flow.Computed || s.Changed && s.Write != nil {
-		return !r.live[fn] || !r.deciding[fn] || s.Passes(func(s *flow.Step) bool { return s.Write != nil })
+	if s.Via == valueflow.Computed || s.Changed && s.Write != nil {
+		return !r.live[fn] || !r.deciding[fn] || s.Passes(func(s *valueflow.Step) bool { return s.Write != nil })
 	}
-	built := s.Write.Path.LastField() != nil || s.Write.Path.Has(flow.Elem)
+	built := s.Write.Path.LastField() != nil || s.Write.Path.Has(valueflow.Elem)
 	return built && s.Path.LastField() == nil && !r.live[fn]
 }
 

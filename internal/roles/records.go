@@ -3,11 +3,11 @@ package roles
 import (
 	"slices"
 
-	"github.com/policylint/policylint/internal/flow"
+	"github.com/policylint/policylint/internal/analysis/program"
+	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/ir"
 	"github.com/policylint/policylint/internal/model"
-	"github.com/policylint/policylint/internal/program"
-	"github.com/policylint/policylint/internal/words"
+	"github.com/policylint/policylint/internal/roles/words"
 )
 
 // Describes reports whether an operation writes something of an install's grant.
@@ -18,12 +18,12 @@ func (op *LedgerOp) Describes(in *Install) bool {
 	if len(in.Grant.Subject()) == 0 || len(in.Grant.Inputs) == 0 && op.IsNamed {
 		return op.IsNamed || op.Kind == Stores
 	}
-	savesPolicy := !in.Kernel && flow.Precedes(in.At, op.At) && (len(op.Content.Policy) > 0 || slices.ContainsFunc(op.Content.Ambient, isWholeObject))
-	return savesPolicy || slices.ContainsFunc(in.Grant.Subject(), op.Content.Holds) || in.Reads(op.Paths) && flow.Precedes(op.At, in.At)
+	savesPolicy := !in.Kernel && valueflow.Precedes(in.At, op.At) && (len(op.Content.Policy) > 0 || slices.ContainsFunc(op.Content.Ambient, isWholeObject))
+	return savesPolicy || slices.ContainsFunc(in.Grant.Subject(), op.Content.Holds) || in.Reads(op.Paths) && valueflow.Precedes(op.At, in.At)
 }
 
 // isWholeObject reports whether a leaf is all of a variable, or of a struct in a field of the receiver, and so may hold the policy.
-func isWholeObject(leaf *flow.Step) bool {
+func isWholeObject(leaf *valueflow.Step) bool {
 	if leaf.Path == nil {
 		return true
 	}
@@ -49,14 +49,14 @@ func (r *Roles) filesRead(c *Content) (paths []string) {
 // Replays reports whether an install only puts back what the program has itself recorded.
 func (r *Roles) Replays(e *Episode, in *Install) bool {
 	if slices.ContainsFunc(e.Ledger, func(op *LedgerOp) bool {
-		return op.Describes(in) && (len(in.files) == 0 || flow.Precedes(op.At, in.At))
+		return op.Describes(in) && (len(in.files) == 0 || valueflow.Precedes(op.At, in.At))
 	}) {
 		return false
 	}
 	return slices.ContainsFunc(in.Grant.Inputs, r.comesFromLedger) || len(in.files) > 0 && in.Reads(r.recordedFiles())
 }
 
-func (r *Roles) comesFromLedger(leaf *flow.Step) bool {
+func (r *Roles) comesFromLedger(leaf *valueflow.Step) bool {
 	switch site := leaf.Site(); {
 	case r.Row(site, nil, model.Restore) != nil && r.Count(model.Query, model.Record, model.Stage) > 0:
 		return true
@@ -87,8 +87,8 @@ func (r *Roles) recordedFiles() []string {
 				continue
 			}
 			if row := call.Symbol.Row(model.Rename); row != nil {
-				r.recordedPaths = append(r.recordedPaths, r.Texts(flow.Ref{Value: call.Operand(row.Subject)})...)
-			} else if op := r.ledgerOpAt(flow.Ref{Value: call}); op != nil {
+				r.recordedPaths = append(r.recordedPaths, r.Texts(valueflow.Ref{Value: call.Operand(row.Subject)})...)
+			} else if op := r.ledgerOpAt(valueflow.Ref{Value: call}); op != nil {
 				r.recordedPaths = append(r.recordedPaths, op.Paths...)
 			}
 		}
@@ -102,7 +102,7 @@ func (r *Roles) HasLedger(pkg *program.Package) bool {
 		if v.Func().Pkg != pkg || !v.IsCall() {
 			continue
 		}
-		if r.standsForLedger(v) && namesLedger(flow.Ref{Value: v}) || r.Row(v, nil, model.Sync, model.Query, model.Commit) != nil {
+		if r.standsForLedger(v) && namesLedger(valueflow.Ref{Value: v}) || r.Row(v, nil, model.Sync, model.Query, model.Commit) != nil {
 			return true
 		}
 	}

@@ -3,24 +3,24 @@ package roles
 import (
 	"slices"
 
-	"github.com/policylint/policylint/internal/flow"
+	"github.com/policylint/policylint/internal/analysis/program"
+	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/ir"
 	"github.com/policylint/policylint/internal/model"
-	"github.com/policylint/policylint/internal/program"
-	"github.com/policylint/policylint/internal/words"
+	"github.com/policylint/policylint/internal/roles/words"
 )
 
 // onlyResolves reports whether an install admits the addresses of a name that a decision has just allowed.
 func (r *Roles) onlyResolves(in *Install) bool {
 	admitsNames := naming.In(in.Target) && !addressing.In(in.Target)
-	if admitsNames || words.Escalating.Starts(flow.Outermost(in.At).Func().Name()) {
+	if admitsNames || words.Escalating.Starts(valueflow.Outermost(in.At).Func().Name()) {
 		return false
 	}
-	isNamedInput := func(s *flow.Step) bool { return resolving.In(s.Value.Func().Name(), s.Value.Name()) }
-	takesAnswer := func(call flow.Ref) bool {
+	isNamedInput := func(s *valueflow.Step) bool { return resolving.In(s.Value.Func().Name(), s.Value.Name()) }
+	takesAnswer := func(call valueflow.Ref) bool {
 		return slices.ContainsFunc(call.Value.Args, r.looksUpNames) || resolving.In(call.Value.Func().Name())
 	}
-	return in.Grant.Resolved || slices.ContainsFunc(in.Grant.Inputs, isNamedInput) || slices.ContainsFunc(flow.Stack(in.At), takesAnswer)
+	return in.Grant.Resolved || slices.ContainsFunc(in.Grant.Inputs, isNamedInput) || slices.ContainsFunc(valueflow.Stack(in.At), takesAnswer)
 }
 
 // looksUpNames reports whether a value is the result of a function that resolves names.

@@ -3,9 +3,9 @@ package roles
 import (
 	"slices"
 
+	"github.com/policylint/policylint/internal/analysis/program"
 	"github.com/policylint/policylint/internal/ir"
-	"github.com/policylint/policylint/internal/program"
-	"github.com/policylint/policylint/internal/words"
+	"github.com/policylint/policylint/internal/roles/words"
 )
 
 // VerdictResult returns which result of fn is a verdict, or -1, and what it means for that to be true or not nil.

@@ -5,14 +5,14 @@
 package roles
 
 import (
-	"github.com/policylint/policylint/internal/finding"
-	"github.com/policylint/policylint/internal/flow"
-	"github.com/policylint/policylint/internal/program"
+	"github.com/policylint/policylint/internal/analysis/program"
+	"github.com/policylint/policylint/internal/analysis/valueflow"
+	"github.com/policylint/policylint/internal/rule/finding"
 )
 
 // Roles holds what was inferred of a program that confines something.
 type Roles struct {
-	*flow.Graph
+	*valueflow.Graph
 	Strict      bool
 	Confinement finding.Step // the first sign of it
 
@@ -42,13 +42,13 @@ type Roles struct {
 	recordedPaths []string
 
 	// Answers that are remembered.
-	texts       map[flow.Ref][]string
+	texts       map[valueflow.Ref][]string
 	callbacks   map[*program.Value]*program.Symbol // the field that a func value is stored in
 	readsMemory map[*program.Value]bool
 	holdings    map[operand]holding
 	judged      map[operand]bool
 	dialled     map[*program.Func]map[*program.Value]bool
-	drained     map[*flow.Write]bool
+	drained     map[*valueflow.Write]bool
 }
 
 // Infer returns the roles in a linked program, or nil if it confines nothing.
@@ -61,7 +61,7 @@ func Infer(p *program.Program, configured map[string][]string, strict bool) (*Ro
 		return nil, nil
 	}
 	p.Resolve()
-	r := &Roles{Graph: flow.New(p), Strict: strict, Confinement: sign, declared: declared}
+	r := &Roles{Graph: valueflow.New(p), Strict: strict, Confinement: sign, declared: declared}
 	for _, find := range []func(){r.findChildren, r.findBoundaries, r.findReplies, r.findEntries, r.findDecisions, r.findPolicy} {
 		if !r.Try(find) {
 			return nil, r.Err()
@@ -70,8 +70,8 @@ func Infer(p *program.Program, configured map[string][]string, strict bool) (*Ro
 	return r, nil
 }
 
-// Texts is flow.Graph.Texts, remembered: the same few paths are asked about by many rules.
-func (r *Roles) Texts(ref flow.Ref) []string {
+// Texts is valueflow.Graph.Texts, remembered: the same few paths are asked about by many rules.
+func (r *Roles) Texts(ref valueflow.Ref) []string {
 	return remember(&r.texts, ref, func() []string { return r.Graph.Texts(ref) })
 }
 

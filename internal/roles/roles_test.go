@@ -4,11 +4,11 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/policylint/policylint/internal/finding"
-	"github.com/policylint/policylint/internal/flow"
-	"github.com/policylint/policylint/internal/program"
-	"github.com/policylint/policylint/internal/program/programtest"
+	"github.com/policylint/policylint/internal/analysis/program"
+	"github.com/policylint/policylint/internal/analysis/valueflow"
+	"github.com/policylint/policylint/internal/ir"
 	"github.com/policylint/policylint/internal/roles"
+	"github.com/policylint/policylint/internal/testutil/programtest"
 )
 
 func infer(t *testing.T, name string, configured map[string][]string) (*programtest.Fixture, *roles.Roles) {
@@ -37,7 +37,7 @@ func TestADeclaredRoleIsASignOfConfinement(t *testing.T) {
 
 func TestDecisionsAndPolicy(t *testing.T) {
 	f, r := infer(t, "decisions", nil)
-	got := map[finding.Position]string{}
+	got := map[ir.Position]string{}
 	for _, d := range r.Decisions {
 		got[d.Func.Pos()] = "decision"
 	}
@@ -66,7 +66,7 @@ func TestEntries(t *testing.T) {
 
 func TestInstalls(t *testing.T) {
 	f, r := infer(t, "installs", nil)
-	got := map[finding.Position]string{}
+	got := map[ir.Position]string{}
 	for _, e := range r.Episodes() {
 		for _, in := range e.Installs {
 			got[in.At.Value.Pos()] = in.Verb + " " + in.Target
@@ -77,11 +77,11 @@ func TestInstalls(t *testing.T) {
 
 func TestLedgerOperations(t *testing.T) {
 	f, r := infer(t, "ledgers", nil)
-	got := map[finding.Position]string{}
+	got := map[ir.Position]string{}
 	for _, e := range r.Episodes() {
 		for _, op := range e.Ledger {
 			if op.Content == nil || slices.ContainsFunc(e.Installs, op.Describes) {
-				got[flow.Outermost(op.At).Pos()] = op.Kind.String()
+				got[valueflow.Outermost(op.At).Pos()] = op.Kind.String()
 			}
 		}
 	}

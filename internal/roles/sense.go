@@ -3,11 +3,11 @@ package roles
 import (
 	"slices"
 
-	"github.com/policylint/policylint/internal/flow"
+	"github.com/policylint/policylint/internal/analysis/program"
+	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/ir"
 	"github.com/policylint/policylint/internal/model"
-	"github.com/policylint/policylint/internal/program"
-	"github.com/policylint/policylint/internal/words"
+	"github.com/policylint/policylint/internal/roles/words"
 )
 
 // A Sense says what it means for something to be true, or to be in a set.
@@ -63,9 +63,9 @@ func (r *Roles) senseOfEdge(edge program.Edge, ret *program.Value, result int, s
 }
 
 // SenseAt returns what it means for the value at a step to be true, given what that means at the start of the walk.
-func (r *Roles) SenseAt(s *flow.Step, sense Sense) Sense {
+func (r *Roles) SenseAt(s *valueflow.Step, sense Sense) Sense {
 	for _, step := range slices.Backward(s.Chain()) {
-		if step.Via == flow.Decides {
+		if step.Via == valueflow.Decides {
 			if step.Chosen == nil {
 				return Unknown
 			}

@@ -4,27 +4,27 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/policylint/policylint/internal/flow"
+	"github.com/policylint/policylint/internal/analysis/program"
+	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/ir"
 	"github.com/policylint/policylint/internal/model"
-	"github.com/policylint/policylint/internal/program"
-	"github.com/policylint/policylint/internal/words"
+	"github.com/policylint/policylint/internal/roles/words"
 )
 
 // isFresh reports whether an origin is made during the episode, so that nothing enforces it yet.
-func (r *Roles) isFresh(entry *Entry, origin *flow.Step) bool {
+func (r *Roles) isFresh(entry *Entry, origin *valueflow.Step) bool {
 	site := origin.Site()
 	if site.Op != ir.Alloc && (site.Op != ir.Call || r.Row(site, nil, model.Wait) != nil) {
 		return false
 	}
-	top := flow.Outermost(flow.Ref{Value: site, Frame: origin.Frame})
+	top := valueflow.Outermost(valueflow.Ref{Value: site, Frame: origin.Frame})
 	return top.Func() == entry.Func && entry.Covers(top)
 }
 
 // precedesStart reports whether an install is for a tool that is not running yet. That holds whatever is recorded.
 func (r *Roles) precedesStart(e *Episode, in *Install) bool {
 	escalates := in.escalates()
-	for _, ref := range flow.Stack(in.At) {
+	for _, ref := range valueflow.Stack(in.At) {
 		if !escalates && makesTool(ref.Value.Func(), in) || r.startsToolBeside(e, in, ref, escalates) {
 			return true
 		}
@@ -42,7 +42,7 @@ func makesTool(fn *program.Func, in *Install) bool {
 }
 
 // startsToolBeside reports whether the function of ref, which leads to an install, also starts the tool that this is for.
-func (r *Roles) startsToolBeside(e *Episode, in *Install, ref flow.Ref, escalates bool) bool {
+func (r *Roles) startsToolBeside(e *Episode, in *Install, ref valueflow.Ref, escalates bool) bool {
 	// What is added to rules that all tools share also reaches those that are running.
 	if isPerTool := in.Kernel || len(in.Keys) > 0 || in.Replaces && !escalates; !isPerTool {
 		return false
@@ -68,7 +68,7 @@ func (e *Episode) isSetUp(in *Install) bool {
 	if in.Stacks && !recorded {
 		return true // a stacked filter can only narrow, unless the program treats it as a grant
 	}
-	return slices.ContainsFunc(flow.Stack(in.At), func(ref flow.Ref) bool {
+	return slices.ContainsFunc(valueflow.Stack(in.At), func(ref valueflow.Ref) bool {
 		name := ref.Value.Func().Name()
 		if in.Kernel && words.Destroying.In(name) {
 			return true
@@ -80,7 +80,7 @@ func (e *Episode) isSetUp(in *Install) bool {
 
 // escalates reports whether a function on the way to the install is named for granting.
 func (in *Install) escalates() bool {
-	return slices.ContainsFunc(flow.Stack(in.At), func(ref flow.Ref) bool { return words.Escalating.Starts(ref.Value.Func().Name()) })
+	return slices.ContainsFunc(valueflow.Stack(in.At), func(ref valueflow.Ref) bool { return words.Escalating.Starts(ref.Value.Func().Name()) })
 }
 
 // namesChange reports whether what a function creates is a rule or a grant, and so no sandbox.
@@ -92,9 +92,9 @@ var (
 )
 
 // isNewHandle reports whether a kernel object is loaded during the episode, and so confines nothing yet.
-func (r *Roles) isNewHandle(entry *Entry, handle flow.Ref) bool {
-	origins := slices.DeleteFunc(r.LocalOrigins(handle), func(o *flow.Step) bool { return o.Value.Op == ir.Const })
-	return len(origins) > 0 && !slices.ContainsFunc(origins, func(o *flow.Step) bool {
+func (r *Roles) isNewHandle(entry *Entry, handle valueflow.Ref) bool {
+	origins := slices.DeleteFunc(r.LocalOrigins(handle), func(o *valueflow.Step) bool { return o.Value.Op == ir.Const })
+	return len(origins) > 0 && !slices.ContainsFunc(origins, func(o *valueflow.Step) bool {
 		return !r.isFresh(entry, o) || o.Site().IsCall() && strings.Contains(CalledName(o.Site()), "Pinned")
 	})
 }

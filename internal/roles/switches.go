@@ -3,16 +3,16 @@ package roles
 import (
 	"slices"
 
-	"github.com/policylint/policylint/internal/flow"
+	"github.com/policylint/policylint/internal/analysis/program"
+	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/ir"
-	"github.com/policylint/policylint/internal/program"
-	"github.com/policylint/policylint/internal/words"
+	"github.com/policylint/policylint/internal/roles/words"
 )
 
 // findSwitches finds the flags and modes, kept beside the rules, that have a say in a verdict.
 func (r *Roles) findSwitches(owners map[*program.Type]bool) {
 	for _, lever := range r.Levers() {
-		r.Walk(flow.Query{Derive: true, Control: true, Visit: func(s *flow.Step) bool {
+		r.Walk(valueflow.Query{Derive: true, Control: true, Visit: func(s *valueflow.Step) bool {
 			v := s.Value
 			if v.Op != ir.Field && v.Op != ir.Global {
 				return r.carriesFlag(s)
@@ -30,15 +30,15 @@ func (r *Roles) findSwitches(owners map[*program.Type]bool) {
 			read := Read{Step: s, Decision: lever.Decision}
 			r.addCell(v.Symbol, read, sense).Switch = true
 			if v.Op == ir.Field {
-				r.addRead(Read{Step: &flow.Step{Ref: s.Arg(0), From: s}, Decision: lever.Decision})
+				r.addRead(Read{Step: &valueflow.Step{Ref: s.Arg(0), From: s}, Decision: lever.Decision})
 			}
 			return false
-		}}, flow.Ref{Value: lever.Value})
+		}}, valueflow.Ref{Value: lever.Value})
 	}
 }
 
 // isSwitch reports whether the flag that a step reads is a setting. It is if it lies beside the rules, or is named as one.
-func (r *Roles) isSwitch(s *flow.Step, lever Lever, besideRules bool) bool {
+func (r *Roles) isSwitch(s *valueflow.Step, lever Lever, besideRules bool) bool {
 	v, name := s.Value, s.Value.Symbol.Base()
 	if cell := r.Policy.Cell(v.Symbol); cell != nil && !cell.Switch || r.declared.withdraws("policy", v.Symbol) {
 		return false
@@ -61,20 +61,20 @@ var lifecycle = words.Of(`closed closing stopped stopping done started running r
 		initialized loaded once dirty paused`)
 
 // isTestedAsFlag reports whether a value is a boolean, or is compared with a constant that names a mode.
-func isTestedAsFlag(s *flow.Step) bool {
+func isTestedAsFlag(s *valueflow.Step) bool {
 	if t := s.Value.Type.Deref(); t.Kind == ir.Bool || t.Name() == "Bool" {
 		return true
 	}
-	return s.Passes(func(step *flow.Step) bool {
+	return s.Passes(func(step *valueflow.Step) bool {
 		v := step.Value
 		return v.Op == ir.Binary && v.Args[1].Op == ir.Const && (v.Args[1].Name() != "" || v.Args[1].Text() != "")
 	})
 }
 
 // carriesFlag keeps the search for switches to values that are themselves flags or verdicts.
-func (r *Roles) carriesFlag(s *flow.Step) bool {
+func (r *Roles) carriesFlag(s *valueflow.Step) bool {
 	call, _ := s.Value.Source()
-	if s.Via == flow.Decides && !r.Matters(s) || s.Value.Type.IsError() && call.IsCall() {
+	if s.Via == valueflow.Decides && !r.Matters(s) || s.Value.Type.IsError() && call.IsCall() {
 		return false
 	}
 	if call.IsCall() && slices.ContainsFunc(call.Callees(), r.LeadsToDecision) {

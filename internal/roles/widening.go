@@ -3,10 +3,10 @@ package roles
 import (
 	"slices"
 
-	"github.com/policylint/policylint/internal/flow"
+	"github.com/policylint/policylint/internal/analysis/program"
+	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/ir"
-	"github.com/policylint/policylint/internal/program"
-	"github.com/policylint/policylint/internal/words"
+	"github.com/policylint/policylint/internal/roles/words"
 )
 
 // classify works out whether a change to policy may let more through. Sense is that of an entry in what is changed.
@@ -70,14 +70,14 @@ func (r *Roles) relaxes(cell *Cell, value *program.Value) bool {
 // classifyAssignment compares a new set of rules with the old: it may keep them, and it may bring others.
 func (r *Roles) classifyAssignment(in *Install, c change, sense Sense) {
 	content := r.ContentOf(in.Data...)
-	brought := slices.DeleteFunc(slices.Concat(content.Inputs, content.Ambient, content.Constants), func(s *flow.Step) bool {
-		isSetting := s.Value.Op == ir.Const && (s.Value.Type.Kind != ir.String || s.Passes(func(s *flow.Step) bool { return s.Via == flow.Computed }))
+	brought := slices.DeleteFunc(slices.Concat(content.Inputs, content.Ambient, content.Constants), func(s *valueflow.Step) bool {
+		isSetting := s.Value.Op == ir.Const && (s.Value.Type.Kind != ir.String || s.Passes(func(s *valueflow.Step) bool { return s.Via == valueflow.Computed }))
 		return isSetting || s.Passes(r.onlySelects)
 	})
 	keeps := len(content.Policy) > 0
 	value := c.value.Plain()
 	appends := value.IsBuiltin("append") && r.PlaceOf(value.Args[0]).Path.LastField() != nil &&
-		slices.ContainsFunc(content.Policy, func(s *flow.Step) bool { return s.Frame == in.At.Frame && s.Value.Block == c.value.Block })
+		slices.ContainsFunc(content.Policy, func(s *valueflow.Step) bool { return s.Frame == in.At.Frame && s.Value.Block == c.value.Block })
 	in.Verb, in.Replaces, in.isKeyed = "replaces", !appends, c.key != nil && !keeps
 	if keeps && len(brought) > 0 {
 		in.Verb = "adds to"
@@ -86,7 +86,7 @@ func (r *Roles) classifyAssignment(in *Install, c change, sense Sense) {
 	switch {
 	case len(brought) == 0 && keeps:
 		// A rollback puts back the very same memory; anything else is a part of the old rules.
-		restores := !slices.ContainsFunc(content.Policy, func(s *flow.Step) bool { return s.Changed }) && value.Op != ir.Call && !r.dropsEntries(in.Data[0])
+		restores := !slices.ContainsFunc(content.Policy, func(s *valueflow.Step) bool { return s.Changed }) && value.Op != ir.Call && !r.dropsEntries(in.Data[0])
 		in.Verb, in.Widens = "removes from", sense == Denies && !restores
 		if dropped := r.droppedFrom(in.Data[0]); dropped != nil {
 			in.Widens = dropped.Sense == Denies
@@ -94,15 +94,15 @@ func (r *Roles) classifyAssignment(in *Install, c change, sense Sense) {
 	case len(brought) == 0:
 		in.Widens = sense == Denies && !initializes(in.At.Value)
 	case keeps:
-		in.Widens = slices.ContainsFunc(brought, func(s *flow.Step) bool { return r.senseOfBrought(s, sense) != Denies })
+		in.Widens = slices.ContainsFunc(brought, func(s *valueflow.Step) bool { return r.senseOfBrought(s, sense) != Denies })
 	default:
 		in.Widens = true
 	}
 }
 
 // onlySelects reports whether a step picks among the old rules and adds nothing to them.
-func (r *Roles) onlySelects(s *flow.Step) bool {
-	if s.Via == flow.Selects {
+func (r *Roles) onlySelects(s *valueflow.Step) bool {
+	if s.Via == valueflow.Selects {
 		table, _ := r.TestAt(s.From.Ref)
 		return table.Table != nil && len(r.ContentOf(s.From.With(table.Table)).Policy) > 0
 	}
@@ -110,13 +110,13 @@ func (r *Roles) onlySelects(s *flow.Step) bool {
 }
 
 // dropsEntries reports whether a value is put together anew, so that it may lack entries of its source.
-func (r *Roles) dropsEntries(value flow.Ref) bool {
-	return slices.ContainsFunc(r.LocalOrigins(value), func(o *flow.Step) bool { return o.Value.Op == ir.Alloc || o.Value.Op == ir.Call })
+func (r *Roles) dropsEntries(value valueflow.Ref) bool {
+	return slices.ContainsFunc(r.LocalOrigins(value), func(o *valueflow.Step) bool { return o.Value.Op == ir.Alloc || o.Value.Op == ir.Call })
 }
 
 // droppedFrom returns the policy field of a new policy value that its builder deletes from.
-func (r *Roles) droppedFrom(value flow.Ref) *Cell {
-	for _, ref := range flow.Stack(value) {
+func (r *Roles) droppedFrom(value valueflow.Ref) *Cell {
+	for _, ref := range valueflow.Stack(value) {
 		for _, v := range ref.Value.Func().Values {
 			if v.IsBuiltin("delete") {
 				if last := r.PlaceOf(v.Args[0]).Path.LastField(); last != nil {
@@ -129,7 +129,7 @@ func (r *Roles) droppedFrom(value flow.Ref) *Cell {
 }
 
 // senseOfBrought returns the sense of the field of the new policy that an input goes into.
-func (r *Roles) senseOfBrought(leaf *flow.Step, outer Sense) Sense {
+func (r *Roles) senseOfBrought(leaf *valueflow.Step, outer Sense) Sense {
 	for _, s := range leaf.Chain() {
 		if s.IsFieldStore() {
 			if cell := r.Policy.Cell(s.Write.Path.LastField().Head); cell != nil && !cell.Holder && cell.Sense != Unknown {
@@ -153,7 +153,7 @@ func (r *Roles) remembersVerdict(in *Install) bool {
 	if len(in.Data) > 0 && (in.Data[0].Value.Type.Kind == ir.Bool || in.Data[0].Value.Plain().Type.Kind != ir.Pointer) && r.isVerdict(in.Data[0]) {
 		return true
 	}
-	for _, ref := range flow.Stack(in.At) {
+	for _, ref := range valueflow.Stack(in.At) {
 		d := r.decided[ref.Value.Func()]
 		if d == nil || len(d.Checks) < 2 {
 			continue
@@ -172,8 +172,8 @@ func (r *Roles) remembersVerdict(in *Install) bool {
 	return false
 }
 
-func (r *Roles) isVerdict(value flow.Ref) bool {
-	return r.Find(flow.Query{Visit: func(s *flow.Step) bool { return !s.Value.Type.IsReference() || s.Path != nil }}, value, func(s *flow.Step) bool {
+func (r *Roles) isVerdict(value valueflow.Ref) bool {
+	return r.Find(valueflow.Query{Visit: func(s *valueflow.Step) bool { return !s.Value.Type.IsReference() || s.Path != nil }}, value, func(s *valueflow.Step) bool {
 		return r.matches[s.Value] || !s.Value.Type.IsReference() && r.CallsDecision(s.Site())
 	}) != nil
 }

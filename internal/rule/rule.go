@@ -4,7 +4,7 @@ package rule
 import (
 	"slices"
 
-	"github.com/policylint/policylint/internal/suggest"
+	"github.com/policylint/policylint/internal/text/suggest"
 )
 
 // The passes.

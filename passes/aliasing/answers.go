@@ -3,12 +3,12 @@ package aliasing
 import (
 	"slices"
 
-	"github.com/policylint/policylint/internal/flow"
+	"github.com/policylint/policylint/internal/analysis/program"
+	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/ir"
 	"github.com/policylint/policylint/internal/model"
-	"github.com/policylint/policylint/internal/program"
 	"github.com/policylint/policylint/internal/roles"
-	"github.com/policylint/policylint/internal/words"
+	"github.com/policylint/policylint/internal/roles/words"
 )
 
 // An answer is the set of things that an instruction may do to an intercepted call.
@@ -27,13 +27,13 @@ const answerDepth = 4
 func (sv *supervisor) answerOf(v *program.Value) answer {
 	a, ok := sv.answers[v]
 	if !ok {
-		a = sv.answerIn(flow.Ref{Value: v}, answerDepth)
+		a = sv.answerIn(valueflow.Ref{Value: v}, answerDepth)
 		sv.answers[v] = a
 	}
 	return a
 }
 
-func (sv *supervisor) answerIn(ref flow.Ref, depth int) (a answer) {
+func (sv *supervisor) answerIn(ref valueflow.Ref, depth int) (a answer) {
 	v := ref.Value
 	switch sv.ReplyAt(v) {
 	case roles.Continues:
@@ -90,7 +90,7 @@ func (sv *supervisor) answerOfHelper(f *program.Frame, depth int) answer {
 	a, known := sv.helpers[helper{f, depth}]
 	if !known && sv.budget.Spend(len(f.Callee.Values)) {
 		for _, v := range f.Callee.Values {
-			a |= sv.answerIn(flow.Ref{Value: v, Frame: f}, depth)
+			a |= sv.answerIn(valueflow.Ref{Value: v, Frame: f}, depth)
 		}
 		sv.helpers[helper{f, depth}] = a
 	}

@@ -4,20 +4,20 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/policylint/policylint/internal/check"
-	"github.com/policylint/policylint/internal/finding"
-	"github.com/policylint/policylint/internal/flow"
+	"github.com/policylint/policylint/internal/analysis/program"
+	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/ir"
 	"github.com/policylint/policylint/internal/model"
-	"github.com/policylint/policylint/internal/program"
 	"github.com/policylint/policylint/internal/roles"
+	"github.com/policylint/policylint/internal/rule/check"
+	"github.com/policylint/policylint/internal/rule/finding"
 )
 
 // supply is what tool code can hand to the runtime.
 type supply struct {
 	results  map[*program.Value]*roles.Boundary // calls into a tool
 	callable map[*program.Func]*roles.Boundary  // functions that a tool can call
-	channels []*flow.Step                       // channels that a tool can send on
+	channels []*valueflow.Step                  // channels that a tool can send on
 }
 
 // checkBorrowed finds policy that keeps memory which a tool supplied and can still write.
@@ -27,7 +27,7 @@ func checkBorrowed(s *check.Subject) {
 	}
 	sup := findSupply(s)
 	reported := map[*program.Value]bool{}
-	walkEnforced(s, func(step *flow.Step, read roles.Read) bool {
+	walkEnforced(s, func(step *valueflow.Step, read roles.Read) bool {
 		from := sup.describe(s, step)
 		if from == "" {
 			return true
@@ -81,7 +81,7 @@ func findSupply(s *check.Subject) *supply {
 }
 
 // describe says how the value at a step is the tool's memory, or returns "".
-func (sup *supply) describe(s *check.Subject, step *flow.Step) string {
+func (sup *supply) describe(s *check.Subject, step *valueflow.Step) string {
 	v, site := step.Value, step.Site()
 	if s.SourceOf(step) == model.GuestMemory {
 		if v.Type.Kind == ir.Int || isText(step) && step.Path != nil {
@@ -99,14 +99,14 @@ func (sup *supply) describe(s *check.Subject, step *flow.Step) string {
 		return "a variable of the plugin"
 	case v.Op == ir.Param && !v.IsReceiver() && step.Frame == nil && sup.callable[v.Func()] != nil:
 		return "memory that the tool passes to " + v.Func().String()
-	case v.Type.Kind == ir.Chan && step.Path != nil && slices.ContainsFunc(sup.channels, func(o *flow.Step) bool { return o.Value == v }):
+	case v.Type.Kind == ir.Chan && step.Path != nil && slices.ContainsFunc(sup.channels, func(o *valueflow.Step) bool { return o.Value == v }):
 		return "memory that the tool sends on " + v.String()
 	}
 	return ""
 }
 
 // keepingStore returns the store that makes borrowed memory part of the policy.
-func keepingStore(s *check.Subject, step *flow.Step) (store *flow.Write) {
+func keepingStore(s *check.Subject, step *valueflow.Step) (store *valueflow.Write) {
 	for _, on := range step.Chain() {
 		w := on.Write
 		if w == nil || w.At.Op == ir.Send {

@@ -4,18 +4,18 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/policylint/policylint/internal/check"
-	"github.com/policylint/policylint/internal/flow"
+	"github.com/policylint/policylint/internal/analysis/program"
+	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/ir"
 	"github.com/policylint/policylint/internal/model"
-	"github.com/policylint/policylint/internal/program"
+	"github.com/policylint/policylint/internal/rule/check"
 )
 
 // A handover is a way in which a tool gets a descriptor.
 type handover struct {
 	site    *program.Value // the line to change
 	moments *program.Sites // at which the tool gets it
-	origins []*flow.Step
+	origins []*valueflow.Step
 	how     string
 	leaks   *model.Row // set if the descriptor merely lacks close-on-exec
 }
@@ -33,16 +33,16 @@ func findHandovers(s *check.Subject) (found []*handover) {
 	for _, child := range s.Children {
 		starts = append(starts, child.Start)
 		for _, w := range child.Setting(model.Pass) {
-			ref := flow.Ref{Value: w.Value}
+			ref := valueflow.Ref{Value: w.Value}
 			if w.Value.Type.IsCollection() {
-				ref.Path = s.Prepend(flow.Elem, nil)
+				ref.Path = s.Prepend(valueflow.Elem, nil)
 			}
 			how := "in " + w.Path.LastField().Head.String()
 			found = append(found, &handover{site: w.At, moments: program.NewSites(child.Start), origins: filesOf(s, ref), how: how})
 		}
 	}
 	for _, call := range s.Calls(model.Pass) {
-		fds := flow.Ref{Value: call.Data(call.Symbol.Row(model.Pass))[0], Path: s.Prepend(flow.Elem, nil)}
+		fds := valueflow.Ref{Value: call.Data(call.Symbol.Row(model.Pass))[0], Path: s.Prepend(valueflow.Elem, nil)}
 		found = append(found, &handover{site: call, moments: program.NewSites(call), origins: filesOf(s, fds), how: "over a socket"})
 	}
 	if len(starts) == 0 {
@@ -51,7 +51,7 @@ func findHandovers(s *check.Subject) (found []*handover) {
 	anyStart := program.NewSites(starts...)
 	for _, call := range s.Calls(model.Open, model.Memfd, model.Dup) {
 		row := s.Row(call, nil, model.Open, model.Memfd, model.Dup)
-		if flags := s.Flags(flow.Ref{Value: call}, row); row.Mask == 0 || flags.Value != nil && !s.LacksBits(flags, row.Mask) {
+		if flags := s.Flags(valueflow.Ref{Value: call}, row); row.Mask == 0 || flags.Value != nil && !s.LacksBits(flags, row.Mask) {
 			continue
 		}
 		fd := call.Result(0)
@@ -59,24 +59,24 @@ func findHandovers(s *check.Subject) (found []*handover) {
 			fd = call.Operand(row.Subject)
 		}
 		const how = "because it is not close-on-exec"
-		found = append(found, &handover{site: call, moments: anyStart, origins: s.Origins(flow.Ref{Value: fd}), how: how, leaks: row})
+		found = append(found, &handover{site: call, moments: anyStart, origins: s.Origins(valueflow.Ref{Value: fd}), how: how, leaks: row})
 	}
 	return found
 }
 
 // filesOf returns where the files behind descriptors are made. Opening /proc/self/fd/N gives the same file again.
-func filesOf(s *check.Subject, fds flow.Ref) []*flow.Step {
+func filesOf(s *check.Subject, fds valueflow.Ref) []*valueflow.Step {
 	files := s.Origins(fds)
 	for _, file := range slices.Clone(files) {
 		row := s.Row(file.Site(), nil, model.Open)
 		if row == nil || !slices.ContainsFunc(s.Texts(file.With(file.Value)), func(path string) bool { return strings.HasPrefix(path, "/proc/self/fd/") }) {
 			continue
 		}
-		s.Walk(flow.Query{Derive: true, Ascend: true, Visit: func(step *flow.Step) bool {
+		s.Walk(valueflow.Query{Derive: true, Ascend: true, Visit: func(step *valueflow.Step) bool {
 			if step.Value.Type.Kind != ir.Int || step.Value.Op == ir.Const {
 				return true
 			}
-			files = append(files, slices.DeleteFunc(s.Origins(step.Ref), func(o *flow.Step) bool { return s.Row(o.Site(), nil, model.Memfd) == nil })...)
+			files = append(files, slices.DeleteFunc(s.Origins(step.Ref), func(o *valueflow.Step) bool { return s.Row(o.Site(), nil, model.Memfd) == nil })...)
 			return false
 		}}, file.With(file.Site().Operand(row.Subject)))
 	}

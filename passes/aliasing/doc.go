@@ -5,7 +5,7 @@
 // tool, and descriptors and paths from where they are made to where a tool gets them.
 package aliasing
 
-import "github.com/policylint/policylint/internal/engine"
+import "github.com/policylint/policylint/internal/host/analyzer"
 
 const doc = `check that a tool cannot write what enforcement reads
 
@@ -15,4 +15,4 @@ argument after it was checked. Run "policylint explain RULE" for the reason and
 remedy of a rule.`
 
 // Analyzer reports policy-shared, policy-borrowed, policy-mapped, policy-inherited, policy-file and double-fetch.
-var Analyzer = engine.NewAnalyzer("aliasing", doc, checkShared, checkBorrowed, checkMapped, checkInherited, checkFile, checkDoubleFetch, checkGuestDoubleFetch)
+var Analyzer = analyzer.NewAnalyzer("aliasing", doc, checkShared, checkBorrowed, checkMapped, checkInherited, checkFile, checkDoubleFetch, checkGuestDoubleFetch)

@@ -4,13 +4,13 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/policylint/policylint/internal/check"
-	"github.com/policylint/policylint/internal/finding"
-	"github.com/policylint/policylint/internal/flow"
+	"github.com/policylint/policylint/internal/analysis/program"
+	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/ir"
 	"github.com/policylint/policylint/internal/model"
-	"github.com/policylint/policylint/internal/program"
 	"github.com/policylint/policylint/internal/roles"
+	"github.com/policylint/policylint/internal/rule/check"
+	"github.com/policylint/policylint/internal/rule/finding"
 )
 
 type supervisor struct {
@@ -20,7 +20,7 @@ type supervisor struct {
 	flaws     []flaw
 	answers   map[*program.Value]answer
 	helpers   map[helper]answer
-	budget    flow.Budget
+	budget    valueflow.Budget
 }
 
 // checkDoubleFetch finds bytes of the tool's memory that decide a call which the kernel then reads again.
@@ -35,7 +35,7 @@ func checkDoubleFetch(s *check.Subject) {
 	var reading []*program.Value
 	for _, call := range s.Calls(model.PeekMemory, model.ReadAt) {
 		for _, w := range s.WritesBy(call) {
-			if s.ReadsToolMemory(&flow.Step{Ref: flow.Ref{Value: call}, Write: w}) {
+			if s.ReadsToolMemory(&valueflow.Step{Ref: valueflow.Ref{Value: call}, Write: w}) {
 				reading = append(reading, call)
 			}
 		}
@@ -156,20 +156,20 @@ func (sv *supervisor) checkInjection(fn *program.Func, goOns, takeOvers []*progr
 }
 
 func (sv *supervisor) asksDecision(cond *program.Value) bool {
-	return sv.Find(flow.Query{Derive: true}, flow.Ref{Value: cond}, func(s *flow.Step) bool { return sv.CallsDecision(s.Site()) }) != nil
+	return sv.Find(valueflow.Query{Derive: true}, valueflow.Ref{Value: cond}, func(s *valueflow.Step) bool { return sv.CallsDecision(s.Site()) }) != nil
 }
 
 // bytesBehind returns the read of the tool's memory that a condition depends on.
-func (sv *supervisor) bytesBehind(cond *program.Value) *flow.Step {
-	q := flow.Query{Derive: true, Keys: true, Control: true, Ascend: true, Visit: sv.carriesJudgement}
-	return sv.Find(q, flow.Ref{Value: cond}, sv.ReadsToolMemory)
+func (sv *supervisor) bytesBehind(cond *program.Value) *valueflow.Step {
+	q := valueflow.Query{Derive: true, Keys: true, Control: true, Ascend: true, Visit: sv.carriesJudgement}
+	return sv.Find(q, valueflow.Ref{Value: cond}, sv.ReadsToolMemory)
 }
 
 // carriesJudgement keeps the search to what is made of the bytes. Whether the read succeeded, or how much it gave, is no judgement of them.
-func (sv *supervisor) carriesJudgement(s *flow.Step) bool {
+func (sv *supervisor) carriesJudgement(s *valueflow.Step) bool {
 	v, call := s.Value, s.Site()
 	switch {
-	case s.Ascents > answerDepth, s.Via == flow.Decides && s.Passes(isJudgedData):
+	case s.Ascents > answerDepth, s.Via == valueflow.Decides && s.Passes(isJudgedData):
 		return false
 	case s.Within && s.IsFieldStore() && s.Turns > 0 && s.From.Value.Type.Kind == ir.Pointer && s.From.Value.Op != ir.Alloc:
 		return false // it is some other field of an object that a branch tests
@@ -187,8 +187,8 @@ func (sv *supervisor) onlyReads(fn *program.Func) bool {
 }
 
 // isJudgedData reports whether a step has left the verdict for the data behind it. Branches there do not choose the verdict.
-func isJudgedData(s *flow.Step) bool {
-	return s.Via == flow.Selects || s.Via == flow.Computed && s.Value.Type.IsReference()
+func isJudgedData(s *valueflow.Step) bool {
+	return s.Via == valueflow.Selects || s.Via == valueflow.Computed && s.Value.Type.IsReference()
 }
 
 func (sv *supervisor) refusesItself(fn *program.Func) bool {
@@ -199,7 +199,7 @@ func (sv *supervisor) refusesItself(fn *program.Func) bool {
 type flaw struct {
 	resume  *program.Value
 	edge    program.Edge
-	read    *flow.Step
+	read    *valueflow.Step
 	outcome string
 }
 

@@ -3,15 +3,15 @@ package aliasing
 import (
 	"sync"
 
-	"github.com/policylint/policylint/internal/check"
-	"github.com/policylint/policylint/internal/flow"
+	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/model"
+	"github.com/policylint/policylint/internal/rule/check"
 )
 
 // exposures knows which files a tool can write through a descriptor that it is given.
 type exposures struct {
 	*check.Subject
-	byOrigin *flow.Index[*handover]
+	byOrigin *valueflow.Index[*handover]
 	byPath   map[string][]opening
 	guards   func() *guards
 }
@@ -19,13 +19,13 @@ type exposures struct {
 // An opening is a file that is opened by its path, and a way in which the tool gets it.
 type opening struct {
 	*handover
-	file *flow.Step
+	file *valueflow.Step
 }
 
 func newExposures(s *check.Subject, handovers []*handover) *exposures {
 	e := &exposures{
 		Subject:  s,
-		byOrigin: flow.NewIndex[*handover](s.Graph),
+		byOrigin: valueflow.NewIndex[*handover](s.Graph),
 		byPath:   map[string][]opening{},
 		guards:   sync.OnceValue(func() *guards { return findGuards(s) }),
 	}
@@ -46,7 +46,7 @@ func newExposures(s *check.Subject, handovers []*handover) *exposures {
 }
 
 // ofFile returns the hand-over by which a tool can write the file that an origin opens, or nil.
-func (e *exposures) ofFile(file *flow.Step) *handover {
+func (e *exposures) ofFile(file *valueflow.Step) *handover {
 	if !isWritable(e.Subject, file) {
 		return nil
 	}
@@ -59,7 +59,7 @@ func (e *exposures) ofFile(file *flow.Step) *handover {
 }
 
 // ofPath returns the hand-over of a descriptor that is open for writing on the file at path, and where that is opened.
-func (e *exposures) ofPath(path string) (*handover, *flow.Step) {
+func (e *exposures) ofPath(path string) (*handover, *valueflow.Step) {
 	for _, o := range e.byPath[path] {
 		if !e.isProtected(o.file, o.handover) {
 			return o.handover, o.file
@@ -69,7 +69,7 @@ func (e *exposures) ofPath(path string) (*handover, *flow.Step) {
 }
 
 // isWritable reports whether a descriptor lets its holder write. A memfd can always be reopened for that.
-func isWritable(s *check.Subject, file *flow.Step) bool {
+func isWritable(s *check.Subject, file *valueflow.Step) bool {
 	switch row := s.Row(file.Site(), file.Frame, model.Memfd, model.Create, model.Open); {
 	case row == nil:
 		return false

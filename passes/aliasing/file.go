@@ -4,13 +4,13 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/policylint/policylint/internal/check"
-	"github.com/policylint/policylint/internal/finding"
-	"github.com/policylint/policylint/internal/flow"
+	"github.com/policylint/policylint/internal/analysis/program"
+	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/ir"
 	"github.com/policylint/policylint/internal/model"
-	"github.com/policylint/policylint/internal/program"
 	"github.com/policylint/policylint/internal/roles"
+	"github.com/policylint/policylint/internal/rule/check"
+	"github.com/policylint/policylint/internal/rule/finding"
 )
 
 // checkFile finds policy that is loaded from a path which the same program lets the tool write.
@@ -19,7 +19,7 @@ func checkFile(s *check.Subject) {
 	if !slices.ContainsFunc(roots, func(r *root) bool { return r.writable }) {
 		return
 	}
-	walkInputs(s, func(step *flow.Step, read roles.Read) bool {
+	walkInputs(s, func(step *valueflow.Step, read roles.Read) bool {
 		load := step.Site()
 		if s.Row(load, nil, model.Map) != nil {
 			return false // that is policy-mapped
@@ -31,13 +31,13 @@ func checkFile(s *check.Subject) {
 		for _, file := range s.Texts(step.With(load.Operand(row.Subject))) {
 			if r := nearestRoot(roots, file); r != nil && !isVerified(s, load) {
 				var t check.Trace
-				t.Add(r.site, "the tool may write under %s", flow.Readable(r.dir))
-				t.Add(load, "%s is read here", flow.Readable(file))
+				t.Add(r.site, "the tool may write under %s", valueflow.Readable(r.dir))
+				t.Add(load, "%s is read here", valueflow.Readable(file))
 				t.Flow(step)
 				t.Enforcement(read, "what was read")
 				s.Report(load, finding.Finding{
 					Rule:    "policy-file",
-					Message: fmt.Sprintf("the rules of %s are loaded from %s, under %s, so the tool can rewrite them for the next load", decider(read), flow.Readable(file), r.describe()),
+					Message: fmt.Sprintf("the rules of %s are loaded from %s, under %s, so the tool can rewrite them for the next load", decider(read), valueflow.Readable(file), r.describe()),
 					Trace:   t,
 					Remedy:  "Keep the file outside every directory that the tool can write, or check it against a signature or a pinned digest before using it.",
 				})
@@ -51,7 +51,7 @@ func checkFile(s *check.Subject) {
 func isVerified(s *check.Subject, load *program.Value) bool {
 	return slices.ContainsFunc(s.Calls(model.Verify, model.Digest), func(call *program.Value) bool {
 		return steersBranch(call, map[*program.Value]bool{}) && slices.ContainsFunc(call.Data(s.Row(call, nil, model.Verify, model.Digest)), func(data *program.Value) bool {
-			return s.Find(flow.Query{Derive: true, Ascend: true}, flow.Ref{Value: data}, func(step *flow.Step) bool { return step.Site() == load }) != nil
+			return s.Find(valueflow.Query{Derive: true, Ascend: true}, valueflow.Ref{Value: data}, func(step *valueflow.Step) bool { return step.Site() == load }) != nil
 		})
 	})
 }

@@ -4,18 +4,18 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/policylint/policylint/internal/check"
-	"github.com/policylint/policylint/internal/finding"
-	"github.com/policylint/policylint/internal/flow"
+	"github.com/policylint/policylint/internal/analysis/program"
+	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/ir"
 	"github.com/policylint/policylint/internal/model"
-	"github.com/policylint/policylint/internal/program"
+	"github.com/policylint/policylint/internal/rule/check"
+	"github.com/policylint/policylint/internal/rule/finding"
 )
 
 // A fetch is one copy that is taken of a guest's memory.
 type fetch struct {
-	read *flow.Step // the call that gives the view
-	copy flow.Ref   // the operation that copies out of it
+	read *valueflow.Step // the call that gives the view
+	copy valueflow.Ref   // the operation that copies out of it
 }
 
 // checkGuestDoubleFetch finds wasm memory that is checked and then read again for use.
@@ -30,17 +30,17 @@ func checkGuestDoubleFetch(s *check.Subject) {
 		}
 	}
 	for _, call := range s.Calls(model.Egress) {
-		for _, used := range fetchesOf(s, flow.Ref{Value: call.Data(call.Symbol.Row(model.Egress))[0]}) {
+		for _, used := range fetchesOf(s, valueflow.Ref{Value: call.Data(call.Symbol.Row(model.Egress))[0]}) {
 			if slices.ContainsFunc(checked, func(c fetch) bool { return c.copy == used.copy }) {
 				continue
 			}
-			i := slices.IndexFunc(checked, func(c fetch) bool { return flow.Precedes(c.copy, used.copy) && sameOffset(s, c.read, used.read) })
+			i := slices.IndexFunc(checked, func(c fetch) bool { return valueflow.Precedes(c.copy, used.copy) && sameOffset(s, c.read, used.read) })
 			if i < 0 {
 				continue
 			}
-			_, second := flow.Diverge(checked[i].copy, used.copy)
+			_, second := valueflow.Diverge(checked[i].copy, used.copy)
 			var t check.Trace
-			t.Add(flow.Outermost(checked[i].copy), "the guest's memory is copied here, and that copy is checked")
+			t.Add(valueflow.Outermost(checked[i].copy), "the guest's memory is copied here, and that copy is checked")
 			t.Add(second.Value, "it is read again here")
 			t.Add(call, "the second copy is the one that is used")
 			s.Report(second.Value, finding.Finding{
@@ -53,14 +53,14 @@ func checkGuestDoubleFetch(s *check.Subject) {
 	}
 }
 
-func fetchesOf(s *check.Subject, ref flow.Ref) (fetches []fetch) {
-	s.Walk(flow.Query{Derive: true, Ascend: true, Visit: func(step *flow.Step) bool {
+func fetchesOf(s *check.Subject, ref valueflow.Ref) (fetches []fetch) {
+	s.Walk(valueflow.Query{Derive: true, Ascend: true, Visit: func(step *valueflow.Step) bool {
 		if s.SourceOf(step) != model.GuestMemory {
 			return !step.IsFailure()
 		}
 		f := fetch{read: step, copy: step.With(step.Site())}
 		if chain := step.Chain(); step.Value.Type.Kind == ir.Slice {
-			if i := slices.IndexFunc(chain, func(on *flow.Step) bool { return on.Via == flow.Computed }); i >= 0 {
+			if i := slices.IndexFunc(chain, func(on *valueflow.Step) bool { return on.Via == valueflow.Computed }); i >= 0 {
 				f.copy = chain[i].From.With(chain[i].From.Site())
 			} else {
 				f.copy = step.Start().With(step.Start().Value)
@@ -76,19 +76,19 @@ func fetchesOf(s *check.Subject, ref flow.Ref) (fetches []fetch) {
 
 func offsetOf(read *program.Value) *program.Value { return read.Operand(read.Symbol.Rows[0].Key) }
 
-func sameOffset(s *check.Subject, a, b *flow.Step) bool {
-	offsets := func(read *flow.Step) []*flow.Step {
-		isConversion := func(o *flow.Step) bool { return o.Site().Op == ir.Call && len(o.Site().Args) == 1 }
-		return slices.DeleteFunc(s.OriginsBy(flow.Query{Derive: true}, read.With(offsetOf(read.Site()))), isConversion)
+func sameOffset(s *check.Subject, a, b *valueflow.Step) bool {
+	offsets := func(read *valueflow.Step) []*valueflow.Step {
+		isConversion := func(o *valueflow.Step) bool { return o.Site().Op == ir.Call && len(o.Site().Args) == 1 }
+		return slices.DeleteFunc(s.OriginsBy(valueflow.Query{Derive: true}, read.With(offsetOf(read.Site()))), isConversion)
 	}
 	bs := offsets(b)
-	return slices.ContainsFunc(offsets(a), func(x *flow.Step) bool {
-		return slices.ContainsFunc(bs, func(y *flow.Step) bool { return x.Ref == y.Ref && stackSlot(x) == stackSlot(y) })
+	return slices.ContainsFunc(offsets(a), func(x *valueflow.Step) bool {
+		return slices.ContainsFunc(bs, func(y *valueflow.Step) bool { return x.Ref == y.Ref && stackSlot(x) == stackSlot(y) })
 	})
 }
 
 // stackSlot tells apart the arguments that a host function gets as one slice.
-func stackSlot(s *flow.Step) int64 {
+func stackSlot(s *valueflow.Step) int64 {
 	if s.From != nil && s.From.Value.Op == ir.Index {
 		return s.From.Value.Args[1].Int()
 	}

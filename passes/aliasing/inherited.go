@@ -4,26 +4,26 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/policylint/policylint/internal/check"
-	"github.com/policylint/policylint/internal/finding"
-	"github.com/policylint/policylint/internal/flow"
+	"github.com/policylint/policylint/internal/analysis/program"
+	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/ir"
 	"github.com/policylint/policylint/internal/model"
-	"github.com/policylint/policylint/internal/program"
 	"github.com/policylint/policylint/internal/roles"
+	"github.com/policylint/policylint/internal/rule/check"
+	"github.com/policylint/policylint/internal/rule/finding"
 )
 
 // checkInherited finds a descriptor, given to a tool, through which it can change what enforcement reads.
 func checkInherited(s *check.Subject) {
 	handovers := findHandovers(s)
 	handovers = slices.DeleteFunc(handovers, func(h *handover) bool {
-		return checkBPFMap(s, h) || !slices.ContainsFunc(h.origins, func(o *flow.Step) bool { return isWritable(s, o) })
+		return checkBPFMap(s, h) || !slices.ContainsFunc(h.origins, func(o *valueflow.Step) bool { return isWritable(s, o) })
 	})
 	if len(handovers) == 0 {
 		return
 	}
 	exposed := newExposures(s, handovers)
-	walkInputs(s, func(step *flow.Step, read roles.Read) bool {
+	walkInputs(s, func(step *valueflow.Step, read roles.Read) bool {
 		if s.Row(step.Site(), nil, model.Map) != nil {
 			return false // that is policy-mapped
 		}
@@ -35,7 +35,7 @@ func checkInherited(s *check.Subject) {
 			}
 		}
 		mayBeHandle := step.Value.Type.Kind == ir.Int || step.Value.Type.IsLibrary()
-		if step.Via == flow.Computed && mayBeHandle && isRepeated(s, step.From) {
+		if step.Via == valueflow.Computed && mayBeHandle && isRepeated(s, step.From) {
 			for _, file := range s.Origins(step.Ref) {
 				if h := exposed.ofFile(file); h != nil {
 					reportInherited(s, h, file, step.From, read)
@@ -46,7 +46,7 @@ func checkInherited(s *check.Subject) {
 	})
 }
 
-func reportInherited(s *check.Subject, h *handover, file, reread *flow.Step, read roles.Read) {
+func reportInherited(s *check.Subject, h *handover, file, reread *valueflow.Step, read roles.Read) {
 	f := finding.Finding{
 		Rule:    "policy-inherited",
 		Message: fmt.Sprintf("the tool gets %s %s, and can write the rules that %s reads from it", file.Value, h.how, decider(read)),
@@ -113,7 +113,7 @@ func checkBPFMap(s *check.Subject, h *handover) bool {
 
 func isFrozen(s *check.Subject, name string, h *handover) bool {
 	freezes := slices.DeleteFunc(s.Calls(model.Freeze), func(call *program.Value) bool {
-		frozen, _, _ := s.FilterMap(flow.Ref{Value: call.Args[0]})
+		frozen, _, _ := s.FilterMap(valueflow.Ref{Value: call.Args[0]})
 		return frozen != name
 	})
 	// The map exists from the start of the function that freezes it.

@@ -4,12 +4,12 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/policylint/policylint/internal/check"
-	"github.com/policylint/policylint/internal/finding"
-	"github.com/policylint/policylint/internal/flow"
+	"github.com/policylint/policylint/internal/analysis/program"
+	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/model"
-	"github.com/policylint/policylint/internal/program"
 	"github.com/policylint/policylint/internal/roles"
+	"github.com/policylint/policylint/internal/rule/check"
+	"github.com/policylint/policylint/internal/rule/finding"
 )
 
 // checkMapped finds policy that decisions read in place from a mapping whose backing a tool can write.
@@ -18,7 +18,7 @@ func checkMapped(s *check.Subject) {
 		return
 	}
 	b := &backings{newExposures(s, findHandovers(s)), findRoots(s), findTellings(s)}
-	walkEnforced(s, func(step *flow.Step, read roles.Read) bool {
+	walkEnforced(s, func(step *valueflow.Step, read roles.Read) bool {
 		call := step.Site()
 		row := s.Row(call, step.Frame, model.Map, model.MapShared)
 		if row == nil {
@@ -52,7 +52,7 @@ type backings struct {
 }
 
 // flaw says how a tool can write the file behind a mapping, or returns "".
-func (b *backings) flaw(mapping flow.Ref, row *model.Row, t *check.Trace) string {
+func (b *backings) flaw(mapping valueflow.Ref, row *model.Row, t *check.Trace) string {
 	s := b.Subject
 	if s.MayHaveBits(s.Flags(mapping, row), row.Mask) {
 		return ""
@@ -68,7 +68,7 @@ func (b *backings) flaw(mapping flow.Ref, row *model.Row, t *check.Trace) string
 		}
 		for _, path := range s.Texts(file.With(file.Value)) {
 			if why, at := b.pathFlaw(path); why != "" {
-				t.Add(file.Value, "%s is opened here", flow.Readable(path))
+				t.Add(file.Value, "%s is opened here", valueflow.Readable(path))
 				if at != nil {
 					t.Add(at, "%s", why)
 				}
@@ -113,7 +113,7 @@ func findTellings(s *check.Subject) (found []telling) {
 			lists = append(lists, child.Command.Data(child.Command.Symbol.Row(model.Command))[0])
 		}
 		for _, list := range lists {
-			for _, word := range s.Words(flow.Ref{Value: list}) {
+			for _, word := range s.Words(valueflow.Ref{Value: list}) {
 				found = append(found, telling{word, list})
 			}
 		}

@@ -4,14 +4,14 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/policylint/policylint/internal/check"
-	"github.com/policylint/policylint/internal/finding"
-	"github.com/policylint/policylint/internal/flow"
+	"github.com/policylint/policylint/internal/analysis/program"
+	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/ir"
 	"github.com/policylint/policylint/internal/model"
-	"github.com/policylint/policylint/internal/program"
 	"github.com/policylint/policylint/internal/roles"
-	"github.com/policylint/policylint/internal/words"
+	"github.com/policylint/policylint/internal/roles/words"
+	"github.com/policylint/policylint/internal/rule/check"
+	"github.com/policylint/policylint/internal/rule/finding"
 )
 
 // reportMutator reports a function that the tool can call to widen its own rules, with nobody asked.
@@ -44,7 +44,7 @@ func unguardedInstall(s *check.Subject, fn *program.Func) *roles.Install {
 	e := s.Episode(&roles.Entry{Func: fn})
 	for _, in := range e.Installs {
 		recorded := slices.ContainsFunc(e.Ledger, func(op *roles.LedgerOp) bool { return op.Describes(in) })
-		if !in.Kernel && !recorded && !slices.ContainsFunc(flow.Stack(in.At), func(ref flow.Ref) bool { return needsConsent(s, ref) }) {
+		if !in.Kernel && !recorded && !slices.ContainsFunc(valueflow.Stack(in.At), func(ref valueflow.Ref) bool { return needsConsent(s, ref) }) {
 			return in
 		}
 	}
@@ -52,12 +52,12 @@ func unguardedInstall(s *check.Subject, fn *program.Func) *roles.Install {
 }
 
 func vetsInput(in *roles.Install) bool {
-	first := flow.Outermost(in.At)
+	first := valueflow.Outermost(in.At)
 	return slices.ContainsFunc(first.Block.AllControls(), func(edge program.Edge) bool { return !edge.Other().Leads(first.Block) })
 }
 
 // needsConsent reports whether the runtime asks someone else, or other rules, on the way to an instruction.
-func needsConsent(s *check.Subject, ref flow.Ref) bool {
+func needsConsent(s *check.Subject, ref valueflow.Ref) bool {
 	for _, v := range ref.Value.Func().Values {
 		asks := v.Op == ir.Apply || v.Op == ir.Invoke && v.Symbol.Pkg != nil || v.IsReceive() || v.Op == ir.Select || s.Row(v, nil, model.Next) != nil ||
 			v.Op == ir.Call && v.Symbol.Func != nil && consenting.In(v.Symbol.Base())
@@ -79,7 +79,7 @@ func checkBuiltInTools(s *check.Subject) {
 				continue
 			}
 			b := &roles.Boundary{At: box, Tool: t.Name(), Evidence: "it is used as a " + box.Type.Name()}
-			held := &reach{Ref: flow.Ref{Value: box.Args[0]}}
+			held := &reach{Ref: valueflow.Ref{Value: box.Args[0]}}
 			for _, m := range box.Type.Methods {
 				if fn := t.Method(m.Name); fn != nil && reportMutator(s, b, &reach{access: "its own " + m.Name, site: box, scope: &scope{fn, held}}) {
 					break

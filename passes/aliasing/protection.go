@@ -3,11 +3,11 @@ package aliasing
 import (
 	"slices"
 
-	"github.com/policylint/policylint/internal/check"
-	"github.com/policylint/policylint/internal/flow"
+	"github.com/policylint/policylint/internal/analysis/program"
+	"github.com/policylint/policylint/internal/analysis/typestate"
+	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/model"
-	"github.com/policylint/policylint/internal/paths"
-	"github.com/policylint/policylint/internal/program"
+	"github.com/policylint/policylint/internal/rule/check"
 )
 
 // protection is the state of a path.
@@ -21,20 +21,20 @@ func (p protection) isExposed() bool { return p.made && p.seals&allSeals != allS
 
 // guards are the calls that may protect a file.
 type guards struct {
-	seals  *flow.Index[*program.Value]         // by the origin of the file
+	seals  *valueflow.Index[*program.Value]    // by the origin of the file
 	closes map[*program.Value][]*program.Value // by the call that makes the descriptor
 }
 
 func findGuards(s *check.Subject) *guards {
-	g := &guards{flow.NewIndex[*program.Value](s.Graph), map[*program.Value][]*program.Value{}}
+	g := &guards{valueflow.NewIndex[*program.Value](s.Graph), map[*program.Value][]*program.Value{}}
 	for _, call := range s.Calls(model.Seal, model.Close) {
 		row := s.Row(call, nil, model.Seal, model.Close)
-		subject := flow.Ref{Value: call.Operand(row.Subject)}
+		subject := valueflow.Ref{Value: call.Operand(row.Subject)}
 		if row.Effect == model.Seal {
 			g.seals.Add(s.Origins(subject), call)
 			continue
 		}
-		s.Walk(flow.Query{Heap: true, Ascend: true, Visit: func(step *flow.Step) bool {
+		s.Walk(valueflow.Query{Heap: true, Ascend: true, Visit: func(step *valueflow.Step) bool {
 			made := s.Row(step.Site(), nil, model.Open, model.Memfd, model.Dup)
 			if made != nil {
 				g.closes[step.Site()] = append(g.closes[step.Site()], call)
@@ -46,7 +46,7 @@ func findGuards(s *check.Subject) *guards {
 }
 
 // isProtected reports whether a file is sealed, with the errors checked, or closed before the tool gets it.
-func (e *exposures) isProtected(file *flow.Step, h *handover) bool {
+func (e *exposures) isProtected(file *valueflow.Step, h *handover) bool {
 	made := file.Site()
 	var calls []*program.Value
 	for _, seal := range e.guards().seals.Like(file) {
@@ -66,12 +66,12 @@ func isGuarded(s *check.Subject, made *program.Value, guards []*program.Value, m
 	}
 	events := program.NewSites(append(slices.Clip(guards), made)...)
 	exposed, met := false, false
-	x := &paths.Explorer[protection]{Graph: s.Graph, Enters: func(fn *program.Func) bool { return events.ReachedBy(fn) || moments.ReachedBy(fn) }}
-	x.Step = func(ref flow.Ref, at protection) []paths.Outcome[protection] {
+	x := &typestate.Explorer[protection]{Graph: s.Graph, Enters: func(fn *program.Func) bool { return events.ReachedBy(fn) || moments.ReachedBy(fn) }}
+	x.Step = func(ref valueflow.Ref, at protection) []typestate.Outcome[protection] {
 		v, after := ref.Value, at
 		switch {
-		case v == made && paths.CanFail(v):
-			return paths.Either(protection{made: true}, protection{})
+		case v == made && typestate.CanFail(v):
+			return typestate.Either(protection{made: true}, protection{})
 		case v == made:
 			after = protection{made: true}
 		case moments.Has(v):
@@ -82,22 +82,22 @@ func isGuarded(s *check.Subject, made *program.Value, guards []*program.Value, m
 			after.closed = true
 		case s.Row(v, ref.Frame, model.Freeze) != nil:
 			after.seals = allSeals
-			return paths.Either(after, at)
+			return typestate.Either(after, at)
 		default:
 			seals, _ := s.Constants(s.Flags(ref, s.Row(v, nil, model.Seal)))
 			if len(seals) > 0 {
 				after.seals |= slices.Min(seals)
 			}
-			return paths.Either(after, at)
+			return typestate.Either(after, at)
 		}
-		return paths.Stay(after)
+		return typestate.Stay(after)
 	}
 
 	seen := map[*program.Func]bool{made.Func(): true}
 	for queue := []*program.Func{made.Func()}; len(queue) > 0 && !exposed; queue = queue[1:] {
 		fn := queue[0]
-		open := slices.ContainsFunc(x.Run(fn, protection{}), func(o paths.Outcome[protection]) bool {
-			fails := o.Status == paths.NonZero && len(fn.Results) > 0 && fn.Results[len(fn.Results)-1].IsError()
+		open := slices.ContainsFunc(x.Run(fn, protection{}), func(o typestate.Outcome[protection]) bool {
+			fails := o.Status == typestate.NonZero && len(fn.Results) > 0 && fn.Results[len(fn.Results)-1].IsError()
 			return o.State.isExposed() && !fails
 		})
 		if !open {

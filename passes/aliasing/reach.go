@@ -4,17 +4,17 @@ import (
 	"go/token"
 	"slices"
 
-	"github.com/policylint/policylint/internal/check"
-	"github.com/policylint/policylint/internal/flow"
+	"github.com/policylint/policylint/internal/analysis/program"
+	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/ir"
 	"github.com/policylint/policylint/internal/model"
-	"github.com/policylint/policylint/internal/program"
 	"github.com/policylint/policylint/internal/roles"
+	"github.com/policylint/policylint/internal/rule/check"
 )
 
 // A reach is a value that tool code can get hold of.
 type reach struct {
-	flow.Ref
+	valueflow.Ref
 	typ    *program.Type
 	access string         // how the tool spells it
 	site   *program.Value // the hand-over, send or return that gives it away
@@ -43,14 +43,14 @@ type reacher struct {
 }
 
 type reached struct {
-	flow.Ref
+	valueflow.Ref
 	typ      *program.Type
 	receiver *reach
 }
 
 // A way is the last step to a value: the field that holds it, and that which holds the receiver that returns it.
 type way struct {
-	from            flow.Ref // without a path
+	from            valueflow.Ref // without a path
 	typ             *program.Type
 	field, receiver *program.Symbol
 }
@@ -77,7 +77,7 @@ func (at *reach) lastField() *program.Symbol {
 func explore(s *check.Subject, b *roles.Boundary, v visitor) {
 	r := &reacher{Subject: s, visitor: v, seen: map[reached]bool{}, ways: map[way]int{}}
 	for _, given := range b.Given {
-		r.add(&reach{Ref: flow.Ref{Value: given}, typ: given.Type, access: given.String(), site: b.At})
+		r.add(&reach{Ref: valueflow.Ref{Value: given}, typ: given.Type, access: given.String(), site: b.At})
 	}
 	for budget := s.NewBudget(); len(r.queue) > 0 && budget.Spend(1); r.queue = r.queue[1:] {
 		if next := r.queue[0]; r.value(next) {
@@ -130,13 +130,13 @@ func (r *reacher) expand(at *reach) {
 	}
 	switch t.Kind {
 	case ir.Map:
-		r.part(at, flow.Key, t.Key)
+		r.part(at, valueflow.Key, t.Key)
 		fallthrough
 	case ir.Slice, ir.Array, ir.Chan:
-		r.part(at, flow.Elem, t.Elem)
+		r.part(at, valueflow.Elem, t.Elem)
 	case ir.Struct:
 		if t.In(model.ScriptTable) {
-			r.part(at, flow.Elem, at.Value.Type)
+			r.part(at, valueflow.Elem, at.Value.Type)
 		}
 		for _, field := range t.Fields {
 			if isVisible(field) {
@@ -170,7 +170,7 @@ func isVisible(field *program.Symbol) bool {
 
 // expandDynamic goes on with what an interface holds, since a tool can assert any type.
 func (r *reacher) expandDynamic(at *reach) {
-	at.walk(r.Subject, at.Ref, func(s *flow.Step, in *scope) bool {
+	at.walk(r.Subject, at.Ref, func(s *valueflow.Step, in *scope) bool {
 		v := s.Value
 		if s.Path != nil {
 			return true
@@ -201,8 +201,8 @@ func (r *reacher) canLookUp(key *program.Value) bool {
 	}
 	return slices.ContainsFunc(r.Calls(model.ContextGet), func(get *program.Value) bool {
 		fn := get.Func()
-		return flow.SameKey(key, get.Arguments()[0]) && token.IsExported(fn.Name()) && slices.ContainsFunc(fn.Returns, func(ret *program.Value) bool {
-			return len(ret.Args) > 0 && r.Find(flow.Query{}, flow.Ref{Value: ret.Args[0]}, func(s *flow.Step) bool { return s.Value == get }) != nil
+		return valueflow.SameKey(key, get.Arguments()[0]) && token.IsExported(fn.Name()) && slices.ContainsFunc(fn.Returns, func(ret *program.Value) bool {
+			return len(ret.Args) > 0 && r.Find(valueflow.Query{}, valueflow.Ref{Value: ret.Args[0]}, func(s *valueflow.Step) bool { return s.Value == get }) != nil
 		})
 	})
 }
@@ -217,24 +217,24 @@ func (r *reacher) call(at *reach, in *scope, access string) {
 			if ret.HasPos() {
 				site = ret
 			}
-			r.add(&reach{Ref: flow.Ref{Value: result}, typ: result.Type, access: access, site: site, from: at, scope: in})
+			r.add(&reach{Ref: valueflow.Ref{Value: result}, typ: result.Type, access: access, site: site, from: at, scope: in})
 		}
 	}
 	// An iterator, or any function that takes a callback, hands the tool what it passes to it.
 	for _, v := range in.fn.Values {
 		if v.Op == ir.Apply && v.Args[0].Plain().Op == ir.Param {
 			for _, arg := range v.Arguments() {
-				r.add(&reach{Ref: flow.Ref{Value: arg}, typ: arg.Type, access: access + "[i]", site: v, from: at, scope: in})
+				r.add(&reach{Ref: valueflow.Ref{Value: arg}, typ: arg.Type, access: access + "[i]", site: v, from: at, scope: in})
 			}
 		}
 	}
 }
 
 // walk follows a value of the reach's scope to its origins, and from a receiver on to the object that the tool holds.
-func (at *reach) walk(s *check.Subject, ref flow.Ref, visit func(*flow.Step, *scope) bool, origin func(*flow.Step)) {
+func (at *reach) walk(s *check.Subject, ref valueflow.Ref, visit func(*valueflow.Step, *scope) bool, origin func(*valueflow.Step)) {
 	in := at.scope
 	bound := in != nil && in.receiver != nil
-	s.Walk(flow.Query{Heap: !bound, Ascend: true, Origin: origin, Visit: func(step *flow.Step) bool {
+	s.Walk(valueflow.Query{Heap: !bound, Ascend: true, Origin: origin, Visit: func(step *valueflow.Step) bool {
 		if v := step.Value; in != nil && v.Op == ir.Param && v.Func() == in.fn && step.Frame == nil && (bound || !v.IsReceiver()) {
 			if v.IsReceiver() {
 				outer := in.receiver.Ref
@@ -247,13 +247,13 @@ func (at *reach) walk(s *check.Subject, ref flow.Ref, visit func(*flow.Step, *sc
 	}}, ref)
 }
 
-func (at *reach) origins(s *check.Subject, ref flow.Ref) (origins []*flow.Step) {
-	at.walk(s, ref, nil, func(origin *flow.Step) { origins = append(origins, origin) })
+func (at *reach) origins(s *check.Subject, ref valueflow.Ref) (origins []*valueflow.Step) {
+	at.walk(s, ref, nil, func(origin *valueflow.Step) { origins = append(origins, origin) })
 	return origins
 }
 
 // siteOf returns the send by which a value gets to the tool, or else site.
-func siteOf(s *flow.Step, site *program.Value) *program.Value {
+func siteOf(s *valueflow.Step, site *program.Value) *program.Value {
 	for _, step := range s.Chain() {
 		if w := step.Write; w != nil && (w.At.Op == ir.Send || w.At.Op == ir.Select) {
 			return w.At

@@ -5,11 +5,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/policylint/policylint/internal/check"
-	"github.com/policylint/policylint/internal/flow"
+	"github.com/policylint/policylint/internal/analysis/program"
+	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/ir"
 	"github.com/policylint/policylint/internal/model"
-	"github.com/policylint/policylint/internal/program"
+	"github.com/policylint/policylint/internal/rule/check"
 )
 
 // A root is a directory that the program opens to the tool.
@@ -20,7 +20,7 @@ type root struct {
 	how      string
 }
 
-func (r *root) describe() string { return r.how + " " + flow.Readable(r.dir) }
+func (r *root) describe() string { return r.how + " " + valueflow.Readable(r.dir) }
 
 // msBind is the flag of mount(2) for a bind mount.
 const msBind = 0x1000
@@ -35,17 +35,17 @@ func findRoots(s *check.Subject) (roots []*root) {
 	}
 	for _, child := range s.Children {
 		for _, w := range child.Setting(model.Writable) {
-			add(s.Texts(flow.Ref{Value: w.Value}), true, w.At, "the tool's working directory")
+			add(s.Texts(valueflow.Ref{Value: w.Value}), true, w.At, "the tool's working directory")
 		}
 	}
 	for _, call := range s.Calls(model.Writable, model.ReadOnly) {
 		row := s.Row(call, nil, model.Writable, model.ReadOnly)
-		flags := s.Flags(flow.Ref{Value: call}, row)
+		flags := s.Flags(valueflow.Ref{Value: call}, row)
 		if flags.Value != nil && !s.MayHaveBits(flags, msBind) {
 			continue
 		}
 		writable := row.Effect == model.Writable && (flags.Value == nil || !s.MayHaveBits(flags, row.Mask) && !isRemountedReadOnly(s, call, row))
-		add(s.Words(flow.Ref{Value: call.Data(row)[0]}), writable, call, "the writable directory")
+		add(s.Words(valueflow.Ref{Value: call.Data(row)[0]}), writable, call, "the writable directory")
 	}
 	// Wrappers such as bwrap take their mounts as arguments.
 	for _, w := range s.Writes {
@@ -53,7 +53,7 @@ func findRoots(s *check.Subject) (roots []*root) {
 			args, _ := s.Elements(w.Root)
 			for i, arg := range args[:max(len(args)-1, 0)] {
 				if arg == w.Value {
-					add(s.Texts(flow.Ref{Value: args[i+1]}), arg.Text() == "--bind", w.At, "the writable bind mount")
+					add(s.Texts(valueflow.Ref{Value: args[i+1]}), arg.Text() == "--bind", w.At, "the writable bind mount")
 				}
 			}
 		}
@@ -64,8 +64,8 @@ func findRoots(s *check.Subject) (roots []*root) {
 // isRemountedReadOnly reports whether a second call makes a bind mount read-only, as the kernel requires.
 func isRemountedReadOnly(s *check.Subject, mount *program.Value, row *model.Row) bool {
 	return slices.ContainsFunc(s.Calls(model.Writable), func(other *program.Value) bool {
-		return other.Symbol == mount.Symbol && other.Func() == mount.Func() && s.MayHaveBits(s.Flags(flow.Ref{Value: other}, row), row.Mask) &&
-			slices.Equal(s.Texts(flow.Ref{Value: other.Args[1]}), s.Texts(flow.Ref{Value: mount.Args[1]}))
+		return other.Symbol == mount.Symbol && other.Func() == mount.Func() && s.MayHaveBits(s.Flags(valueflow.Ref{Value: other}, row), row.Mask) &&
+			slices.Equal(s.Texts(valueflow.Ref{Value: other.Args[1]}), s.Texts(valueflow.Ref{Value: mount.Args[1]}))
 	})
 }
 
@@ -74,7 +74,7 @@ func isSpecific(text string) bool { return text != "" && !strings.Contains(text,
 
 func absolute(file string) string {
 	if !strings.HasPrefix(file, "/") && !strings.HasPrefix(file, "‹") {
-		file = flow.WorkingDirectory + "/" + file
+		file = valueflow.WorkingDirectory + "/" + file
 	}
 	return path.Clean(file)
 }

@@ -5,13 +5,13 @@ import (
 	"go/token"
 	"slices"
 
-	"github.com/policylint/policylint/internal/check"
-	"github.com/policylint/policylint/internal/finding"
-	"github.com/policylint/policylint/internal/flow"
+	"github.com/policylint/policylint/internal/analysis/program"
+	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/ir"
 	"github.com/policylint/policylint/internal/model"
-	"github.com/policylint/policylint/internal/program"
 	"github.com/policylint/policylint/internal/roles"
+	"github.com/policylint/policylint/internal/rule/check"
+	"github.com/policylint/policylint/internal/rule/finding"
 )
 
 // checkShared finds policy memory that tool code in the same process can reach and write.
@@ -113,16 +113,16 @@ func reportWritable(s *check.Subject, b *roles.Boundary, at *reach) bool {
 
 // enforcedVariable finds the variable behind a pointer to a pointer, an interface or a scalar, if decisions read it.
 // Origins would look through the variable, at what it holds.
-func enforcedVariable(s *check.Subject, at *reach) (*flow.Step, roles.Read) {
+func enforcedVariable(s *check.Subject, at *reach) (*valueflow.Step, roles.Read) {
 	t := at.typ
 	if t.Kind != ir.Pointer || t.Elem.Kind == ir.Struct || t.Elem.IsCollection() || !s.Policy.IsContainer(t) {
 		return nil, roles.Read{}
 	}
-	isVariable := func(step *flow.Step) bool {
+	isVariable := func(step *valueflow.Step) bool {
 		return step.Value.Op == ir.Alloc && step.Value.Type == t && step.Path == nil
 	}
-	var given []*flow.Step
-	at.walk(s, at.Ref, func(step *flow.Step, _ *scope) bool {
+	var given []*valueflow.Step
+	at.walk(s, at.Ref, func(step *valueflow.Step, _ *scope) bool {
 		if isVariable(step) {
 			given = append(given, step)
 		}
@@ -132,8 +132,8 @@ func enforcedVariable(s *check.Subject, at *reach) (*flow.Step, roles.Read) {
 		if read.Value.Type != t || read.IsAddress() || given == nil {
 			continue
 		}
-		var enforced []*flow.Step
-		s.Walk(flow.Query{Heap: true, Ascend: true, Visit: func(step *flow.Step) bool {
+		var enforced []*valueflow.Step
+		s.Walk(valueflow.Query{Heap: true, Ascend: true, Visit: func(step *valueflow.Step) bool {
 			if isVariable(step) {
 				enforced = append(enforced, step)
 			}
@@ -154,7 +154,7 @@ func decider(read roles.Read) string {
 }
 
 // writableField returns the path to policy that another package can assign to in a struct, or nil.
-func writableField(s *check.Subject, t *program.Type) *flow.Path {
+func writableField(s *check.Subject, t *program.Type) *valueflow.Path {
 	for _, field := range t.Fields {
 		canChange := token.IsExported(field.Base()) && field.Type.Kind != ir.Struct || field.Type.IsLibrary() && isVisible(field)
 		if canChange && s.Policy.Cell(field) != nil {
@@ -170,8 +170,8 @@ func writableField(s *check.Subject, t *program.Type) *flow.Path {
 }
 
 // copyIntoMapping returns the store by which a reference to live memory gets into a mapping.
-func copyIntoMapping(s *check.Subject, origin *flow.Step) *program.Value {
-	isMapping := func(o *flow.Step) bool { return s.Row(o.Site(), nil, model.Map) != nil }
+func copyIntoMapping(s *check.Subject, origin *valueflow.Step) *program.Value {
+	isMapping := func(o *valueflow.Step) bool { return s.Row(o.Site(), nil, model.Map) != nil }
 	for _, step := range origin.Chain() {
 		if w := step.Write; w != nil && w.At.Op == ir.Store && slices.ContainsFunc(s.LocalOrigins(step.With(w.Root)), isMapping) {
 			return w.At

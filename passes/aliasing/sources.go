@@ -3,18 +3,18 @@ package aliasing
 import (
 	"slices"
 
-	"github.com/policylint/policylint/internal/check"
-	"github.com/policylint/policylint/internal/flow"
+	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/ir"
 	"github.com/policylint/policylint/internal/model"
 	"github.com/policylint/policylint/internal/roles"
+	"github.com/policylint/policylint/internal/rule/check"
 )
 
 // walkEnforced visits the memory that decisions read in place: their maps, slices and objects, and the strings in those.
-func walkEnforced(s *check.Subject, visit func(step *flow.Step, read roles.Read) bool) {
-	reads := map[flow.Ref]roles.Read{}
-	var starts []flow.Ref
-	start := func(ref flow.Ref, read roles.Read) {
+func walkEnforced(s *check.Subject, visit func(step *valueflow.Step, read roles.Read) bool) {
+	reads := map[valueflow.Ref]roles.Read{}
+	var starts []valueflow.Ref
+	start := func(ref valueflow.Ref, read roles.Read) {
 		if _, known := reads[ref]; !known {
 			reads[ref], starts = read, append(starts, ref)
 		}
@@ -23,12 +23,12 @@ func walkEnforced(s *check.Subject, visit func(step *flow.Step, read roles.Read)
 		ref, t := read.With(read.Value), read.Value.Type
 		// What lies behind a store is reached by the walk, which then knows of the store.
 		isVariable := read.Value.Op == ir.Alloc && t.Kind == ir.Pointer && t.Elem.Kind != ir.Struct
-		if read.Passes((*flow.Step).IsFieldStore) || read.IsAddress() || isVariable {
+		if read.Passes((*valueflow.Step).IsFieldStore) || read.IsAddress() || isVariable {
 			continue
 		}
 		if t.Kind == ir.Pointer && t.Deref().Kind == ir.Interface {
 			// The variable is memory of its own. What it holds has its own read, whose walk must not stop here.
-			s.Walk(flow.Query{Heap: true, Ascend: true, Visit: func(step *flow.Step) bool {
+			s.Walk(valueflow.Query{Heap: true, Ascend: true, Visit: func(step *valueflow.Step) bool {
 				return visit(step, read) && (step.Value.Op != ir.Alloc || step.Value.Type != t)
 			}}, ref)
 			continue
@@ -37,25 +37,25 @@ func walkEnforced(s *check.Subject, visit func(step *flow.Step, read roles.Read)
 			start(ref, read)
 		}
 		if t.IsCollection() && (t.Elem.Kind == ir.String || t.Elem.IsReference()) {
-			start(flow.Ref{Value: ref.Value, Frame: ref.Frame, Path: s.Prepend(flow.Elem, nil)}, read)
+			start(valueflow.Ref{Value: ref.Value, Frame: ref.Frame, Path: s.Prepend(valueflow.Elem, nil)}, read)
 		}
 		if t.Kind == ir.Map && t.Key.Kind == ir.String {
-			start(flow.Ref{Value: ref.Value, Frame: ref.Frame, Path: s.Prepend(flow.Key, nil)}, read)
+			start(valueflow.Ref{Value: ref.Value, Frame: ref.Frame, Path: s.Prepend(valueflow.Key, nil)}, read)
 		}
 	}
-	s.Walk(flow.Query{Heap: true, Ascend: true, Visit: func(step *flow.Step) bool { return visit(step, reads[step.Start().Ref]) }}, starts...)
+	s.Walk(valueflow.Query{Heap: true, Ascend: true, Visit: func(step *valueflow.Step) bool { return visit(step, reads[step.Start().Ref]) }}, starts...)
 }
 
 // isUnboxed reports whether a decision asserts the type of an interface, so that only what comes out of it can be shared.
 func isUnboxed(read roles.Read) bool {
-	return read.Passes(func(s *flow.Step) bool {
+	return read.Passes(func(s *valueflow.Step) bool {
 		return s.Value.Op == ir.Assert && s.Path == read.Path && s.Value.ResultTypes()[0].Kind != ir.Interface
 	})
 }
 
 // isText reports whether the walk that reached a step is after a string, which only unsafe code can share.
-func isText(step *flow.Step) bool {
-	if step.Passes(func(on *flow.Step) bool { return on.Value.IsBuiltin("String") }) {
+func isText(step *valueflow.Step) bool {
+	if step.Passes(func(on *valueflow.Step) bool { return on.Value.IsBuiltin("String") }) {
 		return false
 	}
 	start := step.Start()
@@ -63,16 +63,16 @@ func isText(step *flow.Step) bool {
 	switch {
 	case start.Path == nil:
 		return t.Kind == ir.String
-	case start.Path.Head == flow.Key:
+	case start.Path.Head == valueflow.Key:
 		return true
 	}
 	return t.Elem.Kind == ir.String
 }
 
 // walkInputs visits all that the rules are computed from, back to the files that they are read from.
-func walkInputs(s *check.Subject, visit func(step *flow.Step, read roles.Read) bool) {
-	reads := map[flow.Ref]roles.Read{}
-	var starts []flow.Ref
+func walkInputs(s *check.Subject, visit func(step *valueflow.Step, read roles.Read) bool) {
+	reads := map[valueflow.Ref]roles.Read{}
+	var starts []valueflow.Ref
 	for _, read := range s.Policy.Reads {
 		isRules := read.Check != nil && read.Ref == read.Check.Rules
 		if _, known := reads[read.Ref]; !known && (isRules || read.Decision == nil) {
@@ -82,11 +82,11 @@ func walkInputs(s *check.Subject, visit func(step *flow.Step, read roles.Read) b
 	// Where the kernel decides, what its filter is built from is the rules.
 	for _, call := range s.Calls(model.Restrict, model.RestrictThread, model.RuleAdd, model.QueueAdd) {
 		for _, arg := range call.Arguments() {
-			ref := flow.Ref{Value: arg}
-			reads[ref], starts = roles.Read{Step: &flow.Step{Ref: flow.Ref{Value: call}}}, append(starts, ref)
+			ref := valueflow.Ref{Value: arg}
+			reads[ref], starts = roles.Read{Step: &valueflow.Step{Ref: valueflow.Ref{Value: call}}}, append(starts, ref)
 		}
 	}
-	s.Walk(flow.Query{Derive: true, Heap: true, Ascend: true, Visit: func(step *flow.Step) bool {
+	s.Walk(valueflow.Query{Derive: true, Heap: true, Ascend: true, Visit: func(step *valueflow.Step) bool {
 		if step.IsFailure() || step.Value.Op == ir.Const {
 			return false
 		}
@@ -95,8 +95,8 @@ func walkInputs(s *check.Subject, visit func(step *flow.Step, read roles.Read) b
 }
 
 // isRepeated reports whether an instruction runs again for each request or reload.
-func isRepeated(s *check.Subject, step *flow.Step) bool {
-	top := flow.Outermost(step.Ref)
+func isRepeated(s *check.Subject, step *valueflow.Step) bool {
+	top := valueflow.Outermost(step.Ref)
 	return s.IsLive(step.Value) || !step.Distant && s.DecisionOf(top.Func()) != nil || slices.Contains(reloading, step.Value.Func().Name())
 }
 

@@ -4,12 +4,12 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/policylint/policylint/internal/flow"
+	"github.com/policylint/policylint/internal/analysis/program"
+	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/ir"
 	"github.com/policylint/policylint/internal/model"
-	"github.com/policylint/policylint/internal/program"
 	"github.com/policylint/policylint/internal/roles"
-	"github.com/policylint/policylint/internal/words"
+	"github.com/policylint/policylint/internal/roles/words"
 )
 
 func (r *resumption) isBarrier(v *program.Value) bool {
@@ -38,7 +38,7 @@ var (
 // It has one if a package on the way to the install calls or declares one.
 func (r *resumption) barrierFor(p *proof) string {
 	near := map[*program.Package]bool{}
-	for _, ref := range flow.Stack(p.install.At) {
+	for _, ref := range valueflow.Stack(p.install.At) {
 		near[ref.Value.Func().Pkg] = true
 	}
 	for _, v := range r.barriers {
@@ -47,7 +47,7 @@ func (r *resumption) barrierFor(p *proof) string {
 			return roles.CalledName(v)
 		}
 	}
-	for _, ref := range flow.Stack(p.install.At) {
+	for _, ref := range valueflow.Stack(p.install.At) {
 		if v := ref.Value; v.IsCall() && v.Op != ir.Apply && v.Mode&ir.Receiver != 0 && !v.Args[0].Type.IsLibrary() {
 			for _, m := range v.Args[0].Type.Deref().Methods {
 				if namesBarrier(m.Name) && m.Name != v.Symbol.Base() && (m.Symbol == nil || m.Symbol.Func == nil || len(m.Symbol.Func.Callers) == 0) {

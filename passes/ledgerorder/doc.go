@@ -6,7 +6,7 @@
 // on every path from the handler, loop or callback that makes it.
 package ledgerorder
 
-import "github.com/policylint/policylint/internal/engine"
+import "github.com/policylint/policylint/internal/host/analyzer"
 
 const doc = `check that no grant takes effect before it is durably recorded
 
@@ -16,4 +16,4 @@ released. Run "policylint explain RULE" for the reason and remedy of a rule.`
 
 // Analyzer reports ledger-late, ledger-missing, ledger-unchecked, ledger-volatile,
 // ledger-mismatch, swap-race, early-resume, partial-install and filter-as-grant.
-var Analyzer = engine.NewAnalyzer("ledgerorder", doc, checkRecords, checkEarlyResume, checkPartialInstall, checkFilterAsGrant)
+var Analyzer = analyzer.NewAnalyzer("ledgerorder", doc, checkRecords, checkEarlyResume, checkPartialInstall, checkFilterAsGrant)

@@ -4,15 +4,15 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/policylint/policylint/internal/check"
-	"github.com/policylint/policylint/internal/finding"
-	"github.com/policylint/policylint/internal/flow"
+	"github.com/policylint/policylint/internal/analysis/program"
+	"github.com/policylint/policylint/internal/analysis/typestate"
+	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/ir"
 	"github.com/policylint/policylint/internal/model"
-	"github.com/policylint/policylint/internal/paths"
-	"github.com/policylint/policylint/internal/program"
 	"github.com/policylint/policylint/internal/roles"
-	"github.com/policylint/policylint/internal/words"
+	"github.com/policylint/policylint/internal/roles/words"
+	"github.com/policylint/policylint/internal/rule/check"
+	"github.com/policylint/policylint/internal/rule/finding"
 )
 
 // A phase is how far the install has come.
@@ -29,8 +29,8 @@ const (
 // release is the state of a path.
 type release struct {
 	phase    phase
-	refusing bool     // the answer being prepared is a refusal
-	resumed  flow.Ref // a release that came before the install
+	refusing bool          // the answer being prepared is a refusal
+	resumed  valueflow.Ref // a release that came before the install
 }
 
 // checkEarlyResume finds a paused tool that is released before its new rules are in force.
@@ -52,7 +52,7 @@ func checkEarlyResume(s *check.Subject) {
 	r.barriers = slices.DeleteFunc(slices.Clone(events), func(v *program.Value) bool { return !r.isBarrier(v) })
 	for _, e := range s.Episodes() {
 		for _, in := range e.Installs {
-			r.check(&proof{Subject: s, episode: e, install: in, nonEmpty: map[flow.Ref]bool{}})
+			r.check(&proof{Subject: s, episode: e, install: in, nonEmpty: map[valueflow.Ref]bool{}})
 		}
 	}
 }
@@ -65,14 +65,14 @@ type resumption struct {
 
 func (r *resumption) check(p *proof) {
 	barrier, reported := r.barrierFor(p), false
-	report := func(resume flow.Ref, problem string) {
+	report := func(resume valueflow.Ref, problem string) {
 		if !reported {
 			reported = true
 			r.report(p, resume, problem)
 		}
 	}
-	var x *paths.Explorer[release]
-	x = newExplorer(p, func(ref flow.Ref, at release) []paths.Outcome[release] {
+	var x *typestate.Explorer[release]
+	x = newExplorer(p, func(ref valueflow.Ref, at release) []typestate.Outcome[release] {
 		v := ref.Value
 		switch kind := r.ReplyAt(v); {
 		case p.isInstall(ref):
@@ -99,34 +99,34 @@ func (r *resumption) check(p *proof) {
 				report(ref, "without waiting for "+barrier+" after")
 			}
 		case r.Row(v, ref.Frame, model.Pause) != nil || v.IsCall() && pausing.Starts(roles.CalledName(v)):
-			at.resumed = flow.Ref{}
+			at.resumed = valueflow.Ref{}
 		case r.isBarrier(v) && at.phase == installed && !slices.Contains(p.install.At.Frame.Calls(), v) && v.Mode&ir.Go == 0:
 			return outcomes(ref, release{phase: inForce, refusing: at.refusing}, at)
 		case v.IsCall() && v.IsConcurrent():
 			for _, o := range x.Call(ref, at) {
 				if o.State.phase != at.phase && at.phase == notInstalled {
-					return paths.Stay(release{phase: installing, refusing: at.refusing})
+					return typestate.Stay(release{phase: installing, refusing: at.refusing})
 				}
 				if o.State.resumed.Value != nil {
 					at.resumed = o.State.resumed
 				}
 			}
 		case at.phase == installing && awaitsResult(r.Subject, ref):
-			return paths.Either(release{phase: installed}, release{phase: installFailed})
+			return typestate.Either(release{phase: installed}, release{phase: installFailed})
 		case at.phase == installing && (v.IsReceive() || r.Row(v, ref.Frame, model.Join) != nil):
 			at.phase = installed
 		default:
 			return nil
 		}
-		return paths.Stay(at)
+		return typestate.Stay(at)
 	}, r.events.ReachedBy)
 	run(x, p.episode, release{})
 }
 
 var pausing = words.Of("pause freeze suspend")
 
-func (r *resumption) report(p *proof, resume flow.Ref, problem string) {
-	install, site := flow.Diverge(p.install.At, resume)
+func (r *resumption) report(p *proof, resume valueflow.Ref, problem string) {
+	install, site := valueflow.Diverge(p.install.At, resume)
 	var t check.Trace
 	t.At(p.episode.Pos(), "%s can run while a tool does: %s", p.episode.Func, p.episode.Evidence)
 	t.Calls(resume.Frame.Calls())

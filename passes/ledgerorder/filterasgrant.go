@@ -4,14 +4,14 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/policylint/policylint/internal/check"
-	"github.com/policylint/policylint/internal/finding"
-	"github.com/policylint/policylint/internal/flow"
+	"github.com/policylint/policylint/internal/analysis/program"
+	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/ir"
 	"github.com/policylint/policylint/internal/model"
-	"github.com/policylint/policylint/internal/program"
 	"github.com/policylint/policylint/internal/roles"
-	"github.com/policylint/policylint/internal/words"
+	"github.com/policylint/policylint/internal/roles/words"
+	"github.com/policylint/policylint/internal/rule/check"
+	"github.com/policylint/policylint/internal/rule/finding"
 )
 
 // checkFilterAsGrant finds, under -strict, code that takes the filter's word for it that something was granted.
@@ -31,7 +31,7 @@ func checkFilterAsGrant(s *check.Subject) {
 	for _, fn := range s.Funcs {
 		if attributing.In(fn.Name()) && len(fn.Results) > 0 && s.HasLedger(fn.Pkg) && !consultsLedger(s, fn) {
 			for _, ret := range fn.Returns {
-				if read := readsFilter(s, flow.Ref{Value: ret.Args[0]}, true); read != nil && !ret.Args[0].Type.IsError() {
+				if read := readsFilter(s, valueflow.Ref{Value: ret.Args[0]}, true); read != nil && !ret.Args[0].Type.IsError() {
 					reportFilterAsGrant(s, read, fmt.Sprintf("%s says what was granted from what the filter permits, and never asks the ledger", fn))
 					break
 				}
@@ -44,7 +44,7 @@ var attributing = words.Of("granted attribute attributed attribution approved")
 
 // checkShortcut finds a branch that answers a request for a grant with success because the filter already permits it.
 func checkShortcut(s *check.Subject, in *roles.Install, op *roles.LedgerOp) {
-	_, record := flow.Diverge(in.At, op.At)
+	_, record := valueflow.Diverge(in.At, op.At)
 	for _, edge := range record.Value.Block.AllControls() {
 		around := edge.Other()
 		if around.Leads(record.Value.Block) || s.Refusal(around.To()) != nil || !succeedsAfter(around, record) || consultsLedger(s, edge.From.Func) {
@@ -57,8 +57,8 @@ func checkShortcut(s *check.Subject, in *roles.Install, op *roles.LedgerOp) {
 }
 
 // readsFilter returns the step, in the function of ref, by which its value depends on the policy in force.
-func readsFilter(s *check.Subject, ref flow.Ref, byControl bool) *flow.Step {
-	found := s.Find(flow.Query{Derive: true, Control: true}, ref, func(step *flow.Step) bool {
+func readsFilter(s *check.Subject, ref valueflow.Ref, byControl bool) *valueflow.Step {
+	found := s.Find(valueflow.Query{Derive: true, Control: true}, ref, func(step *valueflow.Step) bool {
 		return step.Value.Op == ir.Field && s.Policy.Cell(step.Value.Symbol) != nil && !s.Policy.Cell(step.Value.Symbol).Holder
 	})
 	if found == nil && byControl {
@@ -81,8 +81,8 @@ func consultsLedger(s *check.Subject, fn *program.Func) bool {
 	})
 }
 
-func reportFilterAsGrant(s *check.Subject, read *flow.Step, message string) {
-	site := flow.Stack(read.Ref)[len(flow.Stack(read.Start().Ref))-1].Value
+func reportFilterAsGrant(s *check.Subject, read *valueflow.Step, message string) {
+	site := valueflow.Stack(read.Ref)[len(valueflow.Stack(read.Start().Ref))-1].Value
 	var t check.Trace
 	t.Add(read.Value, "%s is the filter, which may permit this for other reasons", read.Value.Symbol)
 	s.Report(site, finding.Finding{

@@ -4,11 +4,11 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/policylint/policylint/internal/flow"
+	"github.com/policylint/policylint/internal/analysis/program"
+	"github.com/policylint/policylint/internal/analysis/typestate"
+	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/ir"
 	"github.com/policylint/policylint/internal/model"
-	"github.com/policylint/policylint/internal/paths"
-	"github.com/policylint/policylint/internal/program"
 	"github.com/policylint/policylint/internal/roles"
 )
 
@@ -55,15 +55,15 @@ func (p *proof) isHiddenUntilRecorded() bool {
 	if guarding == 0 {
 		return false
 	}
-	var extra []flow.Ref
-	rollbacks, canUndo := map[flow.Site]bool{}, false
+	var extra []valueflow.Ref
+	rollbacks, canUndo := map[valueflow.Site]bool{}, false
 	for _, w := range p.episode.Writes {
 		if extra = append(extra, w.At); w != p.install && w.Cell == p.install.Cell {
 			// A rollback may be skipped where the entry was there before, so it is enough that one can follow.
-			rollbacks[flow.SiteOf(w.At)], canUndo = true, canUndo || flow.Precedes(p.later.At, w.At)
+			rollbacks[valueflow.SiteOf(w.At)], canUndo = true, canUndo || valueflow.Precedes(p.later.At, w.At)
 		}
 	}
-	x := newExplorer(p, func(ref flow.Ref, at exposure) (results []paths.Outcome[exposure]) {
+	x := newExplorer(p, func(ref valueflow.Ref, at exposure) (results []typestate.Outcome[exposure]) {
 		switch bit, effect := l.at(ref); {
 		case effect == model.Lock:
 			at.held |= bit & guarding
@@ -71,23 +71,23 @@ func (p *proof) isHiddenUntilRecorded() bool {
 			at.held, at.hiding = at.held&^bit, at.hiding&^bit
 		case p.isInstall(ref):
 			at.open, at.hiding, at.progress = true, at.held, progress{}
-		case rollbacks[flow.SiteOf(ref)] && (at.open || at.stage == failed):
+		case rollbacks[valueflow.SiteOf(ref)] && (at.open || at.stage == failed):
 			hidden, at.open = hidden && at.hiding != 0, false
-		case at.open && p.ops[flow.SiteOf(ref)] != nil:
-			for _, o := range p.advance(ref, at.progress, p.ops[flow.SiteOf(ref)]) {
+		case at.open && p.ops[valueflow.SiteOf(ref)] != nil:
+			for _, o := range p.advance(ref, at.progress, p.ops[valueflow.SiteOf(ref)]) {
 				next := at
 				next.progress, next.open = o.State, o.State.stage != durable && !(o.State.stage == failed && canUndo)
-				results = append(results, paths.Outcome[exposure]{State: next, Status: o.Status})
+				results = append(results, typestate.Outcome[exposure]{State: next, Status: o.Status})
 			}
 			return results
 		default:
 			return nil
 		}
 		hidden = hidden && (!at.open || at.hiding != 0)
-		return paths.Stay(at)
+		return typestate.Stay(at)
 	}, l.areChangedBy, extra...)
 	ends := run(x, p.episode, exposure{})
-	return hidden && !slices.ContainsFunc(ends, func(o paths.Outcome[exposure]) bool { return o.State.open })
+	return hidden && !slices.ContainsFunc(ends, func(o typestate.Outcome[exposure]) bool { return o.State.open })
 }
 
 func (l *locks) takenByEveryDecision(cell *roles.Cell) lockSet {
@@ -100,7 +100,7 @@ func (l *locks) takenByEveryDecision(cell *roles.Cell) lockSet {
 		if callers := read.Decision.Func.Callers; taken == 0 && len(callers) > 0 {
 			taken = ^lockSet(0)
 			for _, call := range slices.DeleteFunc(slices.Clone(callers), (*program.Value).IsOpaque) {
-				taken &= l.takenOn(flow.Ref{Value: call})
+				taken &= l.takenOn(valueflow.Ref{Value: call})
 			}
 		}
 		common &= taken

@@ -3,11 +3,11 @@ package ledgerorder
 import (
 	"slices"
 
-	"github.com/policylint/policylint/internal/check"
-	"github.com/policylint/policylint/internal/flow"
+	"github.com/policylint/policylint/internal/analysis/program"
+	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/ir"
 	"github.com/policylint/policylint/internal/model"
-	"github.com/policylint/policylint/internal/program"
+	"github.com/policylint/policylint/internal/rule/check"
 )
 
 // A lockSet has a bit for each lock that a proof has met.
@@ -36,7 +36,7 @@ func (l *locks) areChangedBy(fn *program.Func) bool {
 
 // at returns the lock that an instruction takes or releases, and which it does.
 // A channel of empty structs that is sent to and then received from is a lock as well.
-func (l *locks) at(ref flow.Ref) (lockSet, model.Effect) {
+func (l *locks) at(ref valueflow.Ref) (lockSet, model.Effect) {
 	v := ref.Value
 	if row := l.Row(v, ref.Frame, model.Lock, model.ReadLock, model.Unlock); row != nil {
 		return l.bit(ref.With(v.Operand(row.Subject))), row.Effect
@@ -52,7 +52,7 @@ func (l *locks) at(ref flow.Ref) (lockSet, model.Effect) {
 	return 0, ""
 }
 
-func (l *locks) bit(mutex flow.Ref) lockSet {
+func (l *locks) bit(mutex valueflow.Ref) lockSet {
 	place := l.PlaceOf(l.Argument(mutex).Value)
 	id := lock{root: place.Root}
 	if last := place.Path.LastField(); last != nil {
@@ -65,8 +65,8 @@ func (l *locks) bit(mutex flow.Ref) lockSet {
 }
 
 // takenOn returns the locks that the functions on the stack of ref take before they lead there.
-func (l *locks) takenOn(ref flow.Ref) (taken lockSet) {
-	for _, on := range flow.Stack(ref) {
+func (l *locks) takenOn(ref valueflow.Ref) (taken lockSet) {
+	for _, on := range valueflow.Stack(ref) {
 		for _, v := range on.Value.Func().Values {
 			if bit, effect := l.at(on.With(v)); (effect == model.Lock || effect == model.ReadLock) && v.Precedes(on.Value) {
 				taken |= bit

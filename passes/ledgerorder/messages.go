@@ -3,11 +3,11 @@ package ledgerorder
 import (
 	"slices"
 
-	"github.com/policylint/policylint/internal/check"
-	"github.com/policylint/policylint/internal/flow"
+	"github.com/policylint/policylint/internal/analysis/program"
+	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/ir"
-	"github.com/policylint/policylint/internal/program"
 	"github.com/policylint/policylint/internal/roles"
+	"github.com/policylint/policylint/internal/rule/check"
 )
 
 // change says what the install does, as the start of a message.
@@ -18,8 +18,8 @@ func (p *proof) change() string {
 
 // recordName returns the call that leads to a record, as the function that also installs makes it.
 func (p *proof) recordName(op *roles.LedgerOp) string {
-	_, record := flow.Diverge(p.install.At, op.At)
-	for _, ref := range flow.Stack(op.At) {
+	_, record := valueflow.Diverge(p.install.At, op.At)
+	for _, ref := range valueflow.Stack(op.At) {
 		if ref.Frame == record.Frame || record.Value == nil {
 			if callsLiteral(ref.Value) {
 				record.Value = nil // a function literal has no name to give
@@ -43,8 +43,8 @@ func callsLiteral(v *program.Value) bool {
 
 // traceTo returns the way from where the install and the record part to the record itself.
 func (p *proof) traceTo(op *roles.LedgerOp, message string) (t check.Trace) {
-	_, record := flow.Diverge(p.install.At, op.At)
-	t.Calls(op.At.Frame.Calls()[slices.Index(flow.Stack(op.At), record):])
+	_, record := valueflow.Diverge(p.install.At, op.At)
+	t.Calls(op.At.Frame.Calls()[slices.Index(valueflow.Stack(op.At), record):])
 	t.Add(op.At.Value, "%s", message)
 	return t
 }

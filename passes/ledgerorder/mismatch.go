@@ -4,12 +4,12 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/policylint/policylint/internal/flow"
+	"github.com/policylint/policylint/internal/analysis/program"
+	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/ir"
 	"github.com/policylint/policylint/internal/model"
-	"github.com/policylint/policylint/internal/program"
 	"github.com/policylint/policylint/internal/roles"
-	"github.com/policylint/policylint/internal/words"
+	"github.com/policylint/policylint/internal/roles/words"
 )
 
 // mismatch finds a record that does not describe what is installed.
@@ -49,7 +49,7 @@ func (p *proof) emptyRecord() *roles.LedgerOp {
 		return nil
 	}
 	for _, op := range p.episode.Ledger {
-		install, record := flow.Diverge(p.install.At, op.At)
+		install, record := valueflow.Diverge(p.install.At, op.At)
 		looksLikeRecord := op.Content != nil && op.IsNamed && op.Kind >= roles.Stages
 		if looksLikeRecord && install.Value.Func() == record.Value.Func() && record.Value.Dominates(install.Value) {
 			return op
@@ -59,15 +59,15 @@ func (p *proof) emptyRecord() *roles.LedgerOp {
 }
 
 // changeAfter returns a call that respells or extends the grant, where the record does not see its result.
-func (p *proof) changeAfter(op *roles.LedgerOp) *flow.Step {
+func (p *proof) changeAfter(op *roles.LedgerOp) *valueflow.Step {
 	for _, call := range p.install.Grant.Calls {
 		site := call.With(call.Site())
 		if p.Row(site.Value, site.Frame, model.Canonicalize) == nil {
 			continue
 		}
 		isSeen := func(op *roles.LedgerOp) bool {
-			return slices.ContainsFunc(op.Content.Calls, func(s *flow.Step) bool {
-				return s.Site().Symbol == site.Value.Symbol && !flow.Precedes(op.At, s.With(s.Site())) || s.Site() == site.Value && site.Value.Block.Loop() != nil
+			return slices.ContainsFunc(op.Content.Calls, func(s *valueflow.Step) bool {
+				return s.Site().Symbol == site.Value.Symbol && !valueflow.Precedes(op.At, s.With(s.Site())) || s.Site() == site.Value && site.Value.Block.Loop() != nil
 			})
 		}
 		// A store that tidies each key as it takes it keeps its own spelling, and changes no grant.
@@ -86,8 +86,8 @@ var relocating = words.Of("eval abs dir")
 func (p *proof) additionAfter(op *roles.LedgerOp) *program.Value {
 	for _, s := range p.install.Grant.Additions {
 		site := s.With(s.Write.At)
-		inRecorded := slices.ContainsFunc(op.Content.Additions, func(recorded *flow.Step) bool { return recorded.Write == s.Write && recorded.Frame == s.Frame })
-		if inRecorded && flow.Precedes(op.At, site) && !flow.Precedes(site, op.At) && !belowRecord(p, op, site) && flow.Precedes(site, p.install.At) {
+		inRecorded := slices.ContainsFunc(op.Content.Additions, func(recorded *valueflow.Step) bool { return recorded.Write == s.Write && recorded.Frame == s.Frame })
+		if inRecorded && valueflow.Precedes(op.At, site) && !valueflow.Precedes(site, op.At) && !belowRecord(p, op, site) && valueflow.Precedes(site, p.install.At) {
 			return s.Write.At
 		}
 	}
@@ -95,14 +95,14 @@ func (p *proof) additionAfter(op *roles.LedgerOp) *program.Value {
 }
 
 // belowRecord reports whether site runs within the call that installs, rather than beside the record.
-func belowRecord(p *proof, op *roles.LedgerOp, site flow.Ref) bool {
-	install, _ := flow.Diverge(p.install.At, op.At)
-	return slices.Contains(flow.Stack(site), install)
+func belowRecord(p *proof, op *roles.LedgerOp, site valueflow.Ref) bool {
+	install, _ := valueflow.Diverge(p.install.At, op.At)
+	return slices.Contains(valueflow.Stack(site), install)
 }
 
 // omitted names a part of the grant that says who or where, and is in no record.
 func (p *proof) omitted() string {
-	isRecorded := func(leaf *flow.Step) bool {
+	isRecorded := func(leaf *valueflow.Step) bool {
 		return slices.ContainsFunc(p.records, func(op *roles.LedgerOp) bool { return op.Content.Holds(leaf) || p.holdsRaw(op, leaf) })
 	}
 	keys := p.install.Keys
@@ -121,7 +121,7 @@ func (p *proof) omitted() string {
 	}
 	for _, leaf := range p.install.Grant.Constants {
 		if p.isAddedHost(leaf) && !slices.ContainsFunc(p.records, func(op *roles.LedgerOp) bool {
-			return slices.ContainsFunc(op.Content.Constants, func(s *flow.Step) bool { return s.Value.Text() == leaf.Value.Text() })
+			return slices.ContainsFunc(op.Content.Constants, func(s *valueflow.Step) bool { return s.Value.Text() == leaf.Value.Text() })
 		}) {
 			return leaf.Value.String()
 		}
@@ -135,15 +135,15 @@ func (p *proof) omitted() string {
 }
 
 // holdsRaw reports whether a record keeps the bytes that a leaf is decoded from.
-func (p *proof) holdsRaw(op *roles.LedgerOp, leaf *flow.Step) bool {
-	if !leaf.IsOutput() || leaf.Write.Value == nil || slices.ContainsFunc(op.Content.Inputs, func(s *flow.Step) bool { return s.Value == leaf.Value }) {
+func (p *proof) holdsRaw(op *roles.LedgerOp, leaf *valueflow.Step) bool {
+	if !leaf.IsOutput() || leaf.Write.Value == nil || slices.ContainsFunc(op.Content.Inputs, func(s *valueflow.Step) bool { return s.Value == leaf.Value }) {
 		return false
 	}
 	return slices.ContainsFunc(p.ContentOf(leaf.With(leaf.Write.Value)).Subject(), op.Content.Holds)
 }
 
 // partName returns the name of an input that is a tool's identity or a destination, or "".
-func partName(leaf *flow.Step) string {
+func partName(leaf *valueflow.Step) string {
 	names := []string{leaf.Value.Name()}
 	if last := leaf.Path.LastField(); last != nil {
 		names = []string{last.Head.Base()}
@@ -162,9 +162,9 @@ func partName(leaf *flow.Step) string {
 }
 
 // isPartlyRecorded reports whether a record names the tool in some other way than the install does.
-func (p *proof) isPartlyRecorded(leaf *flow.Step, name string) bool {
+func (p *proof) isPartlyRecorded(leaf *valueflow.Step, name string) bool {
 	return words.Identity.In(name) && slices.ContainsFunc(p.records, func(op *roles.LedgerOp) bool {
-		return slices.ContainsFunc(slices.Concat(op.Content.Inputs, op.Content.Ambient), func(s *flow.Step) bool {
+		return slices.ContainsFunc(slices.Concat(op.Content.Inputs, op.Content.Ambient), func(s *valueflow.Step) bool {
 			return words.Identity.In(partName(s)) || s.Value == leaf.Value && s.Path != nil && naming.Ends(s.Path.String())
 		})
 	})
@@ -172,13 +172,13 @@ func (p *proof) isPartlyRecorded(leaf *flow.Step, name string) bool {
 
 var naming = words.Of("id name")
 
-func (p *proof) isAddedHost(leaf *flow.Step) bool {
+func (p *proof) isAddedHost(leaf *valueflow.Step) bool {
 	add := appendOn(leaf)
 	return add != nil && leaf.Value.Type.Kind == ir.String && len(words.Split(leaf.Value.Text())) > 1 && p.extendsGrant(add) && !p.install.Kernel
 }
 
 // appendOn returns the append by which a leaf joins a list.
-func appendOn(leaf *flow.Step) *flow.Step {
+func appendOn(leaf *valueflow.Step) *valueflow.Step {
 	for _, s := range leaf.Chain() {
 		if s.From != nil && s.From.Value.IsBuiltin("append") {
 			if s.Value == s.From.Value.Args[1] {
@@ -191,10 +191,10 @@ func appendOn(leaf *flow.Step) *flow.Step {
 }
 
 // extendsGrant reports whether an append adds to the recorded list, beside the record and after it.
-func (p *proof) extendsGrant(add *flow.Step) bool {
+func (p *proof) extendsGrant(add *valueflow.Step) bool {
 	base := p.ContentOf(add.Arg(0))
 	return len(base.Policy) == 0 && add.Value.Type == add.Start().Value.Type && slices.ContainsFunc(p.records, func(op *roles.LedgerOp) bool {
 		site := add.With(add.Value)
-		return slices.ContainsFunc(base.Inputs, op.Content.Holds) && flow.Precedes(op.At, site) && !belowRecord(p, op, site)
+		return slices.ContainsFunc(base.Inputs, op.Content.Holds) && valueflow.Precedes(op.At, site) && !belowRecord(p, op, site)
 	})
 }

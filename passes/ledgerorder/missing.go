@@ -4,10 +4,10 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/policylint/policylint/internal/check"
-	"github.com/policylint/policylint/internal/flow"
-	"github.com/policylint/policylint/internal/program"
+	"github.com/policylint/policylint/internal/analysis/program"
+	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/roles"
+	"github.com/policylint/policylint/internal/rule/check"
 )
 
 // missing finds a path that reaches the install with no record at all.
@@ -20,7 +20,7 @@ func missing(p *proof) *flaw {
 		message: fmt.Sprintf("%s while tools run, and nothing records the grant", p.change()),
 		remedy:  "Before this, append who is granted what to a file and Sync it, or commit it to a database; if that fails, return without changing the rules. Hold one mutex over the record and every change.",
 	}
-	if i := slices.IndexFunc(p.records, func(op *roles.LedgerOp) bool { return flow.Precedes(op.At, p.install.At) }); i >= 0 {
+	if i := slices.IndexFunc(p.records, func(op *roles.LedgerOp) bool { return valueflow.Precedes(op.At, p.install.At) }); i >= 0 {
 		f.record = p.records[i]
 		f.message = fmt.Sprintf("%s on a path that skips the record made by %s", p.change(), p.recordName(f.record))
 		f.remedy = "Record the grant on that path too, or refuse it there."
@@ -31,8 +31,8 @@ func missing(p *proof) *flaw {
 
 // skip returns the branch by which a path can miss a record and still go on to the install.
 func (p *proof) skip(op *roles.LedgerOp) (t check.Trace) {
-	install, record := flow.Diverge(p.install.At, op.At)
-	stack := flow.Stack(op.At)
+	install, record := valueflow.Diverge(p.install.At, op.At)
+	stack := valueflow.Stack(op.At)
 	for _, ref := range stack[slices.Index(stack, record):] {
 		for _, edge := range ref.Value.Block.AllControls() {
 			if ref == record && skipsTo(edge.Other(), record.Value, install.Value) || ref != record && succeedsAfter(edge.Other(), ref) {
@@ -53,7 +53,7 @@ func skipsTo(edge program.Edge, record, install *program.Value) bool {
 }
 
 // succeedsAfter reports whether the function can return without an error after the edge, and without passing ref.
-func succeedsAfter(edge program.Edge, ref flow.Ref) bool {
+func succeedsAfter(edge program.Edge, ref valueflow.Ref) bool {
 	return slices.ContainsFunc(edge.From.Func.Returns, func(ret *program.Value) bool {
 		succeeds := len(ret.Args) == 0 || ret.Args[len(ret.Args)-1].Plain().IsZero() || !ret.Args[len(ret.Args)-1].Type.IsError()
 		return succeeds && edge.LeadsAround([]*program.Block{ret.Block}, []*program.Block{ref.Value.Block})

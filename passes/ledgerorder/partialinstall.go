@@ -5,11 +5,11 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/policylint/policylint/internal/check"
-	"github.com/policylint/policylint/internal/finding"
-	"github.com/policylint/policylint/internal/flow"
+	"github.com/policylint/policylint/internal/analysis/program"
+	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/model"
-	"github.com/policylint/policylint/internal/program"
+	"github.com/policylint/policylint/internal/rule/check"
+	"github.com/policylint/policylint/internal/rule/finding"
 )
 
 // tsyncESRCH is SECCOMP_FILTER_FLAG_TSYNC_ESRCH, which turns a failed sync into an errno.
@@ -20,7 +20,7 @@ func checkPartialInstall(s *check.Subject) {
 	events := sync.OnceValue(func() *program.Sites { return threadEvents(s) })
 	for _, call := range s.Calls(model.RestrictThread) {
 		row := s.Row(call, nil, model.RestrictThread)
-		flags := s.Flags(flow.Ref{Value: call}, row)
+		flags := s.Flags(valueflow.Ref{Value: call}, row)
 		_, known := s.Constants(flags)
 		switch synced := row.Mask != 0 && s.MayHaveBits(flags, row.Mask); {
 		case isInForkedChild(s, call):

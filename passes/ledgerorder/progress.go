@@ -3,12 +3,12 @@ package ledgerorder
 import (
 	"slices"
 
-	"github.com/policylint/policylint/internal/check"
-	"github.com/policylint/policylint/internal/flow"
+	"github.com/policylint/policylint/internal/analysis/typestate"
+	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/ir"
 	"github.com/policylint/policylint/internal/model"
-	"github.com/policylint/policylint/internal/paths"
 	"github.com/policylint/policylint/internal/roles"
+	"github.com/policylint/policylint/internal/rule/check"
 )
 
 // A stage is how far the record of a grant has come.
@@ -41,18 +41,18 @@ func (at progress) failing(op *roles.LedgerOp) progress {
 	return at
 }
 
-func (p *proof) step(ref flow.Ref, at progress) []paths.Outcome[progress] {
+func (p *proof) step(ref valueflow.Ref, at progress) []typestate.Outcome[progress] {
 	v := ref.Value
 	if p.isInstall(ref) {
 		if !slices.Contains(p.arrivals, at) {
 			p.arrivals = append(p.arrivals, at)
 		}
 		at.owed = at.owed || at.stage == unrecorded
-		return paths.Stay(at)
+		return typestate.Stay(at)
 	}
-	if op := p.ops[flow.SiteOf(ref)]; op != nil {
+	if op := p.ops[valueflow.SiteOf(ref)]; op != nil {
 		if v.Mode&ir.Go != 0 {
-			return paths.Stay(p.detach(at, op))
+			return typestate.Stay(p.detach(at, op))
 		}
 		return p.advance(ref, at, op)
 	}
@@ -60,20 +60,20 @@ func (p *proof) step(ref flow.Ref, at progress) []paths.Outcome[progress] {
 	case v.IsCall() && v.IsConcurrent():
 		for _, o := range p.explorer.Call(ref, at) {
 			if o.State.op != at.op {
-				return paths.Stay(p.detach(at, o.State.op))
+				return typestate.Stay(p.detach(at, o.State.op))
 			}
 			at.owed = at.owed || o.State.owed
 		}
-		return paths.Stay(at)
+		return typestate.Stay(at)
 	case awaitsResult(p.Subject, ref) && (at.stage == detached || at.stage == pending && at.op.Kind == roles.Queues):
-		return paths.Either(at.at(durable), at.failing(at.op))
+		return typestate.Either(at.at(durable), at.failing(at.op))
 	}
 	return nil
 }
 
 // returned counts an error from a function that writes the record as the record's failure, even if it never got that far.
-func (p *proof) returned(call flow.Ref, o paths.Outcome[progress]) progress {
-	if o.State.stage != unrecorded || o.Status != paths.NonZero || !paths.CanFail(call.Value) {
+func (p *proof) returned(call valueflow.Ref, o typestate.Outcome[progress]) progress {
+	if o.State.stage != unrecorded || o.Status != typestate.NonZero || !typestate.CanFail(call.Value) {
 		return o.State
 	}
 	if op := p.leadsTo[call]; op != nil {
@@ -83,9 +83,9 @@ func (p *proof) returned(call flow.Ref, o paths.Outcome[progress]) progress {
 }
 
 // awaitsResult reports whether an instruction waits for another goroutine to say how it fared.
-func awaitsResult(s *check.Subject, ref flow.Ref) bool {
+func awaitsResult(s *check.Subject, ref valueflow.Ref) bool {
 	v := ref.Value
-	return v.IsReceive() && v.ResultTypes()[0].IsError() || s.Row(v, ref.Frame, model.Join) != nil && paths.CanFail(v)
+	return v.IsReceive() && v.ResultTypes()[0].IsError() || s.Row(v, ref.Frame, model.Join) != nil && typestate.CanFail(v)
 }
 
 func (p *proof) detach(at progress, op *roles.LedgerOp) progress {
@@ -97,57 +97,57 @@ func (p *proof) detach(at progress, op *roles.LedgerOp) progress {
 
 // noteLater tells a record that comes after the install from that of the next turn of a loop.
 func (p *proof) noteLater(at progress, op *roles.LedgerOp) {
-	install, record := flow.Diverge(p.install.At, op.At)
-	isNextTurn := record.Value.Mode&ir.Defer == 0 && flow.Precedes(op.At, p.install.At) && !install.Value.Dominates(record.Value)
-	follows := record.Value.Mode&ir.Defer != 0 || flow.Precedes(p.install.At, op.At)
+	install, record := valueflow.Diverge(p.install.At, op.At)
+	isNextTurn := record.Value.Mode&ir.Defer == 0 && valueflow.Precedes(op.At, p.install.At) && !install.Value.Dominates(record.Value)
+	follows := record.Value.Mode&ir.Defer != 0 || valueflow.Precedes(p.install.At, op.At)
 	if at.owed && p.later == nil && follows && !isNextTurn {
 		p.later = op
 	}
 }
 
-func (p *proof) advance(ref flow.Ref, at progress, op *roles.LedgerOp) []paths.Outcome[progress] {
+func (p *proof) advance(ref valueflow.Ref, at progress, op *roles.LedgerOp) []typestate.Outcome[progress] {
 	if op.Content == nil {
 		return p.settle(ref, at, op)
 	}
 	p.noteLater(at, op)
 	isSideNote := op.Kind == roles.Remembers || op.Kind == roles.Queues
 	if at.op != op && (at.stage == durable || isSideNote && at.stage != unrecorded) {
-		return paths.Stay(at)
+		return typestate.Stay(at)
 	}
 	at.op, at.fault = op, nil
 	switch {
-	case op.Kind == roles.Stores && !paths.CanFail(ref.Value) && ref.Value.Op != ir.Call:
-		return paths.Stay(at.failing(op))
+	case op.Kind == roles.Stores && !typestate.CanFail(ref.Value) && ref.Value.Op != ir.Call:
+		return typestate.Stay(at.failing(op))
 	case op.Kind == roles.Stores:
 		return outcomes(ref, at.at(durable), at.failing(op))
 	case op.Kind == roles.WritesFile || op.Kind == roles.Stages:
 		return outcomes(ref, at.at(pending), at.failing(op))
 	}
 	// A buffer keeps its error for Flush to report.
-	return paths.Stay(at.at(pending))
+	return typestate.Stay(at.at(pending))
 }
 
-func outcomes[S comparable](call flow.Ref, success, failure S) []paths.Outcome[S] {
-	if !paths.CanFail(call.Value) {
-		return paths.Stay(success)
+func outcomes[S comparable](call valueflow.Ref, success, failure S) []typestate.Outcome[S] {
+	if !typestate.CanFail(call.Value) {
+		return typestate.Stay(success)
 	}
-	return paths.Either(success, failure)
+	return typestate.Either(success, failure)
 }
 
 // settle applies a flush, sync or commit to the record that is under way.
-func (p *proof) settle(ref flow.Ref, at progress, op *roles.LedgerOp) (results []paths.Outcome[progress]) {
+func (p *proof) settle(ref valueflow.Ref, at progress, op *roles.LedgerOp) (results []typestate.Outcome[progress]) {
 	if op.Kind == roles.Commits {
 		for _, o := range p.explorer.Call(ref, at) {
 			switch staged := o.State; {
-			case o.Status != paths.Zero && o.Status != paths.Unknown:
+			case o.Status != typestate.Zero && o.Status != typestate.Unknown:
 				o.State = p.returned(ref, o)
 				results = append(results, o)
 			case staged.stage == pending && staged.op.Kind == roles.Stages && p.commitsAreVolatile():
-				results = append(results, paths.Either(staged.at(flushed), staged.failing(op))...)
+				results = append(results, typestate.Either(staged.at(flushed), staged.failing(op))...)
 			case staged.stage == pending && staged.op.Kind == roles.Stages:
-				results = append(results, paths.Either(staged.at(durable), staged.failing(op))...)
+				results = append(results, typestate.Either(staged.at(durable), staged.failing(op))...)
 			default:
-				results = append(results, paths.Stay(staged)...)
+				results = append(results, typestate.Stay(staged)...)
 			}
 		}
 		return results
@@ -159,12 +159,12 @@ func (p *proof) settle(ref flow.Ref, at progress, op *roles.LedgerOp) (results [
 		op.Kind == roles.Syncs && (at.stage == flushed || at.stage == pending && at.op.Kind == roles.WritesFile) && p.Syncs(op, at.op):
 		return outcomes(ref, at.at(durable), at.failing(op))
 	}
-	return paths.Stay(at)
+	return typestate.Stay(at)
 }
 
 // commitsAreVolatile reports whether the program turns syncing off for its database.
 func (p *proof) commitsAreVolatile() bool {
-	return slices.ContainsFunc(p.Settings(model.NoSync), func(w *flow.Write) bool {
+	return slices.ContainsFunc(p.Settings(model.NoSync), func(w *valueflow.Write) bool {
 		return w.Value != nil && w.Value.Op == ir.Const && !w.Value.IsZero()
 	})
 }

@@ -4,12 +4,12 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/policylint/policylint/internal/check"
-	"github.com/policylint/policylint/internal/flow"
+	"github.com/policylint/policylint/internal/analysis/program"
+	"github.com/policylint/policylint/internal/analysis/typestate"
+	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/ir"
-	"github.com/policylint/policylint/internal/paths"
-	"github.com/policylint/policylint/internal/program"
 	"github.com/policylint/policylint/internal/roles"
+	"github.com/policylint/policylint/internal/rule/check"
 )
 
 // A proof holds the states in which one install can be reached.
@@ -18,17 +18,17 @@ type proof struct {
 	episode *roles.Episode
 	install *roles.Install
 	records []*roles.LedgerOp // those that describe the grant
-	ops     map[flow.Site]*roles.LedgerOp
+	ops     map[valueflow.Site]*roles.LedgerOp
 
-	leadsTo  map[flow.Ref]*roles.LedgerOp // the calls that lead to a record and not to the install
-	nonEmpty map[flow.Ref]bool
+	leadsTo  map[valueflow.Ref]*roles.LedgerOp // the calls that lead to a record and not to the install
+	nonEmpty map[valueflow.Ref]bool
 	arrivals []progress
 	later    *roles.LedgerOp // a record that follows an unrecorded install
-	explorer *paths.Explorer[progress]
+	explorer *typestate.Explorer[progress]
 }
 
 func prove(s *check.Subject, e *roles.Episode, in *roles.Install) *proof {
-	p := &proof{Subject: s, episode: e, install: in, ops: map[flow.Site]*roles.LedgerOp{}, nonEmpty: map[flow.Ref]bool{}}
+	p := &proof{Subject: s, episode: e, install: in, ops: map[valueflow.Site]*roles.LedgerOp{}, nonEmpty: map[valueflow.Ref]bool{}}
 	for _, op := range e.Ledger {
 		if op.Describes(in) {
 			p.records = append(p.records, op)
@@ -36,17 +36,17 @@ func prove(s *check.Subject, e *roles.Episode, in *roles.Install) *proof {
 	}
 	for _, op := range e.Ledger {
 		if op.Content == nil && len(p.records) > 0 || slices.Contains(p.records, op) {
-			p.ops[flow.SiteOf(op.At)] = op
+			p.ops[valueflow.SiteOf(op.At)] = op
 		}
 	}
 	p.mergeAlike()
-	p.leadsTo = map[flow.Ref]*roles.LedgerOp{}
+	p.leadsTo = map[valueflow.Ref]*roles.LedgerOp{}
 	for _, op := range p.records {
-		for _, call := range flow.Stack(op.At) {
-			p.leadsTo[call] = p.ops[flow.SiteOf(op.At)]
+		for _, call := range valueflow.Stack(op.At) {
+			p.leadsTo[call] = p.ops[valueflow.SiteOf(op.At)]
 		}
 	}
-	for _, call := range flow.Stack(in.At) {
+	for _, call := range valueflow.Stack(in.At) {
 		delete(p.leadsTo, call)
 	}
 	p.explorer = newExplorer(p, p.step, nil)
@@ -69,34 +69,34 @@ func (p *proof) mergeAlike() {
 	}
 	first := map[class]*roles.LedgerOp{}
 	for _, op := range p.records {
-		_, call := flow.Diverge(p.install.At, op.At)
+		_, call := valueflow.Diverge(p.install.At, op.At)
 		c := class{call.Value, op.Kind}
 		first[c] = cmp.Or(first[c], op)
-		p.ops[flow.SiteOf(op.At)] = first[c]
+		p.ops[valueflow.SiteOf(op.At)] = first[c]
 	}
 }
 
 // newExplorer returns an explorer that enters the functions on the way to the install,
 // the ledger and the extra instructions, and those that also admits.
-func newExplorer[S comparable](p *proof, step func(flow.Ref, S) []paths.Outcome[S], also func(*program.Func) bool, extra ...flow.Ref) *paths.Explorer[S] {
-	entered, needed := map[*program.Func]bool{}, map[flow.Site]bool{}
+func newExplorer[S comparable](p *proof, step func(valueflow.Ref, S) []typestate.Outcome[S], also func(*program.Func) bool, extra ...valueflow.Ref) *typestate.Explorer[S] {
+	entered, needed := map[*program.Func]bool{}, map[valueflow.Site]bool{}
 	for _, op := range p.episode.Ledger {
-		if p.ops[flow.SiteOf(op.At)] != nil {
+		if p.ops[valueflow.SiteOf(op.At)] != nil {
 			extra = append(extra, op.At)
 		}
 	}
 	for _, ref := range append(extra, p.install.At) {
-		for _, on := range flow.Stack(ref) {
-			entered[on.Value.Func()], needed[flow.SiteOf(on)] = true, true
+		for _, on := range valueflow.Stack(ref) {
+			entered[on.Value.Func()], needed[valueflow.SiteOf(on)] = true, true
 		}
 	}
-	return &paths.Explorer[S]{
+	return &typestate.Explorer[S]{
 		Graph:  p.Graph,
 		Enters: func(fn *program.Func) bool { return entered[fn] || also != nil && also(fn) },
-		Needs:  func(call flow.Site) bool { return needed[call] },
-		Step: func(ref flow.Ref, at S) []paths.Outcome[S] {
+		Needs:  func(call valueflow.Site) bool { return needed[call] },
+		Step: func(ref valueflow.Ref, at S) []typestate.Outcome[S] {
 			if len(ref.Value.Callees()) > 0 && !p.BelongsTo(p.episode.Entry, ref) {
-				return paths.Stay(at)
+				return typestate.Stay(at)
 			}
 			return step(ref, at)
 		},
@@ -104,7 +104,7 @@ func newExplorer[S comparable](p *proof, step func(flow.Ref, S) []paths.Outcome[
 	}
 }
 
-func run[S comparable](x *paths.Explorer[S], e *roles.Episode, start S) []paths.Outcome[S] {
+func run[S comparable](x *typestate.Explorer[S], e *roles.Episode, start S) []typestate.Outcome[S] {
 	if e.Loop != nil {
 		return x.RunTurn(e.Loop, start)
 	}
@@ -113,7 +113,7 @@ func run[S comparable](x *paths.Explorer[S], e *roles.Episode, start S) []paths.
 
 // isNonEmpty holds for the list of grants, since an empty one installs nothing, and for
 // the path of the ledger, since a runtime that is given none has chosen to keep no record.
-func (p *proof) isNonEmpty(ref flow.Ref) bool {
+func (p *proof) isNonEmpty(ref valueflow.Ref) bool {
 	nonEmpty, known := p.nonEmpty[ref]
 	if !known {
 		nonEmpty = len(p.records) > 0 && p.isGrantsOrPath(ref)
@@ -122,19 +122,21 @@ func (p *proof) isNonEmpty(ref flow.Ref) bool {
 	return nonEmpty
 }
 
-func (p *proof) isGrantsOrPath(ref flow.Ref) bool {
+func (p *proof) isGrantsOrPath(ref valueflow.Ref) bool {
 	if ref.Value.Type.Kind == ir.String {
 		texts := p.Texts(ref)
 		return slices.ContainsFunc(p.records, func(op *roles.LedgerOp) bool {
-			return slices.ContainsFunc(texts, func(text string) bool { return flow.Constant(text) == " " && slices.Contains(op.Paths, text) })
+			return slices.ContainsFunc(texts, func(text string) bool { return valueflow.Constant(text) == " " && slices.Contains(op.Paths, text) })
 		})
 	}
 	content := p.ContentOf(ref)
 	return slices.ContainsFunc(content.Subject(), p.install.Grant.Holds) &&
-		!slices.ContainsFunc(content.Inputs, func(leaf *flow.Step) bool { return !p.install.Grant.Holds(leaf) })
+		!slices.ContainsFunc(content.Inputs, func(leaf *valueflow.Step) bool { return !p.install.Grant.Holds(leaf) })
 }
 
-func (p *proof) isInstall(ref flow.Ref) bool { return flow.SiteOf(ref) == flow.SiteOf(p.install.At) }
+func (p *proof) isInstall(ref valueflow.Ref) bool {
+	return valueflow.SiteOf(ref) == valueflow.SiteOf(p.install.At)
+}
 
 // arrival returns a state of one of the stages in which the install can be reached.
 func (p *proof) arrival(stages ...stage) (progress, bool) {

@@ -4,14 +4,14 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/policylint/policylint/internal/check"
-	"github.com/policylint/policylint/internal/finding"
-	"github.com/policylint/policylint/internal/flow"
+	"github.com/policylint/policylint/internal/analysis/program"
+	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/ir"
 	"github.com/policylint/policylint/internal/model"
-	"github.com/policylint/policylint/internal/program"
 	"github.com/policylint/policylint/internal/roles"
-	"github.com/policylint/policylint/internal/words"
+	"github.com/policylint/policylint/internal/roles/words"
+	"github.com/policylint/policylint/internal/rule/check"
+	"github.com/policylint/policylint/internal/rule/finding"
 )
 
 // A flaw is what is wrong with the record of one install.
@@ -47,8 +47,8 @@ func checkRecords(s *check.Subject) {
 	slices.SortStableFunc(episodes, func(a, b *roles.Episode) int { return rank(a) - rank(b) })
 	for _, e := range episodes {
 		for _, in := range e.Installs {
-			stack := flow.Stack(in.At)
-			if s.Replays(e, in) || slices.ContainsFunc(stack[1:], func(ref flow.Ref) bool { return owed[ref.Value.Func()] }) {
+			stack := valueflow.Stack(in.At)
+			if s.Replays(e, in) || slices.ContainsFunc(stack[1:], func(ref valueflow.Ref) bool { return owed[ref.Value.Func()] }) {
 				continue
 			}
 			f := judge(prove(s, e, in))
@@ -98,9 +98,9 @@ func reportsInPlace(s *check.Subject, e *roles.Episode, f *flaw) bool {
 // place returns where the debt of an install can go no further: in the function
 // that also leads to the record, or else where the request is first handled.
 func place(s *check.Subject, in *roles.Install, f *flaw) *program.Value {
-	stack, i := flow.Stack(in.At), 0
+	stack, i := valueflow.Stack(in.At), 0
 	if f.record != nil {
-		site, _ := flow.Diverge(in.At, f.record.At)
+		site, _ := valueflow.Diverge(in.At, f.record.At)
 		i = slices.Index(stack, site)
 	} else {
 		for j, ref := range stack {
@@ -152,5 +152,5 @@ func add(reports []*report, e *roles.Episode, in *roles.Install, f *flaw, site *
 }
 
 func depthOf(in *roles.Install, site *program.Value) int {
-	return slices.IndexFunc(flow.Stack(in.At), func(ref flow.Ref) bool { return ref.Value == site })
+	return slices.IndexFunc(valueflow.Stack(in.At), func(ref valueflow.Ref) bool { return ref.Value == site })
 }

@@ -4,12 +4,12 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/policylint/policylint/internal/flow"
+	"github.com/policylint/policylint/internal/analysis/program"
+	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/ir"
 	"github.com/policylint/policylint/internal/model"
-	"github.com/policylint/policylint/internal/program"
 	"github.com/policylint/policylint/internal/roles"
-	"github.com/policylint/policylint/internal/words"
+	"github.com/policylint/policylint/internal/roles/words"
 )
 
 func (r *resumption) mayResume(v *program.Value) bool {
@@ -21,7 +21,7 @@ func (r *resumption) mayResume(v *program.Value) bool {
 	case r.Declares("resume", v) || r.Row(v, nil, model.Resume, model.Reply, model.Continue) != nil:
 		return true
 	case r.Row(v, nil, model.WriteFile, model.Write) != nil:
-		return r.thaws(flow.Ref{Value: v})
+		return r.thaws(valueflow.Ref{Value: v})
 	}
 	isOwn := v.Op == ir.Apply || v.Symbol.Pkg != nil
 	return isOwn && words.Resuming.Starts(roles.CalledName(v)) && !slices.ContainsFunc(v.Callees(), r.holdsRelease)
@@ -32,7 +32,7 @@ func (r *resumption) holdsRelease(fn *program.Func) bool {
 	return slices.ContainsFunc(fn.Values, func(v *program.Value) bool { return r.Row(v, nil, model.Reply) != nil })
 }
 
-func (r *resumption) resumes(ref flow.Ref) bool {
+func (r *resumption) resumes(ref valueflow.Ref) bool {
 	v := ref.Value
 	switch {
 	case !r.events.Has(v) || !r.mayResume(v):
@@ -46,7 +46,7 @@ func (r *resumption) resumes(ref flow.Ref) bool {
 }
 
 // thaws reports whether a call writes 0 to a cgroup's freezer.
-func (r *resumption) thaws(call flow.Ref) bool {
+func (r *resumption) thaws(call valueflow.Ref) bool {
 	v := call.Value
 	isFreezer := func(path string) bool { return strings.HasSuffix(path, "cgroup.freeze") }
 	if !slices.ContainsFunc(v.Func().Pkg.Strings, isFreezer) {

@@ -4,10 +4,10 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/policylint/policylint/internal/flow"
+	"github.com/policylint/policylint/internal/analysis/program"
+	"github.com/policylint/policylint/internal/analysis/typestate"
+	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/model"
-	"github.com/policylint/policylint/internal/paths"
-	"github.com/policylint/policylint/internal/program"
 	"github.com/policylint/policylint/internal/roles"
 )
 
@@ -26,13 +26,13 @@ func swapRace(p *proof) *flaw {
 		return nil
 	}
 	l := newLocks(p.Subject)
-	var extra []flow.Ref
+	var extra []valueflow.Ref
 	for _, read := range in.Grant.Policy {
 		extra = append(extra, read.Ref)
 	}
 	var found *flaw
-	run(newExplorer(p, func(ref flow.Ref, at section) []paths.Outcome[section] {
-		op := p.ops[flow.SiteOf(ref)]
+	run(newExplorer(p, func(ref valueflow.Ref, at section) []typestate.Outcome[section] {
+		op := p.ops[valueflow.SiteOf(ref)]
 		switch bit, effect := l.at(ref); {
 		case effect == model.Lock:
 			at.held |= bit
@@ -45,12 +45,12 @@ func swapRace(p *proof) *flaw {
 		case op != nil && op.Content != nil && op.Kind != roles.Remembers:
 			at.record, at.atRecord, at.sinceRecord = op, at.held, at.held
 			return outcomes(ref, at, at)
-		case at.read == nil && slices.ContainsFunc(in.Grant.Policy, func(s *flow.Step) bool { return flow.SiteOf(s.Ref) == flow.SiteOf(ref) }):
+		case at.read == nil && slices.ContainsFunc(in.Grant.Policy, func(s *valueflow.Step) bool { return valueflow.SiteOf(s.Ref) == valueflow.SiteOf(ref) }):
 			at.read, at.sinceRead = ref.Value, at.held
 		default:
 			return nil
 		}
-		return paths.Stay(at)
+		return typestate.Stay(at)
 	}, l.areChangedBy, extra...), p.episode, section{})
 	return found
 }

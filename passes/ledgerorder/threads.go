@@ -3,11 +3,11 @@ package ledgerorder
 import (
 	"slices"
 
-	"github.com/policylint/policylint/internal/check"
-	"github.com/policylint/policylint/internal/flow"
+	"github.com/policylint/policylint/internal/analysis/program"
+	"github.com/policylint/policylint/internal/analysis/typestate"
+	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/model"
-	"github.com/policylint/policylint/internal/paths"
-	"github.com/policylint/policylint/internal/program"
+	"github.com/policylint/policylint/internal/rule/check"
 )
 
 // thread is the state of a path.
@@ -34,7 +34,7 @@ func checkPinned(s *check.Subject, install *program.Value, events *program.Sites
 		var stack *program.Frame
 		var escape *program.Value
 		reached, unpinned, started := false, false, false
-		x := &paths.Explorer[thread]{Graph: s.Graph, Enters: enters, Step: func(ref flow.Ref, at thread) []paths.Outcome[thread] {
+		x := &typestate.Explorer[thread]{Graph: s.Graph, Enters: enters, Step: func(ref valueflow.Ref, at thread) []typestate.Outcome[thread] {
 			v := ref.Value
 			switch {
 			case v.IsCall() && v.IsConcurrent():
@@ -58,14 +58,14 @@ func checkPinned(s *check.Subject, install *program.Value, events *program.Sites
 			default:
 				return nil
 			}
-			return paths.Stay(at)
+			return typestate.Stay(at)
 		}}
 		ends := x.Run(root, thread{pinned: startsPinned(s, root)})
 
 		// An importer may yet lock the thread before an exported function, and start the tool after it.
 		isUncalled := len(root.Callers) == 0 && !root.IsStart() && root.Pkg.Name != "main" && root.Parent == nil
 		isOpen := (root.IsExported() || isUncalled) && !s.IsEntry(root)
-		leavesThread := slices.ContainsFunc(ends, func(o paths.Outcome[thread]) bool { return o.State.installed && !o.State.covered }) && !unpinned
+		leavesThread := slices.ContainsFunc(ends, func(o typestate.Outcome[thread]) bool { return o.State.installed && !o.State.covered }) && !unpinned
 		if reached && (escape != nil || !isOpen && (unpinned || !started) || isOpen && leavesThread) {
 			reportPartial(s, install, traceEscape(root, stack, install, escape), "%s filters only the calling thread, and the tool can run on another",
 				"Sync the filter to all threads (the TSYNC flag), or call runtime.LockOSThread first and exec or start the tool from this same goroutine.")

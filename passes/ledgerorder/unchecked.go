@@ -3,7 +3,7 @@ package ledgerorder
 import (
 	"fmt"
 
-	"github.com/policylint/policylint/internal/paths"
+	"github.com/policylint/policylint/internal/analysis/typestate"
 )
 
 // unchecked finds an install that is reachable when its record has failed.
@@ -20,7 +20,7 @@ func unchecked(p *proof) *flaw {
 		remedy:  "Pass the error of the write up unchanged, and return on it before changing the rules.",
 		before:  p.traceTo(at.fault, "when this fails, the error does not stop what follows"),
 	}
-	if call.IsCall() && !paths.CanFail(call) {
+	if call.IsCall() && !typestate.CanFail(call) {
 		f.message = fmt.Sprintf("%s, but %s cannot report that it failed to record the grant", p.change(), name)
 		f.remedy = "Make " + call.CalleeName() + " return an error, and return on it before changing the rules."
 		f.before = p.traceTo(at.fault, "this returns no error")

@@ -3,16 +3,16 @@ package mutablekey
 import (
 	"slices"
 
-	"github.com/policylint/policylint/internal/flow"
+	"github.com/policylint/policylint/internal/analysis/program"
+	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/ir"
 	"github.com/policylint/policylint/internal/model"
-	"github.com/policylint/policylint/internal/program"
 	"github.com/policylint/policylint/internal/roles"
-	"github.com/policylint/policylint/internal/words"
+	"github.com/policylint/policylint/internal/roles/words"
 )
 
 // named returns the origin of a value that comes from a request, or from out of sight, and is called by a mutable name.
-func (t *tracer) named(s *flow.Step) *origin {
+func (t *tracer) named(s *valueflow.Step) *origin {
 	v := s.Value
 	if row := t.Row(s.Site(), s.Frame, model.Input); row != nil && !t.isKeptFromSetUp(s) {
 		return claim(s, s.Site().Operand(row.Key).Text(), nil)
@@ -36,7 +36,7 @@ func (t *tracer) named(s *flow.Step) *origin {
 }
 
 // decodedClaim returns the claim in a field that a step decodes from a tool's request.
-func (t *tracer) decodedClaim(s *flow.Step, field *program.Symbol) *origin {
+func (t *tracer) decodedClaim(s *valueflow.Step, field *program.Symbol) *origin {
 	o := claim(s, field.Base()+" "+field.Tag, field.Type)
 	if o == nil || !asksForEgress(s.Path) || !t.IsLive(s.Value) && !s.Value.Func().IsExported() {
 		return nil
@@ -48,14 +48,14 @@ func (t *tracer) decodedClaim(s *flow.Step, field *program.Symbol) *origin {
 }
 
 // isRequestText reports whether a step reads a field of a request for egress, other than a number.
-func (t *tracer) isRequestText(s *flow.Step) bool {
+func (t *tracer) isRequestText(s *valueflow.Step) bool {
 	field := s.Value.Symbol
 	return (requests.Ends(field.Qualifier()) || t.messages[field.Owner]) && s.Value.Type.Deref().Kind != ir.Int &&
 		asksForEgress(t.Prepend(field, nil)) && !t.isKeptFromSetUp(s)
 }
 
 // guessNumber returns the origin of an integer that is called a pid or a descriptor.
-func guessNumber(s *flow.Step, name string) *origin {
+func guessNumber(s *valueflow.Step, name string) *origin {
 	for _, k := range kinds {
 		if k.isNumber && s.Value.Type.Deref().Kind == ir.Int && k.names.Ends(name) {
 			return &origin{Step: s, kind: k, isGuess: true}
@@ -65,7 +65,7 @@ func guessNumber(s *flow.Step, name string) *origin {
 }
 
 // claim returns the origin of a part of a request that has a mutable name. Its type t is nil if it is not declared.
-func claim(s *flow.Step, name string, t *program.Type) *origin {
+func claim(s *valueflow.Step, name string, t *program.Type) *origin {
 	isList := t != nil && t.IsCollection()
 	for _, k := range kinds {
 		// A string called env is as often the name of a stage as a variable.
@@ -98,7 +98,7 @@ func messageTypes(entries []*roles.Entry) map[*program.Type]bool {
 
 // asksForEgress reports whether the message that holds a field also names a destination.
 // In a request to run a command, the arguments and the directory are what is judged, and no key.
-func asksForEgress(path *flow.Path) bool {
+func asksForEgress(path *valueflow.Path) bool {
 	var names func(t *program.Type, depth int) bool
 	names = func(t *program.Type, depth int) bool {
 		return t != nil && slices.ContainsFunc(t.Deref().Fields, func(field *program.Symbol) bool {
@@ -108,19 +108,19 @@ func asksForEgress(path *flow.Path) bool {
 	return slices.ContainsFunc(path.Fields(), func(field *program.Symbol) bool { return names(field.Owner, 1) })
 }
 
-func (t *tracer) isFile(data flow.Ref) bool {
+func (t *tracer) isFile(data valueflow.Ref) bool {
 	isFile, known := t.files[data.Value]
 	if !known {
-		isData := func(s *flow.Step) bool { return s.Path.LastField() == nil && !s.Value.Type.IsError() }
-		readsFile := func(s *flow.Step) bool { return t.Row(s.Site(), nil, model.ReadFile, model.Open) != nil }
-		isFile = t.Find(flow.Query{Derive: true, Ascend: true, Visit: isData}, flow.Ref{Value: data.Value}, readsFile) != nil
+		isData := func(s *valueflow.Step) bool { return s.Path.LastField() == nil && !s.Value.Type.IsError() }
+		readsFile := func(s *valueflow.Step) bool { return t.Row(s.Site(), nil, model.ReadFile, model.Open) != nil }
+		isFile = t.Find(valueflow.Query{Derive: true, Ascend: true, Visit: isData}, valueflow.Ref{Value: data.Value}, readsFile) != nil
 		t.files[data.Value] = isFile
 	}
 	return isFile
 }
 
 // isKeptFromSetUp reports whether a value is stored on its way by code that decides nothing, such as the start of a sandbox.
-func (t *tracer) isKeptFromSetUp(s *flow.Step) bool {
-	fn := flow.Outermost(s.Ref).Func()
+func (t *tracer) isKeptFromSetUp(s *valueflow.Step) bool {
+	fn := valueflow.Outermost(s.Ref).Func()
 	return slices.ContainsFunc(fn.Values, t.StartsTool) && !t.LeadsToDecision(fn)
 }

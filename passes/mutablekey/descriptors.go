@@ -4,36 +4,36 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/policylint/policylint/internal/flow"
+	"github.com/policylint/policylint/internal/analysis/program"
+	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/ir"
 	"github.com/policylint/policylint/internal/model"
-	"github.com/policylint/policylint/internal/program"
 	"github.com/policylint/policylint/internal/roles"
-	"github.com/policylint/policylint/internal/words"
+	"github.com/policylint/policylint/internal/roles/words"
 )
 
 // isContent reports whether what is wanted of a descriptor is the file behind it.
-func isContent(s *flow.Step) bool {
-	return s.Passes(func(s *flow.Step) bool { return s.Value.Type.In(model.File) })
+func isContent(s *valueflow.Step) bool {
+	return s.Passes(func(s *valueflow.Step) bool { return s.Value.Type.In(model.File) })
 }
 
-func isFirstArgument(s *flow.Step) bool {
+func isFirstArgument(s *valueflow.Step) bool {
 	return s.From == nil || s.From.Value.Op != ir.Index || s.From.Value.Args[1].IsZero()
 }
 
 // isDescriptorArgument reports whether a step is the first argument of an intercepted call, and the program takes that for a descriptor.
-func (t *tracer) isDescriptorArgument(s *flow.Step) bool {
+func (t *tracer) isDescriptorArgument(s *valueflow.Step) bool {
 	if !isFirstArgument(s) {
 		return false
 	}
-	if singlesOutSocketCall(s.Value) || s.Passes(func(step *flow.Step) bool {
+	if singlesOutSocketCall(s.Value) || s.Passes(func(step *valueflow.Step) bool {
 		return words.FD.In(roles.Names(step)...) || sockets.In(step.Value.Name()) && step.Value.Type.Kind == ir.Int
 	}) {
 		return true
 	}
 	return slices.ContainsFunc(t.Calls(model.UseFD), func(call *program.Value) bool {
-		fd := flow.Ref{Value: call.Operand(call.Symbol.Row(model.UseFD).Subject)}
-		return t.Find(flow.Query{Ascend: true}, fd, func(step *flow.Step) bool {
+		fd := valueflow.Ref{Value: call.Operand(call.Symbol.Row(model.UseFD).Subject)}
+		return t.Find(valueflow.Query{Ascend: true}, fd, func(step *valueflow.Step) bool {
 			return step.Value.Symbol == s.Value.Symbol && step.Value.Func() == s.Value.Func() && isFirstArgument(step)
 		}) != nil
 	})

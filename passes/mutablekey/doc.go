@@ -7,7 +7,7 @@
 // then asks where their keys come from.
 package mutablekey
 
-import "github.com/policylint/policylint/internal/engine"
+import "github.com/policylint/policylint/internal/host/analyzer"
 
 const doc = `check that no decision is keyed by a name that the tool can change
 
@@ -16,4 +16,4 @@ name must not select a sandbox's rules, select a cached verdict or override a
 verdict. Run "policylint explain RULE" for the reason and remedy of a rule.`
 
 // Analyzer reports key-fd, key-pid, key-cwd, key-env and key-name.
-var Analyzer = engine.NewAnalyzer("mutablekey", doc, checkKeys)
+var Analyzer = analyzer.NewAnalyzer("mutablekey", doc, checkKeys)

@@ -3,9 +3,9 @@ package mutablekey
 import (
 	"fmt"
 
-	"github.com/policylint/policylint/internal/finding"
-	"github.com/policylint/policylint/internal/flow"
+	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/model"
+	"github.com/policylint/policylint/internal/rule/finding"
 )
 
 // checkKernelKeys judges the keys of BPF maps that filter, where the kernel makes the decision.
@@ -17,11 +17,11 @@ func (x *search) checkKernelKeys() {
 		if key == nil || !isKernelMap {
 			continue
 		}
-		name, _, filters := x.FilterMap(flow.Ref{Value: handle})
+		name, _, filters := x.FilterMap(valueflow.Ref{Value: handle})
 		if !filters {
 			continue
 		}
-		origins := x.trace(flow.Ref{Value: key}).origins
+		origins := x.trace(valueflow.Ref{Value: key}).origins
 		if len(origins) == 0 {
 			continue
 		}

@@ -3,25 +3,25 @@ package mutablekey
 import (
 	"slices"
 
-	"github.com/policylint/policylint/internal/flow"
+	"github.com/policylint/policylint/internal/analysis/program"
+	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/ir"
 	"github.com/policylint/policylint/internal/model"
-	"github.com/policylint/policylint/internal/program"
 	"github.com/policylint/policylint/internal/roles"
-	"github.com/policylint/policylint/internal/words"
+	"github.com/policylint/policylint/internal/roles/words"
 )
 
 // mutableKey returns the operand of a test that is a mutable name, unless the test only asks whether it is there.
-func (x *search) mutableKey(s *flow.Step, test roles.Test, u use) (flow.Ref, *origin) {
+func (x *search) mutableKey(s *valueflow.Step, test roles.Test, u use) (valueflow.Ref, *origin) {
 	if test.Table != nil {
 		return x.keyOfLookup(s, test)
 	}
 	return x.keyOfComparison(s, test.Sides, u)
 }
 
-func (x *search) keyOfLookup(s *flow.Step, test roles.Test) (flow.Ref, *origin) {
+func (x *search) keyOfLookup(s *valueflow.Step, test roles.Test) (valueflow.Ref, *origin) {
 	if elem := test.Table.Type.Elem; elem != nil && elem.In(model.File, model.Connection, model.Memory) {
-		return flow.Ref{}, nil // a table of open handles holds no verdict
+		return valueflow.Ref{}, nil // a table of open handles holds no verdict
 	}
 	key := s.With(test.Key)
 	origins := x.trace(key).origins
@@ -31,13 +31,13 @@ func (x *search) keyOfLookup(s *flow.Step, test roles.Test) (flow.Ref, *origin) 
 		origins = x.trace(key).origins
 	}
 	if len(origins) == 0 || test.Table.Type.Kind == ir.String {
-		return flow.Ref{}, nil
+		return valueflow.Ref{}, nil
 	}
 	return key, origins[0]
 }
 
-func (x *search) keyOfComparison(s *flow.Step, sides []*program.Value, u use) (flow.Ref, *origin) {
-	var key flow.Ref
+func (x *search) keyOfComparison(s *valueflow.Step, sides []*program.Value, u use) (valueflow.Ref, *origin) {
+	var key valueflow.Ref
 	var found []*origin // one for each mutable side, that of key first
 	ownPID, withArgument := false, false
 	for i, side := range sides {
@@ -47,7 +47,7 @@ func (x *search) keyOfComparison(s *flow.Step, sides []*program.Value, u use) (f
 		}
 		isSubject := x.subjects[side] && x.subjects[x.Argument(s.With(side)).Value]
 		if p.isArgument || isSubject && len(p.origins) > 0 && p.origins[0].kind == keyCwd {
-			return flow.Ref{}, nil // it is what is judged
+			return valueflow.Ref{}, nil // it is what is judged
 		}
 		ownPID = ownPID || p.ownPID
 		switch {
@@ -61,27 +61,27 @@ func (x *search) keyOfComparison(s *flow.Step, sides []*program.Value, u use) (f
 	}
 	switch {
 	case len(found) == 0, found[0].kind == keyPID && ownPID:
-		return flow.Ref{}, nil
+		return valueflow.Ref{}, nil
 	case len(found) == 1 && found[0].kind == keyPID && withArgument:
-		return flow.Ref{}, nil // it asks whether the call names its own caller, and remembers nothing
+		return valueflow.Ref{}, nil // it asks whether the call names its own caller, and remembers nothing
 	case len(found) > 1 && found[0].isClaimed != found[1].isClaimed && !found[1].Distant && u != overridesVerdict:
-		return flow.Ref{}, nil // a claim is checked against the truth
+		return valueflow.Ref{}, nil // a claim is checked against the truth
 	case isPresenceTest(s.Value, found[0].kind) && (found[0].kind.isNumber || !x.actsDirectly(s, u, found[0])):
-		return flow.Ref{}, nil
+		return valueflow.Ref{}, nil
 	}
 	return key, found[0]
 }
 
 // mutablePath returns the path of a file that rules are read from for a request, if that is made of a mutable name.
-func (x *search) mutablePath(s *flow.Step) (flow.Ref, *origin) {
+func (x *search) mutablePath(s *valueflow.Step) (valueflow.Ref, *origin) {
 	row := x.Row(s.Site(), s.Frame, model.ReadFile, model.Open)
-	if row == nil || s.Distant || s.Turns > 0 || !x.LeadsToDecision(flow.Outermost(s.Ref).Func()) {
-		return flow.Ref{}, nil
+	if row == nil || s.Distant || s.Turns > 0 || !x.LeadsToDecision(valueflow.Outermost(s.Ref).Func()) {
+		return valueflow.Ref{}, nil
 	}
 	path := s.With(s.Site().Operand(row.Subject))
 	origins := x.trace(path).origins
 	if len(origins) == 0 || slices.ContainsFunc(x.Texts(path), procPath.MatchString) {
-		return flow.Ref{}, nil
+		return valueflow.Ref{}, nil
 	}
 	return path, origins[0]
 }
@@ -100,7 +100,7 @@ func isPresenceTest(test *program.Value, k *kind) bool {
 }
 
 // actsDirectly reports whether the mere presence or content of the value at a step lets a request through or makes the rules.
-func (x *search) actsDirectly(s *flow.Step, u use, o *origin) bool {
+func (x *search) actsDirectly(s *valueflow.Step, u use, o *origin) bool {
 	// Nobody asks whether their own variable is set, while deciding, just to refuse if it is not.
 	if u == decidesVerdict && !(o.isOwn && o.kind == keyEnv && s.Turns == 0) {
 		return false
@@ -111,13 +111,13 @@ func (x *search) actsDirectly(s *flow.Step, u use, o *origin) bool {
 			return false
 		}
 	}
-	return !s.Passes(func(step *flow.Step) bool {
-		return step.Via == flow.Selects || step.Via == flow.Decides && u == selectsRules && (step.Chosen == nil || refusesOneWay(step))
+	return !s.Passes(func(step *valueflow.Step) bool {
+		return step.Via == valueflow.Selects || step.Via == valueflow.Decides && u == selectsRules && (step.Chosen == nil || refusesOneWay(step))
 	})
 }
 
 // refusesOneWay reports whether one way out of a branch gives up, so that the branch chooses between no two sets of rules.
-func refusesOneWay(s *flow.Step) bool {
+func refusesOneWay(s *valueflow.Step) bool {
 	return slices.ContainsFunc(s.Edge.From.Succs, func(b *program.Block) bool {
 		last := b.Last()
 		if last == nil || last.Op != ir.Return || len(last.Args) == 0 {
@@ -128,9 +128,9 @@ func refusesOneWay(s *flow.Step) bool {
 	})
 }
 
-func placeOfDirectUse(s *flow.Step) *flow.Step {
+func placeOfDirectUse(s *valueflow.Step) *valueflow.Step {
 	for _, step := range s.Chain() {
-		if step.Via == flow.Decides {
+		if step.Via == valueflow.Decides {
 			return step
 		}
 	}

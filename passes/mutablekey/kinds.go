@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/policylint/policylint/internal/model"
-	"github.com/policylint/policylint/internal/words"
+	"github.com/policylint/policylint/internal/roles/words"
 )
 
 // A kind is one sort of mutable name, and the rule that reports it.

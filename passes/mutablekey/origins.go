@@ -4,16 +4,16 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/policylint/policylint/internal/check"
-	"github.com/policylint/policylint/internal/flow"
+	"github.com/policylint/policylint/internal/analysis/program"
+	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/ir"
 	"github.com/policylint/policylint/internal/model"
-	"github.com/policylint/policylint/internal/program"
+	"github.com/policylint/policylint/internal/rule/check"
 )
 
 // An origin is where a mutable name enters the program.
 type origin struct {
-	*flow.Step
+	*valueflow.Step
 	kind      *kind
 	isOwn     bool // it is the runtime's own, read while deciding
 	isClaimed bool // a request says so of its sender
@@ -23,7 +23,7 @@ type origin struct {
 // A provenance is all that is known of where a key comes from.
 type provenance struct {
 	origins       []*origin
-	firstArgument *flow.Step // of an intercepted call; it may or may not be a descriptor
+	firstArgument *valueflow.Step // of an intercepted call; it may or may not be a descriptor
 	ownPID        bool
 	isArgument    bool // it is read from the tool's memory, and so is what is judged
 	reaped        bool // it comes from wait, in a tracer
@@ -36,7 +36,7 @@ func (p *provenance) isEmpty() bool {
 
 type tracer struct {
 	*check.Subject
-	known    map[flow.Ref]provenance
+	known    map[valueflow.Ref]provenance
 	clean    map[place]bool          // what earlier traces found to lead to nothing
 	files    map[*program.Value]bool // whether a decoder's input is a file
 	procs    map[*program.Package]bool
@@ -47,7 +47,7 @@ type tracer struct {
 func newTracer(s *check.Subject) *tracer {
 	return &tracer{
 		Subject:  s,
-		known:    map[flow.Ref]provenance{},
+		known:    map[valueflow.Ref]provenance{},
 		clean:    map[place]bool{},
 		files:    map[*program.Value]bool{},
 		procs:    map[*program.Package]bool{},
@@ -58,8 +58,8 @@ func newTracer(s *check.Subject) *tracer {
 
 // A place is a step, as nearly as a walk tells steps apart.
 type place struct {
-	site    flow.Site
-	path    *flow.Path
+	site    valueflow.Site
+	path    *valueflow.Path
 	distant bool
 }
 
@@ -73,15 +73,15 @@ const maxKeyHops = 3
 const excuseRadius = 500
 
 // trace returns the mutable names that a key is made of.
-func (t *tracer) trace(key flow.Ref) provenance {
+func (t *tracer) trace(key valueflow.Ref) provenance {
 	if p, ok := t.known[key]; ok || key.Value.Op == ir.Const {
 		return p
 	}
 	var p provenance
 	var visited []place
 	further := 0
-	t.Walk(flow.Query{Derive: true, Heap: true, Ascend: true, Coarse: true, Radius: keyRadius, Visit: func(s *flow.Step) bool {
-		at := place{flow.SiteOf(s.Ref), s.Path, s.Distant}
+	t.Walk(valueflow.Query{Derive: true, Heap: true, Ascend: true, Coarse: true, Radius: keyRadius, Visit: func(s *valueflow.Step) bool {
+		at := place{valueflow.SiteOf(s.Ref), s.Path, s.Distant}
 		if len(p.origins) > 0 {
 			further++
 		}
@@ -108,7 +108,7 @@ func (t *tracer) trace(key flow.Ref) provenance {
 }
 
 // noteCircumstances notes what else a step brings into a key.
-func (t *tracer) noteCircumstances(p *provenance, s *flow.Step) {
+func (t *tracer) noteCircumstances(p *provenance, s *valueflow.Step) {
 	v, source := s.Value, t.SourceOf(s)
 	isStartTime := v.Op == ir.Field && v.Type.Deref().Kind == ir.Int && strings.EqualFold(v.Symbol.Base(), "starttime")
 	p.timed = p.timed || source == model.StartTime || isStartTime
@@ -140,7 +140,7 @@ func (t *tracer) joinsArgument(o *origin) bool {
 	for s.Frame != nil && s.From != nil {
 		s = s.From
 	}
-	return t.Find(flow.Query{Derive: true, Radius: keyRadius}, s.Ref, t.ReadsToolMemory) != nil
+	return t.Find(valueflow.Query{Derive: true, Radius: keyRadius}, s.Ref, t.ReadsToolMemory) != nil
 }
 
 func boolRank(b bool) int {
@@ -154,8 +154,8 @@ func boolRank(b bool) int {
 var pure = []string{"builtin", "fmt", "strconv", "strings", "bytes", "slices", "encoding", "hash", "crypto", "path", "math", "sync", "cmp", "unique"}
 
 // isImpure reports whether a step is an argument to a library call that may do anything with it.
-func isImpure(s *flow.Step) bool {
-	if s.Via != flow.Computed || !s.From.Site().IsCall() {
+func isImpure(s *valueflow.Step) bool {
+	if s.Via != valueflow.Computed || !s.From.Site().IsCall() {
 		return false
 	}
 	call := s.From.Site()
@@ -168,15 +168,15 @@ func isImpure(s *flow.Step) bool {
 
 // carries reports whether the value at a step is still, in some form, the value that it feeds.
 // What the kernel says of a pid or reads from a descriptor is not that number.
-func (t *tracer) carries(s *flow.Step) bool {
+func (t *tracer) carries(s *valueflow.Step) bool {
 	if s.IsFailure() || s.Value.IsBuiltin("len") {
 		return false
 	}
-	if s.Via == flow.Computed && s.From.IsOutput() && s.From.Write.Row.Effect == model.Decode {
+	if s.Via == valueflow.Computed && s.From.IsOutput() && s.From.Write.Row.Effect == model.Decode {
 		return false // a decoded field is judged by its name
 	}
 	// A whole object that is formatted or compared stands for its identity, not for all that it can reach.
-	if t := s.Value.Type; s.Path == nil && s.Via == flow.Computed && t.Kind == ir.Pointer && t.Elem.Kind == ir.Struct && !t.IsLibrary() {
+	if t := s.Value.Type; s.Path == nil && s.Via == valueflow.Computed && t.Kind == ir.Pointer && t.Elem.Kind == ir.Struct && !t.IsLibrary() {
 		return false
 	}
 	if s.Within && s.Changed && s.Distant && s.From.Passes(isObjectPointer) {
@@ -186,13 +186,13 @@ func (t *tracer) carries(s *flow.Step) bool {
 }
 
 // isObjectPointer reports whether a step is the whole of a struct that was made elsewhere.
-func isObjectPointer(s *flow.Step) bool {
+func isObjectPointer(s *valueflow.Step) bool {
 	v := s.Value
 	return s.Path == nil && v.Type.Kind == ir.Pointer && len(v.Type.Elem.Fields) > 0 && v.Op != ir.Alloc && v.Mode&ir.Address == 0
 }
 
 // originAt returns the mutable name that a step brings in, and whether the key's history ends there.
-func (t *tracer) originAt(s *flow.Step) (o *origin, stop bool) {
+func (t *tracer) originAt(s *valueflow.Step) (o *origin, stop bool) {
 	source := t.SourceOf(s)
 	switch {
 	case source != model.FD:

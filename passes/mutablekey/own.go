@@ -3,23 +3,23 @@ package mutablekey
 import (
 	"slices"
 
-	"github.com/policylint/policylint/internal/flow"
+	"github.com/policylint/policylint/internal/analysis/program"
+	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/ir"
 	"github.com/policylint/policylint/internal/model"
-	"github.com/policylint/policylint/internal/program"
-	"github.com/policylint/policylint/internal/words"
+	"github.com/policylint/policylint/internal/roles/words"
 )
 
 // isWhileDeciding reports whether the runtime reads its own state anew for a request.
-func (t *tracer) isWhileDeciding(s *flow.Step) bool {
-	top := flow.Outermost(s.Ref)
+func (t *tracer) isWhileDeciding(s *valueflow.Step) bool {
+	top := valueflow.Outermost(s.Ref)
 	fn := top.Func()
 	switch {
 	case isReadOnce(s), !t.LeadsToDecision(fn):
 		return false
 	case words.Creating.Starts(fn.Name()) && !slices.ContainsFunc(fn.Values, t.Passes):
 		return false
-	case !t.steering[fn] && (s.Passes((*flow.Step).IsFieldStore) || s.Ascents > maxOwnAscents):
+	case !t.steering[fn] && (s.Passes((*valueflow.Step).IsFieldStore) || s.Ascents > maxOwnAscents):
 		return false
 	case t.IsLive(top):
 		return !slices.ContainsFunc(fn.Values, func(v *program.Value) bool { return t.StartsTool(v) && top.Precedes(v) })
@@ -32,8 +32,8 @@ func (t *tracer) isWhileDeciding(s *flow.Step) bool {
 const maxOwnAscents = 2
 
 // isReadOnce reports whether a value is kept, in a field or by sync.Once, on its way to the verdict.
-func isReadOnce(s *flow.Step) bool {
-	isKept := func(on *flow.Step) bool { return on.IsOutput() || on.IsFieldStore() && !on.Write.IsLocal() }
+func isReadOnce(s *valueflow.Step) bool {
+	isKept := func(on *valueflow.Step) bool { return on.IsOutput() || on.IsFieldStore() && !on.Write.IsLocal() }
 	runsOnce := func(call *program.Value) bool { return call.IsOpaque() && call.Timing() == model.Once }
 	return s.Distant || s.Passes(isKept) || slices.ContainsFunc(s.Frame.Calls(), runsOnce)
 }

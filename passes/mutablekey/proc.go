@@ -5,15 +5,15 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/policylint/policylint/internal/flow"
+	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/roles"
-	"github.com/policylint/policylint/internal/words"
+	"github.com/policylint/policylint/internal/roles/words"
 )
 
 var procPath = regexp.MustCompile(`^/proc/(self|thread-self|[^/]*‹[^/]*)/(?:task/[^/]*/)?([a-z]+)`)
 
 // procFile returns the name that a file under /proc gives away.
-func (t *tracer) procFile(s *flow.Step, path flow.Ref) *origin {
+func (t *tracer) procFile(s *valueflow.Step, path valueflow.Ref) *origin {
 	if !t.mentionsProc(s) {
 		return nil
 	}
@@ -35,8 +35,8 @@ func (t *tracer) procFile(s *flow.Step, path flow.Ref) *origin {
 }
 
 // mentionsProc reports whether a package on the way to a step spells a path under /proc. Most files lie elsewhere.
-func (t *tracer) mentionsProc(s *flow.Step) bool {
-	return slices.ContainsFunc(flow.Stack(s.Ref), func(ref flow.Ref) bool {
+func (t *tracer) mentionsProc(s *valueflow.Step) bool {
+	return slices.ContainsFunc(valueflow.Stack(s.Ref), func(ref valueflow.Ref) bool {
 		pkg := ref.Value.Func().Pkg
 		mentions, known := t.procs[pkg]
 		if !known {
@@ -51,7 +51,7 @@ func (t *tracer) mentionsProc(s *flow.Step) bool {
 const maxProcDepth = 6
 
 // keyIn returns the kind of name in a file. The stat and status files hold several, so what is done with them decides.
-func keyIn(s *flow.Step, file string) *kind {
+func keyIn(s *valueflow.Step, file string) *kind {
 	for _, k := range kinds {
 		if slices.Contains(k.procFile, file) {
 			return k

@@ -4,15 +4,15 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/policylint/policylint/internal/check"
-	"github.com/policylint/policylint/internal/finding"
-	"github.com/policylint/policylint/internal/flow"
-	"github.com/policylint/policylint/internal/program"
+	"github.com/policylint/policylint/internal/analysis/program"
+	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/roles"
+	"github.com/policylint/policylint/internal/rule/check"
+	"github.com/policylint/policylint/internal/rule/finding"
 )
 
-func (x *search) report(s *flow.Step, test roles.Test, key flow.Ref, o *origin, u use, d *roles.Decision) {
-	source := cause{kind: o.kind, value: o.Site(), decision: d, inDecision: flow.Outermost(s.Ref).Func() == d.Func}
+func (x *search) report(s *valueflow.Step, test roles.Test, key valueflow.Ref, o *origin, u use, d *roles.Decision) {
+	source := cause{kind: o.kind, value: o.Site(), decision: d, inDecision: valueflow.Outermost(s.Ref).Func() == d.Func}
 	c := cause{kind: o.kind, value: o.Site(), inDecision: source.inDecision}
 	if test.Table != nil {
 		place := x.PlaceOf(test.Table)

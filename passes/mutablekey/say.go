@@ -1,11 +1,11 @@
 package mutablekey
 
 import (
-	"github.com/policylint/policylint/internal/flow"
+	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/ir"
 	"github.com/policylint/policylint/internal/model"
 	"github.com/policylint/policylint/internal/roles"
-	"github.com/policylint/policylint/internal/words"
+	"github.com/policylint/policylint/internal/roles/words"
 )
 
 const (
@@ -23,52 +23,52 @@ const (
 )
 
 // hasSay keeps the walk to what steers a verdict, and away from how the destination was obtained or the rules first built.
-func (x *search) hasSay(s *flow.Step, u use) bool {
+func (x *search) hasSay(s *valueflow.Step, u use) bool {
 	if isTooFar(s) || !x.steers(s, u) || x.endsAt(s) {
 		return false
 	}
-	if s.Via == flow.Same || s.Via == flow.Stored {
+	if s.Via == valueflow.Same || s.Via == valueflow.Stored {
 		return true
 	}
-	top := flow.Outermost(s.Ref)
+	top := valueflow.Outermost(s.Ref)
 	fn := top.Func()
-	return x.IsLive(top) || x.LeadsToDecision(fn) && !fn.IsStart() || fn.IsExported() && s.Via == flow.Selects
+	return x.IsLive(top) || x.LeadsToDecision(fn) && !fn.IsStart() || fn.IsExported() && s.Via == valueflow.Selects
 }
 
-func isTooFar(s *flow.Step) bool {
+func isTooFar(s *valueflow.Step) bool {
 	switch {
 	case s.Hops > maxHops, s.Turns > maxTurns:
 		return true
-	case s.Ascents > maxAscents && (s.Via != flow.Same || s.Write != nil):
+	case s.Ascents > maxAscents && (s.Via != valueflow.Same || s.Write != nil):
 		return true
 	case s.IsFailure() && s.Frame != nil && s.Frame.Depth > maxErrorDepth:
 		return true
 	}
 	// It is some detail of an entry, behind a branch or a key.
-	return s.Turns > 0 && s.Changed && s.Path.Len() > 2 && s.Path.Has(flow.Elem)
+	return s.Turns > 0 && s.Changed && s.Path.Len() > 2 && s.Path.Has(valueflow.Elem)
 }
 
 // steers judges the way by which a step feeds the one that it was reached from.
-func (x *search) steers(s *flow.Step, u use) bool {
+func (x *search) steers(s *valueflow.Step, u use) bool {
 	if s.Within && !roles.CarriesVerdict(s) && !x.rules[s.Value] && (u != selectsRules || s.IsFieldStore()) {
 		return false
 	}
 	switch s.Via {
-	case flow.Decides:
+	case valueflow.Decides:
 		choosesDetail := s.Turns > 1 && s.From.Path.LastField() != nil
 		return !choosesDetail && isChoice(s.From) && x.Matters(s)
-	case flow.Computed:
+	case valueflow.Computed:
 		return x.feeds(s, u)
-	case flow.Stored:
+	case valueflow.Stored:
 		fn := s.Write.At.Func()
-		isEntry := s.Write.Path.Has(flow.Elem) || s.Write.Path.Has(flow.Key)
+		isEntry := s.Write.Path.Has(valueflow.Elem) || s.Write.Path.Has(valueflow.Key)
 		return !isEntry && (x.IsLive(s.Write.At) || fn.IsExported()) && !words.Constructing.Starts(fn.Name())
 	}
 	return true
 }
 
 // endsAt reports whether a step is a library's failure, a connection, another decision's verdict or the destination.
-func (x *search) endsAt(s *flow.Step) bool {
+func (x *search) endsAt(s *valueflow.Step) bool {
 	v, call := s.Value, s.Site()
 	switch {
 	case s.IsFailure() && call.IsOpaque() && len(call.Targets()) == 0 && x.Row(call, nil, model.Lookup) == nil:
@@ -82,16 +82,16 @@ func (x *search) endsAt(s *flow.Step) bool {
 }
 
 // isChoice reports whether what branches choose at a step is a verdict, a key or a set of rules, and not some detail of parsing.
-func isChoice(s *flow.Step) bool {
+func isChoice(s *valueflow.Step) bool {
 	t := s.Value.Type
 	if t.Kind == ir.String || t.Kind == ir.Int {
-		return t.Symbol != nil || s.From == nil || s.Via == flow.Selects || s.From.Via == flow.Selects || s.Via == flow.Computed && s.From.Value.Op == ir.Binary
+		return t.Symbol != nil || s.From == nil || s.Via == valueflow.Selects || s.From.Via == valueflow.Selects || s.Via == valueflow.Computed && s.From.Value.Op == ir.Binary
 	}
-	return !s.Distant || t.Deref().Kind == ir.Bool || s.Via == flow.Stored
+	return !s.Distant || t.Deref().Kind == ir.Bool || s.Via == valueflow.Stored
 }
 
 // feeds reports whether a computed value is a verdict, or goes to make the rules or a flag.
-func (x *search) feeds(s *flow.Step, u use) bool {
+func (x *search) feeds(s *valueflow.Step, u use) bool {
 	if roles.CarriesVerdict(s) {
 		return true
 	}

@@ -1,10 +1,10 @@
 package mutablekey
 
 import (
-	"github.com/policylint/policylint/internal/check"
-	"github.com/policylint/policylint/internal/flow"
-	"github.com/policylint/policylint/internal/program"
+	"github.com/policylint/policylint/internal/analysis/program"
+	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/roles"
+	"github.com/policylint/policylint/internal/rule/check"
 )
 
 // A search goes back from the verdicts to the lookups and comparisons that have a say in them.
@@ -30,9 +30,9 @@ func checkKeys(s *check.Subject) {
 	for _, lever := range s.Levers() {
 		x.steering[lever.Value.Func()] = true
 		if lever.Bypasses || lever.Overrules {
-			overrides.add(flow.Ref{Value: lever.Value}, lever.Decision)
+			overrides.add(valueflow.Ref{Value: lever.Value}, lever.Decision)
 		} else {
-			others.add(flow.Ref{Value: lever.Value}, lever.Decision)
+			others.add(valueflow.Ref{Value: lever.Value}, lever.Decision)
 		}
 	}
 	for _, d := range s.Decisions {
@@ -51,18 +51,20 @@ func checkKeys(s *check.Subject) {
 }
 
 type starts struct {
-	refs      []flow.Ref
-	decisions map[flow.Ref]*roles.Decision
+	refs      []valueflow.Ref
+	decisions map[valueflow.Ref]*roles.Decision
 }
 
-func (s *starts) add(ref flow.Ref, d *roles.Decision) {
+func (s *starts) add(ref valueflow.Ref, d *roles.Decision) {
 	if s.decisions == nil {
-		s.decisions = map[flow.Ref]*roles.Decision{}
+		s.decisions = map[valueflow.Ref]*roles.Decision{}
 	}
 	s.refs, s.decisions[ref] = append(s.refs, ref), d
 }
 
-func (s *starts) decisionOf(step *flow.Step) *roles.Decision { return s.decisions[step.Start().Ref] }
+func (s *starts) decisionOf(step *valueflow.Step) *roles.Decision {
+	return s.decisions[step.Start().Ref]
+}
 
 // A use is what a key does to a decision.
 type use string
@@ -74,11 +76,11 @@ const (
 )
 
 func (x *search) walk(from starts, u use) {
-	keyed := map[*flow.Step]bool{}
-	q := flow.Query{Derive: true, Keys: true, Control: true, Heap: true, Ascend: true, Coarse: true}
+	keyed := map[*valueflow.Step]bool{}
+	q := valueflow.Query{Derive: true, Keys: true, Control: true, Heap: true, Ascend: true, Coarse: true}
 	q.Radius = (len(from.refs) + spareStarts) * radiusPerStart
-	q.Visit = func(s *flow.Step) bool {
-		if keyed[s.From] && s.Via != flow.Same || !x.hasSay(s, u) {
+	q.Visit = func(s *valueflow.Step) bool {
+		if keyed[s.From] && s.Via != valueflow.Same || !x.hasSay(s, u) {
 			return false
 		}
 		if test, ok := x.TestAt(s.Ref); ok && !s.IsOutput() && s.Ascents <= 2*maxAscents {

@@ -1,0 +1,53 @@
+package valueflow
+
+import (
+	"slices"
+
+	"github.com/policylint/policylint/internal/analysis/program"
+)
+
+// A Site identifies an instruction in a call stack, as nearly as searches tell stacks apart.
+type Site struct {
+	value  *program.Value
+	recent int32
+}
+
+// MaxContexts is how many ways from one entry point to one function are told apart. The rest would repeat them.
+const MaxContexts = 32
+
+// SiteOf returns the site of ref.
+func SiteOf(ref Ref) Site { return Site{ref.Value, ref.Frame.Recent()} }
+
+// Stack returns the calls that lead to ref, outermost first, and then ref itself.
+func Stack(ref Ref) []Ref {
+	stack := []Ref{ref}
+	for f := ref.Frame; f != nil; f = f.Caller {
+		stack = append(stack, Ref{Value: f.Call, Frame: f.Caller})
+	}
+	slices.Reverse(stack)
+	return stack
+}
+
+// Precedes reports whether a can run before b, where both lie below the same entry point.
+func Precedes(a, b Ref) bool {
+	x, y := Diverge(a, b)
+	return x.Value.Func() == y.Value.Func() && x.Value.Precedes(y.Value)
+}
+
+// Diverge returns the instructions at which the call stacks of a and b part.
+func Diverge(a, b Ref) (x, y Ref) {
+	as, bs := Stack(a), Stack(b)
+	i := 0
+	for i < len(as)-1 && i < len(bs)-1 && as[i].Value == bs[i].Value && as[i+1].Value.Func() == bs[i+1].Value.Func() {
+		i++
+	}
+	return as[i], bs[i]
+}
+
+// Outermost returns the first instruction of the stack of ref.
+func Outermost(ref Ref) *program.Value {
+	for f := ref.Frame; f != nil; f = f.Caller {
+		ref.Value = f.Call
+	}
+	return ref.Value
+}

@@ -1,0 +1,114 @@
+package valueflow
+
+import (
+	"cmp"
+	"math"
+
+	"github.com/policylint/policylint/internal/analysis/program"
+)
+
+// A Ref is a part of a value, in a call stack.
+type Ref struct {
+	Value *program.Value
+	Frame *program.Frame
+	Path  *Path
+}
+
+// With returns a Ref to another value of the same function.
+func (r Ref) With(v *program.Value) Ref { return Ref{Value: v, Frame: r.Frame} }
+
+// Arg returns a Ref to an operand of the value.
+func (r Ref) Arg(i int) Ref { return r.With(r.Value.Args[i]) }
+
+// A Via says how a step feeds the one that it was reached from.
+type Via uint8
+
+const (
+	Same     Via = iota // it is that value, or holds it
+	Computed            // that value is computed from it
+	Selects             // it is the key of a lookup
+	Decides             // it is a condition that chooses the value
+	Stored              // another part of the program stores it where that value is loaded
+)
+
+// A Step is a Ref that a walk has reached.
+type Step struct {
+	Ref
+	From  *Step // nil at the start
+	Via   Via
+	Write *Write // the write that stores this value; for a library's write, Value is the call
+
+	// With Decides: taking Edge leads to Chosen, which is nil if further branches lie between.
+	Edge   program.Edge
+	Chosen *program.Value
+
+	Within  bool  // it is stored within the value of interest, not as that value
+	Ascents uint8 // how often the way here went on to every caller
+	Turns   uint8 // how many branches and keys lie on the way here
+	Hops    uint8 // how many steps on the way here were Stored
+	Distant bool  // some were
+	Changed bool  // some step on the way here was not the very same value
+
+	start   *Step
+	read    *program.Value // the instruction of this function that reads the value
+	effects bool           // only what the function writes through the value is of interest
+}
+
+// IsOutput reports whether the step is a library call that fills one of its arguments.
+func (s *Step) IsOutput() bool { return s.Write != nil && s.Write.Row != nil && s.Value == s.Write.At }
+
+// next prepares the step from s to ref.
+func (s *Step) next(via Via, ref Ref) Step {
+	hops := s.Hops
+	if via == Stored && hops < math.MaxUint8 {
+		hops++
+	}
+	turns := s.Turns
+	if (via == Decides || via == Selects) && turns < math.MaxUint8 {
+		turns++
+	}
+	return Step{
+		Ref: ref, From: s, Via: via,
+		Ascents: s.Ascents, Turns: turns, Hops: hops, Distant: hops > 0,
+		Changed: s.Changed || via != Same && via != Stored,
+		start:   s.Start(), read: s.read,
+	}
+}
+
+// Chain returns the steps from s back to the start of its walk, which is the order in which data flows.
+func (s *Step) Chain() []*Step {
+	var chain []*Step
+	for ; s != nil; s = s.From {
+		chain = append(chain, s)
+	}
+	return chain
+}
+
+// Passes reports whether s, or a step on the way to it, satisfies match.
+func (s *Step) Passes(match func(*Step) bool) bool {
+	for s != nil && !match(s) {
+		s = s.From
+	}
+	return s != nil
+}
+
+// Start returns the step at which the walk that reached s began.
+func (s *Step) Start() *Step {
+	return cmp.Or(s.start, s)
+}
+
+// Reader returns the instruction that takes the value on towards the start of the walk, if it is known.
+func (s *Step) Reader() *program.Value { return s.read }
+
+// Site returns the instruction that makes an origin: for a result, its call.
+func (s *Step) Site() *program.Value {
+	site, _ := s.Value.Source()
+	return site
+}
+
+// IsFieldStore reports whether the step is a value that is stored in, or below, a field.
+func (s *Step) IsFieldStore() bool { return s.Write != nil && s.Write.Path.LastField() != nil }
+
+// IsFailure reports whether the step is an error, which says nothing of the data beside it.
+// A call that fills an argument stands for that data, whatever it returns.
+func (s *Step) IsFailure() bool { return s.Value.Type.IsError() && !s.IsOutput() }

@@ -1,0 +1,88 @@
+package analyzer
+
+import (
+	"fmt"
+	"go/ast"
+	"slices"
+
+	"golang.org/x/tools/go/analysis"
+
+	"github.com/policylint/policylint/internal/ir"
+)
+
+// A program is the fact that a package and its first-party imports consist of
+// these members. It repeats the facts of the imports, because go vet hands an
+// analyzer only those of direct ones. A dependency's program is empty.
+type program struct {
+	Members  []member // by rank, so the package itself is last
+	Reported []Site   // sorted
+	Failure  string   // why the package could not be lowered
+}
+
+// A member is a unit, and where it was when it was lowered.
+type member struct {
+	Unit   *Unit
+	Depth  int
+	Module string
+	Dir    string // may be stale, if the fact comes from a cache
+}
+
+func (*program) AFact() {}
+
+func (p *program) String() string { return fmt.Sprintf("program(%d packages)", len(p.Members)) }
+
+func (m member) rank() Rank { return Rank{m.Depth, m.Unit.Path} }
+
+func (p *program) root() member { return p.Members[len(p.Members)-1] }
+
+// assemble fills p from the facts of the imports and from files, which are some of those of pass.
+func (p *program) assemble(pass *analysis.Pass, files []*ast.File) (err error) {
+	defer recoverInto(&err)
+	pkg, info, err := typesOf(pass, files)
+	if err != nil {
+		return err
+	}
+	self := member{Module: modulePath(pass), Dir: packageDir(pass)}
+	for _, imported := range pkg.Imports() {
+		var q program
+		switch {
+		case !pass.ImportPackageFact(imported, &q) && needsFact(pass, imported.Path()):
+			return fmt.Errorf("the import %s has not been analysed: the driver gave no fact for it", imported.Path())
+		case q.Failure != "":
+			return fmt.Errorf("import %s: %s", imported.Path(), q.Failure)
+		case len(q.Members) > 0:
+			self.Depth = max(self.Depth, q.root().Depth+1)
+			p.Members = append(p.Members, q.Members...)
+			p.Reported = append(p.Reported, q.Reported...)
+		}
+	}
+	if self.Unit, err = Lower(pass.Fset, files, pkg, info); err != nil {
+		return err
+	}
+	slices.SortFunc(p.Members, func(a, b member) int { return a.rank().Compare(b.rank()) })
+	p.Members = slices.CompactFunc(p.Members, func(a, b member) bool { return a.rank() == b.rank() })
+	p.Members = append(p.Members, self)
+	slices.SortFunc(p.Reported, Site.Compare)
+	p.Reported = slices.Compact(p.Reported)
+	return nil
+}
+
+func (p *program) decode() ([]*ir.Package, error) {
+	pkgs := make([]*ir.Package, len(p.Members))
+	for i, m := range p.Members {
+		var err error
+		if pkgs[i], err = ir.Decode(m.Unit.IR); err != nil {
+			return nil, fmt.Errorf("%s: %w", m.Unit.Path, err)
+		}
+	}
+	return pkgs, nil
+}
+
+// claim notes that site is reported, and says whether it was not before.
+func (p *program) claim(site Site) bool {
+	i, reported := slices.BinarySearchFunc(p.Reported, site, Site.Compare)
+	if !reported {
+		p.Reported = slices.Insert(p.Reported, i, site)
+	}
+	return !reported
+}

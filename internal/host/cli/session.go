@@ -1,0 +1,84 @@
+package cli
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/policylint/policylint/internal/config"
+	"github.com/policylint/policylint/internal/host/driver"
+	"github.com/policylint/policylint/internal/ir"
+	"github.com/policylint/policylint/internal/report"
+)
+
+// A session is one command that analyses packages.
+type session struct {
+	*console
+	opts    *options
+	request driver.Request
+
+	lines map[string][]string       // of source files, by absolute path
+	wider map[string]*driver.Result // by what they cover; see conclusive
+}
+
+func newSession(c *console, opts *options) (*session, error) {
+	dir, err := os.Getwd()
+	if err != nil {
+		return nil, err
+	}
+	s := &session{console: c, opts: opts}
+	s.request = driver.Request{
+		Dir:      dir,
+		Patterns: opts.args,
+		Tags:     opts.tags,
+		Tests:    opts.tests,
+		Strict:   opts.strict,
+		CacheDir: driver.DefaultCacheDir(),
+	}
+	if opts.config != "" {
+		if s.request.Config, err = config.Load(opts.config); err != nil {
+			return nil, err
+		}
+	}
+	return s, nil
+}
+
+// analyse runs the session's request on the files as they are now.
+func (s *session) analyse(ctx context.Context) (*driver.Result, error) {
+	s.lines, s.wider = make(map[string][]string), make(map[string]*driver.Result)
+	return s.drive(ctx, s.request)
+}
+
+func (s *session) drive(ctx context.Context, request driver.Request) (*driver.Result, error) {
+	if isTerminal(s.stderr) {
+		p := startProgress(s.stderr)
+		defer p.stop()
+		request.Progress = p.update
+	}
+	return driver.Run(ctx, request)
+}
+
+// locate returns a position in the file at an absolute path as the user sees it.
+func (s *session) locate(path string, at ir.Position) report.Location {
+	lines, ok := s.lines[path]
+	if !ok {
+		// A file that cannot be read only costs its excerpts.
+		source, _ := os.ReadFile(path)
+		lines = strings.Split(string(source), "\n")
+		s.lines[path] = lines
+	}
+	l := report.Location{File: relative(s.request.Dir, path), Line: at.Line, Column: at.Column}
+	if 0 < at.Line && at.Line <= len(lines) {
+		l.Source = strings.TrimSuffix(lines[at.Line-1], "\r")
+	}
+	return l
+}
+
+// relative returns path as seen from dir, with forward slashes.
+func relative(dir, path string) string {
+	if rel, err := filepath.Rel(dir, path); err == nil {
+		path = rel
+	}
+	return filepath.ToSlash(path)
+}

@@ -1,0 +1,148 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"path/filepath"
+	"slices"
+
+	"github.com/policylint/policylint/internal/config/directive"
+	"github.com/policylint/policylint/internal/config/workspace"
+	"github.com/policylint/policylint/internal/host/driver"
+	"github.com/policylint/policylint/internal/ir"
+	"github.com/policylint/policylint/internal/report/baseline"
+	"github.com/policylint/policylint/internal/rule"
+	"github.com/policylint/policylint/internal/rule/finding"
+)
+
+// An issue is a finding that the flags and the config let through.
+type issue struct {
+	finding.Finding
+	file        *driver.File
+	path        func(ir.Position) string
+	fingerprint string
+	reason      string // why it is suppressed, if it is
+}
+
+// open returns the issues that are not suppressed.
+func open(issues []issue) []issue {
+	return slices.DeleteFunc(slices.Clone(issues), func(i issue) bool { return i.reason != "" })
+}
+
+// triage returns the findings of result and those about its directives, by position.
+func (s *session) triage(ctx context.Context, result *driver.Result) []issue {
+	issues := slices.Concat(s.flaws(result), s.badDirectives(ctx, result))
+	slices.SortStableFunc(issues, func(a, b issue) int {
+		return cmp.Or(cmp.Compare(a.file.Path, b.file.Path), a.Pos.Compare(b.Pos))
+	})
+	return issues
+}
+
+// flaws returns what the rules found, each with the reason of the comment that suppresses it.
+func (s *session) flaws(result *driver.Result) (issues []issue) {
+	for _, f := range result.Findings {
+		if !s.reports(f.File, f.Rule) {
+			continue
+		}
+		flaw := issue{Finding: f.Finding, file: f.File, path: f.Path}
+		for _, ignore := range f.File.Ignores {
+			if ignore.Suppresses(f.Finding) {
+				flaw.reason = ignore.Reason
+			}
+		}
+		issues = append(issues, flaw)
+	}
+	return s.fingerprinted(issues)
+}
+
+// reports says whether the user wants findings of a rule in file.
+func (s *session) reports(file *driver.File, id string) bool {
+	return (s.opts.tests || !file.Test) && (s.opts.generated || !file.Generated) &&
+		!file.Config.Disabled(id) && !file.Config.Excluded(file.Path)
+}
+
+func (s *session) fingerprinted(issues []issue) []issue {
+	var fingerprints baseline.Fingerprinter
+	for i, issue := range issues {
+		issues[i].fingerprint = fingerprints.Next(issue.Finding, s.locate(issue.file.Path, issue.Pos).Source)
+	}
+	return issues
+}
+
+func (s *session) badDirectives(ctx context.Context, result *driver.Result) (issues []issue) {
+	for _, file := range result.Files {
+		if !s.reports(file, rule.BadDirective) {
+			continue
+		}
+		add := func(at ir.Position, message, remedy string) {
+			f := finding.Finding{Rule: rule.BadDirective, Pos: at, Message: message, Remedy: remedy}
+			issues = append(issues, issue{Finding: f, file: file})
+		}
+		for _, bad := range file.BadDirectives {
+			add(bad.Pos, bad.Message, "write //policylint:ROLE or //policylint:not ROLE in the comment of the declaration")
+		}
+		for _, ignore := range file.Ignores {
+			if ignore.Problem != "" {
+				add(ignore.Pos, ignore.Problem, "write //policylint:ignore RULE reason; as it stands, the comment suppresses nothing")
+			} else if s.isStale(ctx, result, file, ignore) {
+				add(ignore.Pos, fmt.Sprintf("stale //policylint:ignore: there is no %s finding on this line or the next", ignore.Rule),
+					"delete the comment, or move it to the line of the finding")
+			}
+		}
+	}
+	return s.fingerprinted(issues)
+}
+
+func (s *session) isStale(ctx context.Context, result *driver.Result, file *driver.File, ignore directive.Ignore) bool {
+	usedIn := func(r *driver.Result) bool {
+		return slices.ContainsFunc(r.Findings, func(f driver.Finding) bool { return ignore.Suppresses(f.Finding) })
+	}
+	if file.Config.Disabled(ignore.Rule) || usedIn(result) {
+		return false
+	}
+	full := s.conclusive(ctx, result, file, ignore.Rule)
+	return full != nil && !usedIn(full)
+}
+
+// conclusive returns a result that holds all that a rule can report in file, or
+// nil if there is none. A finding may show only under -strict, or only once an
+// importer is linked, so it may take a strict run on the whole module to prove
+// that a suppression or a baseline entry is not needed.
+func (s *session) conclusive(ctx context.Context, result *driver.Result, file *driver.File, id string) *driver.Result {
+	r, _ := rule.Lookup(id)
+	if file.Settled && (r.Strict == rule.Unchanged || s.opts.strict || file.Config.Strict) {
+		return result
+	}
+	if len(result.Errors) > 0 {
+		return nil
+	}
+	request := s.request
+	request.Strict = true
+	if !file.Settled {
+		request.Dir, request.Patterns = workspace.Module(filepath.Dir(file.Path)), nil
+	}
+	scope := fmt.Sprint(request.Dir, request.Patterns)
+	full, done := s.wider[scope]
+	if !done {
+		// The user did not ask for this run, so its failure only leaves the question open.
+		full, _ = s.drive(ctx, request)
+		s.wider[scope] = full
+	}
+	if full == nil {
+		return nil
+	}
+	if same := fileAt(full, file.Path); same == nil || !same.Settled {
+		return nil
+	}
+	return full
+}
+
+// fileAt returns the analysed file at an absolute path, or nil.
+func fileAt(result *driver.Result, path string) *driver.File {
+	i, ok := slices.BinarySearchFunc(result.Files, path, func(f *driver.File, path string) int { return cmp.Compare(f.Path, path) })
+	if !ok {
+		return nil
+	}
+	return result.Files[i]
+}

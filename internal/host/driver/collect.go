@@ -1,0 +1,87 @@
+package driver
+
+import (
+	"path/filepath"
+
+	"github.com/policylint/policylint/internal/ir"
+)
+
+// collect adds the graph's files, errors and verdicts to the result.
+// Whole says that the graph has every package of its scope.
+func (g *graph) collect(roots []*root, whole bool) {
+	errorsBefore := len(g.result.Errors)
+	for _, n := range g.own {
+		if n.err != nil {
+			g.fail(n.Path(), n.err)
+		}
+	}
+	for _, r := range roots {
+		if r.incomplete != nil {
+			g.fail(r.Path(), r.incomplete)
+		}
+	}
+	files := &fileSet{
+		dirs:    make(folders),
+		byPath:  make(map[string]*File),
+		settled: whole && len(g.result.Errors) == errorsBefore,
+	}
+	for _, n := range g.own {
+		if n.err == nil && len(n.unit.Files) > 0 { // a folder of tests has none
+			files.add(n)
+		}
+	}
+
+	result := g.result
+	for _, r := range roots {
+		for _, f := range r.verdict.Findings {
+			result.Findings = append(result.Findings, Finding{f, files.at(f.Pos, r.node), files.dirs})
+		}
+		result.Inventory.Nodes = append(result.Inventory.Nodes, r.verdict.Inventory.Nodes...)
+		result.Inventory.Edges = append(result.Inventory.Edges, r.verdict.Inventory.Edges...)
+	}
+	for _, file := range files.byPath {
+		result.Files = append(result.Files, file)
+	}
+	result.Packages += len(files.dirs)
+	for path, dir := range files.dirs {
+		if _, taken := result.dirs[path]; !taken {
+			result.dirs[path] = dir
+		}
+	}
+}
+
+// A fileSet holds the files of one scope.
+type fileSet struct {
+	dirs    folders
+	byPath  map[string]*File
+	settled bool
+}
+
+func (s *fileSet) add(n *node) {
+	s.dirs[n.Path()] = n.Dir
+	own := make(map[string]*File) // a test variant repeats the files of its package
+	for _, f := range n.unit.Files {
+		own[f.Name] = &File{Path: filepath.Join(n.Dir, f.Name), Test: f.Test, Generated: f.Generated, Config: n.config, Settled: s.settled}
+		s.byPath[own[f.Name].Path] = own[f.Name]
+	}
+	for _, ignore := range n.unit.Ignores {
+		if file := own[ignore.Pos.File]; file != nil {
+			file.Ignores = append(file.Ignores, ignore)
+		}
+	}
+	for _, bad := range n.unit.BadDirectives {
+		if file := own[bad.Pos.File]; file != nil {
+			file.BadDirectives = append(file.BadDirectives, bad)
+		}
+	}
+}
+
+// at returns the file of a position in the program of root. One that is not
+// among the sources was written by cgo.
+func (s *fileSet) at(pos ir.Position, root *node) *File {
+	path := s.dirs.path(pos)
+	if file, ok := s.byPath[path]; ok {
+		return file
+	}
+	return &File{Path: path, Config: root.config}
+}

@@ -1,0 +1,128 @@
+// Package driver loads and analyses packages for the command.
+//
+// It gives the findings that the analyzers give under go vet, at a fraction of
+// the cost. It lowers only the first-party packages that are not in its cache,
+// and links only at the roots of the import graph, each root on its own.
+package driver
+
+import (
+	"context"
+	"fmt"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/policylint/policylint/internal/config"
+	"github.com/policylint/policylint/internal/host/driver/golist"
+)
+
+// A Request says what to analyse.
+type Request struct {
+	Dir      string   // the working directory; empty means that of the process
+	Patterns []string // empty means "./..."
+	Tags     string
+	Tests    bool
+	Strict   bool           // be strict even if the config is not
+	Config   *config.Config // nil means the file that governs each module
+	Env      []string       // added to the environment of the go command
+	CacheDir string         // empty means no cache; see DefaultCacheDir
+
+	// Progress, if not nil, is told how far a stage has come. Calls do not overlap.
+	Progress func(stage string, done, total int)
+}
+
+// Run analyses the packages of a request. Whatever it cannot load or finish is
+// in the result's Errors; its own error means that there is no result at all.
+func Run(ctx context.Context, req Request) (*Result, error) {
+	if _, err := exec.LookPath("go"); err != nil {
+		return nil, fmt.Errorf("the go command is needed to load packages: %w", err)
+	}
+	var err error
+	if req.Dir, err = filepath.Abs(req.Dir); err != nil {
+		return nil, err
+	}
+	if len(req.Patterns) == 0 {
+		req.Patterns = []string{"./..."}
+	}
+	r := &run{
+		Request: req,
+		cache:   openStore(req.CacheDir),
+		configs: make(map[string]*config.Config),
+		matches: make(map[string]match),
+		result:  &Result{dirs: make(folders)},
+	}
+	defer r.cache.close()
+
+	for _, s := range r.scopes() {
+		if err := r.analyse(ctx, s); err != nil {
+			return nil, err
+		}
+	}
+	r.reportUnmatched()
+	r.result.finish()
+	return r.result, nil
+}
+
+// A run is the state of one call of Run.
+type run struct {
+	Request
+	cache   *store
+	configs map[string]*config.Config // by module folder
+	matches map[string]match          // by the user's pattern
+	result  *Result
+}
+
+// analyse adds the packages of one module or workspace to the result.
+func (r *run) analyse(ctx context.Context, s *scope) error {
+	cmd := golist.Command{Dir: s.dir, Env: slices.Concat(r.Env, s.env), Tags: r.Tags, Tests: r.Tests}
+	g := &graph{run: r, cmd: cmd}
+	if err := g.load(ctx, s); err != nil {
+		if ctx.Err() != nil {
+			return ctx.Err()
+		}
+		r.fail(r.relative(s.dir), err)
+		r.excuse(s)
+		return nil
+	}
+	if err := g.configure(); err != nil {
+		return err
+	}
+	roots := g.roots()
+	if err := g.check(ctx, roots); err != nil {
+		return err
+	}
+	g.collect(roots, s.whole())
+	return nil
+}
+
+// fail records that something was not analysed.
+func (r *run) fail(what string, err error) {
+	message := strings.ReplaceAll(err.Error(), " "+r.Dir+string(filepath.Separator), " ")
+	message = strings.TrimPrefix(message, r.Dir+string(filepath.Separator))
+	r.result.Errors = append(r.result.Errors, Error{what, message})
+}
+
+func (r *run) relative(path string) string {
+	if rel, err := filepath.Rel(r.Dir, path); err == nil {
+		return filepath.ToSlash(rel)
+	}
+	return path
+}
+
+// stage announces a stage of total steps, and returns a function to call after each.
+func (r *run) stage(name string, total int) (step func()) {
+	if r.Progress == nil {
+		return func() {}
+	}
+	r.Progress(name, 0, total)
+	var mu sync.Mutex
+	done := 0
+	return func() {
+		mu.Lock()
+		defer mu.Unlock()
+		done++
+		r.Progress(name, done, total)
+	}
+}

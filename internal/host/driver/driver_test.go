@@ -1,0 +1,110 @@
+package driver_test
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/policylint/policylint/internal/host/driver"
+	"github.com/policylint/policylint/internal/testutil/fixture"
+)
+
+// TestArchives covers language features, layouts and broken input. The header of
+// an archive sets up the request, and gives each error as "error: PACKAGE TEXT".
+func TestArchives(t *testing.T) {
+	for _, pattern := range []string{"testdata/*.txtar", "testdata/*/*.txtar"} {
+		paths, err := filepath.Glob(pattern)
+		if err != nil || len(paths) == 0 {
+			t.Fatalf("no archives match %s: %v", pattern, err)
+		}
+		for _, path := range paths {
+			t.Run(strings.TrimSuffix(path[len("testdata/"):], ".txtar"), func(t *testing.T) {
+				t.Parallel()
+				tree := fixture.Read(t, path)
+				result := run(t, driver.Request{
+					Dir:      filepath.Join(tree.Dir, strings.Join(tree.Settings("dir"), "")),
+					Patterns: tree.Settings("pattern"),
+					Tags:     strings.Join(tree.Settings("tags"), ","),
+					Tests:    tree.Settings("tests") != nil,
+					Env:      tree.Settings("env"),
+				})
+				tree.Expect(sites(tree, result))
+				expectErrors(t, result, tree.Settings("error")...)
+				if want := tree.Settings("skipped"); want != nil && fmt.Sprint(result.Skipped) != want[0] {
+					t.Errorf("skipped %v, want %s", result.Skipped, want[0])
+				}
+			})
+		}
+	}
+}
+
+func TestSettledOnlyIfEveryImporterWasAnalysed(t *testing.T) {
+	t.Parallel()
+	tree := fixture.Runtime(t)
+	settled := func(patterns ...string) bool {
+		return run(t, driver.Request{Dir: tree.Dir, Patterns: patterns}).Files[0].Settled
+	}
+	if !settled("./...") {
+		t.Error("the whole module is not settled")
+	}
+	if settled("./runner") {
+		t.Error("a library alone is settled")
+	}
+	tree.Edit("main.go", "wire.StartAll", "wire.Missing")
+	if settled("./...") {
+		t.Error("a module whose main is broken is settled")
+	}
+}
+
+func TestBadConfigGivesNoResult(t *testing.T) {
+	t.Parallel()
+	tree := fixture.Runtime(t)
+	tree.Write(".policylint.yml", "stirct: true\n")
+	if _, err := driver.Run(t.Context(), driver.Request{Dir: tree.Dir}); err == nil || !strings.Contains(err.Error(), "stirct") {
+		t.Errorf("got error %v, want one that names the key", err)
+	}
+}
+
+func run(t *testing.T, req driver.Request) *driver.Result {
+	t.Helper()
+	req.Env = append(req.Env, "GOPROXY=off")
+	result, err := driver.Run(t.Context(), req)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return result
+}
+
+// sites returns the findings that are neither disabled nor suppressed.
+func sites(tree *fixture.Tree, result *driver.Result) (sites []string) {
+	for _, f := range result.Findings {
+		hidden := f.File.Config.Disabled(f.Rule)
+		for _, ignore := range f.File.Ignores {
+			hidden = hidden || ignore.Suppresses(f.Finding)
+		}
+		if !hidden {
+			sites = append(sites, tree.Site(f.File.Path, f.Pos.Line, f.Rule))
+		}
+	}
+	return sites
+}
+
+// expectErrors takes each wanted error as a package, a space and a part of the message.
+func expectErrors(t *testing.T, result *driver.Result, wanted ...string) {
+	t.Helper()
+	rest := slices.Clone(result.Errors)
+	for _, want := range wanted {
+		pkg, text, _ := strings.Cut(want, " ")
+		i := slices.IndexFunc(rest, func(e driver.Error) bool { return e.Package == pkg && strings.Contains(e.Message, text) })
+		if i < 0 {
+			t.Errorf("no error for %s says %q", pkg, text)
+			continue
+		}
+		rest = slices.Delete(rest, i, i+1)
+	}
+	for _, e := range rest {
+		t.Errorf("unexpected error for %s: %s", e.Package, e.Message)
+	}
+}

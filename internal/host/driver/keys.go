@@ -1,0 +1,82 @@
+package driver
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"hash"
+	"os"
+	"path/filepath"
+	"slices"
+	"sync"
+
+	"github.com/policylint/policylint/internal/host/driver/outline"
+)
+
+type digest = [sha256.Size]byte
+
+// unitKeys returns the cache key of each first-party package. It covers the
+// package's own files, but only the declarations of those below it: an edit
+// inside a function costs one package, however many import it.
+// It names no first-party folder, so checkouts share their entries.
+func (g *graph) unitKeys() map[*node]digest {
+	if g.cache == nil {
+		return nil
+	}
+	type sums struct{ whole, declared digest }
+	var mu sync.Mutex
+	files := make(map[*node]sums, len(g.all))
+	inParallel(g.all, func(n *node) {
+		whole, declared := hashFiles(n)
+		mu.Lock()
+		defer mu.Unlock()
+		files[n] = sums{whole, declared}
+	})
+
+	keys := make(map[*node]digest, len(g.own))
+	visible := make(map[*node]digest, len(g.all)) // all that an importer's types depend on
+	for _, n := range g.all {
+		context := fmt.Appendf(nil, "%q %q %q\n", g.target, n.Path(), n.GoVersion())
+		for _, p := range n.Imports {
+			sum := visible[g.nodes[p]]
+			context = append(context, sum[:]...)
+		}
+		own := files[n]
+		visible[n] = sha256.Sum256(slices.Concat(context, own.declared[:]))
+		keys[n] = sha256.Sum256(slices.Concat([]byte("unit"), context, own.whole[:]))
+	}
+	return keys
+}
+
+// hashFiles returns hashes of a package's files, and of what they declare.
+func hashFiles(n *node) (whole, declared digest) {
+	if n.Immutable() {
+		sum := sha256.Sum256(fmt.Appendf(nil, "%q %q %q", n.Dir, n.GoFiles, n.CgoFiles))
+		return sum, sum
+	}
+	all, outlines := sha256.New(), sha256.New()
+	for _, path := range append(n.Sources(), n.Abs(n.HFiles)...) {
+		// An unreadable file hashes as empty, which no valid one does; the type checker names it.
+		src, _ := os.ReadFile(path)
+		hashFile(all, path, src)
+		if len(n.CgoFiles) == 0 { // with cgo, comments declare things too
+			src = outline.Of(src)
+		}
+		hashFile(outlines, path, src)
+	}
+	return digest(all.Sum(nil)), digest(outlines.Sum(nil))
+}
+
+func hashFile(h hash.Hash, path string, content []byte) {
+	fmt.Fprintf(h, "%q %d\n", filepath.Base(path), len(content))
+	h.Write(content)
+}
+
+// verdictKey returns the cache key of the program that consists of members.
+func (g *graph) verdictKey(members []*node) digest {
+	h := sha256.New()
+	fmt.Fprintln(h, "verdict", g.Strict, members[len(members)-1].config.Digest())
+	for _, n := range members {
+		h.Write(n.irSum[:])
+	}
+	return digest(h.Sum(nil))
+}

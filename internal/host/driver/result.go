@@ -1,0 +1,98 @@
+package driver
+
+import (
+	"cmp"
+	"path/filepath"
+	"slices"
+
+	"github.com/policylint/policylint/internal/config"
+	"github.com/policylint/policylint/internal/config/directive"
+	"github.com/policylint/policylint/internal/ir"
+	"github.com/policylint/policylint/internal/roles/inventory"
+	"github.com/policylint/policylint/internal/rule/finding"
+)
+
+// A Result is the same whatever the cache held and however the work was scheduled.
+type Result struct {
+	Findings  []Finding // by path, position and rule; none is yet suppressed, disabled or excluded
+	Files     []*File   // those analysed, by path
+	Inventory inventory.Graph
+	Errors    []Error
+	Packages  int // how many were analysed
+	Skipped   Skipped
+
+	dirs folders
+}
+
+// A Finding is a finding together with the file that it is in.
+type Finding struct {
+	finding.Finding
+	File *File
+
+	dirs folders
+}
+
+// A File is a source file of a first-party package.
+type File struct {
+	Path      string // absolute
+	Test      bool
+	Generated bool
+	Config    *config.Config // the one that governs it
+
+	Ignores       []directive.Ignore
+	BadDirectives []ir.Note // role directives that could not be understood
+
+	// Settled means that every package that could import the file's was
+	// analysed too. Only then is an ignore that suppressed nothing stale.
+	Settled bool
+}
+
+// An Error names something that was asked for and was not analysed in full.
+type Error struct {
+	Package string // an import path, or else a pattern or the folder of a module
+	Message string
+}
+
+// Skipped counts the files that a Linux build with cgo has and this one lacks.
+type Skipped struct {
+	GOOS  string // what was analysed for, if any file was skipped
+	Linux int    // files left out by GOOS
+	Cgo   int    // files left out because cgo is off
+}
+
+// Path returns the absolute path of a position in the inventory.
+func (r *Result) Path(at ir.Position) string { return r.dirs.path(at) }
+
+// Path returns the absolute path of a position in f, its trace or its fix.
+// Unlike [Result.Path] it is right even if two modules share an import path.
+func (f Finding) Path(at ir.Position) string { return f.dirs.path(at) }
+
+// folders maps import paths to absolute folders.
+type folders map[string]string
+
+func (f folders) path(at ir.Position) string { return filepath.Join(f[at.Package], at.File) }
+
+// finish sorts the result, and drops what several programs or variants repeat.
+func (r *Result) finish() {
+	r.Findings = sortUnique(r.Findings, func(a, b Finding) int {
+		return cmp.Or(cmp.Compare(a.File.Path, b.File.Path), cmp.Compare(a.Pos.Line, b.Pos.Line), cmp.Compare(a.Rule, b.Rule))
+	})
+	slices.SortStableFunc(r.Findings, func(a, b Finding) int {
+		return cmp.Or(cmp.Compare(a.File.Path, b.File.Path), a.Pos.Compare(b.Pos))
+	})
+	r.Files = sortUnique(r.Files, func(a, b *File) int { return cmp.Compare(a.Path, b.Path) })
+	r.Errors = sortUnique(r.Errors, func(a, b Error) int {
+		return cmp.Or(cmp.Compare(a.Package, b.Package), cmp.Compare(a.Message, b.Message))
+	})
+	r.Inventory.Nodes = sortUnique(r.Inventory.Nodes, func(a, b inventory.Node) int { return cmp.Compare(a.ID, b.ID) })
+	slices.SortStableFunc(r.Inventory.Nodes, func(a, b inventory.Node) int { return a.Pos.Compare(b.Pos) })
+	r.Inventory.Edges = sortUnique(r.Inventory.Edges, func(a, b inventory.Edge) int {
+		return cmp.Or(cmp.Compare(a.From, b.From), cmp.Compare(a.To, b.To), cmp.Compare(a.Relation, b.Relation))
+	})
+}
+
+// sortUnique sorts items, and keeps the first of those that compare equal.
+func sortUnique[T any](items []T, compare func(a, b T) int) []T {
+	slices.SortStableFunc(items, compare)
+	return slices.CompactFunc(items, func(a, b T) bool { return compare(a, b) == 0 })
+}

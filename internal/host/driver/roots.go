@@ -1,0 +1,118 @@
+package driver
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"runtime"
+	"slices"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/policylint/policylint/internal/host/analyzer"
+	"github.com/policylint/policylint/internal/host/suite"
+	"github.com/policylint/policylint/internal/ir"
+	"github.com/policylint/policylint/internal/rule/check"
+)
+
+// A root is a package that loaded and that no other such package imports.
+// Its program holds every finding of the packages below it.
+type root struct {
+	*node
+	verdict    check.Verdict
+	incomplete error
+}
+
+// roots returns the roots, by ID. Below a broken package they are those that did load.
+func (g *graph) roots() (roots []*root) {
+	imported := make(map[*node]bool)
+	for _, n := range slices.Backward(g.own) {
+		if n.err != nil {
+			continue
+		}
+		if !imported[n] {
+			roots = append(roots, &root{node: n})
+		}
+		for _, below := range g.ownImports(n) {
+			imported[below] = true
+		}
+	}
+	slices.SortFunc(roots, func(a, b *root) int { return cmp.Compare(a.ID, b.ID) })
+	return roots
+}
+
+// check gives each root its verdict. Programs share their decoded packages.
+func (g *graph) check(ctx context.Context, roots []*root) error {
+	for _, n := range g.own {
+		if n.err == nil {
+			encoded := n.unit.IR
+			n.unit.IR = nil // so that it is freed once decoded
+			n.irSum = sha256.Sum256(encoded)
+			n.decoded = sync.OnceValues(func() (*ir.Package, error) { return ir.Decode(encoded) })
+		}
+	}
+
+	step := g.stage("checking", len(roots))
+	done := make(chan struct{})
+	go func() {
+		defer close(done)
+		inParallel(roots, func(r *root) {
+			if ctx.Err() == nil {
+				r.verdict, r.incomplete = g.verdict(g.members(r.node))
+			}
+			if ctx.Err() == nil {
+				step()
+			}
+		})
+	}()
+	// The rules cannot be stopped, so an interrupt leaves them behind.
+	select {
+	case <-done:
+	case <-ctx.Done():
+	}
+	return ctx.Err()
+}
+
+// members returns n and its first-party imports, in the order of linking.
+func (g *graph) members(n *node) []*node {
+	members, seen := []*node{n}, map[*node]bool{n: true}
+	for i := 0; i < len(members); i++ {
+		for _, below := range g.ownImports(members[i]) {
+			if !seen[below] {
+				members, seen[below] = append(members, below), true
+			}
+		}
+	}
+	slices.SortFunc(members, func(a, b *node) int { return a.rank().Compare(b.rank()) })
+	return members
+}
+
+func (g *graph) verdict(members []*node) (v check.Verdict, err error) {
+	key := g.verdictKey(members)
+	if cached := new(check.Verdict); g.cache.get(key, cached) {
+		return *cached, nil
+	}
+	pkgs := make([]*ir.Package, len(members))
+	for i, n := range members {
+		if pkgs[i], err = n.decoded(); err != nil {
+			return v, err
+		}
+	}
+	opts := members[len(members)-1].config.Options()
+	opts.Strict = opts.Strict || g.Strict
+	if v, err = analyzer.Check(suite.Analyzers(), pkgs, opts); err == nil {
+		g.cache.put(key, v)
+	}
+	return v, err
+}
+
+// inParallel calls f for each item, on as many goroutines as can run at once.
+func inParallel[T any](items []T, f func(T)) {
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for _, item := range items {
+		group.Go(func() error { f(item); return nil })
+	}
+	_ = group.Wait() // f cannot fail
+}

@@ -1,0 +1,64 @@
+package policymap
+
+import (
+	"encoding/json"
+	"io"
+
+	"github.com/policylint/policylint/internal/roles/inventory"
+)
+
+type jsonMap struct {
+	Version  int           `json:"version"`
+	Nodes    []jsonNode    `json:"nodes"`
+	Edges    []jsonEdge    `json:"edges"`
+	Findings []jsonFinding `json:"findings"`
+	Gaps     []string      `json:"gaps"`
+}
+
+type jsonNode struct {
+	ID   string         `json:"id"`
+	Role inventory.Role `json:"role"`
+	Name string         `json:"name"`
+	place
+	Evidence string `json:"evidence"`
+}
+
+type jsonEdge struct {
+	From     string             `json:"from"`
+	To       string             `json:"to"`
+	Relation inventory.Relation `json:"relation"`
+}
+
+type jsonFinding struct {
+	Rule    string `json:"rule"`
+	Message string `json:"message"`
+	place
+	Nodes []string `json:"nodes"`
+}
+
+func writeJSON(out io.Writer, g *graph) error {
+	enc := json.NewEncoder(out)
+	enc.SetIndent("", "  ")
+	return enc.Encode(jsonMap{
+		Version: 1,
+		Nodes: convert(g.Nodes, func(n *node) jsonNode {
+			return jsonNode{n.ID, n.Role, n.Name, n.Place, n.Evidence}
+		}),
+		Edges: convert(g.Edges, func(e edge) jsonEdge {
+			return jsonEdge{e.From.ID, e.To.ID, e.Relation}
+		}),
+		Findings: convert(g.Flaws, func(f *flaw) jsonFinding {
+			return jsonFinding{f.Rule, f.Message, f.Place, convert(f.Nodes, func(n *node) string { return n.ID })}
+		}),
+		Gaps: append([]string{}, g.Gaps...),
+	})
+}
+
+// convert applies f to each element. Its result is never nil, so it encodes as an array.
+func convert[From, To any](from []From, f func(From) To) []To {
+	to := make([]To, len(from))
+	for i, x := range from {
+		to[i] = f(x)
+	}
+	return to
+}

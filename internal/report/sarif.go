@@ -1,0 +1,104 @@
+package report
+
+import (
+	"io"
+	"net/url"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode/utf16"
+
+	"github.com/policylint/policylint/internal/rule"
+)
+
+// SARIF writes the report as a SARIF 2.1.0 log, without suppressed findings.
+func SARIF(w io.Writer, r Report) error {
+	return encode(w, sarifLog{
+		Schema:  "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json",
+		Version: "2.1.0",
+		Runs: []sarifRun{{
+			Tool: sarifTool{sarifDriver{Name: "policylint", Version: r.Version, Rules: convert(rule.All(), describe)}},
+			Invocations: []sarifInvocation{{
+				Successful: len(r.Errors) == 0,
+				Notifications: convert(r.Errors, func(e Error) sarifNotification {
+					return sarifNotification{Level: "error", Message: literal(e.String())}
+				}),
+			}},
+			ColumnKind: "utf16CodeUnits",
+			Results:    convert(r.Findings, toResult),
+		}},
+	})
+}
+
+func describe(r rule.Rule) sarifRule {
+	tags := []string{"security", r.Pass}
+	if r.ID == rule.BadDirective {
+		tags = []string{r.Pass}
+	}
+	return sarifRule{
+		ID:         r.ID,
+		Short:      sarifMessage{Text: r.Summary()},
+		Full:       sarifMessage{Text: r.Reason()},
+		Help:       sarifMessage{Text: r.Page(), Markdown: r.Page()},
+		Default:    sarifConfiguration{Level: level(r.ID)},
+		Properties: sarifProperties{Tags: tags},
+	}
+}
+
+func level(id string) string {
+	if id == rule.BadDirective {
+		return "warning"
+	}
+	return "error"
+}
+
+func toResult(f Finding) sarifResult {
+	result := sarifResult{
+		RuleID:       f.Rule,
+		RuleIndex:    slices.Index(rule.IDs(), f.Rule),
+		Level:        level(f.Rule),
+		Message:      literal(f.title()),
+		Locations:    []sarifLocation{{Physical: physical(f.Location)}},
+		Fingerprints: map[string]string{"policylint/v1": f.Fingerprint},
+		Properties:   sarifProperties{Remedy: f.Remedy},
+	}
+	if len(f.Trace) > 0 {
+		steps := convert(f.Trace, func(s Step) sarifFlowStep {
+			return sarifFlowStep{sarifLocation{physical(s.Location), literal(s.Message)}}
+		})
+		result.CodeFlows = []sarifCodeFlow{{[]sarifThreadFlow{{steps}}}}
+	}
+	return result
+}
+
+func physical(l Location) sarifPhysical {
+	region := sarifRegion{StartLine: max(l.Line, 1), StartColumn: l.Column}
+	if l.Source != "" {
+		before := strings.TrimPrefix(l.Source[:l.offset()], "\ufeff")
+		region.StartColumn = len(utf16.Encode([]rune(before))) + 1
+	}
+	artifact := sarifArtifact{URI: (&url.URL{Path: l.File}).String(), Base: "%SRCROOT%"}
+	if filepath.IsAbs(l.File) { // on another volume than the working directory
+		artifact = sarifArtifact{URI: (&url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(l.File, "/")}).String()}
+	}
+	return sarifPhysical{artifact, region}
+}
+
+var (
+	placeholder    = regexp.MustCompile(`\{\d+\}|\{\{|\}\}`)
+	escapeBraces   = strings.NewReplacer("{", "{{", "}", "}}")
+	escapeBrackets = strings.NewReplacer(`\`, `\\`, "[", `\[`, "]", `\]`)
+)
+
+// literal keeps a viewer from taking Go code in text for a link, [a](b), or a
+// placeholder, {0}. Other text is left alone, since not all viewers unescape.
+func literal(text string) sarifMessage {
+	if strings.Contains(text, "](") {
+		text = escapeBrackets.Replace(text)
+	}
+	if placeholder.MatchString(text) {
+		text = escapeBraces.Replace(text)
+	}
+	return sarifMessage{Text: text}
+}

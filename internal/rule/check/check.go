@@ -1,0 +1,65 @@
+// Package check runs rules over a linked program. Every host goes through it.
+package check
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/policylint/policylint/internal/analysis/program"
+	"github.com/policylint/policylint/internal/ir"
+	"github.com/policylint/policylint/internal/model"
+	"github.com/policylint/policylint/internal/roles"
+	"github.com/policylint/policylint/internal/roles/inventory"
+	"github.com/policylint/policylint/internal/rule/finding"
+)
+
+// Options are the settings that change what the analysis concludes.
+type Options struct {
+	Strict bool
+	Models *model.Set          // nil means the built-in models
+	Roles  map[string][]string // role name to the symbols that are declared to have it
+}
+
+// A Subject is one package linked with its first-party imports, its roles inferred.
+// It is not safe for concurrent use.
+type Subject struct {
+	*roles.Roles
+	findings []finding.Finding
+}
+
+// A Rule reports the flaws of one kind.
+type Rule func(*Subject)
+
+// A Verdict is what the rules make of one linked program.
+type Verdict struct {
+	Findings  []finding.Finding // sorted, with at most one for a rule and line
+	Inventory inventory.Graph
+}
+
+// Run links pkgs, which lists a package after all its first-party imports, and runs rules if that program confines something.
+// It does not change pkgs. An error means that the analysis is incomplete; the verdict still holds.
+func Run(pkgs []*ir.Package, rules []Rule, opts Options) (v Verdict, err error) {
+	r, err := roles.Infer(program.Link(pkgs, cmp.Or(opts.Models, model.Builtin())), opts.Roles, opts.Strict)
+	if r == nil {
+		return v, err
+	}
+	s := &Subject{Roles: r}
+	for _, rule := range rules {
+		r.Try(func() { rule(s) })
+	}
+	r.Try(func() { v.Inventory = r.Inventory() })
+
+	byLine := func(a, b finding.Finding) int {
+		a.Pos.Column, b.Pos.Column = 0, 0
+		return cmp.Or(a.Pos.Compare(b.Pos), cmp.Compare(a.Rule, b.Rule))
+	}
+	slices.SortStableFunc(s.findings, byLine)
+	v.Findings = slices.CompactFunc(s.findings, func(a, b finding.Finding) bool { return byLine(a, b) == 0 })
+	return v, r.Err()
+}
+
+// Report adds a finding at an instruction.
+func (s *Subject) Report(at *program.Value, f finding.Finding) {
+	f.Pos, f.Function = at.Pos(), at.Func().String()
+	s.findings = append(s.findings, f)
+}

@@ -1,0 +1,153 @@
+// Package yamlfile decodes YAML strictly, with errors meant for the file's author.
+package yamlfile
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"reflect"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+
+	"github.com/policylint/policylint/internal/text/textfile"
+)
+
+// The limits on a file. Depth and values are counted with aliases expanded.
+const (
+	MaxSize   = 1 << 20
+	maxDepth  = 32
+	maxValues = 200_000
+)
+
+// Decode stores the one document in data into a value with yaml struct tags.
+//
+// Unknown and repeated keys and values of the wrong type are errors, which
+// start with the file name and line. So is the refusal of a value by its
+// UnmarshalText or UnmarshalYAML method. An empty file changes nothing, and a
+// single scalar may stand for a list of one.
+func Decode[T any](fileName string, data []byte, into *T) error {
+	err := decode(data, into)
+	if at, ok := errors.AsType[*lineError](err); ok {
+		return fmt.Errorf("%s:%d: %w", fileName, at.line, at.err)
+	}
+	if err != nil {
+		return fmt.Errorf("%s: %w", fileName, err)
+	}
+	return nil
+}
+
+func decode[T any](data []byte, into *T) error {
+	text, err := textfile.Normalize(data, MaxSize)
+	if err != nil {
+		return err
+	}
+	root, err := parse(text)
+	if root == nil {
+		return err
+	}
+	budget := maxValues
+	if err := checkLimits(root, 1, &budget); err != nil {
+		return err
+	}
+	if err := conform(root, reflect.TypeFor[T](), "the file"); err != nil {
+		return err
+	}
+	return root.Decode(into)
+}
+
+// parse returns the only document that has content, or nil.
+func parse(text []byte) (*yaml.Node, error) {
+	var root *yaml.Node
+	decoder := yaml.NewDecoder(bytes.NewReader(text))
+	for {
+		var document yaml.Node
+		switch err := decoder.Decode(&document); {
+		case err == io.EOF:
+			return root, nil
+		case err != nil:
+			return nil, syntaxError(err, text)
+		case len(document.Content) == 0 || isNull(document.Content[0]):
+			// A leading or trailing "---".
+		case root != nil:
+			return nil, errorAt(&document, "a second YAML document starts here; merge it into the first")
+		default:
+			root = document.Content[0]
+		}
+	}
+}
+
+var parserMessage = regexp.MustCompile(`(?s)^yaml: (?:line (\d+): )?(.*)`)
+
+// slips are the usual causes of syntax errors, which the parser's messages do not name.
+var slips = []struct {
+	sign   *regexp.Regexp
+	advice string
+}{
+	{regexp.MustCompile("(?m)^```"), "remove the Markdown fence"},
+	{regexp.MustCompile(`(?m)^ *\t\s*[^#\s]`), "indent with spaces, not tabs"},
+	{regexp.MustCompile(`(?m)^[^#"'\n]*\x{a0}`), "replace the no-break spaces with plain ones"},
+	{regexp.MustCompile(`(?m)^[^#"'\n]*[-:\[,] *\*`), "put quotes around a value that starts with *"},
+}
+
+// syntaxError rewords an error of the parser.
+func syntaxError(err error, text []byte) error {
+	match := parserMessage.FindStringSubmatch(err.Error())
+	if match == nil {
+		return err
+	}
+	message := "invalid YAML: " + match[2]
+	if strings.Contains(message, "max depth") {
+		message = tooDeep
+	}
+	for _, slip := range slips {
+		if slip.sign.Match(text) {
+			message += "; " + slip.advice
+		}
+	}
+	if line, err := strconv.Atoi(match[1]); err == nil {
+		return &lineError{line, errors.New(message)}
+	}
+	return errors.New(message)
+}
+
+var tooDeep = fmt.Sprintf("the nesting is deeper than the limit of %d levels", maxDepth)
+
+// checkLimits also stops aliases that refer to themselves or multiply.
+func checkLimits(n *yaml.Node, depth int, budget *int) error {
+	if depth > maxDepth {
+		return errorAt(n, "%s", tooDeep)
+	}
+	if *budget--; *budget < 0 {
+		return errorAt(n, "the file holds more than the limit of %d values", maxValues)
+	}
+	for _, child := range resolve(n).Content {
+		if err := checkLimits(child, depth+1, budget); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+type lineError struct {
+	line int
+	err  error
+}
+
+func (e *lineError) Error() string { return fmt.Sprintf("line %d: %v", e.line, e.err) }
+
+func errorAt(n *yaml.Node, format string, args ...any) error {
+	return &lineError{n.Line, fmt.Errorf(format, args...)}
+}
+
+func resolve(n *yaml.Node) *yaml.Node {
+	if n.Kind == yaml.AliasNode {
+		return n.Alias
+	}
+	return n
+}
+
+func isNull(n *yaml.Node) bool { return n.ShortTag() == "!!null" }
