@@ -31,6 +31,9 @@ type Request struct {
 
 	// Progress, if not nil, is told how far a stage has come. Calls do not overlap.
 	Progress func(stage string, done, total int)
+
+	// Divert, if not nil, is given each program in the order of linking, and no rule is run.
+	Divert func(program []*Member)
 }
 
 // Run analyses the packages of a request. Whatever it cannot load or finish is
@@ -90,7 +93,9 @@ func (r *run) analyse(ctx context.Context, s *scope) error {
 		return err
 	}
 	roots := g.roots()
-	if err := g.check(ctx, roots); err != nil {
+	if r.Divert != nil {
+		g.divert(roots)
+	} else if err := g.check(ctx, roots); err != nil {
 		return err
 	}
 	g.collect(roots, s.whole())

@@ -12,6 +12,9 @@ type Finding struct {
 	Trace    []Step
 	Remedy   string
 	Fix      *Fix // nil unless a mechanical fix is certain
+
+	Confidence Confidence
+	Severity   Severity // a rule sets it only to go below the severity of its id
 }
 
 // A Step is one stop on the path that makes a finding true.

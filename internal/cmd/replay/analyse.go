@@ -1,0 +1,119 @@
+package main
+
+import (
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/policylint/policylint/internal/config/directive"
+	"github.com/policylint/policylint/internal/host/analyzer"
+	"github.com/policylint/policylint/internal/host/suite"
+	"github.com/policylint/policylint/internal/ir"
+	"github.com/policylint/policylint/internal/rule"
+	"github.com/policylint/policylint/internal/rule/check"
+	"github.com/policylint/policylint/internal/rule/finding"
+)
+
+// start gives the programs of a module to workers, and returns a function that waits for the outcome.
+func (r *replay) start(name string, workers *errgroup.Group) (wait func() *outcome) {
+	m, err := readModule(filepath.Join(r.folder, name+keptSuffix))
+	if err != nil {
+		return func() *outcome { return &outcome{Name: name, Errors: []string{err.Error()}} }
+	}
+	parts := make([]outcome, len(m.Programs))
+	var done sync.WaitGroup
+	for i, indexes := range m.Programs {
+		var p program
+		for _, index := range indexes {
+			p = append(p, m.Packages[index])
+		}
+		if !matches(p.root(), strings.Split(r.program, ",")) {
+			continue
+		}
+		done.Add(1)
+		workers.Go(func() error {
+			defer done.Done()
+			parts[i] = p.analyse(check.Options{Strict: r.strict})
+			return nil
+		})
+	}
+	o := &outcome{Name: name, Dir: m.Dir, LoadErrors: m.Errors}
+	return func() *outcome {
+		done.Wait()
+		o.merge(parts)
+		return o
+	}
+}
+
+// A program lists packages in the order of linking.
+type program []*pkg
+
+func (p program) root() string { return p[len(p)-1].IR.Path }
+
+func (p program) analyse(opts check.Options) (o outcome) {
+	pkgs := make([]*ir.Package, len(p))
+	for i, member := range p {
+		pkgs[i] = member.IR
+	}
+	began := time.Now()
+	verdict, err := analyzer.Check(suite.Analyzers(), pkgs, opts)
+	o.Seconds = time.Since(began).Seconds()
+	if err != nil {
+		o.Errors = []string{p.root() + ": " + err.Error()}
+	}
+	for _, f := range verdict.Findings {
+		if p.reports(f) {
+			o.Findings = append(o.Findings, p.flaw(f))
+		}
+	}
+	for _, n := range verdict.Inventory.Nodes {
+		o.Roles = append(o.Roles, role{p.place(n.Pos), n.ID, n.Role, n.Name, n.Evidence})
+	}
+	return o
+}
+
+// reports says whether the command would: f is in no test or generated file, and no comment suppresses it.
+func (p program) reports(f finding.Finding) bool {
+	owner := p.owner(f.Pos)
+	for _, file := range owner.Files {
+		if file.Name != f.Pos.File {
+			continue
+		}
+		if file.Test || file.Generated {
+			return false
+		}
+	}
+	return !slices.ContainsFunc(owner.Ignores, func(i directive.Ignore) bool { return i.Suppresses(f) })
+}
+
+func (p program) flaw(f finding.Finding) flaw {
+	out := flaw{
+		place:      p.place(f.Pos),
+		Rule:       f.Rule,
+		Pass:       rule.PassOf(f.Rule),
+		Confidence: f.Confidence,
+		Function:   f.Function,
+		Message:    f.Message,
+	}
+	for _, s := range f.Trace {
+		out.Trace = append(out.Trace, step{p.place(s.Pos), s.Message})
+	}
+	return out
+}
+
+func (p program) place(at ir.Position) place {
+	return place{path.Join(p.owner(at).Dir, at.File), at.Line}
+}
+
+// owner returns the package that holds a position, or an empty one.
+func (p program) owner(at ir.Position) *pkg {
+	if i := slices.IndexFunc(p, func(member *pkg) bool { return member.IR.Path == at.Package }); i >= 0 {
+		return p[i]
+	}
+	return new(pkg)
+}
