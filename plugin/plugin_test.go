@@ -61,6 +61,8 @@ func TestBadSettings(t *testing.T) {
 		"strict":     {"strict": "very"},
 		`"key-evn"`:  {"disable": []string{"key-evn"}},
 		`"leger"`:    {"roles": map[string][]string{"leger": {"example.com/app.Append"}}},
+		`"hihg"`:     {"severity": "hihg"},
+		`"lo"`:       {"confidence": "lo"},
 		"absent.yml": {"models": []string{"absent.yml"}},
 	} {
 		if _, err := analyzerNames(t, settings); err == nil || !strings.Contains(err.Error(), cause) {

@@ -25,6 +25,7 @@ type Config struct {
 	Exclude []Pattern         `yaml:"exclude" json:"exclude"`
 	Roles   map[Role][]Symbol `yaml:"roles" json:"roles"`
 	Models  []string          `yaml:"models" json:"models"`
+	Levels  `yaml:",inline"`
 
 	dir       string // absolute; Exclude and Models are relative to it
 	models    *model.Set
@@ -64,13 +65,14 @@ func (c *Config) Options() check.Options {
 			roles[string(role)] = append(roles[string(role)], string(symbol))
 		}
 	}
-	return check.Options{Strict: c.Strict, Models: c.models, Roles: roles}
+	disabled := slices.DeleteFunc(rule.IDs(), func(id string) bool { return !c.Disabled(id) })
+	return check.Options{Strict: c.Strict, Models: c.models, Roles: roles, Disabled: disabled}
 }
 
 // Digest returns a hash of the settings and of the content of the model files.
 // It does not depend on where the project is checked out.
 func (c *Config) Digest() string {
-	sum := sha256.Sum256(fmt.Appendf(nil, "%t %q %q %q %x", c.Strict, c.Disable, c.Exclude, c.Roles, c.modelSums))
+	sum := sha256.Sum256(fmt.Appendf(nil, "%t %q %q %q %x %q", c.Strict, c.Disable, c.Exclude, c.Roles, c.modelSums, c.Levels.digest()))
 	return hex.EncodeToString(sum[:])
 }
 

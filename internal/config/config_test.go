@@ -94,6 +94,9 @@ func TestErrors(t *testing.T) {
 		"roles:\n  ledger: [example.com/ab]": "malformed symbol",
 		"exclude: ['a/[']":                   "malformed pattern",
 		"exclude: ['']":                      "malformed pattern",
+		"severity: hihg":                     `:1: unknown severity "hihg"; did you mean "high"?`,
+		"severity: ''":                       "unknown severity",
+		"confidence: 1":                      `unknown confidence "1"`,
 		"exclude: [/a]":                      "must be relative",
 		"exclude: ['!a']":                    "negated",
 		"models: [missing.yml]":              "missing.yml",
@@ -129,7 +132,7 @@ func TestDigest(t *testing.T) {
 	}
 	seen := make(map[string]bool)
 	for _, files := range [][2]string{
-		{"", ""}, {"strict: true", ""}, {"disable: [key-fd]", ""}, {"exclude: [a]", ""},
+		{"", ""}, {"strict: true", ""}, {"disable: [key-fd]", ""}, {"exclude: [a]", ""}, {"severity: high", ""}, {"confidence: low", ""},
 		{"roles: {tool: [a.B]}", ""}, {"models: [m.yml]", "version: 1 # a"}, {"models: [m.yml]", "version: 1 # b"},
 	} {
 		sum := digest(files[0], files[1])

@@ -22,6 +22,7 @@ func GitHub(w io.Writer, r Report) error {
 		for i, s := range f.Trace {
 			lines = append(lines, fmt.Sprintf("%d. %s:%d: %s", i+1, s.File, s.Line, s.Message))
 		}
+		lines = append(lines, Levels(f.Severity, f.Confidence))
 		if f.Remedy != "" {
 			lines = append(lines, "Remedy: "+f.Remedy)
 		}

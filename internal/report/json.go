@@ -15,12 +15,15 @@ type jsonReport struct {
 	Version  int           `json:"version"`
 	Findings []jsonFinding `json:"findings"`
 	Ignored  []jsonFinding `json:"ignored,omitzero"`
+	Hidden   Hidden        `json:"hidden"`
 	Errors   []Error       `json:"errors"`
 }
 
 type jsonFinding struct {
 	Rule        string     `json:"rule"`
 	Pass        string     `json:"pass"`
+	Severity    string     `json:"severity"`
+	Confidence  string     `json:"confidence"`
 	Message     string     `json:"message"`
 	File        string     `json:"file"`
 	Line        int        `json:"line"`
@@ -40,7 +43,7 @@ type jsonStep struct {
 
 // JSON writes the report for scripts.
 func JSON(w io.Writer, r Report) error {
-	doc := jsonReport{Version: 1, Findings: convert(r.Findings, toJSON), Errors: append([]Error{}, r.Errors...)}
+	doc := jsonReport{Version: 1, Findings: convert(r.Findings, toJSON), Hidden: r.Hidden, Errors: append([]Error{}, r.Errors...)}
 	if r.Ignored != nil {
 		doc.Ignored = convert(r.Ignored, toJSON)
 	}
@@ -51,6 +54,8 @@ func toJSON(f Finding) jsonFinding {
 	return jsonFinding{
 		Rule:        f.Rule,
 		Pass:        rule.PassOf(f.Rule),
+		Severity:    f.Severity.String(),
+		Confidence:  f.Confidence.String(),
 		Message:     f.title(),
 		File:        f.File,
 		Line:        f.Line,

@@ -1,13 +1,18 @@
 // Package report writes a run's findings in each format of the command.
 package report
 
-import "fmt"
+import (
+	"fmt"
+
+	"github.com/policylint/policylint/internal/rule/finding"
+)
 
 // A Report is the outcome of a run, sorted and ready to print.
 type Report struct {
 	Version  string // of policylint
 	Findings []Finding
 	Ignored  []Finding // nil unless suppressed findings were asked for
+	Hidden   Hidden
 	Errors   []Error
 }
 
@@ -15,6 +20,8 @@ type Report struct {
 type Finding struct {
 	Location
 	Rule        string
+	Severity    finding.Severity
+	Confidence  finding.Confidence
 	Message     string // without the rule id
 	Trace       []Step
 	Remedy      string

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"io"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 	"unicode"
@@ -13,6 +14,7 @@ import (
 	"github.com/santhosh-tekuri/jsonschema/v6"
 
 	"github.com/policylint/policylint/internal/rule"
+	"github.com/policylint/policylint/internal/rule/finding"
 )
 
 var (
@@ -20,6 +22,7 @@ var (
 	sample = Report{
 		Findings: []Finding{{
 			Location: flaw, Rule: "ledger-late", Message: "recorded too late", Remedy: "record first", Fingerprint: "f1",
+			Severity: finding.SeverityMedium,
 			Trace: []Step{
 				{Location{"rpc/a b#é.go", 8, 16, "\t\"世界𝒳\"; serve(s)"}, "a request arrives"},
 				{flaw, "takes effect"},
@@ -27,8 +30,10 @@ var (
 			},
 		}, {
 			Location: Location{"a,b:c.go", 2, 1, "fd := 3"}, Rule: "key-fd", Message: "100% m[fd](x) T{0}", Fingerprint: "f2",
+			Severity: finding.SeverityHigh, Confidence: finding.ConfidenceLow,
 		}},
 		Ignored: []Finding{{Location: flaw, Rule: "key-env", Message: "hidden", Reason: "set once"}},
+		Hidden:  Hidden{Severity: 2, Confidence: 3},
 		Errors:  []Error{{"app/broken", "one\ntwo"}},
 	}
 )
@@ -61,11 +66,13 @@ func TestText(t *testing.T) {
         |          ^^^^^ takes effect
   3. gone.go:3
         | is recorded
+  medium severity, high confidence
   remedy: record first
 
 a,b:c.go:2:1: 100% m[fd](x) T{0} (key-fd)
      2 | fd := 3
        | ^^
+  high severity, low confidence
 
 rpc/grant.go:41:16: ignored: hidden (key-env)
   reason: set once
@@ -100,8 +107,8 @@ func TestLongLineIsCutAroundTheToken(t *testing.T) {
 }
 
 func TestGitHub(t *testing.T) {
-	expect(t, render(t, GitHub, sample), `::error file=rpc/grant.go,line=41,col=16,title=policylint ledger-late::recorded too late (ledger-late)%0A1. rpc/a b#é.go:8: a request arrives%0A2. rpc/grant.go:41: takes effect%0A3. gone.go:3: is recorded%0ARemedy: record first
-::error file=a%2Cb%3Ac.go,line=2,col=1,title=policylint key-fd::100%25 m[fd](x) T{0} (key-fd)
+	expect(t, render(t, GitHub, sample), `::error file=rpc/grant.go,line=41,col=16,title=policylint ledger-late::recorded too late (ledger-late)%0A1. rpc/a b#é.go:8: a request arrives%0A2. rpc/grant.go:41: takes effect%0A3. gone.go:3: is recorded%0Amedium severity, high confidence%0ARemedy: record first
+::error file=a%2Cb%3Ac.go,line=2,col=1,title=policylint key-fd::100%25 m[fd](x) T{0} (key-fd)%0Ahigh severity, low confidence
 ::notice file=rpc/grant.go,line=41,col=16,title=policylint key-env::ignored: hidden (key-env)%0AReason: set once
 ::error title=policylint could not analyse everything::app/broken: one%0Atwo
 `)
@@ -115,11 +122,11 @@ func TestJSON(t *testing.T) {
 		}
 		return b.String()
 	}
-	expect(t, compact(Report{}), `{"version":1,"findings":[],"errors":[]}`)
-	expect(t, compact(Report{Findings: sample.Findings[1:], Ignored: []Finding{}, Errors: sample.Errors}),
-		`{"version":1,"findings":[{"rule":"key-fd","pass":"mutablekey","message":"100% m[fd](x) T{0} (key-fd)",`+
+	expect(t, compact(Report{}), `{"version":1,"findings":[],"hidden":{"severity":0,"confidence":0},"errors":[]}`)
+	expect(t, compact(Report{Findings: sample.Findings[1:], Ignored: []Finding{}, Hidden: sample.Hidden, Errors: sample.Errors}),
+		`{"version":1,"findings":[{"rule":"key-fd","pass":"mutablekey","severity":"high","confidence":"low","message":"100% m[fd](x) T{0} (key-fd)",`+
 			`"file":"a,b:c.go","line":2,"column":1,"trace":[],"remedy":"","fingerprint":"f2"}],`+
-			`"ignored":[],"errors":[{"package":"app/broken","message":"one\ntwo"}]}`)
+			`"ignored":[],"hidden":{"severity":2,"confidence":3},"errors":[{"package":"app/broken","message":"one\ntwo"}]}`)
 }
 
 func TestSARIFMatchesItsSchema(t *testing.T) {
@@ -173,11 +180,36 @@ func TestSARIF(t *testing.T) {
 	}
 }
 
+func TestSARIFLevels(t *testing.T) {
+	r := sample
+	r.Findings = append(slices.Clone(r.Findings),
+		Finding{Rule: "ledger-missing", Severity: finding.SeverityLow}, Finding{Rule: rule.BadDirective, Severity: finding.SeverityMedium})
+	var log sarifLog
+	if err := json.Unmarshal([]byte(render(t, SARIF, r)), &log); err != nil {
+		t.Fatal(err)
+	}
+	run := log.Runs[0]
+	for i, want := range [][2]string{
+		{"warning 5.5 high medium high", "warning 5.5 high"},
+		{"error 8.0 low high low", "error 8.0 high"},
+		{"note 2.0 high low high", "warning 5.5 high"},
+		{"warning  high medium high", "warning  high"},
+	} {
+		result := run.Results[i]
+		p, of := result.Properties, run.Tool.Driver.Rules[result.RuleIndex]
+		expect(t, strings.Join([]string{result.Level, p.SecuritySeverity, p.Precision, p.Severity, p.Confidence}, " "), want[0])
+		expect(t, strings.Join([]string{of.Default.Level, of.Properties.SecuritySeverity, of.Properties.Precision}, " "), want[1])
+	}
+	if run.Properties.Hidden != sample.Hidden {
+		t.Errorf("hidden: got %+v, want %+v", run.Properties.Hidden, sample.Hidden)
+	}
+}
+
 const oddText = "a\x1b[2J\r\n::warning::b\u202e\u009b\x7f\xff\U000e0041"
 
 func reportOf(text string, column int) Report {
 	at := Location{text, 1, column, text}
-	f := Finding{Location: at, Rule: "key-fd", Message: text, Remedy: text, Reason: text, Trace: []Step{{at, text}}}
+	f := Finding{Location: at, Rule: "key-fd", Severity: finding.SeverityHigh, Message: text, Remedy: text, Reason: text, Trace: []Step{{at, text}}}
 	return Report{Findings: []Finding{f}, Ignored: []Finding{f}}
 }
 

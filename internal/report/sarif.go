@@ -10,6 +10,7 @@ import (
 	"unicode/utf16"
 
 	"github.com/policylint/policylint/internal/rule"
+	"github.com/policylint/policylint/internal/rule/finding"
 )
 
 // SARIF writes the report as a SARIF 2.1.0 log, without suppressed findings.
@@ -27,41 +28,53 @@ func SARIF(w io.Writer, r Report) error {
 			}},
 			ColumnKind: "utf16CodeUnits",
 			Results:    convert(r.Findings, toResult),
+			Properties: sarifRunProperties{r.Hidden},
 		}},
 	})
 }
 
+// sarifLevels gives a severity's level, and a score in the middle of the range that GitHub gives the same name.
+var sarifLevels = map[finding.Severity]struct{ level, score string }{
+	finding.SeverityHigh:   {"error", "8.0"},
+	finding.SeverityMedium: {"warning", "5.5"},
+	finding.SeverityLow:    {"note", "2.0"},
+}
+
+// rating returns the properties by which a viewer ranks a rule or a result. A score would make a bad directive a security alert.
+func rating(id string, s finding.Severity, c finding.Confidence) sarifProperties {
+	if id == rule.BadDirective {
+		return sarifProperties{Precision: c.String()}
+	}
+	return sarifProperties{Precision: c.String(), SecuritySeverity: sarifLevels[s].score}
+}
+
 func describe(r rule.Rule) sarifRule {
-	tags := []string{"security", r.Pass}
+	properties := rating(r.ID, r.Severity, finding.ConfidenceHigh)
+	properties.Tags = []string{"security", r.Pass}
 	if r.ID == rule.BadDirective {
-		tags = []string{r.Pass}
+		properties.Tags = []string{r.Pass}
 	}
 	return sarifRule{
 		ID:         r.ID,
 		Short:      sarifMessage{Text: r.Summary()},
 		Full:       sarifMessage{Text: r.Reason()},
 		Help:       sarifMessage{Text: r.Page(), Markdown: r.Page()},
-		Default:    sarifConfiguration{Level: level(r.ID)},
-		Properties: sarifProperties{Tags: tags},
+		Default:    sarifConfiguration{Level: sarifLevels[r.Severity].level},
+		Properties: properties,
 	}
-}
-
-func level(id string) string {
-	if id == rule.BadDirective {
-		return "warning"
-	}
-	return "error"
 }
 
 func toResult(f Finding) sarifResult {
+	properties := rating(f.Rule, f.Severity, f.Confidence)
+	properties.Remedy, properties.Severity, properties.Confidence = f.Remedy, f.Severity.String(), f.Confidence.String()
 	result := sarifResult{
 		RuleID:       f.Rule,
 		RuleIndex:    slices.Index(rule.IDs(), f.Rule),
-		Level:        level(f.Rule),
+		Level:        sarifLevels[f.Severity].level,
 		Message:      literal(f.title()),
 		Locations:    []sarifLocation{{Physical: physical(f.Location)}},
 		Fingerprints: map[string]string{"policylint/v1": f.Fingerprint},
-		Properties:   sarifProperties{Remedy: f.Remedy},
+		Properties:   properties,
 	}
 	if len(f.Trace) > 0 {
 		steps := convert(f.Trace, func(s Step) sarifFlowStep {

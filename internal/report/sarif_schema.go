@@ -8,10 +8,14 @@ type (
 		Runs    []sarifRun `json:"runs"`
 	}
 	sarifRun struct {
-		Tool        sarifTool         `json:"tool"`
-		Invocations []sarifInvocation `json:"invocations"`
-		ColumnKind  string            `json:"columnKind"`
-		Results     []sarifResult     `json:"results"`
+		Tool        sarifTool          `json:"tool"`
+		Invocations []sarifInvocation  `json:"invocations"`
+		ColumnKind  string             `json:"columnKind"`
+		Results     []sarifResult      `json:"results"`
+		Properties  sarifRunProperties `json:"properties"`
+	}
+	sarifRunProperties struct {
+		Hidden Hidden `json:"hidden"`
 	}
 	sarifTool struct {
 		Driver sarifDriver `json:"driver"`
@@ -33,8 +37,12 @@ type (
 		Level string `json:"level"`
 	}
 	sarifProperties struct {
-		Tags   []string `json:"tags,omitempty"`
-		Remedy string   `json:"remedy,omitempty"`
+		Tags             []string `json:"tags,omitempty"`
+		Remedy           string   `json:"remedy,omitempty"`
+		Severity         string   `json:"severity,omitempty"`
+		Confidence       string   `json:"confidence,omitempty"`
+		SecuritySeverity string   `json:"security-severity,omitempty"`
+		Precision        string   `json:"precision,omitempty"`
 	}
 	sarifMessage struct {
 		Text     string `json:"text"`

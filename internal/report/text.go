@@ -69,6 +69,7 @@ func (p printer) finding(f Finding) {
 			p.excerpt(s, gutter, cyan)
 		}
 	}
+	fmt.Fprintf(p, "  %s\n", p.paint(faint, Levels(f.Severity, f.Confidence)))
 	if f.Remedy != "" {
 		fmt.Fprintf(p, "  %s %s\n", p.paint(green, "remedy:"), Printable(f.Remedy))
 	}

@@ -4,6 +4,7 @@ package rule
 import (
 	"slices"
 
+	"github.com/policylint/policylint/internal/rule/finding"
 	"github.com/policylint/policylint/internal/text/suggest"
 )
 
@@ -20,9 +21,10 @@ const BadDirective = "bad-directive"
 
 // A Rule describes one kind of finding. Its page is docs/rules/ID.md.
 type Rule struct {
-	ID     string
-	Pass   string
-	Strict Strictness
+	ID       string
+	Pass     string
+	Strict   Strictness
+	Severity finding.Severity // a finding may have a lower one
 }
 
 // Strictness says what the strict setting does to a rule.
@@ -35,27 +37,27 @@ const (
 )
 
 var all = []Rule{
-	{"policy-shared", Aliasing, Unchanged},
-	{"policy-borrowed", Aliasing, Unchanged},
-	{"policy-mapped", Aliasing, Unchanged},
-	{"policy-inherited", Aliasing, Unchanged},
-	{"policy-file", Aliasing, Unchanged},
-	{"double-fetch", Aliasing, Unchanged},
-	{"key-fd", MutableKey, Unchanged},
-	{"key-pid", MutableKey, StrictMore},
-	{"key-cwd", MutableKey, Unchanged},
-	{"key-env", MutableKey, Unchanged},
-	{"key-name", MutableKey, Unchanged},
-	{"ledger-late", LedgerOrder, Unchanged},
-	{"ledger-missing", LedgerOrder, StrictMore},
-	{"ledger-unchecked", LedgerOrder, Unchanged},
-	{"ledger-volatile", LedgerOrder, Unchanged},
-	{"ledger-mismatch", LedgerOrder, Unchanged},
-	{"early-resume", LedgerOrder, Unchanged},
-	{"partial-install", LedgerOrder, StrictMore},
-	{"swap-race", LedgerOrder, Unchanged},
-	{"filter-as-grant", LedgerOrder, StrictOnly},
-	{BadDirective, Directives, Unchanged},
+	{"policy-shared", Aliasing, Unchanged, finding.SeverityHigh},
+	{"policy-borrowed", Aliasing, Unchanged, finding.SeverityHigh},
+	{"policy-mapped", Aliasing, Unchanged, finding.SeverityHigh},
+	{"policy-inherited", Aliasing, Unchanged, finding.SeverityHigh},
+	{"policy-file", Aliasing, Unchanged, finding.SeverityHigh},
+	{"double-fetch", Aliasing, Unchanged, finding.SeverityHigh},
+	{"key-fd", MutableKey, Unchanged, finding.SeverityHigh},
+	{"key-pid", MutableKey, StrictMore, finding.SeverityHigh},
+	{"key-cwd", MutableKey, Unchanged, finding.SeverityHigh},
+	{"key-env", MutableKey, Unchanged, finding.SeverityHigh},
+	{"key-name", MutableKey, Unchanged, finding.SeverityHigh},
+	{"ledger-late", LedgerOrder, Unchanged, finding.SeverityMedium},
+	{"ledger-missing", LedgerOrder, StrictMore, finding.SeverityMedium},
+	{"ledger-unchecked", LedgerOrder, Unchanged, finding.SeverityMedium},
+	{"ledger-volatile", LedgerOrder, Unchanged, finding.SeverityMedium},
+	{"ledger-mismatch", LedgerOrder, Unchanged, finding.SeverityMedium},
+	{"early-resume", LedgerOrder, Unchanged, finding.SeverityHigh},
+	{"partial-install", LedgerOrder, StrictMore, finding.SeverityHigh},
+	{"swap-race", LedgerOrder, Unchanged, finding.SeverityMedium},
+	{"filter-as-grant", LedgerOrder, StrictOnly, finding.SeverityMedium},
+	{BadDirective, Directives, Unchanged, finding.SeverityMedium},
 }
 
 // All returns the rules, grouped by pass.
@@ -83,4 +85,10 @@ func Lookup(id string) (Rule, error) {
 func PassOf(id string) string {
 	r, _ := Lookup(id)
 	return r.Pass
+}
+
+// SeverityOf returns the severity of the rule id, or none if there is no such rule.
+func SeverityOf(id string) finding.Severity {
+	r, _ := Lookup(id)
+	return r.Severity
 }

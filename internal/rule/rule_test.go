@@ -30,3 +30,11 @@ func TestEveryRuleHasItsPage(t *testing.T) {
 		t.Errorf("%d pages for %d rules and the index", len(pages), len(All()))
 	}
 }
+
+func TestEveryRuleHasASeverity(t *testing.T) {
+	for _, r := range All() {
+		if r.Severity == 0 {
+			t.Errorf("%s has none", r.ID)
+		}
+	}
+}

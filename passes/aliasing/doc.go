@@ -5,7 +5,10 @@
 // tool, and descriptors and paths from where they are made to where a tool gets them.
 package aliasing
 
-import "github.com/policylint/policylint/internal/host/analyzer"
+import (
+	"github.com/policylint/policylint/internal/host/analyzer"
+	"github.com/policylint/policylint/internal/rule/check"
+)
 
 const doc = `check that a tool cannot write what enforcement reads
 
@@ -15,4 +18,12 @@ argument after it was checked. Run "policylint explain RULE" for the reason and
 remedy of a rule.`
 
 // Analyzer reports policy-shared, policy-borrowed, policy-mapped, policy-inherited, policy-file and double-fetch.
-var Analyzer = analyzer.NewAnalyzer("aliasing", doc, checkShared, checkBorrowed, checkMapped, checkInherited, checkFile, checkDoubleFetch, checkGuestDoubleFetch)
+var Analyzer = analyzer.NewAnalyzer("aliasing", doc,
+	check.NewRule(checkShared, "policy-shared", "policy-mapped"),
+	check.NewRule(checkBorrowed, "policy-borrowed"),
+	check.NewRule(checkMapped, "policy-mapped"),
+	check.NewRule(checkInherited, "policy-inherited"),
+	check.NewRule(checkFile, "policy-file"),
+	check.NewRule(checkDoubleFetch, "double-fetch"),
+	check.NewRule(checkGuestDoubleFetch, "double-fetch"),
+)

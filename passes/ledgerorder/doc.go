@@ -6,7 +6,10 @@
 // on every path from the handler, loop or callback that makes it.
 package ledgerorder
 
-import "github.com/policylint/policylint/internal/host/analyzer"
+import (
+	"github.com/policylint/policylint/internal/host/analyzer"
+	"github.com/policylint/policylint/internal/rule/check"
+)
 
 const doc = `check that no grant takes effect before it is durably recorded
 
@@ -16,4 +19,9 @@ released. Run "policylint explain RULE" for the reason and remedy of a rule.`
 
 // Analyzer reports ledger-late, ledger-missing, ledger-unchecked, ledger-volatile,
 // ledger-mismatch, swap-race, early-resume, partial-install and filter-as-grant.
-var Analyzer = analyzer.NewAnalyzer("ledgerorder", doc, checkRecords, checkEarlyResume, checkPartialInstall, checkFilterAsGrant)
+var Analyzer = analyzer.NewAnalyzer("ledgerorder", doc,
+	check.NewRule(checkRecords, "ledger-late", "ledger-missing", "ledger-unchecked", "ledger-volatile", "ledger-mismatch", "swap-race"),
+	check.NewRule(checkEarlyResume, "early-resume"),
+	check.NewRule(checkPartialInstall, "partial-install"),
+	check.NewRule(checkFilterAsGrant, "filter-as-grant"),
+)

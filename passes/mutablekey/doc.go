@@ -7,7 +7,10 @@
 // then asks where their keys come from.
 package mutablekey
 
-import "github.com/policylint/policylint/internal/host/analyzer"
+import (
+	"github.com/policylint/policylint/internal/host/analyzer"
+	"github.com/policylint/policylint/internal/rule/check"
+)
 
 const doc = `check that no decision is keyed by a name that the tool can change
 
@@ -16,4 +19,6 @@ name must not select a sandbox's rules, select a cached verdict or override a
 verdict. Run "policylint explain RULE" for the reason and remedy of a rule.`
 
 // Analyzer reports key-fd, key-pid, key-cwd, key-env and key-name.
-var Analyzer = analyzer.NewAnalyzer("mutablekey", doc, checkKeys)
+var Analyzer = analyzer.NewAnalyzer("mutablekey", doc,
+	check.NewRule(checkKeys, "key-fd", "key-pid", "key-cwd", "key-env", "key-name"),
+)

@@ -97,6 +97,7 @@ func (p program) flaw(f finding.Finding) flaw {
 		Rule:       f.Rule,
 		Pass:       rule.PassOf(f.Rule),
 		Confidence: f.Confidence,
+		Severity:   f.Severity,
 		Function:   f.Function,
 		Message:    f.Message,
 	}

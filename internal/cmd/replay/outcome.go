@@ -36,6 +36,7 @@ type flaw struct {
 	Rule       string             `json:"rule"`
 	Pass       string             `json:"pass"`
 	Confidence finding.Confidence `json:"confidence"`
+	Severity   finding.Severity   `json:"severity,omitzero"`
 	Function   string             `json:"function"`
 	Message    string             `json:"message"`
 	Trace      []step             `json:"trace,omitempty"`
@@ -47,6 +48,10 @@ func (f flaw) String() string {
 		return fmt.Sprintf("%s %s (low confidence)", f.place, f.Rule)
 	}
 	return fmt.Sprintf("%s %s", f.place, f.Rule)
+}
+
+func (f flaw) levels() finding.Finding {
+	return finding.Finding{Confidence: f.Confidence, Severity: f.Severity}
 }
 
 type step struct {
@@ -74,7 +79,7 @@ func (o *outcome) merge(parts []outcome) {
 		o.Roles = append(o.Roles, part.Roles...)
 	}
 	bySite := func(a, b flaw) int { return cmp.Or(a.compare(b.place), cmp.Compare(a.Rule, b.Rule)) }
-	slices.SortStableFunc(o.Findings, func(a, b flaw) int { return cmp.Or(bySite(a, b), cmp.Compare(a.Confidence, b.Confidence)) })
+	slices.SortStableFunc(o.Findings, func(a, b flaw) int { return cmp.Or(bySite(a, b), finding.ByWeight(a.levels(), b.levels())) })
 	o.Findings = slices.CompactFunc(o.Findings, func(a, b flaw) bool { return bySite(a, b) == 0 })
 
 	slices.SortStableFunc(o.Roles, func(a, b role) int { return cmp.Compare(a.ID, b.ID) })

@@ -55,7 +55,7 @@ func TestFindingsAreThoseOfTheCommand(t *testing.T) {
 	t.Chdir(tree.Dir)
 	t.Setenv("POLICYLINT_CACHE", t.TempDir())
 	var stdout, stderr strings.Builder
-	cli.Run([]string{"-format", "json"}, &stdout, &stderr)
+	cli.Run([]string{"-format", "json", "-confidence", "low"}, &stdout, &stderr)
 	var command, replayed struct{ Findings []flaw }
 	if err := json.Unmarshal([]byte(stdout.String()), &command); err != nil {
 		t.Fatal(err, stderr.String())

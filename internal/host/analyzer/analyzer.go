@@ -22,6 +22,7 @@ import (
 type Settings struct {
 	Config    *config.Config // nil means the file that governs each package's module
 	Strict    bool           // be strict even if the config is not
+	Levels    config.Levels  // those that are given override the config's
 	Tests     bool           // analyse test files too
 	NoRelated bool           // leave the trace out of diagnostics
 }
@@ -39,6 +40,7 @@ func NewAnalyzer(name, doc string, rules ...check.Rule) *analysis.Analyzer {
 	a := defaultHost.addPass(name, doc)
 	a.Flags.BoolVar(&defaultHost.settings.Strict, "strict", false, "add the strict checks, in all passes")
 	a.Flags.BoolVar(&defaultHost.settings.Tests, "tests", false, "analyse test files too, in all passes")
+	defaultHost.settings.Levels.AddFlags(&a.Flags)
 	return a
 }
 
@@ -134,7 +136,11 @@ func (h *host) diagnose(pass *analysis.Pass, prog *program) (byPass map[string][
 	verdict, err := Check(h.passes, pkgs, opts)
 	r := newReporter(pass, prog, cfg, h.settings)
 	byPass = make(map[string][]analysis.Diagnostic)
+	levels := h.settings.Levels.Or(cfg.Levels)
 	for _, f := range verdict.Findings {
+		if levels.Shortfall(f) != config.NoShortfall {
+			continue // unclaimed, since an importer may raise its level
+		}
 		if prog.claim(SiteOf(f)) && r.wanted(f) {
 			name := rule.PassOf(f.Rule)
 			byPass[name] = append(byPass[name], r.diagnostic(f))

@@ -2,6 +2,7 @@ package analyzer_test
 
 import (
 	"errors"
+	"slices"
 	"strings"
 	"testing"
 
@@ -9,10 +10,13 @@ import (
 	"golang.org/x/tools/go/analysis/checker"
 	"golang.org/x/tools/go/packages"
 
+	"github.com/policylint/policylint/internal/analysis/program"
 	"github.com/policylint/policylint/internal/config"
 	"github.com/policylint/policylint/internal/host/analyzer"
 	"github.com/policylint/policylint/internal/host/suite"
 	"github.com/policylint/policylint/internal/rule"
+	"github.com/policylint/policylint/internal/rule/check"
+	"github.com/policylint/policylint/internal/rule/finding"
 	"github.com/policylint/policylint/internal/testutil/fixture"
 )
 
@@ -190,5 +194,35 @@ func TestBadConfigIsAnError(t *testing.T) {
 	tree.Write(".policylint.yml", "stirct: true\n")
 	if _, err := analyse(t, tree, suite.Analyzers()); err == nil || !strings.Contains(err.Error(), "stirct") {
 		t.Errorf("got error %v, want one that names the key", err)
+	}
+}
+
+func TestDisabledRuleDoesNotRun(t *testing.T) {
+	t.Parallel()
+	settings := &analyzer.Settings{Config: &config.Config{Disable: []config.Selector{rule.MutableKey}}}
+	if _, err := analyse(t, fixture.Runtime(t), analyzer.Bind(settings, []*analysis.Analyzer{analyzer.Faulty})); err != nil {
+		t.Error(err)
+	}
+}
+
+func TestImporterCanRaiseTheConfidenceOfAHiddenFinding(t *testing.T) {
+	doubtUntilMain := func(s *check.Subject) {
+		f := finding.Finding{Rule: "key-pid", Confidence: finding.ConfidenceLow}
+		if slices.ContainsFunc(s.Funcs, func(fn *program.Func) bool { return fn.Name() == "main" }) {
+			f.Confidence = finding.ConfidenceHigh
+		}
+		for _, fn := range s.Funcs {
+			if fn.Pkg.Name == "gate" && fn.Name() == "AllowHost" {
+				s.Report(fn.Returns[0], f)
+			}
+		}
+	}
+	analyzer.ReplaceRules(t, rule.MutableKey, check.NewRule(doubtUntilMain, "key-pid"))
+	for settings, want := range map[string]string{"": "example.com/app", "confidence: low": "example.com/app/gate"} {
+		tree := fixture.Runtime(t)
+		tree.Write(".policylint.yml", settings)
+		if by := expect(t, tree, suite.Analyzers())["key-pid"].by.Package.PkgPath; by != want {
+			t.Errorf("with %q it was reported by %s, want %s", settings, by, want)
+		}
 	}
 }

@@ -66,7 +66,7 @@ func (s *session) noteStaleEntries(ctx context.Context, result *driver.Result, u
 			return false
 		}
 		if _, ok := flaws[full]; !ok {
-			flaws[full] = open(s.flaws(full))
+			flaws[full] = unsuppressed(s.flaws(full))
 		}
 		return !slices.ContainsFunc(flaws[full], func(i issue) bool { return i.fingerprint == entry.Fingerprint })
 	}

@@ -65,14 +65,15 @@ func (s *session) lint(ctx context.Context) (status, error) {
 }
 
 func (s *session) print(r review) error {
-	out := report.Report{Version: version()}
+	out := report.Report{Version: version(), Hidden: hidden(r.issues)}
 	if s.opts.showIgnored {
 		out.Ignored = []report.Finding{}
 	}
+	for _, i := range open(r.issues) {
+		out.Findings = append(out.Findings, s.present(i))
+	}
 	for _, i := range r.issues {
-		if i.reason == "" {
-			out.Findings = append(out.Findings, s.present(i))
-		} else if s.opts.showIgnored {
+		if s.opts.showIgnored && i.reason != "" {
 			out.Ignored = append(out.Ignored, s.present(i))
 		}
 	}
@@ -102,6 +103,8 @@ func (s *session) present(i issue) report.Finding {
 	f := report.Finding{
 		Location:    locate(i.file.Path, i.Pos),
 		Rule:        i.Rule,
+		Severity:    i.Severity,
+		Confidence:  i.Confidence,
 		Message:     i.Message,
 		Remedy:      i.Remedy,
 		Fingerprint: i.fingerprint,

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/policylint/policylint/internal/config"
 	"github.com/policylint/policylint/internal/report/policymap"
 	"github.com/policylint/policylint/internal/text/suggest"
 )
@@ -23,6 +24,7 @@ type options struct {
 
 	format, tags, config     string
 	strict, tests, generated bool
+	levels                   config.Levels
 
 	baseline, writeBaseline string
 	showIgnored, fix, diff  bool
@@ -34,7 +36,7 @@ type usageError struct{ error }
 var (
 	subcommands    = []string{"inventory", "rules", "explain", "version", "help"}
 	lintFormats    = []string{"text", "json", "sarif", "github"}
-	inventoryFlags = []string{"format", "tags", "config", "strict", "tests", "generated"}
+	inventoryFlags = []string{"format", "tags", "config", "strict", "tests", "generated", "severity", "confidence"}
 )
 
 func (o *options) flags() *flag.FlagSet {
@@ -46,6 +48,7 @@ func (o *options) flags() *flag.FlagSet {
 	set.BoolVar(&o.strict, "strict", false, "")
 	set.BoolVar(&o.tests, "tests", false, "")
 	set.BoolVar(&o.generated, "generated", false, "")
+	o.levels.AddFlags(set)
 	set.StringVar(&o.baseline, "baseline", "", "")
 	set.StringVar(&o.writeBaseline, "write-baseline", "", "")
 	set.BoolVar(&o.showIgnored, "show-ignored", false, "")

@@ -14,6 +14,10 @@ import (
 func TestMain(m *testing.M) {
 	testscript.Main(m, map[string]func(){
 		"policylint": func() { os.Exit(Run(os.Args[1:], os.Stdout, os.Stderr)) },
+		"byname": func() {
+			reportByName()
+			os.Exit(Run(os.Args[1:], os.Stdout, os.Stderr))
+		},
 	})
 }
 

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/policylint/policylint/internal/host/driver"
 	"github.com/policylint/policylint/internal/report"
@@ -32,15 +33,29 @@ func (s *session) noteGaps(result *driver.Result) {
 
 // tally says how a run ended.
 func tally(r review) string {
-	reported := len(open(r.issues))
-	text := count(reported, "finding", "findings")
-	if suppressed := len(r.issues) - reported; suppressed > 0 {
-		text += fmt.Sprintf(" (%d suppressed)", suppressed)
-	}
+	text := count(len(open(r.issues)), "finding", "findings") + leftOut(r.issues)
 	if len(r.Errors) > 0 {
 		return fmt.Sprintf("incomplete analysis: %s, %s so far", count(len(r.Errors), "error", "errors"), text)
 	}
 	return text
+}
+
+// leftOut counts, in parentheses, the issues that are not reported, if there are any.
+func leftOut(issues []issue) string {
+	var parts []string
+	add := func(n int, why string) {
+		if n > 0 {
+			parts = append(parts, fmt.Sprintf("%d %s", n, why))
+		}
+	}
+	below := hidden(issues)
+	add(len(issues)-len(unsuppressed(issues)), "suppressed")
+	add(below.Severity, "hidden by severity")
+	add(below.Confidence, "more with -confidence low")
+	if len(parts) == 0 {
+		return ""
+	}
+	return " (" + strings.Join(parts, ", ") + ")"
 }
 
 // coverage says what was checked, so that a run which recognised nothing does not pass for a proof.

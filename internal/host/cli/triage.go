@@ -7,27 +7,48 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/policylint/policylint/internal/config"
 	"github.com/policylint/policylint/internal/config/directive"
 	"github.com/policylint/policylint/internal/config/workspace"
 	"github.com/policylint/policylint/internal/host/driver"
 	"github.com/policylint/policylint/internal/ir"
+	"github.com/policylint/policylint/internal/report"
 	"github.com/policylint/policylint/internal/report/baseline"
 	"github.com/policylint/policylint/internal/rule"
 	"github.com/policylint/policylint/internal/rule/finding"
 )
 
-// An issue is a finding that the flags and the config let through.
+// An issue is a finding of a rule, and in a file, that the flags and the config ask for.
 type issue struct {
 	finding.Finding
 	file        *driver.File
 	path        func(ir.Position) string
 	fingerprint string
-	reason      string // why it is suppressed, if it is
+	reason      string           // why it is suppressed, if it is
+	shortfall   config.Shortfall // which level hides it, if any
 }
 
-// open returns the issues that are not suppressed.
-func open(issues []issue) []issue {
+// unsuppressed returns the issues that no comment or baseline accepts, whatever their levels.
+func unsuppressed(issues []issue) []issue {
 	return slices.DeleteFunc(slices.Clone(issues), func(i issue) bool { return i.reason != "" })
+}
+
+// open returns the issues that are reported: neither suppressed, nor hidden by a level.
+func open(issues []issue) []issue {
+	return slices.DeleteFunc(unsuppressed(issues), func(i issue) bool { return i.shortfall != config.NoShortfall })
+}
+
+// hidden counts the issues that lower levels would add to the open ones.
+func hidden(issues []issue) (n report.Hidden) {
+	for _, i := range unsuppressed(issues) {
+		switch i.shortfall {
+		case config.BelowSeverity:
+			n.Severity++
+		case config.BelowConfidence:
+			n.Confidence++
+		}
+	}
+	return n
 }
 
 // triage returns the findings of result and those about its directives, by position.
@@ -53,7 +74,7 @@ func (s *session) flaws(result *driver.Result) (issues []issue) {
 		}
 		issues = append(issues, flaw)
 	}
-	return s.fingerprinted(issues)
+	return s.completed(issues)
 }
 
 // reports says whether the user wants findings of a rule in file.
@@ -62,10 +83,12 @@ func (s *session) reports(file *driver.File, id string) bool {
 		!file.Config.Disabled(id) && !file.Config.Excluded(file.Path)
 }
 
-func (s *session) fingerprinted(issues []issue) []issue {
+// completed gives issues their fingerprints and shortfalls. Hidden ones are numbered too, so a level changes no fingerprint.
+func (s *session) completed(issues []issue) []issue {
 	var fingerprints baseline.Fingerprinter
 	for i, issue := range issues {
 		issues[i].fingerprint = fingerprints.Next(issue.Finding, s.locate(issue.file.Path, issue.Pos).Source)
+		issues[i].shortfall = s.opts.levels.Or(issue.file.Config.Levels).Shortfall(issue.Finding)
 	}
 	return issues
 }
@@ -76,7 +99,7 @@ func (s *session) badDirectives(ctx context.Context, result *driver.Result) (iss
 			continue
 		}
 		add := func(at ir.Position, message, remedy string) {
-			f := finding.Finding{Rule: rule.BadDirective, Pos: at, Message: message, Remedy: remedy}
+			f := finding.Finding{Rule: rule.BadDirective, Pos: at, Message: message, Remedy: remedy, Severity: rule.SeverityOf(rule.BadDirective)}
 			issues = append(issues, issue{Finding: f, file: file})
 		}
 		for _, bad := range file.BadDirectives {
@@ -91,7 +114,7 @@ func (s *session) badDirectives(ctx context.Context, result *driver.Result) (iss
 			}
 		}
 	}
-	return s.fingerprinted(issues)
+	return s.completed(issues)
 }
 
 func (s *session) isStale(ctx context.Context, result *driver.Result, file *driver.File, ignore directive.Ignore) bool {

@@ -108,3 +108,18 @@ func expectErrors(t *testing.T, result *driver.Result, wanted ...string) {
 		t.Errorf("unexpected error for %s: %s", e.Package, e.Message)
 	}
 }
+
+func TestRuleRunsIfAnyModuleOfAProgramWantsIt(t *testing.T) {
+	t.Parallel()
+	tree := fixture.Runtime(t)
+	tree.Write("go.work", "go 1.24\n\nuse (\n\t.\n\t./gate\n)\n")
+	tree.Write("gate/go.mod", "module example.com/app/gate\n\ngo 1.24\n")
+	tree.Write(".policylint.yml", "disable: [mutablekey]\n")
+	tree.Write("gate/.policylint.yml", "disable: [mutablekey]\n")
+	request := driver.Request{Dir: tree.Dir, CacheDir: t.TempDir()}
+	if got, want := sites(tree, run(t, request)), []string{"runner/runner.go:10 policy-shared"}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+	tree.Write("gate/.policylint.yml", "disable: []\n")
+	tree.Expect(sites(tree, run(t, request)))
+}

@@ -74,6 +74,7 @@ func (f folders) path(at ir.Position) string { return filepath.Join(f[at.Package
 
 // finish sorts the result, and drops what several programs or variants repeat.
 func (r *Result) finish() {
+	slices.SortStableFunc(r.Findings, func(a, b Finding) int { return finding.ByWeight(a.Finding, b.Finding) })
 	r.Findings = sortUnique(r.Findings, func(a, b Finding) int {
 		return cmp.Or(cmp.Compare(a.File.Path, b.File.Path), cmp.Compare(a.Pos.Line, b.Pos.Line), cmp.Compare(a.Rule, b.Rule))
 	})

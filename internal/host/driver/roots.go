@@ -13,6 +13,7 @@ import (
 	"github.com/policylint/policylint/internal/host/analyzer"
 	"github.com/policylint/policylint/internal/host/suite"
 	"github.com/policylint/policylint/internal/ir"
+	"github.com/policylint/policylint/internal/rule"
 	"github.com/policylint/policylint/internal/rule/check"
 )
 
@@ -101,10 +102,18 @@ func (g *graph) verdict(members []*node) (v check.Verdict, err error) {
 	}
 	opts := members[len(members)-1].config.Options()
 	opts.Strict = opts.Strict || g.Strict
+	opts.Disabled = disabledInAll(members)
 	if v, err = analyzer.Check(suite.Analyzers(), pkgs, opts); err == nil {
 		g.cache.put(key, v)
 	}
 	return v, err
+}
+
+// disabledInAll returns the rule ids that no member wants. In a workspace, members may differ in their config.
+func disabledInAll(members []*node) []string {
+	return slices.DeleteFunc(rule.IDs(), func(id string) bool {
+		return slices.ContainsFunc(members, func(n *node) bool { return !n.config.Disabled(id) })
+	})
 }
 
 // inParallel calls f for each item, on as many goroutines as can run at once.

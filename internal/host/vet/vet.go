@@ -54,6 +54,7 @@ func Main() {
 	settings := new(analyzer.Settings)
 	flag.BoolVar(&settings.Strict, "strict", false, "add the strict checks")
 	flag.BoolVar(&settings.Tests, "tests", false, "analyse test files too")
+	settings.Levels.AddFlags(flag.CommandLine)
 	passes := analyzer.Bind(settings, suite.Analyzers())
 	reportErrors(passes)
 	unitchecker.Main(passes...)

@@ -227,4 +227,6 @@ func (g *Gate) AllowHost(pid int, host string) bool {
 	p.Expect(p.sites("-strict", "./..."))
 	p.Edit("gate_test.go", "// tests", "// want key-pid")
 	p.Expect(p.sites("-strict", "-tests", "./..."))
+	p.Edit("policy.go", "// want ledger-missing", "")
+	p.Expect(p.sites("-strict", "-tests", "-severity=high", "-confidence=low", "./..."))
 }

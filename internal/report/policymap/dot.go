@@ -27,7 +27,7 @@ func writeDot(out *bytes.Buffer, g *graph) {
 	}
 	for _, f := range g.Flaws {
 		label := dotLines(f.Rule, f.Place.String())
-		fmt.Fprintf(out, "\tf%d [label=%s, tooltip=%s, shape=note, color=red, fillcolor=white]\n", f.Index, label, dotLines(f.Message))
+		fmt.Fprintf(out, "\tf%d [label=%s, tooltip=%s, shape=note, color=red, fillcolor=white]\n", f.Index, label, dotLines(f.Message, f.Levels()))
 		for _, n := range f.Nodes {
 			fmt.Fprintf(out, "\tn%d -> f%d [style=dashed, color=red, dir=none]\n", n.Index, f.Index)
 		}

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/policylint/policylint/internal/ir"
+	"github.com/policylint/policylint/internal/report"
 	"github.com/policylint/policylint/internal/roles/inventory"
 	"github.com/policylint/policylint/internal/rule/finding"
 )
@@ -42,6 +43,9 @@ type flaw struct {
 	Steps []step
 	Nodes []*node
 }
+
+// Levels words the severity and the confidence.
+func (f *flaw) Levels() string { return report.Levels(f.Severity, f.Confidence) }
 
 type step struct {
 	Place   place

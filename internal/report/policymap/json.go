@@ -30,8 +30,10 @@ type jsonEdge struct {
 }
 
 type jsonFinding struct {
-	Rule    string `json:"rule"`
-	Message string `json:"message"`
+	Rule       string `json:"rule"`
+	Severity   string `json:"severity"`
+	Confidence string `json:"confidence"`
+	Message    string `json:"message"`
 	place
 	Nodes []string `json:"nodes"`
 }
@@ -48,7 +50,7 @@ func writeJSON(out io.Writer, g *graph) error {
 			return jsonEdge{e.From.ID, e.To.ID, e.Relation}
 		}),
 		Findings: convert(g.Flaws, func(f *flaw) jsonFinding {
-			return jsonFinding{f.Rule, f.Message, f.Place, convert(f.Nodes, func(n *node) string { return n.ID })}
+			return jsonFinding{f.Rule, f.Severity.String(), f.Confidence.String(), f.Message, f.Place, convert(f.Nodes, func(n *node) string { return n.ID })}
 		}),
 		Gaps: append([]string{}, g.Gaps...),
 	})

@@ -18,17 +18,9 @@ type Options struct {
 	Strict bool
 	Models *model.Set          // nil means the built-in models
 	Roles  map[string][]string // role name to the symbols that are declared to have it
-}
 
-// A Subject is one package linked with its first-party imports, its roles inferred.
-// It is not safe for concurrent use.
-type Subject struct {
-	*roles.Roles
-	findings []finding.Finding
+	Disabled []string // rule ids; a rule does not run if all of its ids are here
 }
-
-// A Rule reports the flaws of one kind.
-type Rule func(*Subject)
 
 // A Verdict is what the rules make of one linked program.
 type Verdict struct {
@@ -45,7 +37,9 @@ func Run(pkgs []*ir.Package, rules []Rule, opts Options) (v Verdict, err error) 
 	}
 	s := &Subject{Roles: r}
 	for _, rule := range rules {
-		r.Try(func() { rule(s) })
+		if !rule.isOff(opts.Disabled) {
+			s.apply(rule)
+		}
 	}
 	r.Try(func() { v.Inventory = r.Inventory() })
 
@@ -53,13 +47,7 @@ func Run(pkgs []*ir.Package, rules []Rule, opts Options) (v Verdict, err error) 
 		a.Pos.Column, b.Pos.Column = 0, 0
 		return cmp.Or(a.Pos.Compare(b.Pos), cmp.Compare(a.Rule, b.Rule))
 	}
-	slices.SortStableFunc(s.findings, byLine)
+	slices.SortStableFunc(s.findings, func(a, b finding.Finding) int { return cmp.Or(byLine(a, b), finding.ByWeight(a, b)) })
 	v.Findings = slices.CompactFunc(s.findings, func(a, b finding.Finding) bool { return byLine(a, b) == 0 })
-	return v, r.Err()
-}
-
-// Report adds a finding at an instruction.
-func (s *Subject) Report(at *program.Value, f finding.Finding) {
-	f.Pos, f.Function = at.Pos(), at.Func().String()
-	s.findings = append(s.findings, f)
+	return v, s.incomplete()
 }

@@ -1,6 +1,7 @@
 package finding
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/policylint/policylint/internal/text/suggest"
@@ -55,4 +56,9 @@ func (c *Confidence) UnmarshalText(text []byte) error {
 	}
 	*c = Confidence(i)
 	return nil
+}
+
+// ByWeight puts first the finding to keep of two at one site: the more confident, and then the more severe.
+func ByWeight(a, b Finding) int {
+	return cmp.Or(cmp.Compare(a.Confidence, b.Confidence), cmp.Compare(b.Severity, a.Severity))
 }

@@ -1,0 +1,66 @@
+package check
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/policylint/policylint/internal/analysis/program"
+	"github.com/policylint/policylint/internal/roles"
+	"github.com/policylint/policylint/internal/rule"
+	"github.com/policylint/policylint/internal/rule/finding"
+)
+
+// A Rule reports the flaws of one kind.
+type Rule struct {
+	run func(*Subject)
+	ids []string
+}
+
+// NewRule returns a rule that may report findings with the given ids, and no others.
+func NewRule(run func(*Subject), ids ...string) Rule { return Rule{run, ids} }
+
+// isOff reports whether all the ids of r are among those that are disabled.
+func (r Rule) isOff(disabled []string) bool {
+	return !slices.ContainsFunc(r.ids, func(id string) bool { return !slices.Contains(disabled, id) })
+}
+
+// A Subject is one package linked with its first-party imports, its roles inferred.
+// It is not safe for concurrent use.
+type Subject struct {
+	*roles.Roles
+	running    Rule
+	findings   []finding.Finding
+	unfinished []string // the ids of the rules that ran out of their budget
+}
+
+// Report adds a finding at an instruction. Its severity is that of its id, unless it has a lower one.
+func (s *Subject) Report(at *program.Value, f finding.Finding) {
+	if !slices.Contains(s.running.ids, f.Rule) {
+		panic(fmt.Sprintf("the rule for %q reports %q", s.running.ids, f.Rule))
+	}
+	if most := rule.SeverityOf(f.Rule); f.Severity == 0 || f.Severity > most {
+		f.Severity = most
+	}
+	f.Pos, f.Function = at.Pos(), at.Func().String()
+	s.findings = append(s.findings, f)
+}
+
+// apply runs a rule, and notes it if it is abandoned or is the first to have a search cut short.
+func (s *Subject) apply(r Rule) {
+	s.running = r
+	wasComplete := s.Err() == nil
+	finished := s.Try(func() { r.run(s) })
+	if !finished || wasComplete && s.Err() != nil {
+		s.unfinished = append(s.unfinished, r.ids...)
+	}
+}
+
+// incomplete returns why the analysis is incomplete, with the way past any rule that is to blame.
+func (s *Subject) incomplete() error {
+	if len(s.unfinished) == 0 {
+		return s.Err()
+	}
+	ids := strings.Join(slices.Compact(slices.Sorted(slices.Values(s.unfinished))), ", ")
+	return fmt.Errorf(`checking %s: %w; to go on without that check, put "disable: [%[1]s]" in the config`, ids, s.Err())
+}
