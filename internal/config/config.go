@@ -27,6 +27,8 @@ type Config struct {
 	Models  []string          `yaml:"models" json:"models"`
 	Levels  `yaml:",inline"`
 
+	Tolerate []ImportPattern `yaml:"tolerate" json:"tolerate"`
+
 	dir       string // absolute; Exclude and Models are relative to it
 	models    *model.Set
 	modelSums [][sha256.Size]byte
@@ -88,4 +90,9 @@ func (c *Config) Excluded(path string) bool {
 		return false
 	}
 	return slices.ContainsFunc(c.Exclude, func(p Pattern) bool { return p.matches(filepath.ToSlash(rel)) })
+}
+
+// Tolerates reports whether the load errors of the package with an import path are accepted.
+func (c *Config) Tolerates(path string) bool {
+	return slices.ContainsFunc(c.Tolerate, func(p ImportPattern) bool { return p.matches(path) })
 }

@@ -87,5 +87,31 @@ func (p Pattern) matches(file string) bool {
 	return doublestar.MatchUnvalidated(string(p), file) || doublestar.MatchUnvalidated(path.Join(string(p), "**"), file)
 }
 
+// An ImportPattern is an import path in which "..." stands for any text, as for the go command.
+type ImportPattern string
+
+var importPatternSyntax = regexp.MustCompile(`^` + importPath + `$`)
+
+// UnmarshalText refuses a pattern that could match no import path.
+func (p *ImportPattern) UnmarshalText(text []byte) error {
+	switch pattern := string(text); {
+	case strings.Contains(pattern, ","):
+		return fmt.Errorf("%.80q is read as one pattern; write a list as [a, b]", pattern)
+	case !importPatternSyntax.MatchString(strings.ReplaceAll(pattern, "...", "x")):
+		return fmt.Errorf("malformed import path pattern %.200q; write a full path such as example.com/app/gen or example.com/app/...", pattern)
+	}
+	*p = ImportPattern(text)
+	return nil
+}
+
+// matches lets "a/..." match "a" too.
+func (p ImportPattern) matches(path string) bool {
+	expr := strings.ReplaceAll(regexp.QuoteMeta(string(p)), `\.\.\.`, `.*`)
+	if prefix, ok := strings.CutSuffix(expr, `/.*`); ok {
+		expr = prefix + `(/.*)?`
+	}
+	return regexp.MustCompile(`^` + expr + `$`).MatchString(path)
+}
+
 // slashed lets a config that was written on Windows mean the same everywhere.
 func slashed(name string) string { return strings.ReplaceAll(name, `\`, "/") }

@@ -6,6 +6,11 @@
 // path can hold), and a name such as "File.Sync".
 package ir
 
+// Missing is the import path of the functions that stand in for code that did
+// not load. A slash and the path of the package follow, where that is known.
+// They have no body, and a value that they give may be of the kind Invalid.
+const Missing = "missing"
+
 // A Package is the lowered form of one Go package. Its tables refer to one
 // another by index; index 0 of Strings and Types means "none".
 type Package struct {

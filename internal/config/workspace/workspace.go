@@ -65,12 +65,22 @@ func Nested(dir string) ([]string, error) {
 			// The go command names an unreadable folder if it is in a module.
 		case entry.IsDir() && isPassedOver(entry.Name()):
 			return fs.SkipDir
-		case !entry.IsDir() && entry.Name() == "go.mod":
+		case !entry.IsDir() && entry.Name() == "go.mod" && !isFence(filepath.Join(dir, filepath.FromSlash(path))):
 			modules = append(modules, filepath.Join(dir, filepath.Dir(filepath.FromSlash(path))))
 		}
 		return nil
 	})
 	return modules, err
+}
+
+// isFence reports whether a go.mod file declares no module, and so only keeps its folder out of the one above.
+func isFence(file string) bool {
+	data, err := os.ReadFile(file)
+	if err != nil {
+		return false
+	}
+	parsed, err := modfile.Parse(file, data, nil)
+	return err == nil && parsed.Module == nil
 }
 
 func isPassedOver(name string) bool {

@@ -39,7 +39,7 @@ func (u *Unit) File(name string) File {
 	return File{}
 }
 
-// Lower makes the unit of a package that is free of type errors.
+// Lower makes the unit of a package that is free of type errors, or has been mended.
 func Lower(fset *token.FileSet, files []*ast.File, pkg *types.Package, info *types.Info) (u *Unit, err error) {
 	defer recoverInto(&err)
 	lowered, err := lower.Package(fset, files, pkg, info)

@@ -98,7 +98,7 @@ func TestCacheDoesNotCoverForABrokenImport(t *testing.T) {
 	c := newCached(t)
 	c.lint()
 	c.Edit("runner/runner.go", "r.View()) // want policy-shared", "missing)")
-	c.lint("example.com/app/runner undefined: missing", "example.com/app/wire did not load", "example.com/app did not load")
+	c.lint("example.com/app/runner undefined: missing")
 }
 
 func TestCacheFollowsALocalDependency(t *testing.T) {

@@ -7,26 +7,21 @@ import (
 )
 
 // collect adds the graph's files, errors and verdicts to the result.
-// Whole says that the graph has every package of its scope.
-func (g *graph) collect(roots []*root, whole bool) {
-	errorsBefore := len(g.result.Errors)
-	for _, n := range g.own {
-		if n.err != nil {
-			g.fail(n.Path(), n.err)
-		}
-	}
+func (g *graph) collect(s *scope, roots []*root) {
+	settled := !g.reportCauses(s) && s.whole()
 	for _, r := range roots {
 		if r.incomplete != nil {
 			g.fail(r.Path(), r.incomplete)
+			settled = false
 		}
 	}
 	files := &fileSet{
 		dirs:    make(folders),
 		byPath:  make(map[string]*File),
-		settled: whole && len(g.result.Errors) == errorsBefore,
+		settled: settled,
 	}
 	for _, n := range g.own {
-		if n.err == nil && len(n.unit.Files) > 0 { // a folder of tests has none
+		if len(n.unit.Files) > 0 { // a folder of tests has none
 			files.add(n)
 		}
 	}
@@ -63,6 +58,16 @@ func (s *fileSet) add(n *node) {
 	for _, f := range n.unit.Files {
 		own[f.Name] = &File{Path: filepath.Join(n.Dir, f.Name), Test: f.Test, Generated: f.Generated, Config: n.config, Settled: s.settled}
 		s.byPath[own[f.Name].Path] = own[f.Name]
+	}
+	for _, problem := range n.problems {
+		if file := own[problem.File]; file != nil {
+			file.Problems = append(file.Problems, problem.Message)
+		}
+	}
+	for _, gap := range n.gaps {
+		if file := own[gap.File]; file != nil {
+			file.Gaps = append(file.Gaps, gap)
+		}
 	}
 	for _, ignore := range n.unit.Ignores {
 		if file := own[ignore.Pos.File]; file != nil {

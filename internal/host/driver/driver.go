@@ -8,6 +8,7 @@ package driver
 import (
 	"context"
 	"fmt"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
@@ -81,7 +82,12 @@ type run struct {
 func (r *run) analyse(ctx context.Context, s *scope) error {
 	cmd := golist.Command{Dir: s.dir, Env: slices.Concat(r.Env, s.env), Tags: r.Tags, Tests: r.Tests}
 	g := &graph{run: r, cmd: cmd}
-	if err := g.load(ctx, s); err != nil {
+	tmp, err := os.MkdirTemp("", "policylint")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(tmp)
+	if err := g.load(ctx, s, tmp); err != nil {
 		if ctx.Err() != nil {
 			return ctx.Err()
 		}
@@ -98,15 +104,20 @@ func (r *run) analyse(ctx context.Context, s *scope) error {
 	} else if err := g.check(ctx, roots); err != nil {
 		return err
 	}
-	g.collect(roots, s.whole())
+	g.collect(s, roots)
 	return nil
 }
 
 // fail records that something was not analysed.
 func (r *run) fail(what string, err error) {
-	message := strings.ReplaceAll(err.Error(), " "+r.Dir+string(filepath.Separator), " ")
-	message = strings.TrimPrefix(message, r.Dir+string(filepath.Separator))
-	r.result.Errors = append(r.result.Errors, Error{what, message})
+	r.result.Errors = append(r.result.Errors, r.errorOf(what, err.Error()))
+}
+
+// errorOf makes the paths in a message relative.
+func (r *run) errorOf(what, message string) Error {
+	dir := r.Dir + string(filepath.Separator)
+	message = strings.NewReplacer(" "+dir, " ", "\n"+dir, "\n").Replace(message)
+	return Error{what, strings.TrimPrefix(message, dir)}
 }
 
 func (r *run) relative(path string) string {

@@ -3,14 +3,11 @@ package driver
 import (
 	"cmp"
 	"context"
-	"errors"
-	"fmt"
-	"path/filepath"
-	"strings"
 
 	"github.com/policylint/policylint/internal/config"
 	"github.com/policylint/policylint/internal/host/analyzer"
 	"github.com/policylint/policylint/internal/host/driver/golist"
+	"github.com/policylint/policylint/internal/host/driver/salvage"
 	"github.com/policylint/policylint/internal/host/driver/typecheck"
 	"github.com/policylint/policylint/internal/ir"
 )
@@ -23,15 +20,19 @@ type graph struct {
 	all    []*node // each after its imports
 	own    []*node // the first-party ones among them
 	nodes  map[*golist.Package]*node
+
+	listFailure error // why cmd is a stand-in, if it is
 }
 
 // A node is a package and what has become of it.
 type node struct {
 	*golist.Package
-	err error // why it did not load
+	problems []typecheck.Problem
+	unstable bool // see typecheck.Package
 
 	// The rest is set for first-party packages.
 	unit    *analyzer.Unit
+	gaps    []salvage.Gap
 	depth   int
 	config  *config.Config
 	irSum   digest
@@ -40,20 +41,21 @@ type node struct {
 
 func (n *node) rank() analyzer.Rank { return analyzer.Rank{Depth: n.depth, Path: n.Path()} }
 
-// load lists the packages of s, and leaves each first-party one with a unit or an error.
-func (g *graph) load(ctx context.Context, s *scope) (err error) {
+// load lists the packages of s, and gives each first-party one a unit.
+// It may leave files in the folder tmp.
+func (g *graph) load(ctx context.Context, s *scope, tmp string) error {
 	g.stage("listing", 0)
-	if g.target, err = g.cmd.Target(ctx); err != nil {
-		return err
+	pkgs, err := g.list(ctx, s)
+	if err != nil {
+		pkgs, err = g.listThroughStandIn(ctx, s, tmp, err)
 	}
-	pkgs, err := g.cmd.Graph(ctx, s.patterns())
 	if err != nil {
 		return err
 	}
 	g.noteMatches(s, pkgs)
 	g.nodes = make(map[*golist.Package]*node, len(pkgs))
 	for _, p := range pkgs {
-		n := &node{Package: p, err: g.listError(p)}
+		n := &node{Package: p}
 		g.nodes[p], g.all = n, append(g.all, n)
 		if p.FirstParty() {
 			g.own = append(g.own, n)
@@ -65,41 +67,29 @@ func (g *graph) load(ctx context.Context, s *scope) (err error) {
 	if err := g.countSkipped(ctx, s); err != nil {
 		return err
 	}
-	g.spreadErrors()
-	if err := g.lower(ctx); err != nil {
-		return err
-	}
-	g.spreadErrors()
-	return nil
+	return g.lower(ctx)
 }
 
-func (g *graph) listError(p *golist.Package) error {
-	switch e := p.Error; {
-	case e == nil:
-		return nil
-	case e.Pos == "":
-		return errors.New(strings.TrimSpace(e.Err))
-	case filepath.IsAbs(e.Pos):
-		return fmt.Errorf("%s: %s", e.Pos, strings.TrimSpace(e.Err))
-	default:
-		return fmt.Errorf("%s: %s", filepath.Join(g.cmd.Dir, e.Pos), strings.TrimSpace(e.Err))
+func (g *graph) list(ctx context.Context, s *scope) (_ []*golist.Package, err error) {
+	if g.target, err = g.cmd.Target(ctx); err != nil {
+		return nil, err
 	}
+	return g.cmd.Graph(ctx, s.patterns())
 }
 
-// spreadErrors fails the importers of failed packages. That holds even for one
-// whose unit is in the cache, or the result would depend on the cache.
-func (g *graph) spreadErrors() {
-	for _, n := range g.all {
-		if n.Error != nil {
-			continue
-		}
-		for _, p := range n.Imports {
-			if err := g.nodes[p].err; err != nil {
-				n.err = &typecheck.ImportError{Import: p, Cause: err}
-				break
-			}
+// listThroughStandIn lists the packages of modules that the go command refused with an error.
+func (g *graph) listThroughStandIn(ctx context.Context, s *scope, tmp string, refusal error) ([]*golist.Package, error) {
+	standIns, err := g.cmd.StandIns(s.modules, s.workFile, tmp)
+	if err != nil {
+		return nil, refusal
+	}
+	for _, g.cmd = range standIns {
+		if pkgs, err := g.list(ctx, s); err == nil {
+			g.listFailure = refusal
+			return pkgs, nil
 		}
 	}
+	return nil, refusal
 }
 
 func (g *graph) ownImports(n *node) (own []*node) {

@@ -35,7 +35,7 @@ func (g *graph) unitKeys() map[*node]digest {
 	keys := make(map[*node]digest, len(g.own))
 	visible := make(map[*node]digest, len(g.all)) // all that an importer's types depend on
 	for _, n := range g.all {
-		context := fmt.Appendf(nil, "%q %q %q\n", g.target, n.Path(), n.GoVersion())
+		context := fmt.Appendf(nil, "%q %q %q %t\n", g.target, n.Path(), n.GoVersion(), n.Error != nil)
 		for _, p := range n.Imports {
 			sum := visible[g.nodes[p]]
 			context = append(context, sum[:]...)

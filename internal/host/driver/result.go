@@ -7,6 +7,7 @@ import (
 
 	"github.com/policylint/policylint/internal/config"
 	"github.com/policylint/policylint/internal/config/directive"
+	"github.com/policylint/policylint/internal/host/driver/salvage"
 	"github.com/policylint/policylint/internal/ir"
 	"github.com/policylint/policylint/internal/roles/inventory"
 	"github.com/policylint/policylint/internal/rule/finding"
@@ -18,7 +19,9 @@ type Result struct {
 	Files     []*File   // those analysed, by path
 	Inventory inventory.Graph
 	Errors    []Error
-	Packages  int // how many were analysed
+	Tolerated []Error  // load errors that the config accepts, by tolerate or exclude
+	Excluded  []string // the folders of the nested modules that the config leaves out
+	Packages  int      // how many were analysed
 	Skipped   Skipped
 
 	dirs folders
@@ -41,6 +44,9 @@ type File struct {
 
 	Ignores       []directive.Ignore
 	BadDirectives []ir.Note // role directives that could not be understood
+
+	Problems []string // the messages of its syntax and type errors
+	Gaps     []salvage.Gap
 
 	// Settled means that every package that could import the file's was
 	// analysed too. Only then is an ignore that suppressed nothing stale.
@@ -82,9 +88,11 @@ func (r *Result) finish() {
 		return cmp.Or(cmp.Compare(a.File.Path, b.File.Path), a.Pos.Compare(b.Pos))
 	})
 	r.Files = sortUnique(r.Files, func(a, b *File) int { return cmp.Compare(a.Path, b.Path) })
-	r.Errors = sortUnique(r.Errors, func(a, b Error) int {
+	byText := func(a, b Error) int {
 		return cmp.Or(cmp.Compare(a.Package, b.Package), cmp.Compare(a.Message, b.Message))
-	})
+	}
+	r.Errors, r.Tolerated = sortUnique(r.Errors, byText), sortUnique(r.Tolerated, byText)
+	r.Excluded = sortUnique(r.Excluded, cmp.Compare)
 	r.Inventory.Nodes = sortUnique(r.Inventory.Nodes, func(a, b inventory.Node) int { return cmp.Compare(a.ID, b.ID) })
 	slices.SortStableFunc(r.Inventory.Nodes, func(a, b inventory.Node) int { return a.Pos.Compare(b.Pos) })
 	r.Inventory.Edges = sortUnique(r.Inventory.Edges, func(a, b inventory.Edge) int {

@@ -17,7 +17,7 @@ import (
 	"github.com/policylint/policylint/internal/rule/check"
 )
 
-// A root is a package that loaded and that no other such package imports.
+// A root is a package that no other first-party package imports.
 // Its program holds every finding of the packages below it.
 type root struct {
 	*node
@@ -25,13 +25,10 @@ type root struct {
 	incomplete error
 }
 
-// roots returns the roots, by ID. Below a broken package they are those that did load.
+// roots returns the roots, by ID.
 func (g *graph) roots() (roots []*root) {
 	imported := make(map[*node]bool)
 	for _, n := range slices.Backward(g.own) {
-		if n.err != nil {
-			continue
-		}
 		if !imported[n] {
 			roots = append(roots, &root{node: n})
 		}
@@ -46,12 +43,10 @@ func (g *graph) roots() (roots []*root) {
 // check gives each root its verdict. Programs share their decoded packages.
 func (g *graph) check(ctx context.Context, roots []*root) error {
 	for _, n := range g.own {
-		if n.err == nil {
-			encoded := n.unit.IR
-			n.unit.IR = nil // so that it is freed once decoded
-			n.irSum = sha256.Sum256(encoded)
-			n.decoded = sync.OnceValues(func() (*ir.Package, error) { return ir.Decode(encoded) })
-		}
+		encoded := n.unit.IR
+		n.unit.IR = nil // so that it is freed once decoded
+		n.irSum = sha256.Sum256(encoded)
+		n.decoded = sync.OnceValues(func() (*ir.Package, error) { return ir.Decode(encoded) })
 	}
 
 	step := g.stage("checking", len(roots))

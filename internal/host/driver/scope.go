@@ -8,15 +8,17 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/policylint/policylint/internal/config"
 	"github.com/policylint/policylint/internal/config/workspace"
 )
 
 // A scope is what one go command can see: a module, or the modules of a workspace.
 type scope struct {
-	dir     string
-	env     []string
-	modules []string
-	queries []query
+	dir      string
+	env      []string
+	workFile string // empty for a single module
+	modules  []string
+	queries  []query
 }
 
 // A query is the part of a user's pattern that falls in one scope.
@@ -46,7 +48,7 @@ func (s *scope) whole() bool {
 func (r *run) scopes() []*scope {
 	var set scopeSet
 	for _, pattern := range r.Patterns {
-		if err := set.add(r.Dir, pattern); err != nil {
+		if err := r.addPattern(&set, pattern); err != nil {
 			r.fail(pattern, err)
 			r.matches[pattern] = excused
 		}
@@ -56,10 +58,10 @@ func (r *run) scopes() []*scope {
 
 type scopeSet []*scope
 
-func (set *scopeSet) add(cwd, pattern string) error {
+func (r *run) addPattern(set *scopeSet, pattern string) error {
 	path := pattern
 	if !filepath.IsAbs(path) {
-		path = filepath.Join(cwd, pattern)
+		path = filepath.Join(r.Dir, pattern)
 	}
 	if strings.HasSuffix(pattern, ".go") && !isDir(path) {
 		// A file alone is seldom a whole package, so it stands for its own.
@@ -68,7 +70,7 @@ func (set *scopeSet) add(cwd, pattern string) error {
 		}
 		path = filepath.Dir(path)
 	} else if !isFolderPattern(pattern) {
-		s, err := set.of(cwd)
+		s, err := set.of(r.Dir)
 		if err == nil {
 			s.queries = append(s.queries, query{pattern, pattern})
 		}
@@ -92,10 +94,15 @@ func (set *scopeSet) add(cwd, pattern string) error {
 			return err
 		}
 		for _, module := range nested {
-			paths = append(paths, filepath.Join(module, "..."))
+			if r.excludes(dir, module) {
+				r.result.Excluded = append(r.result.Excluded, r.relative(module))
+				r.matches[pattern] = excused
+			} else {
+				paths = append(paths, filepath.Join(module, "..."))
+			}
 		}
 	}
-	if len(paths) == 0 {
+	if len(paths) == 0 && r.matches[pattern] != excused {
 		return errors.New("matched no packages: there is no go.mod in this folder, above it or below it")
 	}
 	for _, path := range paths {
@@ -108,6 +115,16 @@ func (set *scopeSet) add(cwd, pattern string) error {
 	return nil
 }
 
+// excludes reports whether the config of dir leaves out a module below it.
+// An error in that config is reported with the packages that it governs.
+func (r *run) excludes(dir, module string) bool {
+	c := r.Config
+	if c == nil {
+		c, _ = config.Discover(dir)
+	}
+	return c != nil && c.Excluded(filepath.Join(module, "go.mod"))
+}
+
 // of returns the scope that holds path.
 func (set *scopeSet) of(path string) (*scope, error) {
 	work, err := workspace.Find(path)
@@ -117,7 +134,7 @@ func (set *scopeSet) of(path string) (*scope, error) {
 	var s *scope
 	switch module := workspace.Module(path); {
 	case work.File != "" && (module == "" || slices.Contains(work.Modules, module)):
-		s = &scope{dir: filepath.Dir(work.File), modules: work.Modules}
+		s = &scope{dir: filepath.Dir(work.File), workFile: work.File, modules: work.Modules}
 	case module != "":
 		s = &scope{dir: module, env: []string{"GOWORK=off"}, modules: []string{module}}
 	default:

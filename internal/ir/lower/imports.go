@@ -21,8 +21,14 @@ func createImports(prog *ssa.Program, pkg *types.Package, info *types.Info) {
 			used[from], defs[id], seen[obj] = append(used[from], id), obj, true
 		}
 	}
+	// Beside its imports, a mended package uses those that stand in for missing code.
 	for _, imported := range pkg.Imports() {
+		if used[imported] == nil {
+			used[imported] = []*ast.Ident{}
+		}
+	}
+	for imported := range used {
 		decl := &ast.GenDecl{Tok: token.CONST, Specs: []ast.Spec{&ast.ValueSpec{Names: used[imported]}}}
-		prog.CreatePackage(imported, []*ast.File{{Decls: []ast.Decl{decl}}}, &types.Info{Defs: defs}, true)
+		prog.CreatePackage(imported, []*ast.File{{Decls: []ast.Decl{decl}}}, &types.Info{Defs: defs}, false)
 	}
 }

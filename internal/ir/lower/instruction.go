@@ -101,7 +101,10 @@ func (b *body) operation(instr ssa.Instruction) (in ir.Instr) {
 	case *ssa.MultiConvert:
 		in = b.conversion(v.X, v.Type())
 	case *ssa.MakeInterface:
-		in = b.op(ir.Box, v.X)
+		// A value of unknown type may itself be an interface, and so nil.
+		if in = b.op(ir.Box, v.X); isUnknown(v.X.Type()) {
+			in.Op = ir.Copy
+		}
 	case *ssa.TypeAssert:
 		in = b.op(ir.Assert, v.X)
 	case *ssa.Phi:
@@ -155,6 +158,9 @@ func (b *body) unary(v *ssa.UnOp) ir.Instr {
 
 // conversion tells a conversion that copies bytes from one that only changes the type.
 func (b *body) conversion(x ssa.Value, to types.Type) ir.Instr {
+	if isUnknown(x.Type()) || isUnknown(to) {
+		return b.op(ir.Copy, x)
+	}
 	from, into := b.typ(x.Type()), b.typ(to)
 	if (b.out.Types[from].Kind == ir.String) != (b.out.Types[into].Kind == ir.String) {
 		return b.op(ir.Convert, x)

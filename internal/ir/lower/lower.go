@@ -17,7 +17,7 @@ import (
 	"github.com/policylint/policylint/internal/ir"
 )
 
-// Package lowers pkg, which must be free of type errors.
+// Package lowers pkg, in which every expression must have a type, if only the invalid one.
 func Package(fset *token.FileSet, files []*ast.File, pkg *types.Package, info *types.Info) (out *ir.Package, err error) {
 	defer func() {
 		if p := recover(); p != nil {

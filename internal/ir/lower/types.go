@@ -98,6 +98,9 @@ func (l *lowerer) shape(t types.Type) shape {
 	return shape{}
 }
 
+// isUnknown reports whether t comes from code that did not load.
+func isUnknown(t types.Type) bool { return t.Underlying() == types.Typ[types.Invalid] }
+
 func basicKind(t *types.Basic) ir.Kind {
 	switch info := t.Info(); {
 	case info&types.IsBoolean != 0:

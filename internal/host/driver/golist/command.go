@@ -23,6 +23,8 @@ type Command struct {
 	Env   []string // added to the environment
 	Tags  string
 	Tests bool // list test variants too
+
+	flags []string // of a stand-in
 }
 
 // A Target holds the settings of the go command that change what source code means.
@@ -79,7 +81,7 @@ func (c Command) list(ctx context.Context, fields string, patterns []string, fla
 	if c.Tags != "" {
 		args = append(args, "-tags="+c.Tags)
 	}
-	out, err := c.run(ctx, slices.Concat(args, []string{"--"}, patterns)...)
+	out, err := c.run(ctx, slices.Concat(args, c.flags, []string{"--"}, patterns)...)
 	if err != nil {
 		return nil, err
 	}

@@ -29,6 +29,7 @@ type Package struct {
 
 // A Module is the module of a package.
 type Module struct {
+	Path      string
 	Version   string
 	Dir       string // empty if vendored
 	GoVersion string
@@ -55,6 +56,12 @@ func (p *Package) FirstParty() bool {
 	}
 	return !p.Standard && p.Dir != ""
 }
+
+// Missing reports whether the go command found none of the package's code.
+func (p *Package) Missing() bool { return p.Error != nil && len(p.GoFiles)+len(p.CgoFiles) == 0 }
+
+// NeedsNewerGo reports whether the package's language is newer than this program's type checker.
+func (p *Package) NeedsNewerGo() bool { return isNewer(p.GoVersion()) }
 
 // Immutable reports whether the package's folder names its content.
 func (p *Package) Immutable() bool {

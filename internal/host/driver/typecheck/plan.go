@@ -2,8 +2,6 @@ package typecheck
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"go/types"
 	"slices"
 	"strings"
@@ -14,7 +12,7 @@ import (
 // plan makes a node for each package that targets need, and settles those that
 // have export data. Reading that adds to the scopes of other packages, so it
 // has to end before any checking starts.
-func (l *loader) plan(ctx context.Context, cmd golist.Command, targets []*golist.Package) error {
+func (l *loader) plan(ctx context.Context, cmd golist.Command, targets []*golist.Package) {
 	var files map[string]string
 	if paths := dependencies(targets); len(paths) > 0 {
 		files, _ = cmd.Exports(ctx, paths) // without an answer, everything comes from source
@@ -23,7 +21,7 @@ func (l *loader) plan(ctx context.Context, cmd golist.Command, targets []*golist
 		// The build cache is damaged, or was written by a newer compiler.
 		l.addNodes(targets, newExports(nil))
 	}
-	return l.runCgo(ctx, cmd)
+	l.runCgo(ctx, cmd)
 }
 
 // addNodes starts the graph afresh, and reports whether all export data could be read.
@@ -41,12 +39,16 @@ func (l *loader) addNodes(targets []*golist.Package, exports *exports) bool {
 		case p.ID == "unsafe":
 			n.types = types.Unsafe
 			close(n.done)
+		case p.Missing():
+			n.partial = true
+			close(n.done)
 		case exports.has(p):
-			n.types, n.err = exports.read(l.fset, p)
-			readable = readable && n.err == nil
+			var err error
+			n.types, err = exports.read(l.fset, p)
+			readable = readable && err == nil
 			close(n.done)
 		default:
-			n.files = p.Sources()
+			n.files, n.fakeC = p.Sources(), len(p.CgoFiles) > 0
 			l.fromSource = append(l.fromSource, n)
 			for _, imported := range p.Imports {
 				add(imported)
@@ -61,31 +63,31 @@ func (l *loader) addNodes(targets []*golist.Package, exports *exports) bool {
 }
 
 // runCgo replaces the files of the packages that import "C" by what cgo makes of them.
-func (l *loader) runCgo(ctx context.Context, cmd golist.Command) error {
+// The go command does not run it for a package that has an error.
+func (l *loader) runCgo(ctx context.Context, cmd golist.Command) {
 	var pkgs []*golist.Package
 	for _, n := range l.fromSource {
-		if len(n.CgoFiles) > 0 && !n.Standard {
+		if n.fakeC && !n.Standard && n.Error == nil {
 			pkgs = append(pkgs, n.Package)
 		}
 	}
 	if len(pkgs) == 0 {
-		return nil
+		return
 	}
 	processed, err := cmd.RunCgo(ctx, pkgs)
-	if err != nil {
-		return err
-	}
 	for _, p := range pkgs {
 		switch n, out := l.nodes[p], processed[p.ID]; {
+		case err != nil:
+			n.cgoError = "cgo failed: " + err.Error()
 		case out != nil && out.Error != nil:
-			n.err = fmt.Errorf("cgo failed: %s", strings.TrimSpace(strings.TrimPrefix(out.Error.Err, "# "+p.ID)))
+			n.cgoError = "cgo failed: " + strings.TrimSpace(strings.TrimPrefix(out.Error.Err, "# "+p.ID))
 		case out == nil || len(out.CompiledGoFiles) <= len(p.GoFiles):
-			n.err = errors.New("cgo failed; go build gives the cause")
+			n.cgoError = "cgo failed; go build gives the cause"
 		default:
 			n.files = out.Abs(slices.DeleteFunc(out.CompiledGoFiles, func(name string) bool { return strings.HasSuffix(name, ".s") }))
+			n.fakeC = false
 		}
 	}
-	return nil
 }
 
 // dependencies returns the other packages that first-party code at or below targets imports.
@@ -93,7 +95,7 @@ func dependencies(targets []*golist.Package) (paths []string) {
 	seen := make(map[*golist.Package]bool)
 	for todo := slices.Clone(targets); len(todo) > 0; todo = todo[1:] {
 		switch p := todo[0]; {
-		case seen[p]:
+		case seen[p], p.Missing():
 		case p.FirstParty():
 			todo = append(todo, p.Imports...)
 		default:

@@ -1,76 +1,62 @@
 // Package typecheck checks chosen packages in full, and learns the types of
 // their imports as cheaply as it can: from export data where the build cache has
 // it, and otherwise from source without function bodies. It compiles nothing.
+//
+// No error stops it: what is missing or wrong has the invalid type, in its own
+// package and in those above.
 package typecheck
 
 import (
+	"bytes"
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"go/ast"
 	"go/parser"
 	"go/token"
 	"go/types"
 	"os"
+	"path/filepath"
 	"runtime"
-	"slices"
 	"sync"
 
 	"github.com/policylint/policylint/internal/host/analyzer"
 	"github.com/policylint/policylint/internal/host/driver/golist"
 	"github.com/policylint/policylint/internal/host/driver/outline"
+	"github.com/policylint/policylint/internal/host/driver/salvage"
 )
 
-// A Package is a package that was checked in full and has no errors.
+// A Package is what came of checking a package. Only a target has syntax, which is fit for go/ssa.
 type Package struct {
-	Fset  *token.FileSet
-	Files []*ast.File
-	Types *types.Package
-	Info  *types.Info
+	salvage.Package
+	Problems []Problem // its own, and none that the go command has named
+
+	// Unstable means that it rests on a problem that its files and the
+	// declarations of its imports do not determine, such as a missing C header.
+	Unstable bool
 }
 
-// An ImportError says that a package was not checked because an import failed.
-type ImportError struct {
-	Import *golist.Package
-	Cause  error
-}
-
-func (e *ImportError) Error() string {
-	if e.Import.FirstParty() {
-		// That package has an error of its own.
-		return fmt.Sprintf("not analysed, because it imports %s, which did not load", e.Import.Path())
-	}
-	cause := e.Cause
-	for inner, ok := cause.(*ImportError); ok; inner, ok = cause.(*ImportError) {
-		cause = inner.Cause
-	}
-	return fmt.Sprintf("cannot import %s: %v", e.Import.Path(), cause)
-}
-
-// Run checks targets, and calls visit for each with the package or the reason
-// why there is none. The calls are concurrent, and the syntax is dropped after
-// each, so only a few packages are in memory at a time.
-func Run(ctx context.Context, cmd golist.Command, goarch string, targets []*golist.Package, visit func(*golist.Package, *Package, error)) error {
+// Run checks targets, and calls visit for each, and for each package below them
+// whose problems would otherwise go unseen. The calls are concurrent, and the
+// syntax is dropped after each, so only a few packages are in memory at a time.
+func Run(ctx context.Context, cmd golist.Command, goarch string, targets []*golist.Package, visit func(*golist.Package, *Package)) error {
 	l := &loader{fset: token.NewFileSet(), sizes: types.SizesFor("gc", goarch)}
-	if err := l.plan(ctx, cmd, targets); err != nil {
-		return err
-	}
+	l.plan(ctx, cmd, targets)
 	var wg sync.WaitGroup
 	slots := make(chan struct{}, runtime.GOMAXPROCS(0))
 	for _, n := range l.fromSource {
 		wg.Go(func() {
-			n.err = cmp.Or(l.awaitImports(n), n.err)
+			l.awaitImports(n)
 			slots <- struct{}{}
 			defer func() { <-slots }()
-
-			var checked *Package
-			if n.err = cmp.Or(ctx.Err(), n.err); n.err == nil {
-				checked, n.err = l.check(n)
+			if ctx.Err() != nil {
+				close(n.done)
+				return
 			}
+			checked := l.check(n)
 			close(n.done)
-			if n.target {
-				visit(n.Package, checked, n.err)
+			if n.target || len(checked.Problems) > 0 {
+				visit(n.Package, checked)
 			}
 		})
 	}
@@ -88,97 +74,122 @@ type loader struct {
 // A node is a package whose types are needed.
 type node struct {
 	*golist.Package
-	target bool
-	files  []string
+	target   bool
+	files    []string
+	fakeC    bool // cgo did not run, so what comes from C is unknown
+	cgoError string
 
-	done  chan struct{} // closed once types or err is final
-	types *types.Package
-	err   error
+	done     chan struct{}  // closed once the rest is final
+	types    *types.Package // nil if the package is missing
+	partial  bool           // some of its types may be invalid
+	unstable bool
 }
 
-func (l *loader) awaitImports(n *node) error {
+func (l *loader) awaitImports(n *node) {
 	for _, p := range n.Imports {
 		imported := l.nodes[p]
-		if <-imported.done; imported.err != nil {
-			return &ImportError{p, imported.err}
-		}
+		<-imported.done
+		n.partial = n.partial || imported.partial
+		n.unstable = n.unstable || imported.unstable
 	}
-	return nil
 }
 
-func (l *loader) check(n *node) (p *Package, err error) {
+func (l *loader) check(n *node) (p *Package) {
+	p = &Package{Package: salvage.Package{Fset: l.fset}}
 	defer func() {
 		if r := recover(); r != nil {
-			p, err = nil, fmt.Errorf("internal error in the type checker: %v", r)
+			p = &Package{Problems: []Problem{{Message: fmt.Sprintf("internal error in the type checker: %v", r)}}, Unstable: true}
+			n.types, n.partial, n.unstable = nil, true, true
 		}
 	}()
-	p = &Package{Fset: l.fset}
-	for _, name := range n.files {
-		file, err := l.parse(name, n.target)
-		if err != nil {
-			return nil, err
-		}
-		p.Files = append(p.Files, file)
+	if n.cgoError != "" {
+		p.Problems = append(p.Problems, Problem{Message: n.cgoError})
 	}
+	l.parse(n, p)
+	n.unstable = n.unstable || len(p.Problems) > 0
 
-	var errs []error
+	errs := l.resolve(n, p)
+	n.partial = n.partial || n.unstable || len(errs) > 0 || n.fakeC && !n.Standard
+	switch {
+	case !n.partial:
+	case n.target:
+		p.addCauses(n, p.Mend(errs))
+	case !n.FirstParty() && len(errs) > 0:
+		// The errors of a first-party package are kept with its unit.
+		p.Info = analyzer.NewInfo(p.Files)
+		causes, _ := p.Causes(l.resolve(n, p))
+		p.addCauses(n, causes)
+		n.unstable = n.unstable || len(causes) > 0
+	}
+	p.Unstable = n.unstable
+	return p
+}
+
+// resolve runs the type checker on the files of p.
+func (l *loader) resolve(n *node, p *Package) (errs []types.Error) {
 	checker := types.Config{
 		Importer:         importer{l, n},
 		Sizes:            l.sizes,
 		IgnoreFuncBodies: !n.target,
-		// What the standard library exports does not depend on C.
-		FakeImportC: n.Standard && len(n.CgoFiles) > 0,
-		Error:       func(err error) { errs = append(errs, err) },
+		FakeImportC:      n.fakeC,
+		Error:            func(err error) { errs = append(errs, err.(types.Error)) },
 	}
 	if n.target {
-		checker.GoVersion, p.Info = n.GoVersion(), analyzer.NewInfo(p.Files)
+		p.Info = analyzer.NewInfo(p.Files)
+	}
+	if n.target && !n.NeedsNewerGo() {
+		checker.GoVersion = n.GoVersion()
 	}
 	n.types, _ = checker.Check(n.Path(), l.fset, p.Files, p.Info)
 	p.Types = n.types
-	if len(errs) == 0 || checker.FakeImportC {
-		return p, nil
+	if n.fakeC && n.Standard {
+		return nil // what the standard library exports does not depend on C
 	}
-	return nil, summarise(errs, n.target)
+	return errs
 }
 
-func (l *loader) parse(name string, whole bool) (*ast.File, error) {
-	src, err := os.ReadFile(name)
+// parse gives p all that can be read of its files.
+func (l *loader) parse(n *node, p *Package) {
+	mode := parser.SkipObjectResolution
+	if n.target {
+		mode |= parser.ParseComments
+	}
+	for _, name := range n.files {
+		src, err := os.ReadFile(name)
+		if err != nil {
+			p.Problems = append(p.Problems, Problem{Message: err.Error()})
+			continue
+		}
+		var file *ast.File
+		if !n.target {
+			file, err = parser.ParseFile(l.fset, name, outline.Of(src), mode)
+		}
+		if n.target || err != nil { // only the whole file gives an error its true position
+			file = p.parseWhole(name, src, mode)
+		}
+		switch {
+		case file == nil:
+		case file.Name.Name == cmp.Or(n.Name, file.Name.Name):
+			p.Files = append(p.Files, file)
+		default: // the go command has named the clash
+			p.Gaps = append(p.Gaps, wholeFile(name, src))
+		}
+	}
+}
+
+func (p *Package) parseWhole(name string, src []byte, mode parser.Mode) *ast.File {
+	file, gaps, err := salvage.Parse(p.Fset, name, src, mode)
 	if err != nil {
-		return nil, err
+		p.Problems = append(p.Problems, problemAt(err.Pos, err.Msg))
 	}
-	if whole {
-		return parser.ParseFile(l.fset, name, src, parser.ParseComments|parser.SkipObjectResolution)
+	if file == nil {
+		gaps = []salvage.Gap{wholeFile(name, src)}
 	}
-	if file, err := parser.ParseFile(l.fset, name, outline.Of(src), parser.SkipObjectResolution); err == nil {
-		return file, nil
-	}
-	// Only the whole file gives the error its true position.
-	return parser.ParseFile(l.fset, name, src, parser.SkipObjectResolution)
+	p.Gaps = append(p.Gaps, gaps...)
+	return file
 }
 
-// summarise returns the first of errs. Its line is of no use if it is that of an outline.
-func summarise(errs []error, exact bool) error {
-	first := errs[0]
-	if e, ok := errors.AsType[types.Error](first); ok && !exact {
-		first = fmt.Errorf("%s: %s", e.Fset.Position(e.Pos).Filename, e.Msg)
-	}
-	if len(errs) > 1 {
-		return fmt.Errorf("%w (and %d more)", first, len(errs)-1)
-	}
-	return first
-}
-
-// An importer serves the imports of one package, which are all done.
-type importer struct {
-	*loader
-	from *node
-}
-
-func (i importer) Import(path string) (*types.Package, error) {
-	id := cmp.Or(i.from.ImportMap[path], path)
-	at := slices.IndexFunc(i.from.Imports, func(p *golist.Package) bool { return p.ID == id })
-	if at < 0 {
-		return nil, errors.New("the go command did not list it")
-	}
-	return i.nodes[i.from.Imports[at]].types, nil
+func wholeFile(name string, src []byte) salvage.Gap {
+	name = filepath.Base(name)
+	return salvage.Gap{Name: name, File: name, First: 1, Last: 1 + bytes.Count(src, []byte("\n")), Skipped: true}
 }

@@ -109,10 +109,11 @@ func lowered(t *testing.T, cmd golist.Command) []byte {
 	}
 	var unit *analyzer.Unit
 	var failure error
-	err = typecheck.Run(t.Context(), cmd, target.GOARCH, pkgs[len(pkgs)-1:], func(_ *golist.Package, p *typecheck.Package, err error) {
-		if failure = err; err == nil {
-			unit, failure = analyzer.Lower(p.Fset, p.Files, p.Types, p.Info)
+	err = typecheck.Run(t.Context(), cmd, target.GOARCH, pkgs[len(pkgs)-1:], func(_ *golist.Package, p *typecheck.Package) {
+		if len(p.Problems) > 0 {
+			t.Errorf("problems: %v", p.Problems)
 		}
+		unit, failure = analyzer.Lower(p.Fset, p.Files, p.Types, p.Info)
 	})
 	if err != nil || failure != nil {
 		t.Fatal(err, failure)
