@@ -8,7 +8,7 @@ import (
 // The effects that mean nothing without a certain operand. Rules rely on its being there.
 var (
 	needSubject = []Effect{
-		Next, Lock, ReadLock, Unlock, Serve,
+		Next, Done, DoneError, Lock, ReadLock, Unlock, Serve,
 		Lookup, Search, Insert, Remove, Replace, Exchange, Decode, Format, Concat, KeepText,
 		Open, Create, ReadFile, WriteFile, Rename, Write, Query,
 		Dup, Close, UseFD, Seal, Freeze, Map, Command, Start, Spawn, Exec,

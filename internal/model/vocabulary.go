@@ -11,18 +11,20 @@ type Effect string
 
 // Control and diagnostics.
 const (
-	Exit     Effect = "exit"      // never returns
-	Log      Effect = "log"       // diagnostic output, which is no record
-	Wait     Effect = "wait"      // blocks for the next event; a loop around it is live
-	Sleep    Effect = "sleep"     // lets time pass; a loop around it is live unless it is a retry
-	Next     Effect = "next"      // reads the next message from subject, which waits unless that is a file
-	Fail     Effect = "fail"      // returns an error that is not nil
-	Combine  Effect = "combine"   // returns nil only if all the errors in data are nil
-	Lock     Effect = "lock"      // takes the lock subject
-	ReadLock Effect = "read-lock" // takes it for reading
-	Unlock   Effect = "unlock"    // releases it
-	Join     Effect = "join"      // waits for goroutines
-	Serve    Effect = "serve"     // makes the exported methods of subject callable from outside
+	Exit      Effect = "exit"       // never returns
+	Log       Effect = "log"        // diagnostic output, which is no record
+	Wait      Effect = "wait"       // blocks for the next event; a loop around it is live
+	Sleep     Effect = "sleep"      // lets time pass; a loop around it is live unless it is a retry
+	Next      Effect = "next"       // reads the next message from subject, which waits unless that is a file
+	Fail      Effect = "fail"       // returns an error that is not nil
+	Done      Effect = "done"       // returns a channel that is closed once the context subject is done
+	DoneError Effect = "done-error" // returns nil until then, and an error from then on
+	Combine   Effect = "combine"    // returns nil only if all the errors in data are nil
+	Lock      Effect = "lock"       // takes the lock subject
+	ReadLock  Effect = "read-lock"  // takes it for reading
+	Unlock    Effect = "unlock"     // releases it
+	Join      Effect = "join"       // waits for goroutines
+	Serve     Effect = "serve"      // makes the exported methods of subject callable from outside
 )
 
 // Containers and text.
@@ -126,7 +128,7 @@ const (
 )
 
 var effects = []Effect{
-	Exit, Log, Wait, Sleep, Next, Fail, Combine, Lock, ReadLock, Unlock, Join, Serve,
+	Exit, Log, Wait, Sleep, Next, Fail, Done, DoneError, Combine, Lock, ReadLock, Unlock, Join, Serve,
 	Lookup, Search, Insert, Remove, Replace, Exchange, Filter, Flatten, ContextPut, ContextGet,
 	Decode, Input, Format, JoinPath, Concat, KeepText, Canonicalize, Digest, Verify,
 	Open, Create, ReadFile, WriteFile, Rename, Write, Buffer, Flush, Sync,

@@ -53,7 +53,7 @@ func equal(x, y Truth) Truth {
 
 // truthOfCall knows the calls that make, join, wrap and test errors.
 func (e *Explorer[S]) truthOfCall(call *program.Value, fs facts) Truth {
-	if e.Graph.Row(call, nil, model.Fail) != nil || call.Type.IsError() && e.alwaysFails(call) {
+	if e.makesError(call) || call.Type.IsError() && e.alwaysFails(call) {
 		return NonZero
 	}
 	if row := e.Graph.Row(call, nil, model.Combine); row != nil {
@@ -75,10 +75,15 @@ func (e *Explorer[S]) truthOfCall(call *program.Value, fs facts) Truth {
 	return Unknown
 }
 
+// makesError reports whether v is a library call whose error is never nil.
+func (e *Explorer[S]) makesError(v *program.Value) bool {
+	return e.Graph.Row(v, nil, model.Fail) != nil || e.asksDoneContext(v)
+}
+
 func (e *Explorer[S]) alwaysFails(call *program.Value) bool {
 	callees := call.Callees()
 	return len(callees) == 1 && !slices.ContainsFunc(callees[0].Returns, func(ret *program.Value) bool {
-		return ret.Args[0].Op != ir.Box && e.Graph.Row(ret.Args[0], nil, model.Fail) == nil
+		return ret.Args[0].Op != ir.Box && !e.makesError(ret.Args[0])
 	})
 }
 

@@ -103,8 +103,9 @@ models:
 
   # Errors, logs and exits.
   - {packages: [errors, fmt, github.com/pkg/errors], symbols: [New, Errorf], effect: fail}
-  # These are asked only once the context is done.
-  - {packages: [context], symbols: [Context.Err, Cause], effect: fail}
+  - {packages: [context], symbols: [Context.Done], effect: done, subject: recv}
+  - {packages: [context], symbols: [Context.Err], effect: done-error, subject: recv}
+  - {packages: [context], symbols: [Cause], effect: done-error, subject: arg0}
   - {packages: [google.golang.org/grpc/status], symbols: [Error, Errorf], effect: fail}
   - {packages: [errors, github.com/pkg/errors], symbols: [Join, Wrap, Wrapf, WithStack, WithMessage], effect: combine, data: [arg0]}
   - {packages: [os, syscall, golang.org/x/sys/unix, runtime], symbols: [Exit, Goexit], effect: exit}

@@ -1,0 +1,51 @@
+// Package egress gives up at once on a cancelled request.
+package egress
+
+import (
+	"context"
+	"fmt"
+	"net"
+	"os"
+	"sync"
+)
+
+type Guard struct {
+	mu      sync.RWMutex
+	allowed map[string]bool
+	journal *os.File
+}
+
+func (g *Guard) Dial(host string) (net.Conn, error) {
+	g.mu.RLock()
+	ok := g.allowed[host]
+	g.mu.RUnlock()
+	if !ok {
+		return nil, fmt.Errorf("egress to %s denied", host)
+	}
+	return net.Dial("tcp", net.JoinHostPort(host, "443"))
+}
+
+// Grant lets the running tool reach host.
+func (g *Guard) Grant(ctx context.Context, host string) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	g.allow(host) // want "ledger-late"
+	if err := g.record(ctx, host); err != nil {
+		return err
+	}
+	return nil
+}
+
+func (g *Guard) allow(host string) {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	g.allowed[host] = true
+}
+
+func (g *Guard) record(ctx context.Context, host string) error {
+	if _, err := fmt.Fprintln(g.journal, host); err != nil {
+		return err
+	}
+	return g.journal.Sync()
+}
