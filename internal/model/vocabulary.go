@@ -182,10 +182,11 @@ const (
 	Memory      Class = "memory"       // a reader or writer of bytes in memory
 	Transaction Class = "transaction"  // an open transaction
 	ScriptTable Class = "script-table" // a container that guest code can write in place
+	Cell        Class = "cell"         // a holder of one value, such as an atomic
 	Immutable   Class = "immutable"    // a value through which nothing can be changed
 )
 
-var classes = []Class{File, Connection, Request, Memory, Transaction, ScriptTable, Immutable}
+var classes = []Class{File, Connection, Request, Memory, Transaction, ScriptTable, Cell, Immutable}
 
 // A Timing says when a library calls the functions that it is given.
 type Timing string

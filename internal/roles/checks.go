@@ -181,7 +181,7 @@ func (r *Roles) checksBehind(v verdict, declared bool, seen map[valueflow.Ref]bo
 		}
 		return check == nil
 	}
-	r.Walk(q, valueflow.Ref{Value: v.value})
+	r.Slice(q, valueflow.Ref{Value: v.value})
 	return checks
 }
 

@@ -83,7 +83,7 @@ func isChildSetting(field *program.Symbol) bool {
 // ownerPath returns the part of a path that leads to the library's struct.
 func (r *Roles) ownerPath(p *valueflow.Path) (owner *valueflow.Path) {
 	for step := range p.Steps() {
-		if valueflow.IsField(step) && step.Owner == nil {
+		if program.IsField(step) && step.Owner == nil {
 			break
 		}
 		owner = r.Append(owner, step)

@@ -126,7 +126,7 @@ func (r *Roles) findDialled(fn *program.Func) map[*program.Value]bool {
 		}
 	}
 	dialled := map[*program.Value]bool{}
-	r.Walk(valueflow.Query{Derive: true, Radius: 2 * radius, Visit: func(s *valueflow.Step) bool {
+	r.Slice(valueflow.Query{Derive: true, Radius: 2 * radius, Visit: func(s *valueflow.Step) bool {
 		t := s.Value.Type
 		if t.Kind == ir.String && s.Value.Op != ir.Const || t.Source() == model.Destination {
 			dialled[s.Value] = true

@@ -15,7 +15,7 @@ import (
 func (r *Roles) FilterMap(handle valueflow.Ref) (name string, sense Sense, ok bool) {
 	var names []string
 	declared := false
-	r.Walk(valueflow.Query{Heap: true, Ascend: true, Visit: func(s *valueflow.Step) bool {
+	r.Slice(valueflow.Query{Heap: true, Ascend: true, Visit: func(s *valueflow.Step) bool {
 		v := s.Value
 		isMap := v.Type.Deref() == handle.Value.Type.Deref() || v.Type.Kind == ir.Tuple || v.Op == ir.Field && v.Type.Kind == ir.Pointer
 		switch {

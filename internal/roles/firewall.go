@@ -22,7 +22,7 @@ func (r *Roles) queueing() *program.Sites {
 
 // wordsOf returns the constant words among some strings, lists and structs.
 func (r *Roles) wordsOf(refs []valueflow.Ref) (found []string) {
-	r.Walk(valueflow.Query{Derive: true, Visit: func(s *valueflow.Step) bool {
+	r.Slice(valueflow.Query{Derive: true, Visit: func(s *valueflow.Step) bool {
 		if s.Value.Op == ir.Const {
 			found = append(append(found, words.Split(s.Value.Text())...), words.Split(s.Value.Name())...)
 		}

@@ -34,7 +34,7 @@ func (r *Roles) ContentOf(refs ...valueflow.Ref) *Content {
 			c.Inputs = append(c.Inputs, s)
 		}
 	}
-	r.Walk(valueflow.Query{
+	r.Slice(valueflow.Query{
 		Derive: true,
 		Keys:   true,
 		Visit: func(s *valueflow.Step) bool {

@@ -41,7 +41,7 @@ func (r *Roles) holding(ref valueflow.Ref, fn *program.Func) holding {
 
 func (r *Roles) findHolding(ref valueflow.Ref, fn *program.Func) holding {
 	h, steps := holding{constant: true}, 0
-	r.Walk(valueflow.Query{
+	r.Slice(valueflow.Query{
 		Derive: true,
 		Radius: radius,
 		Visit: func(s *valueflow.Step) bool {
@@ -56,7 +56,7 @@ func (r *Roles) findHolding(ref valueflow.Ref, fn *program.Func) holding {
 			case v.IsOwnField(), v.Op == ir.Global:
 				h.names = append(h.names, v.Symbol.Base())
 				h.inRules = h.inRules || words.Rules.Ends(v.Symbol.Qualifier()) && words.Destination.In(v.Symbol.Base())
-				isSetting := !s.Changed && s.Path == nil || s.Path.Has(valueflow.Elem)
+				isSetting := !s.Changed && s.Path == nil || s.Path.Has(program.Elem)
 				h.configured = h.configured || isSetting && v.Op == ir.Field && configuration.Ends(v.Symbol.Qualifier())
 			case v.Op == ir.FreeVar && s.Frame == nil && v.Binding().Func() != fn:
 				h.stored, h.owned, h.constant = true, true, false

@@ -39,7 +39,7 @@ func (r *Roles) findReplies() {
 	answers := map[*program.Symbol]bool{}
 	for _, call := range r.Calls(model.Reply) {
 		subject := valueflow.Ref{Value: call.Operand(r.Row(call, nil, model.Reply).Subject)}
-		r.Walk(valueflow.Query{Ascend: true, Visit: func(s *valueflow.Step) bool {
+		r.Slice(valueflow.Query{Ascend: true, Visit: func(s *valueflow.Step) bool {
 			t := s.Value.Type.Deref()
 			if t.Kind == ir.Struct && s.Path == nil {
 				answers[t.Symbol] = true

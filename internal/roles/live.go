@@ -102,7 +102,7 @@ func mark(set map[*program.Func]bool, fns ...*program.Func) {
 func (r *Roles) servedTypes() map[*program.Type]bool {
 	served := map[*program.Type]bool{}
 	for _, call := range r.Calls(model.Serve) {
-		r.Walk(valueflow.Query{Ascend: true, Visit: func(s *valueflow.Step) bool {
+		r.Slice(valueflow.Query{Ascend: true, Visit: func(s *valueflow.Step) bool {
 			served[s.Value.Type.Deref()] = true
 			return s.Value.Type.Kind == ir.Interface
 		}}, valueflow.Ref{Value: call.Operand(call.Symbol.Row(model.Serve).Subject)})

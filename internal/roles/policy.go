@@ -106,7 +106,7 @@ func (r *Roles) findOtherRules(owners map[*program.Type]bool) {
 // traceRules follows a check's rules back through the fields and containers that hold them.
 func (r *Roles) traceRules(check *Check) {
 	inField := false
-	r.Walk(valueflow.Query{Derive: true, Ascend: true, Visit: func(s *valueflow.Step) bool {
+	r.Slice(valueflow.Query{Derive: true, Ascend: true, Visit: func(s *valueflow.Step) bool {
 		v := s.Value
 		if source := r.SourceOf(s); source != "" && source != model.GuestMemory {
 			return false
@@ -116,7 +116,7 @@ func (r *Roles) traceRules(check *Check) {
 		}
 		read := Read{s, check.Decision, check}
 		if symbol := v.Symbol; v.IsOwnField() || v.Op == ir.Global && symbol.Pkg != nil {
-			holder := s.Path.HasOwnField() && valueflow.IsField(s.Path.Head)
+			holder := s.Path.HasOwnField() && program.IsField(s.Path.Head)
 			withdrawn := r.declared.withdraws("policy", symbol)
 			if inField = inField || withdrawn; withdrawn || len(s.Path.Fields()) > 0 && ownsResources(v.Type) {
 				return false
@@ -144,7 +144,7 @@ func (r *Roles) leavesRules(s *valueflow.Step, decision *program.Func) bool {
 	if s.Via == valueflow.Computed || s.Changed && s.Write != nil {
 		return !r.live[fn] || !r.deciding[fn] || s.Passes(func(s *valueflow.Step) bool { return s.Write != nil })
 	}
-	built := s.Write.Path.LastField() != nil || s.Write.Path.Has(valueflow.Elem)
+	built := s.Write.Path.LastField() != nil || s.Write.Path.Has(program.Elem)
 	return built && s.Path.LastField() == nil && !r.live[fn]
 }
 

@@ -5,6 +5,8 @@
 package roles
 
 import (
+	"fmt"
+
 	"github.com/policylint/policylint/internal/analysis/program"
 	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/rule/finding"
@@ -60,11 +62,10 @@ func Infer(p *program.Program, configured map[string][]string, strict bool) (*Ro
 	if !ok {
 		return nil, nil
 	}
-	p.Resolve()
 	r := &Roles{Graph: valueflow.New(p), Strict: strict, Confinement: sign, declared: declared}
 	for _, find := range []func(){r.findChildren, r.findBoundaries, r.findReplies, r.findEntries, r.findDecisions, r.findPolicy} {
-		if !r.Try(find) {
-			return nil, r.Err()
+		if err := r.Try(find); err != nil {
+			return nil, fmt.Errorf("inferring the roles: %w", err)
 		}
 	}
 	return r, nil

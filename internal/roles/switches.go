@@ -12,7 +12,7 @@ import (
 // findSwitches finds the flags and modes, kept beside the rules, that have a say in a verdict.
 func (r *Roles) findSwitches(owners map[*program.Type]bool) {
 	for _, lever := range r.Levers() {
-		r.Walk(valueflow.Query{Derive: true, Control: true, Visit: func(s *valueflow.Step) bool {
+		r.Slice(valueflow.Query{Derive: true, Control: true, Visit: func(s *valueflow.Step) bool {
 			v := s.Value
 			if v.Op != ir.Field && v.Op != ir.Global {
 				return r.carriesFlag(s)

@@ -35,14 +35,14 @@ func findHandovers(s *check.Subject) (found []*handover) {
 		for _, w := range child.Setting(model.Pass) {
 			ref := valueflow.Ref{Value: w.Value}
 			if w.Value.Type.IsCollection() {
-				ref.Path = s.Prepend(valueflow.Elem, nil)
+				ref.Path = s.Prepend(program.Elem, nil)
 			}
 			how := "in " + w.Path.LastField().Head.String()
 			found = append(found, &handover{site: w.At, moments: program.NewSites(child.Start), origins: filesOf(s, ref), how: how})
 		}
 	}
 	for _, call := range s.Calls(model.Pass) {
-		fds := valueflow.Ref{Value: call.Data(call.Symbol.Row(model.Pass))[0], Path: s.Prepend(valueflow.Elem, nil)}
+		fds := valueflow.Ref{Value: call.Data(call.Symbol.Row(model.Pass))[0], Path: s.Prepend(program.Elem, nil)}
 		found = append(found, &handover{site: call, moments: program.NewSites(call), origins: filesOf(s, fds), how: "over a socket"})
 	}
 	if len(starts) == 0 {
@@ -72,7 +72,7 @@ func filesOf(s *check.Subject, fds valueflow.Ref) []*valueflow.Step {
 		if row == nil || !slices.ContainsFunc(s.Texts(file.With(file.Value)), func(path string) bool { return strings.HasPrefix(path, "/proc/self/fd/") }) {
 			continue
 		}
-		s.Walk(valueflow.Query{Derive: true, Ascend: true, Visit: func(step *valueflow.Step) bool {
+		s.Slice(valueflow.Query{Derive: true, Ascend: true, Visit: func(step *valueflow.Step) bool {
 			if step.Value.Type.Kind != ir.Int || step.Value.Op == ir.Const {
 				return true
 			}

@@ -49,7 +49,7 @@ func checkDoubleFetch(s *check.Subject) {
 		reading:   program.NewSites(reading...),
 		answers:   map[*program.Value]answer{},
 		helpers:   map[helper]answer{},
-		budget:    s.NewBudget(),
+		budget:    s.NewBudget(reading[0].Func()),
 	}
 	for _, fn := range s.Funcs {
 		if sv.answering.ReachedBy(fn) {

@@ -54,7 +54,7 @@ func checkGuestDoubleFetch(s *check.Subject) {
 }
 
 func fetchesOf(s *check.Subject, ref valueflow.Ref) (fetches []fetch) {
-	s.Walk(valueflow.Query{Derive: true, Ascend: true, Visit: func(step *valueflow.Step) bool {
+	s.Slice(valueflow.Query{Derive: true, Ascend: true, Visit: func(step *valueflow.Step) bool {
 		if s.SourceOf(step) != model.GuestMemory {
 			return !step.IsFailure()
 		}

@@ -34,7 +34,7 @@ func findGuards(s *check.Subject) *guards {
 			g.seals.Add(s.Origins(subject), call)
 			continue
 		}
-		s.Walk(valueflow.Query{Heap: true, Ascend: true, Visit: func(step *valueflow.Step) bool {
+		s.Slice(valueflow.Query{Heap: true, Ascend: true, Visit: func(step *valueflow.Step) bool {
 			made := s.Row(step.Site(), nil, model.Open, model.Memfd, model.Dup)
 			if made != nil {
 				g.closes[step.Site()] = append(g.closes[step.Site()], call)

@@ -79,7 +79,7 @@ func explore(s *check.Subject, b *roles.Boundary, v visitor) {
 	for _, given := range b.Given {
 		r.add(&reach{Ref: valueflow.Ref{Value: given}, typ: given.Type, access: given.String(), site: b.At})
 	}
-	for budget := s.NewBudget(); len(r.queue) > 0 && budget.Spend(1); r.queue = r.queue[1:] {
+	for budget := s.NewBudget(b.At.Func()); len(r.queue) > 0 && budget.Spend(1); r.queue = r.queue[1:] {
 		if next := r.queue[0]; r.value(next) {
 			r.expand(next)
 		}
@@ -130,13 +130,13 @@ func (r *reacher) expand(at *reach) {
 	}
 	switch t.Kind {
 	case ir.Map:
-		r.part(at, valueflow.Key, t.Key)
+		r.part(at, program.Key, t.Key)
 		fallthrough
 	case ir.Slice, ir.Array, ir.Chan:
-		r.part(at, valueflow.Elem, t.Elem)
+		r.part(at, program.Elem, t.Elem)
 	case ir.Struct:
 		if t.In(model.ScriptTable) {
-			r.part(at, valueflow.Elem, at.Value.Type)
+			r.part(at, program.Elem, at.Value.Type)
 		}
 		for _, field := range t.Fields {
 			if isVisible(field) {
@@ -201,7 +201,7 @@ func (r *reacher) canLookUp(key *program.Value) bool {
 	}
 	return slices.ContainsFunc(r.Calls(model.ContextGet), func(get *program.Value) bool {
 		fn := get.Func()
-		return valueflow.SameKey(key, get.Arguments()[0]) && token.IsExported(fn.Name()) && slices.ContainsFunc(fn.Returns, func(ret *program.Value) bool {
+		return program.SameKey(key, get.Arguments()[0]) && token.IsExported(fn.Name()) && slices.ContainsFunc(fn.Returns, func(ret *program.Value) bool {
 			return len(ret.Args) > 0 && r.Find(valueflow.Query{}, valueflow.Ref{Value: ret.Args[0]}, func(s *valueflow.Step) bool { return s.Value == get }) != nil
 		})
 	})
@@ -234,7 +234,7 @@ func (r *reacher) call(at *reach, in *scope, access string) {
 func (at *reach) walk(s *check.Subject, ref valueflow.Ref, visit func(*valueflow.Step, *scope) bool, origin func(*valueflow.Step)) {
 	in := at.scope
 	bound := in != nil && in.receiver != nil
-	s.Walk(valueflow.Query{Heap: !bound, Ascend: true, Origin: origin, Visit: func(step *valueflow.Step) bool {
+	s.Slice(valueflow.Query{Heap: !bound, Ascend: true, Origin: origin, Visit: func(step *valueflow.Step) bool {
 		if v := step.Value; in != nil && v.Op == ir.Param && v.Func() == in.fn && step.Frame == nil && (bound || !v.IsReceiver()) {
 			if v.IsReceiver() {
 				outer := in.receiver.Ref

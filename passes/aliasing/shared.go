@@ -133,7 +133,7 @@ func enforcedVariable(s *check.Subject, at *reach) (*valueflow.Step, roles.Read)
 			continue
 		}
 		var enforced []*valueflow.Step
-		s.Walk(valueflow.Query{Heap: true, Ascend: true, Visit: func(step *valueflow.Step) bool {
+		s.Slice(valueflow.Query{Heap: true, Ascend: true, Visit: func(step *valueflow.Step) bool {
 			if isVariable(step) {
 				enforced = append(enforced, step)
 			}

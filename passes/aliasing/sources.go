@@ -3,6 +3,7 @@ package aliasing
 import (
 	"slices"
 
+	"github.com/policylint/policylint/internal/analysis/program"
 	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/ir"
 	"github.com/policylint/policylint/internal/model"
@@ -28,7 +29,7 @@ func walkEnforced(s *check.Subject, visit func(step *valueflow.Step, read roles.
 		}
 		if t.Kind == ir.Pointer && t.Deref().Kind == ir.Interface {
 			// The variable is memory of its own. What it holds has its own read, whose walk must not stop here.
-			s.Walk(valueflow.Query{Heap: true, Ascend: true, Visit: func(step *valueflow.Step) bool {
+			s.Slice(valueflow.Query{Heap: true, Ascend: true, Visit: func(step *valueflow.Step) bool {
 				return visit(step, read) && (step.Value.Op != ir.Alloc || step.Value.Type != t)
 			}}, ref)
 			continue
@@ -37,13 +38,13 @@ func walkEnforced(s *check.Subject, visit func(step *valueflow.Step, read roles.
 			start(ref, read)
 		}
 		if t.IsCollection() && (t.Elem.Kind == ir.String || t.Elem.IsReference()) {
-			start(valueflow.Ref{Value: ref.Value, Frame: ref.Frame, Path: s.Prepend(valueflow.Elem, nil)}, read)
+			start(valueflow.Ref{Value: ref.Value, Frame: ref.Frame, Path: s.Prepend(program.Elem, nil)}, read)
 		}
 		if t.Kind == ir.Map && t.Key.Kind == ir.String {
-			start(valueflow.Ref{Value: ref.Value, Frame: ref.Frame, Path: s.Prepend(valueflow.Key, nil)}, read)
+			start(valueflow.Ref{Value: ref.Value, Frame: ref.Frame, Path: s.Prepend(program.Key, nil)}, read)
 		}
 	}
-	s.Walk(valueflow.Query{Heap: true, Ascend: true, Visit: func(step *valueflow.Step) bool { return visit(step, reads[step.Start().Ref]) }}, starts...)
+	s.Slice(valueflow.Query{Heap: true, Ascend: true, Visit: func(step *valueflow.Step) bool { return visit(step, reads[step.Start().Ref]) }}, starts...)
 }
 
 // isUnboxed reports whether a decision asserts the type of an interface, so that only what comes out of it can be shared.
@@ -63,7 +64,7 @@ func isText(step *valueflow.Step) bool {
 	switch {
 	case start.Path == nil:
 		return t.Kind == ir.String
-	case start.Path.Head == valueflow.Key:
+	case start.Path.Head == program.Key:
 		return true
 	}
 	return t.Elem.Kind == ir.String
@@ -86,7 +87,7 @@ func walkInputs(s *check.Subject, visit func(step *valueflow.Step, read roles.Re
 			reads[ref], starts = roles.Read{Step: &valueflow.Step{Ref: valueflow.Ref{Value: call}}}, append(starts, ref)
 		}
 	}
-	s.Walk(valueflow.Query{Derive: true, Heap: true, Ascend: true, Visit: func(step *valueflow.Step) bool {
+	s.Slice(valueflow.Query{Derive: true, Heap: true, Ascend: true, Visit: func(step *valueflow.Step) bool {
 		if step.IsFailure() || step.Value.Op == ir.Const {
 			return false
 		}

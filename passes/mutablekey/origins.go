@@ -80,7 +80,7 @@ func (t *tracer) trace(key valueflow.Ref) provenance {
 	var p provenance
 	var visited []place
 	further := 0
-	t.Walk(valueflow.Query{Derive: true, Heap: true, Ascend: true, Coarse: true, Radius: keyRadius, Visit: func(s *valueflow.Step) bool {
+	t.Slice(valueflow.Query{Derive: true, Heap: true, Ascend: true, Radius: keyRadius, Visit: func(s *valueflow.Step) bool {
 		at := place{valueflow.SiteOf(s.Ref), s.Path, s.Distant}
 		if len(p.origins) > 0 {
 			further++

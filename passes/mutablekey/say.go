@@ -1,6 +1,7 @@
 package mutablekey
 
 import (
+	"github.com/policylint/policylint/internal/analysis/program"
 	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/ir"
 	"github.com/policylint/policylint/internal/model"
@@ -45,7 +46,7 @@ func isTooFar(s *valueflow.Step) bool {
 		return true
 	}
 	// It is some detail of an entry, behind a branch or a key.
-	return s.Turns > 0 && s.Changed && s.Path.Len() > 2 && s.Path.Has(valueflow.Elem)
+	return s.Turns > 0 && s.Changed && s.Path.Len() > 2 && s.Path.Has(program.Elem)
 }
 
 // steers judges the way by which a step feeds the one that it was reached from.
@@ -61,7 +62,7 @@ func (x *search) steers(s *valueflow.Step, u use) bool {
 		return x.feeds(s, u)
 	case valueflow.Stored:
 		fn := s.Write.At.Func()
-		isEntry := s.Write.Path.Has(valueflow.Elem) || s.Write.Path.Has(valueflow.Key)
+		isEntry := s.Write.Path.Has(program.Elem) || s.Write.Path.Has(program.Key)
 		return !isEntry && (x.IsLive(s.Write.At) || fn.IsExported()) && !words.Constructing.Starts(fn.Name())
 	}
 	return true

@@ -77,7 +77,7 @@ const (
 
 func (x *search) walk(from starts, u use) {
 	keyed := map[*valueflow.Step]bool{}
-	q := valueflow.Query{Derive: true, Keys: true, Control: true, Heap: true, Ascend: true, Coarse: true}
+	q := valueflow.Query{Derive: true, Keys: true, Control: true, Heap: true, Ascend: true}
 	q.Radius = (len(from.refs) + spareStarts) * radiusPerStart
 	q.Visit = func(s *valueflow.Step) bool {
 		if keyed[s.From] && s.Via != valueflow.Same || !x.hasSay(s, u) {
@@ -101,5 +101,5 @@ func (x *search) walk(from starts, u use) {
 		}
 		return !stop
 	}
-	x.Walk(q, from.refs...)
+	x.Slice(q, from.refs...)
 }

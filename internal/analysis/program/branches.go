@@ -1,6 +1,10 @@
 package program
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/policylint/policylint/internal/ir"
+)
 
 // Gates returns the branches whose outcome sends control straight to b: those that
 // b depends on, with the rest of their && and || chains and of any search loop before b.
@@ -47,4 +51,47 @@ func (e Edge) LeadsAround(goals, obstacles []*Block) bool {
 		return slices.Contains(goals, b) || slices.ContainsFunc(b.Next(), search)
 	}
 	return search(e.To())
+}
+
+// AlwaysFollows reports whether v runs after earlier whenever it has something to work on. A loop is
+// taken to run, a test for nil or length to skip only what is empty, and a failure to abandon the work.
+func (v *Value) AlwaysFollows(earlier *Value) bool {
+	if !earlier.Dominates(v) {
+		return false
+	}
+	for _, edge := range v.Block.AllControls() {
+		from := edge.From
+		if !earlier.Block.Dominates(from) || v.Block.Dominates(from) {
+			continue
+		}
+		if loop := from.Loop(); loop != nil && loop.Header == from {
+			continue
+		}
+		if !edge.skipsOnlyEmpty() && !edge.Other().To().returnsFailure() {
+			return false
+		}
+	}
+	return true
+}
+
+// skipsOnlyEmpty reports whether an edge is taken whenever something is neither nil nor empty.
+func (e Edge) skipsOnlyEmpty() bool {
+	cond := e.From.Condition()
+	if cond.Op != ir.Binary || !cond.Args[1].IsZero() {
+		return false
+	}
+	if !cond.Args[0].Type.IsReference() && !cond.Args[0].IsBuiltin("len") {
+		return false
+	}
+	return e.True == (cond.Text() != "==")
+}
+
+// returnsFailure reports whether b returns an error that is not the constant nil.
+func (b *Block) returnsFailure() bool {
+	ret := b.Last()
+	if ret == nil || ret.Op != ir.Return || len(ret.Args) == 0 {
+		return false
+	}
+	status := ret.Args[len(ret.Args)-1]
+	return status.Type.IsError() && !status.IsZero()
 }

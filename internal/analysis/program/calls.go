@@ -1,6 +1,8 @@
 package program
 
 import (
+	"slices"
+
 	"github.com/policylint/policylint/internal/ir"
 	"github.com/policylint/policylint/internal/model"
 )
@@ -25,6 +27,44 @@ func (v *Value) Callbacks() []*Func {
 		return nil
 	}
 	return v.Func().targets[v]
+}
+
+// AddCallee records that a dynamic call may run fn.
+func (v *Value) AddCallee(fn *Func) {
+	caller := v.Func()
+	if slices.Contains(caller.targets[v], fn) {
+		return
+	}
+	if caller.targets == nil {
+		caller.targets = map[*Value][]*Func{}
+	}
+	caller.targets[v] = append(caller.targets[v], fn)
+	fn.Callers = append(fn.Callers, v)
+}
+
+// AddCallback records that a call out of the program is given fn.
+func (v *Value) AddCallback(fn *Func) {
+	v.Mode |= opaque
+	v.AddCallee(fn)
+}
+
+// Devirtualize turns a dynamic call into a static one of a library's function or method.
+func (v *Value) Devirtualize(callee *Symbol) {
+	if v.Op == ir.Apply {
+		v.Mode, v.Args = v.Mode&^ir.Receiver, v.Args[1:]
+	}
+	v.Op, v.Symbol = ir.Call, callee
+}
+
+// LocalCallees returns the targets that were found for a dynamic call from its own package alone.
+func (v *Value) LocalCallees() (callees []*Func) {
+	fn := v.Func()
+	for _, edge := range fn.lowered.Edges {
+		if symbol := fn.Pkg.symbols[edge.Callee]; edge.Call == v.index && symbol != nil && symbol.Func != nil {
+			callees = append(callees, symbol.Func)
+		}
+	}
+	return callees
 }
 
 // opaque marks a dynamic call whose recorded targets are callbacks.

@@ -7,8 +7,8 @@ import (
 	"github.com/policylint/policylint/internal/model"
 )
 
-// cutExits ends each block at a call that never returns; otherwise log.Fatal would look like a way on.
-func (p *Program) cutExits() {
+// CutExits ends each block at a call that never returns; otherwise log.Fatal would look like a way on.
+func (p *Program) CutExits() {
 	var exits []*Value
 	for v := range p.Values() {
 		if v.Op == ir.Call && v.Symbol.Row(model.Exit) != nil {

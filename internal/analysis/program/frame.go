@@ -70,6 +70,14 @@ func (f *Frame) Of(fn *Func) *Frame {
 	return f
 }
 
+// Has reports whether a call is on the stack.
+func (f *Frame) Has(call *Value) bool {
+	for f != nil && f.Call != call {
+		f = f.Caller
+	}
+	return f != nil
+}
+
 // Agrees reports whether the stacks may be the same: neither contradicts what the other knows.
 func (f *Frame) Agrees(g *Frame) bool {
 	for ; f != nil && g != nil && f != g; f, g = f.Caller, g.Caller {

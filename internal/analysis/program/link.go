@@ -7,7 +7,7 @@ import (
 	"github.com/policylint/policylint/internal/model"
 )
 
-// Link joins packages, dependencies first. Dynamic calls have no targets until Resolve has run.
+// Link joins packages, dependencies first. Dynamic calls have no targets until an analysis adds them.
 func Link(pkgs []*ir.Package, models *model.Set) *Program {
 	p := &Program{
 		models:  models,

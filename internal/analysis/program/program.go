@@ -22,6 +22,9 @@ type Program struct {
 	recents map[recentCalls]int32
 }
 
+// IsCommand reports whether the program is a main package, which nothing out of sight can import.
+func (p *Program) IsCommand() bool { return p.Packages[len(p.Packages)-1].Name == "main" }
+
 // A Package is one first-party package.
 type Package struct {
 	*ir.Package
@@ -52,6 +55,15 @@ type Symbol struct {
 
 	stores []*Value // for a variable: the stores to it
 }
+
+// The steps into a container, which stand beside fields on the way from a value to a part of it.
+var (
+	Elem = &Symbol{Name: "[i]"}
+	Key  = &Symbol{Name: "[key]"}
+)
+
+// IsField reports whether a step is a field.
+func IsField(step *Symbol) bool { return step != nil && step != Elem && step != Key }
 
 // Base returns the last part of the name: the method or field, without its type.
 func (s *Symbol) Base() string { return s.Name[strings.LastIndexByte(s.Name, '.')+1:] }

@@ -107,6 +107,11 @@ func (t *Type) Method(name string) *Func {
 	return nil
 }
 
+// HasMethod reports whether t, which may be an interface, has the named method.
+func (t *Type) HasMethod(name string) bool {
+	return slices.ContainsFunc(t.Deref().Methods, func(m Method) bool { return m.Name == name })
+}
+
 // Implements reports whether t has a method of each name in iface.
 func (t *Type) Implements(iface *Type) bool {
 	for _, m := range iface.Methods {

@@ -75,6 +75,23 @@ func (v *Value) IsGlobalLoad() bool { return v.Op == ir.Load && v.Args[0].Op == 
 // IsReceive reports whether v takes a value from a channel.
 func (v *Value) IsReceive() bool { return v.Op == ir.Element && v.Args[0].Type.Kind == ir.Chan }
 
+// IsEmptyReslice reports whether v is s[:0:0], which has no room and so shares nothing with s.
+func (v *Value) IsEmptyReslice() bool {
+	return v.Op == ir.Copy && len(v.Args) == 3 && v.Args[2].IsZero()
+}
+
+// SameKey reports whether two context keys are equal.
+func SameKey(a, b *Value) bool {
+	if a == nil || b == nil {
+		return false
+	}
+	x, y := a.Plain(), b.Plain()
+	if x.Op == ir.Const && y.Op == ir.Const {
+		return x.Type == y.Type && x.Int() == y.Int() && x.Text() == y.Text()
+	}
+	return x == y || x.Type == y.Type && x.Type.Name() != ""
+}
+
 // IsCounter reports whether v counts the turns of a loop.
 func (v *Value) IsCounter() bool {
 	if v.Op == ir.Binary {

@@ -77,27 +77,27 @@ const (
 
 // Run explores fn from its start and returns the outcomes in which it returns.
 func (e *Explorer[S]) Run(fn *program.Func, state S) []Outcome[S] {
-	e.prepare()
+	e.prepare(fn)
 	return e.summarize(fn, nil, state, nil)
 }
 
 // RunTurn explores one turn of a loop and returns the outcomes in which the turn ends.
 func (e *Explorer[S]) RunTurn(loop *program.Loop, state S) []Outcome[S] {
-	e.prepare()
+	e.prepare(loop.Header.Func)
 	r := &run[S]{Explorer: e, turn: loop}
 	return r.explore(loop.Header, config[S]{state: state})
 }
 
 // Call explores the targets of a call, as the explorer would if Step left it alone.
 func (e *Explorer[S]) Call(call valueflow.Ref, state S) []Outcome[S] {
-	e.prepare()
+	e.prepare(call.Value.Func())
 	return e.call(call, config[S]{state: state})
 }
 
-func (e *Explorer[S]) prepare() {
+func (e *Explorer[S]) prepare(start *program.Func) {
 	if e.summaries == nil {
 		e.summaries, e.keys, e.tested = map[activation[S]]*summary[S]{}, map[key]int32{}, map[*program.Func]map[int32]int{}
-		e.contexts, e.budget = map[*program.Func]map[int32]bool{}, e.Graph.NewBudget()
+		e.contexts, e.budget = map[*program.Func]map[int32]bool{}, e.Graph.NewBudget(start)
 	}
 }
 

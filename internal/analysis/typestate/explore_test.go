@@ -43,22 +43,24 @@ func newExplorer(f *programtest.Fixture, seen map[*program.Value][]string) *type
 }
 
 func TestStatesThatReachACall(t *testing.T) {
-	f := programtest.Load(t, "./testdata/events")
+	f := programtest.Link(t, "./testdata/events")
 	seen := map[*program.Value][]string{}
 	e := newExplorer(f, seen)
-	for _, fn := range f.Funcs {
-		if fn.IsExported() {
-			e.Run(fn, "")
+	err := e.Graph.Try(func() {
+		for _, fn := range f.Funcs {
+			if fn.IsExported() {
+				e.Run(fn, "")
+			}
 		}
-	}
-	f.Expect(t, "seen", func(probe *program.Value) string { return programtest.List(seen[probe]) })
-	if err := e.Graph.Err(); err != nil {
+	})
+	if err != nil {
 		t.Error(err)
 	}
+	f.Expect(t, "seen", func(probe *program.Value) string { return programtest.List(seen[probe]) })
 }
 
 func TestOutcomesCarryTheStatus(t *testing.T) {
-	f := programtest.Load(t, "./testdata/events")
+	f := programtest.Link(t, "./testdata/events")
 	e := newExplorer(f, nil)
 	status := map[typestate.Truth]string{typestate.Zero: " succeeds", typestate.NonZero: " fails"}
 	for name, want := range map[string][]string{

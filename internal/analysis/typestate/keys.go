@@ -28,7 +28,7 @@ func (e *Explorer[S]) intern(k key) int32 {
 
 func (e *Explorer[S]) placeKey(addr *program.Value) (int32, bool) {
 	place := e.Graph.PlaceOf(addr)
-	return e.intern(key{root: place.Root, path: place.Path, loaded: true}), !place.Path.Has(valueflow.Elem)
+	return e.intern(key{root: place.Root, path: place.Path, loaded: true}), !place.Path.Has(program.Elem)
 }
 
 // keyOf returns the key for the truth of v, and whether v is its negation.

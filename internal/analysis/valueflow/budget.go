@@ -1,6 +1,11 @@
 package valueflow
 
-import "errors"
+import (
+	"errors"
+	"fmt"
+
+	"github.com/policylint/policylint/internal/analysis/program"
+)
 
 const (
 	// The searches of a task share a budget that grows with the program, so that many long ones cannot add up to a hang.
@@ -17,11 +22,15 @@ var ErrExhausted = errors.New("the analysis ran out of its budget of steps, so f
 // A Budget counts the steps of one search.
 type Budget struct {
 	graph *Graph
+	start *program.Func
 	spent int
 }
 
-// NewBudget returns the budget for a search.
-func (g *Graph) NewBudget() Budget { return Budget{graph: g} }
+// NewBudget returns the budget for a search that starts in fn.
+func (g *Graph) NewBudget(fn *program.Func) Budget {
+	g.working = fn
+	return Budget{graph: g, start: fn}
+}
 
 // Spend counts some steps, and reports whether the search may go on. If not, the analysis is incomplete.
 func (b *Budget) Spend(steps int) bool {
@@ -31,7 +40,7 @@ func (b *Budget) Spend(steps int) bool {
 		panic(bailout{})
 	}
 	if b.spent += steps; b.spent > limit/searchesPerTask {
-		g.exhausted = true
+		g.exhaust(b.start)
 		return false
 	}
 	return true
@@ -39,26 +48,26 @@ func (b *Budget) Spend(steps int) bool {
 
 type bailout struct{}
 
-// Try runs a task, such as a rule, and reports whether it came to its end. One that overspends is abandoned
-// on the spot, since it would draw false conclusions from searches that were all cut short.
-func (g *Graph) Try(task func()) (finished bool) {
-	g.inTask, g.taskSteps = true, 0
+// Try runs a task, such as a rule. If that, or one of its searches, runs out of budget, the error wraps ErrExhausted.
+// A task that overspends is abandoned on the spot, since it would draw false conclusions from searches that were all cut short.
+func (g *Graph) Try(task func()) (err error) {
+	g.inTask, g.taskSteps, g.err = true, 0, nil
 	defer func() {
 		g.inTask = false
 		if p := recover(); p == (bailout{}) {
-			g.exhausted = true
+			g.exhaust(g.working)
 		} else if p != nil {
 			panic(p)
 		}
+		err = g.err
 	}()
 	task()
-	return true
+	return nil
 }
 
-// Err returns ErrExhausted if any search or task ran out of its budget.
-func (g *Graph) Err() error {
-	if g.exhausted {
-		return ErrExhausted
+func (g *Graph) exhaust(fn *program.Func) {
+	if g.err == nil {
+		at := fn.Outermost().Pos()
+		g.err = fmt.Errorf("%w; it was working on %s (%s/%s:%d)", ErrExhausted, fn, fn.Pkg.Path, at.File, at.Line)
 	}
-	return nil
 }

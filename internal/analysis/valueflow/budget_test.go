@@ -2,6 +2,7 @@ package valueflow_test
 
 import (
 	"errors"
+	"strings"
 	"testing"
 
 	"github.com/policylint/policylint/internal/analysis/valueflow"
@@ -9,25 +10,25 @@ import (
 )
 
 func TestSearchesShareTheBudgetOfTheirTask(t *testing.T) {
-	g := valueflow.New(programtest.Load(t, "./testdata/origins").Program)
+	g := valueflow.New(programtest.Link(t, "./testdata/origins").Program)
 	searches := func(n int) func() {
 		return func() {
 			for range n {
-				if budget := g.NewBudget(); !budget.Spend(1_000_000) {
+				if budget := g.NewBudget(g.Funcs[1]); !budget.Spend(1_000_000) {
 					t.Error("a search ends within its own budget")
 				}
 			}
 		}
 	}
 	for task := range 2 {
-		if !g.Try(searches(15)) || g.Err() != nil {
-			t.Errorf("task %d ends within its budget, with the error %v", task, g.Err())
+		if err := g.Try(searches(15)); err != nil {
+			t.Errorf("task %d ends within its budget, with the error %v", task, err)
 		}
 	}
-	if g.Try(searches(30)) || !errors.Is(g.Err(), valueflow.ErrExhausted) {
-		t.Errorf("a task overspends, with the error %v", g.Err())
+	if err := g.Try(searches(30)); !errors.Is(err, valueflow.ErrExhausted) || !strings.Contains(err.Error(), "working on from (") {
+		t.Errorf("a task overspends, with the error %v", err)
 	}
-	if !g.Try(searches(15)) {
+	if g.Try(searches(15)) != nil {
 		t.Error("the next task does not start afresh")
 	}
 }
@@ -38,5 +39,5 @@ func TestTryLetsOtherPanicsThrough(t *testing.T) {
 			t.Errorf("recovered %v, want the task's own panic", p)
 		}
 	}()
-	valueflow.New(programtest.Load(t, "./testdata/origins").Program).Try(func() { panic("fault") })
+	valueflow.New(programtest.Link(t, "./testdata/origins").Program).Try(func() { panic("fault") })
 }

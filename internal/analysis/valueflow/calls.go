@@ -48,7 +48,7 @@ func (g *Graph) Argument(r Ref) Ref {
 	}
 }
 
-func (w *walker) expandCall(s *Step) {
+func (w *slicer) expandCall(s *Step) {
 	call, result := s.Value.Source()
 	if call.IsOpaque() {
 		w.expandLibraryCall(s, call, result)
@@ -59,22 +59,28 @@ func (w *walker) expandCall(s *Step) {
 	}
 }
 
-func (w *walker) expandReturns(s *Step, via Via, call *program.Value, callee *program.Func, result int, path *Path) {
+func (w *slicer) expandReturns(s *Step, via Via, call *program.Value, callee *program.Func, result int, path *Path) {
 	if result >= len(callee.Results) || w.isFull() {
 		return
 	}
-	f := w.Enter(s.Frame, call, callee)
+	inside := s.next(via, Ref{Path: path})
+	if !w.enter(&inside, s, s.With(call), callee, result) {
+		return
+	}
 	for _, ret := range callee.Returns {
-		w.move(s, via, Ref{ret.Args[result], f, path}, ret)
+		inside.Value, inside.read = ret.Args[result], ret
+		w.enqueue(inside)
 	}
 	if w.Control && len(callee.Returns) > 1 {
 		for _, c := range w.choicesOf(callee, result) {
-			w.decide(s, f, c)
+			next := s.deciding(inside.Frame, c)
+			next.in = inside.in
+			w.enqueue(next)
 		}
 	}
 }
 
-func (w *walker) expandLibraryCall(s *Step, call *program.Value, result int) {
+func (w *slicer) expandLibraryCall(s *Step, call *program.Value, result int) {
 	described, identical := false, false
 	for _, row := range w.Rows(call, s.Frame) {
 		if (row.Source == model.Stable || row.Source == model.Opaque) && (w.Derive || len(row.Same) == 0) {
@@ -95,10 +101,10 @@ func (w *walker) expandLibraryCall(s *Step, call *program.Value, result int) {
 			w.move(s, Selects, s.With(call.Operand(row.Key)), call)
 		}
 	}
-	if !identical || call.IsBuiltin("append") && s.Path == nil && call.Args[0].Op != ir.Load {
+	if !identical || call.IsBuiltin("append") && s.Path == nil && (w.Heap || call.Args[0].Op != ir.Load) {
 		w.origin(s)
 	}
-	if described || !w.Derive {
+	if described || !w.derives(s) {
 		return
 	}
 	for _, arg := range call.Args {
@@ -112,36 +118,38 @@ func (w *walker) expandLibraryCall(s *Step, call *program.Value, result int) {
 }
 
 // expandFlow steps against one flow of a model, and reports whether that accounts for the memory of interest.
-func (w *walker) expandFlow(s *Step, call Ref, f model.Flow, derived bool) bool {
-	path, step, via := s.Path, Elem, Same
+func (w *slicer) expandFlow(s *Step, call Ref, f model.Flow, derived bool) bool {
+	path, step, via := s.Path, program.Elem, Same
 	switch {
 	case derived:
 		path, via = nil, Computed
-	case f.To.Elem && path != nil && !IsField(path.Head):
+	case f.To.Elem && path != nil && !program.IsField(path.Head):
 		path, step = path.Rest, path.Head
 	case f.To.Elem:
 		path, via = nil, Computed
 	}
-	if via == Computed && !w.Derive {
+	if via == Computed && !w.derives(s) {
 		return false
 	}
 	if f.From.Elem && via == Same && path.Len() <= maxPath {
 		path = w.Prepend(step, path)
 		if w.Row(call.Value, call.Frame, model.Flatten) != nil {
-			path = w.Prepend(Elem, path)
+			path = w.Prepend(program.Elem, path)
 		}
 	}
 	for _, from := range call.Value.Operands(f.From) {
-		w.move(s, via, Ref{from, call.Frame, path}, call.Value)
+		next := s.next(via, Ref{from, call.Frame, path})
+		next.read, next.loaded = call.Value, path == nil && from.Mode&ir.Address != 0
+		w.enqueue(next)
 	}
 	return via == Same
 }
 
 // expandContextValue steps to what any context is given under the same key.
-func (w *walker) expandContextValue(s *Step, key *program.Value) {
+func (w *slicer) expandContextValue(s *Step, key *program.Value) {
 	found := false
 	for _, put := range w.effects[model.ContextPut] {
-		if row := put.Symbol.Row(model.ContextPut); SameKey(key, put.Operand(row.Key)) {
+		if row := put.Symbol.Row(model.ContextPut); program.SameKey(key, put.Operand(row.Key)) {
 			found = true
 			for _, value := range put.Data(row) {
 				w.move(s, Same, Ref{Value: value, Path: s.Path}, put)
@@ -153,28 +161,14 @@ func (w *walker) expandContextValue(s *Step, key *program.Value) {
 	}
 }
 
-// SameKey reports whether two context keys are equal.
-func SameKey(a, b *program.Value) bool {
-	if a == nil || b == nil {
-		return false
-	}
-	x, y := a.Plain(), b.Plain()
-	if x.Op == ir.Const && y.Op == ir.Const {
-		return x.Type == y.Type && x.Int() == y.Int() && x.Text() == y.Text()
-	}
-	return x == y || x.Type == y.Type && x.Type.Name() != ""
-}
-
-func (w *walker) expandParam(s *Step) {
+func (w *slicer) expandParam(s *Step) {
 	param := s.Value
 	fn := param.Func()
 	if s.Frame != nil {
-		if !w.expandArgument(s, s.Frame.Call, s.Frame.Caller) {
-			w.expandUnknown(s)
-		}
+		w.leave(s)
 		return
 	}
-	if !w.Ascend {
+	if !w.Ascend || s.final {
 		w.origin(s)
 		return
 	}
@@ -186,12 +180,12 @@ func (w *walker) expandParam(s *Step) {
 		known = w.expandReceivers(s, nil)
 	}
 	if !known {
-		w.expandUnknown(s)
+		w.origin(s)
 	}
 }
 
 // expandArgument steps to what one call passes for a parameter, and reports whether that is in sight.
-func (w *walker) expandArgument(s *Step, call *program.Value, caller *program.Frame) bool {
+func (w *slicer) expandArgument(s *Step, call *program.Value, caller *program.Frame) bool {
 	if !call.IsOpaque() {
 		if arg := call.ArgumentFor(s.Value); arg != nil {
 			next := s.next(Same, Ref{arg, caller, s.Path})
@@ -224,12 +218,12 @@ func (w *walker) expandArgument(s *Step, call *program.Value, caller *program.Fr
 		}
 	}
 	// Otherwise the library hands the callback the elements of its first operand.
-	w.move(s, Same, Ref{call.Args[0], caller, w.Prepend(Elem, s.Path)}, call)
+	w.move(s, Same, Ref{call.Args[0], caller, w.Prepend(program.Elem, s.Path)}, call)
 	return true
 }
 
 // expandReceivers steps to the values that a method is bound to, or that libraries may call it on.
-func (w *walker) expandReceivers(s *Step, caller *program.Frame) bool {
+func (w *slicer) expandReceivers(s *Step, caller *program.Frame) bool {
 	sites := slices.DeleteFunc(slices.Clone(s.Value.Func().Makers), func(v *program.Value) bool { return v.Op != ir.Bound })
 	if len(sites) == 0 {
 		sites = w.Boxes(s.Value.Type)
@@ -242,19 +236,4 @@ func (w *walker) expandReceivers(s *Step, caller *program.Frame) bool {
 		return site.Op == ir.Bound || !site.Args[0].Plain().IsReceiver() ||
 			slices.ContainsFunc(site.Type.Methods, func(m program.Method) bool { return m.Name == s.Value.Func().Name() })
 	})
-}
-
-// expandUnknown handles a parameter whose argument is out of sight: any object of its type may be meant.
-func (w *walker) expandUnknown(s *Step) {
-	w.expandSends(s)
-	w.origin(s)
-	if !w.Heap {
-		return
-	}
-	for p := s.Path; p != nil; p = p.Rest {
-		if IsField(p.Head) && len(w.byField[p.Head]) > 0 {
-			w.expandCell(s, cell{p.Head, p.Rest, true})
-			return
-		}
-	}
 }

@@ -63,8 +63,10 @@ func (g *Graph) choicesOf(fn *program.Func, index int) []choice {
 }
 
 // decide steps to the condition of a branch.
-func (w *walker) decide(s *Step, f *program.Frame, c choice) {
+func (w *slicer) decide(s *Step, f *program.Frame, c choice) { w.enqueue(s.deciding(f, c)) }
+
+func (s *Step) deciding(f *program.Frame, c choice) Step {
 	next := s.next(Decides, Ref{Value: c.edge.From.Condition(), Frame: f})
 	next.Edge, next.Chosen, next.read = c.edge, c.chosen, nil
-	w.enqueue(next)
+	return next
 }

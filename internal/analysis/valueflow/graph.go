@@ -1,64 +1,75 @@
-// Package valueflow answers, on demand, where a value comes from.
+// Package valueflow answers where a value comes from.
 //
-// A walk goes backwards from a value and carries the path below it that is of
-// interest and the call stack that led there. Memory is seen in two ways. What
-// is stored into an object while it is in hand is matched by allocation site,
-// which tells a copy from its original. What is stored later, through some
-// other reference, is matched by field.
+// The value-flow graph has a node for each part of each value, and edges for
+// copies, computations, calls, and the stores that the points-to analysis
+// matches with a load. It is never built whole: a backward slice unfolds the
+// part that it needs. A slice matches returns with their calls by tabulation,
+// so that each callee is summarized once for a call site, and it goes on
+// until nothing is left or its budget is spent. [Labels] memoize the graph for
+// rules that ask the same question of many values.
+//
+// While an object is in hand, from its allocation or through parameters and
+// results, its stores are followed in order and in their own call stack. Once it
+// has been through memory, every store that may alias counts.
+//
+// Slices overapproximate, except where package pointsto does not.
 package valueflow
 
 import (
 	"slices"
 
+	"github.com/policylint/policylint/internal/analysis/pointsto"
 	"github.com/policylint/policylint/internal/analysis/program"
 	"github.com/policylint/policylint/internal/ir"
 	"github.com/policylint/policylint/internal/model"
 )
 
-// A Graph indexes the writes of a program for walks.
+// A Graph indexes the writes of a program for slices.
 type Graph struct {
 	*program.Program
-	Writes []*Write
+	Pointers *pointsto.Analysis
+	Writes   []*Write
 
 	paths    map[Path]*Path
 	globals  map[*program.Symbol]*program.Value
 	at       map[*program.Value][]*Write  // by the root of the place written
 	byField  map[*program.Symbol][]*Write // by the last field of the place written
 	byInstr  map[*program.Value][]*Write
-	sends    map[*program.Type][]*Write // by the type of the message
+	byTarget map[*pointsto.Location][]*Write // see Stores
 	passed   map[*program.Value][]passing
 	changes  map[*program.Value]map[*program.Symbol]bool // the first steps below a parameter that its function may write
 	boxes    map[*program.Type][]*program.Value
 	effects  map[model.Effect][]*program.Value
 	settings map[model.Effect][]*Write // to the fields of libraries
-	copies   map[*Write]bool
+	sets     map[Ref]pointsto.Set
+	setters  map[setting][]*program.Frame
 	choices  map[result][]choice
-
-	frontiers []*frontier // not in use
 
 	// See Budget.
 	values    int // how many the program has
 	inTask    bool
 	taskSteps int
-	exhausted bool
+	working   *program.Func // on which the latest search started
+	err       error
 }
 
-// New indexes a program whose calls have been resolved.
+// New runs the points-to analysis on a program, and indexes it.
 func New(p *program.Program) *Graph {
 	g := &Graph{
 		Program:  p,
+		Pointers: pointsto.Analyze(p),
 		paths:    map[Path]*Path{},
 		globals:  map[*program.Symbol]*program.Value{},
 		at:       map[*program.Value][]*Write{},
 		byField:  map[*program.Symbol][]*Write{},
 		byInstr:  map[*program.Value][]*Write{},
-		sends:    map[*program.Type][]*Write{},
 		passed:   map[*program.Value][]passing{},
 		changes:  map[*program.Value]map[*program.Symbol]bool{},
 		boxes:    map[*program.Type][]*program.Value{},
 		effects:  map[model.Effect][]*program.Value{},
 		settings: map[model.Effect][]*Write{},
-		copies:   map[*Write]bool{},
+		sets:     map[Ref]pointsto.Set{},
+		setters:  map[setting][]*program.Frame{},
 		choices:  map[result][]choice{},
 	}
 	var libraryCalls []*program.Value

@@ -10,7 +10,7 @@ import (
 
 // TestIndexAgreesWithMayBeSame compares the index with a search of all pairs, on real code.
 func TestIndexAgreesWithMayBeSame(t *testing.T) {
-	g := valueflow.New(programtest.Load(t, "net/rpc").Program)
+	g := valueflow.New(programtest.Link(t, "net/rpc").Program)
 	var all []*valueflow.Step
 	for v := range g.Values() {
 		if v.Type.IsReference() {
@@ -45,11 +45,11 @@ func TestIndexAgreesWithMayBeSame(t *testing.T) {
 
 // TestWalkWithinAWalk guards the reuse of frontiers.
 func TestWalkWithinAWalk(t *testing.T) {
-	f := programtest.Load(t, "./testdata/origins")
+	f := programtest.Link(t, "./testdata/origins")
 	g := valueflow.New(f.Program)
 	for _, probe := range f.Func(t, "from").Callers {
 		visited := func(inner func(*valueflow.Step)) (refs []valueflow.Ref) {
-			g.Walk(valueflow.Query{Heap: true, Ascend: true, Visit: func(s *valueflow.Step) bool {
+			g.Slice(valueflow.Query{Heap: true, Ascend: true, Visit: func(s *valueflow.Step) bool {
 				inner(s)
 				refs = append(refs, s.Ref)
 				return true

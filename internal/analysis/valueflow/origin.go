@@ -3,6 +3,7 @@ package valueflow
 import (
 	"slices"
 
+	"github.com/policylint/policylint/internal/analysis/program"
 	"github.com/policylint/policylint/internal/ir"
 	"github.com/policylint/policylint/internal/model"
 )
@@ -41,7 +42,7 @@ func (g *Graph) LocalOrigins(ref Ref) []*Step {
 func (g *Graph) OriginsBy(q Query, refs ...Ref) []*Step {
 	var origins []*Step
 	q.Origin = func(s *Step) { origins = append(origins, s) }
-	g.Walk(q, refs...)
+	g.Slice(q, refs...)
 	return origins
 }
 
@@ -68,7 +69,7 @@ func (g *Graph) MayBeSame(a, b *Step) bool {
 		}
 		return last.Head.Type.Deref() == b.Value.Type.Deref() && g.isUnset(a.Path)
 	}
-	return IsField(b.Path.Head) && a.Path.EndsWith(b.Path) && (a.Path == b.Path || g.isUnset(a.Path))
+	return program.IsField(b.Path.Head) && a.Path.EndsWith(b.Path) && (a.Path == b.Path || g.isUnset(a.Path))
 }
 
 func (g *Graph) isUnset(p *Path) bool {

@@ -11,18 +11,9 @@ import (
 // A Path leads from a value to a part of it. Pointers are followed implicitly.
 // Paths are canonical; the nil Path is the value itself.
 type Path struct {
-	Head *program.Symbol // a field, Elem or Key
+	Head *program.Symbol // a field, program.Elem or program.Key
 	Rest *Path
 }
-
-// The steps into a container.
-var (
-	Elem = &program.Symbol{Name: "[i]"}
-	Key  = &program.Symbol{Name: "[key]"}
-)
-
-// IsField reports whether a step is a field.
-func IsField(step *program.Symbol) bool { return step != nil && step != Elem && step != Key }
 
 // Prepend returns the path that takes one step and then follows rest.
 func (g *Graph) Prepend(step *program.Symbol, rest *Path) *Path {
@@ -56,7 +47,7 @@ func (p *Path) Steps() iter.Seq[*program.Symbol] {
 
 // Fields returns the steps of p that are fields.
 func (p *Path) Fields() []*program.Symbol {
-	return slices.DeleteFunc(slices.Collect(p.Steps()), func(step *program.Symbol) bool { return !IsField(step) })
+	return slices.DeleteFunc(slices.Collect(p.Steps()), func(step *program.Symbol) bool { return !program.IsField(step) })
 }
 
 // Len returns the number of steps.
@@ -80,7 +71,7 @@ func (p *Path) Has(step *program.Symbol) bool {
 func (p *Path) LastField() *Path {
 	var last *Path
 	for ; p != nil; p = p.Rest {
-		if IsField(p.Head) {
+		if program.IsField(p.Head) {
 			last = p
 		}
 	}
@@ -131,7 +122,7 @@ func (p *Path) first() *program.Symbol {
 func (p *Path) String() string {
 	var b strings.Builder
 	for step := range p.Steps() {
-		if IsField(step) {
+		if program.IsField(step) {
 			b.WriteByte('.')
 		}
 		b.WriteString(step.Base())

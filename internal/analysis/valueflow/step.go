@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 
+	"github.com/policylint/policylint/internal/analysis/pointsto"
 	"github.com/policylint/policylint/internal/analysis/program"
 )
 
@@ -49,9 +50,19 @@ type Step struct {
 	Distant bool  // some were
 	Changed bool  // some step on the way here was not the very same value
 
+	// Base says that only the identity of the value matters: it is the pointer through which the value of interest was read.
+	Base bool
+	// Mark is state of the caller's own. A step inherits what Visit left on the one before it,
+	// and a value is visited once for each mark, so that one way to it cannot hide another.
+	Mark uint8
+
 	start   *Step
-	read    *program.Value // the instruction of this function that reads the value
-	effects bool           // only what the function writes through the value is of interest
+	in      *summary           // of the call that the slice has entered; nil in the stack that it started in
+	cell    *pointsto.Location // the step stands for what is stored there, and is not visited
+	loaded  bool               // the value is an address, and what lies there is of interest
+	final   bool               // the value is where an object comes into sight
+	read    *program.Value     // the instruction of this function that reads the value
+	effects bool               // only what the function writes through the value is of interest
 }
 
 // IsOutput reports whether the step is a library call that fills one of its arguments.
@@ -67,11 +78,17 @@ func (s *Step) next(via Via, ref Ref) Step {
 	if (via == Decides || via == Selects) && turns < math.MaxUint8 {
 		turns++
 	}
+	from := s
+	if s.cell != nil {
+		from = s.From
+	}
 	return Step{
-		Ref: ref, From: s, Via: via,
-		Ascents: s.Ascents, Turns: turns, Hops: hops, Distant: hops > 0,
+		Ref: ref, From: from, Via: via,
+		Ascents: s.Ascents, Turns: turns, Hops: hops, Distant: s.Distant || via == Stored,
 		Changed: s.Changed || via != Same && via != Stored,
-		start:   s.Start(), read: s.read,
+		Base:    s.Base && (via == Same || via == Stored),
+		Mark:    s.Mark,
+		start:   s.Start(), in: s.in.of(ref.Frame), read: s.read,
 	}
 }
 

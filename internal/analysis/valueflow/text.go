@@ -27,7 +27,7 @@ func (g *Graph) Words(r Ref) []string {
 		return nil
 	}
 	if r.Value.Type.IsCollection() {
-		r.Path = g.Append(r.Path, Elem)
+		r.Path = g.Append(r.Path, program.Elem)
 	}
 	return (&speller{Graph: g, steps: 100}).spell(r)
 }

@@ -15,7 +15,7 @@ import (
 func argument(call *program.Value, i int) valueflow.Ref { return valueflow.Ref{Value: call.Args[i]} }
 
 func TestOrigins(t *testing.T) {
-	f := programtest.Load(t, "./testdata/origins")
+	f := programtest.Link(t, "./testdata/origins")
 	g := valueflow.New(f.Program)
 	f.Expect(t, "from", func(probe *program.Value) string {
 		var names []string
@@ -31,13 +31,10 @@ func TestOrigins(t *testing.T) {
 		}
 		return programtest.List(names)
 	})
-	if err := g.Err(); err != nil {
-		t.Error(err)
-	}
 }
 
 func TestTexts(t *testing.T) {
-	f := programtest.Load(t, "./testdata/texts")
+	f := programtest.Link(t, "./testdata/texts")
 	g := valueflow.New(f.Program)
 	readable := func(texts []string) string { return valueflow.Readable(programtest.List(texts)) }
 	f.Expect(t, "text", func(probe *program.Value) string { return readable(g.Texts(argument(probe, 0))) })

@@ -26,6 +26,9 @@ type Write struct {
 	Below   *Path          // the part of Value that is stored
 	Derived bool           // Value is only what the stored data is computed from
 	Row     *model.Row
+
+	target *program.Value  // the address or container that it is made through
+	step   *program.Symbol // into that container
 }
 
 // A passing gives a callee a reference into a place.
@@ -43,7 +46,7 @@ func (g *Graph) PlaceOf(v *program.Value) Place {
 		case ir.Field:
 			place.Path = g.Prepend(v.Symbol, place.Path)
 		case ir.Index, ir.Element:
-			place.Path = g.Prepend(Elem, place.Path)
+			place.Path = g.Prepend(program.Elem, place.Path)
 			place.Indirect = place.Indirect || v.Mode&ir.Address == 0
 		case ir.Load:
 			if held := v.Plain(); held != v && v.Args[0].Op != ir.Global && v.Type.Kind != ir.Struct && v.Type.Kind != ir.Array {
@@ -62,7 +65,7 @@ func (g *Graph) PlaceOf(v *program.Value) Place {
 				return g.rooted(place, v)
 			}
 			if from.Elem {
-				place.Path = g.Prepend(Elem, place.Path)
+				place.Path = g.Prepend(program.Elem, place.Path)
 			}
 			v, place.Indirect = v.Operand(*from), true
 			continue
@@ -139,20 +142,19 @@ func (g *Graph) indexWrites(v *program.Value) {
 	case ir.Store:
 		g.add(&Write{At: v, Value: v.Args[1]}, v.Args[0], nil)
 	case ir.Update:
-		g.add(&Write{At: v, Value: v.Args[2]}, v.Args[0], Elem)
-		g.add(&Write{At: v, Value: v.Args[1]}, v.Args[0], Key)
+		g.add(&Write{At: v, Value: v.Args[2]}, v.Args[0], program.Elem)
+		g.add(&Write{At: v, Value: v.Args[1]}, v.Args[0], program.Key)
 	case ir.Send, ir.Select:
 		for pair := range slices.Chunk(v.Args, 2) {
 			if pair[0] != pair[1] {
-				w := &Write{At: v, Value: pair[1]}
-				g.add(w, pair[0], Elem)
-				g.sends[pair[0].Type.Elem] = append(g.sends[pair[0].Type.Elem], w)
+				g.add(&Write{At: v, Value: pair[1]}, pair[0], program.Elem)
 			}
 		}
 	}
 }
 
 func (g *Graph) add(w *Write, target *program.Value, step *program.Symbol) {
+	w.target, w.step = target, step
 	if w.Place = g.PlaceOf(target); step != nil {
 		w.Path = g.Append(w.Path, step)
 	}
@@ -180,13 +182,13 @@ func (g *Graph) indexModelled(call *program.Value, row *model.Row) {
 		for _, from := range call.Operands(f.From) {
 			w := Write{At: call, Value: from, Derived: i >= len(row.Same), Row: row}
 			if f.From.Elem {
-				w.Below = g.Prepend(Elem, nil)
+				w.Below = g.Prepend(program.Elem, nil)
 			}
 			switch {
 			case f.To.Elem && w.Derived:
 				g.addThrough(w, target)
 			case f.To.Elem:
-				g.add(&w, target, Elem)
+				g.add(&w, target, program.Elem)
 			default:
 				g.add(&w, target, nil)
 			}

@@ -57,6 +57,7 @@ models:
   - {packages: [sync], symbols: [Map.Range], callbacks: now, same: ["recv[] -> param1"], derived: [recv -> param0]}
 
   # An atomic stands for the value that it holds.
+  - {packages: [sync/atomic, go.uber.org/atomic], symbols: [Pointer, Value], class: cell}
   - packages: [sync/atomic, go.uber.org/atomic]
     symbols: [Pointer.Load, Value.Load, Bool.Load, Int32.Load, Int64.Load, Uint32.Load, Uint64.Load, Pointer.Swap, Value.Swap]
     same: [recv -> result]

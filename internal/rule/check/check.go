@@ -3,6 +3,8 @@ package check
 
 import (
 	"cmp"
+	"errors"
+	"fmt"
 	"slices"
 
 	"github.com/policylint/policylint/internal/analysis/program"
@@ -38,10 +40,13 @@ func Run(pkgs []*ir.Package, rules []Rule, opts Options) (v Verdict, err error) 
 	s := &Subject{Roles: r}
 	for _, rule := range rules {
 		if !rule.isOff(opts.Disabled) {
-			s.apply(rule)
+			err = errors.Join(err, s.apply(rule))
 		}
 	}
-	r.Try(func() { v.Inventory = r.Inventory() })
+	// The inventory repeats the work of the rules, so it fails for no reason of its own where one of them has.
+	if listing := r.Try(func() { v.Inventory = r.Inventory() }); listing != nil && err == nil {
+		err = fmt.Errorf("listing the roles: %w", listing)
+	}
 
 	byLine := func(a, b finding.Finding) int {
 		a.Pos.Column, b.Pos.Column = 0, 0
@@ -49,5 +54,5 @@ func Run(pkgs []*ir.Package, rules []Rule, opts Options) (v Verdict, err error) 
 	}
 	slices.SortStableFunc(s.findings, func(a, b finding.Finding) int { return cmp.Or(byLine(a, b), finding.ByWeight(a, b)) })
 	v.Findings = slices.CompactFunc(s.findings, func(a, b finding.Finding) bool { return byLine(a, b) == 0 })
-	return v, s.incomplete()
+	return v, err
 }

@@ -58,7 +58,7 @@ func TestLevels(t *testing.T) {
 
 func TestDisablingIsTheWayPastABudget(t *testing.T) {
 	oneLongSearch := func(s *check.Subject) {
-		for b := s.NewBudget(); b.Spend(1000); {
+		for b := s.NewBudget(s.Funcs[0]); b.Spend(1000); {
 		}
 	}
 	endlessSearches := func(s *check.Subject) {

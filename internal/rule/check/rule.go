@@ -29,9 +29,8 @@ func (r Rule) isOff(disabled []string) bool {
 // It is not safe for concurrent use.
 type Subject struct {
 	*roles.Roles
-	running    Rule
-	findings   []finding.Finding
-	unfinished []string // the ids of the rules that ran out of their budget
+	running  Rule
+	findings []finding.Finding
 }
 
 // Report adds a finding at an instruction. Its severity is that of its id, unless it has a lower one.
@@ -46,21 +45,13 @@ func (s *Subject) Report(at *program.Value, f finding.Finding) {
 	s.findings = append(s.findings, f)
 }
 
-// apply runs a rule, and notes it if it is abandoned or is the first to have a search cut short.
-func (s *Subject) apply(r Rule) {
+// apply runs a rule. If that runs out of its budget, the error gives the way past it.
+func (s *Subject) apply(r Rule) error {
 	s.running = r
-	wasComplete := s.Err() == nil
-	finished := s.Try(func() { r.run(s) })
-	if !finished || wasComplete && s.Err() != nil {
-		s.unfinished = append(s.unfinished, r.ids...)
+	err := s.Try(func() { r.run(s) })
+	if err == nil {
+		return nil
 	}
-}
-
-// incomplete returns why the analysis is incomplete, with the way past any rule that is to blame.
-func (s *Subject) incomplete() error {
-	if len(s.unfinished) == 0 {
-		return s.Err()
-	}
-	ids := strings.Join(slices.Compact(slices.Sorted(slices.Values(s.unfinished))), ", ")
-	return fmt.Errorf(`checking %s: %w; to go on without that check, put "disable: [%[1]s]" in the config`, ids, s.Err())
+	ids := strings.Join(r.ids, ", ")
+	return fmt.Errorf(`checking %s: %w; to go on without that check, put "disable: [%[1]s]" in the config`, ids, err)
 }

@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/tools/go/packages"
 
+	"github.com/policylint/policylint/internal/analysis/pointsto"
 	"github.com/policylint/policylint/internal/analysis/program"
 	"github.com/policylint/policylint/internal/ir"
 	"github.com/policylint/policylint/internal/ir/lower"
@@ -34,7 +35,7 @@ type line struct {
 func Load(t testing.TB, pattern string) *Fixture {
 	t.Helper()
 	f := Link(t, pattern)
-	f.Resolve()
+	pointsto.Analyze(f.Program)
 	return f
 }
 

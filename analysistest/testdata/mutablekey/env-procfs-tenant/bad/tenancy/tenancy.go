@@ -21,7 +21,7 @@ func (Directory) TenantOf(cred *unix.Ucred) (string, error) {
 		return "", err
 	}
 	for _, v := range vars {
-		if name, value, _ := strings.Cut(v, "="); name == "TENANT" { // want "key-env"
+		if name, value, _ := strings.Cut(v, "="); name == "TENANT" {
 			return value, nil
 		}
 	}

@@ -1,4 +1,4 @@
-package program_test
+package pointsto_test
 
 import (
 	"go/token"

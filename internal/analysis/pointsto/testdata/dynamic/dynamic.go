@@ -1,6 +1,6 @@
 package dynamic
 
-import "github.com/policylint/policylint/internal/analysis/program/testdata/dynamic/lib"
+import "github.com/policylint/policylint/internal/analysis/pointsto/testdata/dynamic/lib"
 
 type (
 	Cat    struct{}

@@ -1,0 +1,277 @@
+package pointsto
+
+import (
+	"github.com/policylint/policylint/internal/analysis/program"
+	"github.com/policylint/policylint/internal/ir"
+)
+
+// outside stands for the code that is not in sight: libraries, and the importers of a package.
+type outside struct {
+	held       map[*program.Type]*node       // by type, the objects on which that code may call methods
+	passed     map[*program.Type]*node       // those among them that it passes as arguments
+	escaped    map[*program.Type]*node       // by type, what libraries without a model are given
+	escapedAny *node                         // the interface values that they are given
+	hasHeld    map[*program.Type]bool        // held has an object that can stand for any receiver
+	made       map[*program.Type][]*Location // the objects that the program allocates
+	boxes      map[*program.Type][]*Location
+	nested     map[nesting]*Location
+	supplied   map[*program.Value]bool
+	calledBack map[*program.Func]bool
+	isSettled  bool // the analysis is done, and queries must not change its sets
+}
+
+// A nesting identifies an External object that lies behind another.
+// Going by the last step keeps their number finite where a type is recursive.
+type nesting struct {
+	site *program.Value
+	step *program.Symbol
+	typ  *program.Type
+}
+
+func newOutside() outside {
+	return outside{
+		held:       map[*program.Type]*node{},
+		passed:     map[*program.Type]*node{},
+		escaped:    map[*program.Type]*node{},
+		escapedAny: new(node),
+		hasHeld:    map[*program.Type]bool{},
+		made:       map[*program.Type][]*Location{},
+		boxes:      map[*program.Type][]*Location{},
+		nested:     map[nesting]*Location{},
+		supplied:   map[*program.Value]bool{},
+		calledBack: map[*program.Func]bool{},
+	}
+}
+
+func nodeIn(nodes map[*program.Type]*node, t *program.Type) *node {
+	if nodes[t] == nil {
+		nodes[t] = new(node)
+	}
+	return nodes[t]
+}
+
+// isOwn reports whether t is a concrete type that the program declares.
+func isOwn(t *program.Type) bool {
+	return t != nil && t.Symbol != nil && t.Symbol.Pkg != nil && t.Kind != ir.Interface && t.Kind != ir.Signature
+}
+
+// newExternal returns an object, made out of sight, that a value of type t refers to.
+func (a *Analysis) newExternal(site *program.Value, in *instance, t *program.Type) *Location {
+	l := a.newObject(External, site, in, pointee(t))
+	if isOwn(l.Type) && !a.isSettled && a.isImporters(l.Object) {
+		a.add(nodeIn(a.held, l.Type), l)
+	}
+	return l
+}
+
+// isImporters reports whether an object belongs to an importer. In a command, what a dead function would be passed does not exist.
+func (a *Analysis) isImporters(o *Object) bool {
+	if o.Kind != External || o.Site.Op != ir.Param {
+		return false
+	}
+	return o.Site.IsReceiver() || !a.prog.IsCommand()
+}
+
+// fill says that a call may write anything to l.
+func (a *Analysis) fill(l *Location, call *program.Value) {
+	if l.filledBy != nil {
+		return
+	}
+	l.filledBy = call
+	a.seed(l)
+	for _, c := range l.children {
+		a.fill(c, call)
+	}
+}
+
+// seed makes l point to an External object, once it is known both to be read and to be written out of sight.
+func (a *Analysis) seed(l *Location) {
+	if l.seeded || l.filledBy == nil || l.readAs == nil {
+		return
+	}
+	l.seeded = true
+	holder := l
+	for holder.Parent != nil && !program.IsField(holder.Step) {
+		holder = holder.Parent
+	}
+	key := nesting{l.filledBy, holder.Step, l.readAs}
+	if a.nested[key] == nil {
+		a.nested[key] = a.newExternal(l.filledBy, l.Object.instance, l.readAs)
+		a.nested[key].Object.Holder = l
+	}
+	a.add(a.contentOf(l), a.nested[key])
+	// An importer may have put there what it also passes to another function.
+	if t := pointee(l.readAs); isOwn(t) && l.filledBy.IsReceiver() {
+		a.flow(nodeIn(a.passed, t), l.content)
+	}
+}
+
+// escape gives a value to a library that has no model, and so may hand it back.
+func (a *Analysis) escape(given operand) {
+	switch t := pointee(given.typ); {
+	case given.typ.Kind == ir.Interface:
+		a.flow(given.node, a.escapedAny)
+	case isOwn(t):
+		a.flow(given.node, nodeIn(a.escaped, t))
+	}
+}
+
+// handBack lets a library yield what it was given, if that is of a type which only the program can make.
+func (a *Analysis) handBack(to operand) {
+	t := pointee(to.typ)
+	if t.Symbol == nil || t.Symbol.Pkg == nil || t.Kind == ir.Signature {
+		return
+	}
+	if t.Kind == ir.Interface && len(t.Methods) == 0 {
+		return
+	}
+	if isOwn(t) {
+		a.flow(nodeIn(a.escaped, t), to.node)
+	}
+	a.watch(a.escapedAny, func(l *Location) {
+		if l.Object.Kind == box && !l.Type.IsLibrary() {
+			a.assert(l, to)
+		}
+	})
+}
+
+// supply gives a parameter an object of its own, for the callers that are out of sight.
+func (a *Analysis) supply(in *instance, param *program.Value) {
+	n := in.node(param)
+	if n == nil || a.supplied[param] {
+		return
+	}
+	a.supplied[param] = true
+	l := a.newExternal(param, in, param.Type)
+	a.add(n, l)
+	if isOwn(l.Type) && !param.IsReceiver() {
+		a.add(nodeIn(a.passed, l.Type), l)
+		a.flow(a.passed[l.Type], n)
+	}
+}
+
+// callFromOutside gives arguments to the functions that nothing in sight calls. It starts with
+// those that no dynamic call could reach, since their arguments may bring the callers of the others to light.
+func (a *Analysis) callFromOutside() {
+	called := map[*program.Func]bool{}
+	for _, lastRound := range []bool{false, true} {
+		var uncalled []*program.Func
+		for _, fn := range a.prog.Funcs {
+			if len(fn.Callers) > 0 || a.calledBack[fn] || called[fn] {
+				continue
+			}
+			if lastRound || !a.mayBeCalledDynamically(fn) {
+				uncalled, called[fn] = append(uncalled, fn), true
+			}
+		}
+		a.findHeld(uncalled)
+		for _, fn := range uncalled {
+			a.callUncalled(fn)
+		}
+		a.solve()
+	}
+	a.findHeld(nil)
+	a.solve()
+}
+
+func (a *Analysis) mayBeCalledDynamically(fn *program.Func) bool {
+	if len(fn.Makers) > 0 {
+		return true
+	}
+	if fn.Receiver() == nil {
+		return false
+	}
+	for _, l := range a.boxes[fn.Receiver().Type.Deref()] {
+		if l.Object.Site.Type.HasMethod(fn.Name()) {
+			return true
+		}
+	}
+	return false
+}
+
+// callUncalled gives arguments to a function that nothing in sight calls.
+func (a *Analysis) callUncalled(fn *program.Func) {
+	in := a.sharedInstance(fn)
+	for _, param := range fn.Params {
+		if param.IsReceiver() {
+			a.supplyReceiver(in, param)
+		} else {
+			a.supply(in, param)
+		}
+	}
+}
+
+// supplyReceiver lets a method be called on the values that it is bound to, and on any object that code out of sight holds.
+func (a *Analysis) supplyReceiver(in *instance, param *program.Value) {
+	fn, t, receiver := in.fn, param.Type.Deref(), in.node(param)
+	a.flow(nodeIn(a.held, t), receiver)
+	for _, l := range a.boxes[t] {
+		if l.Object.Site.Type.HasMethod(fn.Name()) {
+			a.unbox(l, receiver)
+		}
+	}
+	for _, maker := range fn.Makers {
+		if maker.Op == ir.Bound {
+			for _, owner := range a.instances[maker.Func()] {
+				a.flow(owner.node(maker.Args[0]), receiver)
+			}
+		}
+	}
+	if a.hasHeld[t] || len(fn.Makers) > 0 {
+		return
+	}
+	a.hasHeld[t] = true
+	// Nothing imports a command, so its objects are all made in sight.
+	if !a.prog.IsCommand() || len(a.made[t]) == 0 {
+		a.supply(in, param)
+		return
+	}
+	for _, l := range a.made[t] {
+		a.add(a.held[t], l)
+	}
+}
+
+// findHeld notes the objects that code out of sight can get at: those reachable from package-level variables,
+// from what libraries are given, and from the results of the constructors among uncalled.
+func (a *Analysis) findHeld(uncalled []*program.Func) {
+	seen := make([]bool, len(a.locations))
+	var visit func(*Location)
+	visitAll := func(n *node) {
+		if n != nil {
+			for _, id := range n.set {
+				visit(a.locations[id])
+			}
+		}
+	}
+	visit = func(l *Location) {
+		if seen[l.id] {
+			return
+		}
+		seen[l.id] = true
+		if l.Object.Kind != box && isOwn(l.Type) && (l.Parent == nil || isAggregate(l.Type)) {
+			a.hasHeld[l.Type] = a.hasHeld[l.Type] || l.Object.Kind != External
+			a.add(nodeIn(a.held, l.Type), l)
+		}
+		visitAll(l.content)
+		visitAll(l.Object.receiver)
+		for _, c := range l.children {
+			visit(c)
+		}
+	}
+	for _, fn := range uncalled {
+		if fn.Receiver() == nil {
+			for i, result := range a.sharedInstance(fn).results {
+				visitAll(result)
+				if t := pointee(fn.Results[i]); isOwn(t) {
+					a.flow(result, nodeIn(a.passed, t))
+				}
+			}
+		}
+	}
+	visitAll(a.escapedAny)
+	for _, l := range a.locations[:len(seen)] {
+		if l.Object.Kind == Global || l.Object.Kind == Function || a.isImporters(l.Object) {
+			visit(l)
+		}
+	}
+}

@@ -1,0 +1,224 @@
+package valueflow
+
+import (
+	"github.com/policylint/policylint/internal/analysis/pointsto"
+	"github.com/policylint/policylint/internal/analysis/program"
+	"github.com/policylint/policylint/internal/ir"
+)
+
+// PointsTo returns the locations that ref may refer to. With a path, they are those
+// that the reference at its end refers to or, if it ends in no reference, its own.
+func (g *Graph) PointsTo(ref Ref) pointsto.Set {
+	set := g.pointees(ref)
+	for step := range ref.Path.Steps() {
+		var next []pointsto.Set
+		for _, l := range set {
+			if part := g.Pointers.Select(l, step); part != nil {
+				next = append(next, g.ValueAt(part))
+			}
+		}
+		set = pointsto.Union(next...)
+	}
+	return set
+}
+
+// ValueAt returns the locations that the reference in l refers to, or l itself if it holds no reference.
+func (g *Graph) ValueAt(l *pointsto.Location) pointsto.Set {
+	if content := g.Pointers.Content(l); len(content) > 0 || l.Type != nil && refers(l.Type) {
+		return content
+	}
+	return pointsto.Set{l}
+}
+
+func (g *Graph) pointees(ref Ref) pointsto.Set {
+	ref.Path = nil
+	set, known := g.sets[ref]
+	if !known {
+		set = g.Pointers.PointsTo(ref.Value, ref.Frame)
+		g.sets[ref] = set
+	}
+	return set
+}
+
+// refers reports whether a value of type t stands for memory that lies elsewhere.
+func refers(t *program.Type) bool {
+	return t.IsReference() || t.Kind == ir.Chan || t.Kind == ir.Interface || t.Kind == ir.Signature
+}
+
+// Written returns the locations that a write may change when its function runs in frame f.
+func (g *Graph) Written(w *Write, f *program.Frame) pointsto.Set {
+	targets := g.Pointers.PointsTo(w.target, f)
+	if w.step == nil {
+		return targets
+	}
+	var parts pointsto.Set
+	for _, l := range targets {
+		if part := g.Pointers.Select(l, w.step); part != nil {
+			parts = append(parts, part)
+		}
+	}
+	return pointsto.Union(parts)
+}
+
+// Stores returns the writes to l that are made through some reference to its object. They leave out
+// those by which its own function fills a new object, and those that name a package-level variable.
+func (g *Graph) Stores(l *pointsto.Location) []*Write {
+	if g.byTarget == nil {
+		g.byTarget = map[*pointsto.Location][]*Write{}
+		for _, w := range g.Writes {
+			if w.IsLocal() || w.Root.Op == ir.Global && !w.Indirect {
+				continue
+			}
+			for _, target := range g.Written(w, nil) {
+				g.byTarget[target] = append(g.byTarget[target], w)
+			}
+		}
+	}
+	return g.byTarget[l]
+}
+
+// expandHeap steps to the locations whose content is of interest at s.
+// What arrives on a channel counts as in hand, so every query follows it.
+func (w *slicer) expandHeap(s *Step) {
+	t := s.Value.Type
+	if !w.Heap && t.Kind != ir.Chan || !refers(t) {
+		return
+	}
+	if s.Path != nil || s.loaded || w.derives(s) && t.IsCollection() {
+		for _, l := range w.pointees(s.Ref) {
+			w.visitLocation(s, l, s.Path)
+		}
+	}
+}
+
+// visitLocation steps to the path below l, and to the structs around l, which may be stored whole.
+func (w *slicer) visitLocation(s *Step, l *pointsto.Location, path *Path) {
+	for ; l != nil && path.Len() <= 2*maxPath; l, path = l.Parent, w.Prepend(l.Step, path) {
+		w.visitCell(s, l, path)
+		if l.Parent == nil {
+			return
+		}
+	}
+}
+
+func (w *slicer) visitCell(s *Step, l *pointsto.Location, path *Path) {
+	next := s.next(Same, Ref{s.Value, s.Frame, path})
+	next.cell, next.Within = l, s.cell != nil && s.Within
+	w.enqueue(next)
+}
+
+// expandCell steps to what is stored in a location, and on along the path.
+func (w *slicer) expandCell(s *Step) {
+	l := s.cell
+	for _, write := range w.Stores(l) {
+		via := Stored
+		if write.At.Op == ir.Send || write.At.Op == ir.Select {
+			via = Same
+		}
+		for _, f := range w.framesWriting(write, l) {
+			w.follow(s, via, write, s.Path, !s.Within, f)
+		}
+	}
+	if s.Path != nil {
+		if part := l.Part(s.Path.Head); part != nil {
+			w.visitCell(s, part, s.Path.Rest)
+		}
+		if w.Heap {
+			for _, pointee := range w.Pointers.Pointees(l) {
+				w.visitLocation(s, pointee, s.Path)
+			}
+		}
+		return
+	}
+	if w.derives(s) && w.Heap {
+		for _, part := range l.Parts() {
+			within := s.next(Same, s.Ref)
+			within.cell, within.Within, within.Changed = part, true, true
+			w.enqueue(within)
+		}
+	}
+}
+
+// framesWriting returns the calls in which a setter writes to l, and not to another object. It returns the nil frame if all do.
+func (w *slicer) framesWriting(write *Write, l *pointsto.Location) []*program.Frame {
+	anyFrame := []*program.Frame{nil}
+	fn := write.At.Func()
+	if write.Root.Op != ir.Param || write.Root.Func() != fn || len(fn.Callers) < 2 || w.edge != nil {
+		return anyFrame
+	}
+	id := setting{write, l}
+	if frames, known := w.setters[id]; known {
+		return frames
+	}
+	var frames []*program.Frame
+	for _, call := range fn.Callers {
+		if f := w.Enter(nil, call, fn); w.Written(write, f).Has(l) {
+			frames = append(frames, f)
+		}
+	}
+	if len(frames) == 0 || len(frames) == len(fn.Callers) {
+		frames = anyFrame
+	}
+	w.setters[id] = frames
+	return frames
+}
+
+// A setting is a write together with one of its targets.
+type setting struct {
+	write  *Write
+	target *pointsto.Location
+}
+
+// hasLeftHand reports whether the object that a step is after is better found by
+// points-to than by following its reference: from every caller, or through memory.
+func (w *slicer) hasLeftHand(s *Step) bool {
+	v := s.Value
+	if !w.Heap || s.Path == nil || s.final || !refers(v.Type) {
+		return false
+	}
+	switch v.Op {
+	case ir.Param:
+		return s.Frame == nil && w.Ascend && len(w.pointees(s.Ref)) > 0
+	case ir.Load, ir.Index, ir.Element, ir.Assert:
+		return (s.Distant || w.edge != nil) && v.Mode&ir.Address == 0 && len(w.pointees(s.Ref)) > 0
+	}
+	return false
+}
+
+// expandObjects steps from a reference straight to where its objects are made.
+func (w *slicer) expandObjects(s *Step) {
+	for _, l := range w.pointees(s.Ref) {
+		w.expandObject(s, l, s.Path)
+	}
+	if w.Keys || w.Control {
+		base := s.next(Same, s.With(s.Value))
+		base.Base = true
+		w.enqueue(base)
+	}
+}
+
+func (w *slicer) expandObject(s *Step, l *pointsto.Location, path *Path) {
+	for ; l.Parent != nil; l = l.Parent {
+		path = w.Prepend(l.Step, path)
+	}
+	if path.Len() > 2*maxPath {
+		path = path.LastField()
+	}
+	o := l.Object
+	if o.Holder != nil {
+		if o.Site.IsCall() {
+			w.visitLocation(s, o.Holder, path)
+		}
+		w.expandObject(s, o.Holder, path)
+		return
+	}
+	if o.Kind == pointsto.Function {
+		return
+	}
+	next := s.next(Same, Ref{o.Site, w.Pointers.FrameOf(o), path})
+	if here := s.Frame.Of(o.Site.Func()); next.Frame == nil && !s.Distant && here != nil {
+		next.Frame, next.in = here, s.in.of(here)
+	}
+	next.read, next.final = nil, true
+	w.enqueue(next)
+}

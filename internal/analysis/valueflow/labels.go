@@ -1,0 +1,88 @@
+package valueflow
+
+// A Label is a set of bits whose meaning is up to the maker of a [Labels].
+type Label uint32
+
+// Labels answers, for any number of values, which sources they may come from.
+//
+// Each node is expanded once, whatever asks for it, and labels then flow
+// forwards along the edges that were found. That ignores call stacks, so a
+// label may be spurious; [Labels.Slice] confirms one, at the cost of the labelled nodes alone.
+type Labels struct {
+	query  Query
+	source func(*Step) Label
+
+	slicer  *slicer
+	labels  []Label   // by the place of a node in the slicer's queue
+	users   [][]int32 // likewise, the nodes that it flows to
+	start   int32
+	running bool
+}
+
+// NewLabels returns the labels that flow from the steps for which source returns any, along the edges of q.
+// Source and q.Visit must judge a step by itself, by its Mark and by the edge that it was reached by,
+// since a node is visited only for the first way to it. Neither may ask the same Labels.
+func (g *Graph) NewLabels(q Query, source func(*Step) Label) *Labels {
+	l := &Labels{query: q, source: source}
+	q.Ascend, q.Origin = true, nil
+	q.Visit = func(s *Step) bool {
+		l.raise(int32(l.slicer.taken-1), source(s))
+		return l.query.Visit == nil || l.query.Visit(s)
+	}
+	l.slicer = &slicer{Graph: g, Query: q, seen: map[node]int32{}, edge: l.connect}
+	return l
+}
+
+// connect records that a node flows to the one that is being expanded.
+func (l *Labels) connect(id int32) {
+	if int(id) == len(l.labels) {
+		l.labels, l.users = append(l.labels, 0), append(l.users, nil)
+	}
+	if !l.running {
+		l.start = id
+		return
+	}
+	user := int32(l.slicer.taken - 1)
+	l.users[id] = append(l.users[id], user)
+	l.raise(user, l.labels[id])
+}
+
+func (l *Labels) raise(id int32, label Label) {
+	for todo := []int32{id}; len(todo) > 0; {
+		id, todo = todo[len(todo)-1], todo[:len(todo)-1]
+		if l.labels[id]&label != label {
+			l.labels[id] |= label
+			todo = append(todo, l.users[id]...)
+		}
+	}
+}
+
+// Of returns the labels that ref may have, in any call stack.
+func (l *Labels) Of(ref Ref) Label { return l.of(Step{Ref: ref}) }
+
+func (l *Labels) of(s Step) Label {
+	l.running = false
+	l.slicer.enqueue(s)
+	l.running = true
+	l.slicer.run()
+	return l.labels[l.start]
+}
+
+// Slice calls found, nearest first, for each source of one of the wanted labels
+// that can reach ref in its own call stack, until found returns false.
+func (l *Labels) Slice(ref Ref, wanted Label, found func(*Step, Label) bool) {
+	q, goesOn := l.query, true
+	q.Ascend = true
+	q.Visit = func(s *Step) bool {
+		flat := *s
+		flat.in = nil
+		if !goesOn || l.of(flat)&wanted == 0 {
+			return false
+		}
+		if label := l.source(s) & wanted; label != 0 {
+			goesOn = found(s, label)
+		}
+		return l.query.Visit == nil || l.query.Visit(s)
+	}
+	l.slicer.Graph.Slice(q, ref)
+}

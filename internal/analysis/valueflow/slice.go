@@ -1,0 +1,307 @@
+package valueflow
+
+import (
+	"slices"
+
+	"github.com/policylint/policylint/internal/analysis/pointsto"
+	"github.com/policylint/policylint/internal/analysis/program"
+	"github.com/policylint/policylint/internal/ir"
+)
+
+// A Query says which edges a slice follows. The zero Query follows one and the same
+// memory, through the functions that are called and the call stack that is known.
+type Query struct {
+	Derive  bool // also to what a value is computed from
+	Keys    bool // also to the keys of lookups
+	Control bool // also to the conditions that choose among values
+	Heap    bool // also to what is stored elsewhere
+	Ascend  bool // also to every caller, where the call stack ends
+
+	// Radius, if set, ends the slice after so many steps.
+	Radius int
+
+	Visit  func(*Step) bool // if it returns false, the slice goes no further there
+	Origin func(*Step)      // called where memory is allocated or a value comes from out of sight
+}
+
+// Past this length a path is given up for the points-to set of its last reference.
+const maxPath, maxDerivedPath = 7, 4
+
+// A slicer holds the state of one slice.
+type slicer struct {
+	*Graph
+	Query
+	queue     []*Step
+	room      []Step         // for the next steps, which are allocated in batches
+	seen      map[node]int32 // places in queue
+	summaries map[entry]*summary
+	taken     int
+
+	// For labels, the slicer ignores call stacks and reports each edge by the places of its ends in queue.
+	edge func(to int32)
+}
+
+// A node is a step, as nearly as a slice tells steps apart.
+type node struct {
+	value, read *program.Value
+	path        *Path
+	frame       *program.Frame
+	in          *summary
+	cell        *pointsto.Location
+	flags
+}
+
+type flags struct {
+	mark                                           uint8
+	effects, distant, changed, base, loaded, final bool
+}
+
+func (s *Step) flags() flags {
+	return flags{s.Mark, s.effects, s.Distant, s.Changed, s.Base, s.loaded, s.final}
+}
+
+// Slice visits, nearest first, what the starts come from.
+func (g *Graph) Slice(q Query, starts ...Ref) {
+	w := &slicer{Graph: g, Query: q, seen: map[node]int32{}}
+	for _, start := range starts {
+		w.enqueue(Step{Ref: start})
+	}
+	w.run()
+}
+
+// run expands the steps that are queued, and all that they lead to.
+func (w *slicer) run() {
+	if w.taken == len(w.queue) {
+		return
+	}
+	budget, paid := w.NewBudget(w.queue[w.taken].Value.Func()), w.taken
+	for w.taken < len(w.queue) && budget.Spend(walkCost*(len(w.queue)-paid)) {
+		s := w.queue[w.taken]
+		w.taken, paid = w.taken+1, len(w.queue)
+		if s.effects || s.cell != nil || w.Visit == nil || w.Visit(s) {
+			w.expand(s)
+		}
+	}
+}
+
+// Find returns the nearest step that satisfies match, or nil.
+func (g *Graph) Find(q Query, start Ref, match func(*Step) bool) (found *Step) {
+	proceed := q.Visit
+	q.Visit = func(s *Step) bool {
+		if found == nil && match(s) {
+			found = s
+		}
+		return found == nil && (proceed == nil || proceed(s))
+	}
+	g.Slice(q, start)
+	return found
+}
+
+func (w *slicer) isFull() bool { return w.Radius > 0 && len(w.queue) >= w.Radius }
+
+func (w *slicer) derives(s *Step) bool { return w.Derive && !s.Base }
+
+func (w *slicer) nodeOf(s *Step) node {
+	n := node{path: s.Path, cell: s.cell, flags: s.flags()}
+	if w.edge != nil {
+		n.distant, n.changed = false, false
+	}
+	if s.cell != nil {
+		return n
+	}
+	if n.value, n.in = w.canonical(s.Value), s.in; s.in == nil {
+		n.frame = s.Frame
+	}
+	if s.IsOutput() {
+		n.read = s.Write.Root
+	} else if s.read != nil && len(w.at[n.value]) > 0 {
+		n.read = s.read
+	}
+	return n
+}
+
+// maxBatch bounds the memory that one step keeps alive.
+const maxBatch = 64
+
+// enqueue queues a copy of s, unless it repeats a node.
+func (w *slicer) enqueue(s Step) {
+	if s.Value == nil || w.isFull() {
+		return
+	}
+	if w.edge != nil {
+		s.Frame = nil
+	}
+	n := w.nodeOf(&s)
+	id, seen := w.seen[n]
+	if !seen {
+		if len(w.room) == 0 {
+			w.room = make([]Step, min(len(w.queue)/2+2, maxBatch))
+		}
+		id, w.room[0] = int32(len(w.queue)), s
+		w.seen[n], w.queue, w.room = id, append(w.queue, &w.room[0]), w.room[1:]
+	}
+	if w.edge != nil {
+		w.edge(id)
+	}
+}
+
+func (w *slicer) same(s *Step, v *program.Value, path *Path) {
+	w.enqueue(s.next(Same, Ref{v, s.Frame, path}))
+}
+
+// move steps to a value that another instruction reads.
+func (w *slicer) move(s *Step, via Via, ref Ref, reader *program.Value) {
+	next := s.next(via, ref)
+	next.read = reader
+	w.enqueue(next)
+}
+
+func (w *slicer) computed(s *Step, operands ...*program.Value) {
+	if !w.derives(s) {
+		w.origin(s)
+		return
+	}
+	for _, operand := range operands {
+		w.move(s, Computed, s.With(operand), s.Value)
+	}
+}
+
+func (w *slicer) origin(s *Step) {
+	if w.Origin != nil {
+		w.Origin(s)
+	}
+}
+
+func (w *slicer) expand(s *Step) {
+	if s.IsOutput() {
+		w.expandOutput(s)
+		return
+	}
+	if s.cell != nil {
+		w.expandCell(s)
+		return
+	}
+	if !s.effects {
+		w.expandHeap(s)
+	}
+	if replaced := w.expandWrites(s); replaced || s.effects {
+		return
+	}
+	if w.hasLeftHand(s) {
+		w.expandObjects(s)
+		return
+	}
+	switch v := s.Value; v.Op {
+	case ir.Const, ir.Closure, ir.Bound, ir.Alloc, ir.Global:
+		w.origin(s)
+	case ir.Param:
+		w.expandParam(s)
+	case ir.FreeVar:
+		bound := v.Binding()
+		if bound != v {
+			w.move(s, Same, Ref{bound, s.Frame.Of(bound.Func()), s.Path}, nil)
+		}
+	case ir.Load:
+		next := s.next(Same, Ref{v.Args[0], s.Frame, s.Path})
+		if s.Path == nil || !v.Type.IsReference() && v.Type.Kind != ir.Chan {
+			next.read = v
+		}
+		next.loaded = s.Path == nil
+		w.enqueue(next)
+	case ir.Copy, ir.Assert:
+		if v.IsEmptyReslice() && !w.Derive {
+			w.origin(s)
+		} else {
+			w.same(s, v.Args[0], s.Path)
+		}
+	case ir.Box:
+		if t := v.Args[0].Type.Deref(); s.Path == nil || s.Path.Head.Owner == nil || s.Path.Head.Owner == t || t.Kind != ir.Struct {
+			w.same(s, v.Args[0], s.Path)
+		}
+	case ir.Field:
+		w.expandField(s)
+	case ir.Index, ir.Element, ir.MapKey:
+		w.expandElement(s)
+	case ir.Phi:
+		w.expandPhi(s)
+	case ir.Extract:
+		if v.Args[0].IsCall() {
+			w.expandCall(s)
+		} else if v.Int() == 0 && v.Args[0].Op != ir.Select {
+			w.same(s, v.Args[0], s.Path)
+		} else if v.Args[0].Op != ir.Select {
+			w.computed(s, v.Args[0])
+		}
+	case ir.Call, ir.Invoke, ir.Apply:
+		w.expandCall(s)
+	default:
+		w.computed(s, v.Args...)
+	}
+}
+
+func (w *slicer) isTooLong(p *Path) bool {
+	if w.Derive {
+		return p.Len() >= maxDerivedPath
+	}
+	return p.Len() >= maxPath
+}
+
+// recurs reports whether a field would make a path go round a recursive type, in which paths multiply without end.
+func recurs(field *program.Symbol, rest *Path) bool {
+	visits := 0
+	for step := range rest.Steps() {
+		if step == field {
+			return true
+		}
+		if step.Owner != nil && step.Owner == field.Owner {
+			visits++
+		}
+	}
+	return visits > 1
+}
+
+func (w *slicer) expandField(s *Step) {
+	field, base, rest := s.Value.Symbol, s.Value.Args[0], s.Path
+	isForeign := func(f *program.Symbol) bool { return f.Owner == nil }
+	switch {
+	case w.Derive && isForeign(field) && slices.ContainsFunc(rest.Fields(), isForeign):
+		// The program stores little into a library's objects, and their types recur without end.
+		rest = nil
+	case !w.isTooLong(rest) && !recurs(field, rest):
+	case w.Heap:
+		w.expandObjects(s)
+		return
+	default:
+		rest = nil
+	}
+	w.same(s, base, w.Prepend(field, rest))
+}
+
+func (w *slicer) expandElement(s *Step) {
+	v, step, rest := s.Value, program.Elem, s.Path
+	if v.Op == ir.MapKey {
+		step = program.Key
+	}
+	if rest.Len() > maxPath {
+		rest = nil
+	}
+	w.same(s, v.Args[0], w.Prepend(step, rest))
+	if v.Op == ir.Index && w.Keys && !v.Args[1].IsCounter() {
+		w.move(s, Selects, s.Arg(1), v)
+	}
+}
+
+func (w *slicer) expandPhi(s *Step) {
+	block := s.Value.Block
+	for i, arg := range s.Value.Args {
+		w.same(s, arg, s.Path)
+		if pred := block.Preds[i]; w.Control {
+			if pred.Condition() != nil {
+				w.decide(s, s.Frame, choice{program.Edge{From: pred, True: pred.Succs[0] == block}, arg})
+			}
+			for c := range choices(pred, block.Dominator(), arg) {
+				w.decide(s, s.Frame, c)
+			}
+		}
+	}
+}
