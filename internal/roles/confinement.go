@@ -7,6 +7,8 @@ import (
 	"github.com/policylint/policylint/internal/analysis/program"
 	"github.com/policylint/policylint/internal/ir"
 	"github.com/policylint/policylint/internal/model"
+	"github.com/policylint/policylint/internal/roles/declared"
+	"github.com/policylint/policylint/internal/roles/tool"
 	"github.com/policylint/policylint/internal/roles/words"
 	"github.com/policylint/policylint/internal/rule/finding"
 )
@@ -18,7 +20,7 @@ var confiningEffects = []model.Effect{
 
 // findConfinement looks for a sign that the program confines something. It
 // reads each instruction once and follows nothing, so ordinary code is nearly free.
-func findConfinement(p *program.Program, declared declarations) (sign finding.Step, found bool) {
+func findConfinement(p *program.Program, declared declared.Roles) (sign finding.Step, found bool) {
 	for v := range p.Values() {
 		if why := confiningUse(p, v, declared); why != "" {
 			if v.Op == ir.Const {
@@ -31,7 +33,7 @@ func findConfinement(p *program.Program, declared declarations) (sign finding.St
 		return sign, true
 	}
 	for _, fn := range p.Funcs {
-		if declared.givesAny(fn.Symbol) {
+		if declared.GivesAny(fn.Symbol) {
 			return finding.Step{Pos: fn.Pos(), Message: fn.String() + " has a declared role"}, true
 		}
 	}
@@ -58,7 +60,7 @@ func findNamed(p *program.Program) (sign finding.Step, found bool) {
 		}
 	}
 	for _, t := range p.Types {
-		if IsExtensionPoint(t) {
+		if tool.IsExtensionPoint(t) {
 			return finding.Step{Pos: t.Symbol.Pos, Message: t.Name() + " is an extension point"}, true
 		}
 		for _, s := range append([]*program.Symbol{t.Symbol}, t.Fields...) {
@@ -82,13 +84,13 @@ func findNamed(p *program.Program) (sign finding.Step, found bool) {
 	return finding.Step{}, false
 }
 
-func confiningUse(p *program.Program, v *program.Value, declared declarations) string {
+func confiningUse(p *program.Program, v *program.Value, declared declared.Roles) string {
 	switch {
-	case declared.givesAny(v.Symbol):
+	case declared.GivesAny(v.Symbol):
 		return v.Symbol.String() + " has a declared role"
 	case v.Op == ir.Field && v.Symbol.Row(model.Isolate) != nil:
 		return "a child is started with " + v.Symbol.String()
-	case v.Op == ir.Field && v.Symbol.Row(model.Environment) != nil && mentionsProxy(v.Func()):
+	case v.Op == ir.Field && v.Symbol.Row(model.Environment) != nil && tool.MentionsProxy(v.Func()):
 		return "a child is started behind a proxy"
 	case v.Op == ir.Const && strings.HasPrefix(v.Text(), "HTTP/1.") && strings.Contains(strings.ToLower(v.Text()), "200 connection established"):
 		return "the program is a forward proxy: it opens CONNECT tunnels"

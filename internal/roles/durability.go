@@ -10,6 +10,7 @@ import (
 	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/ir"
 	"github.com/policylint/policylint/internal/model"
+	"github.com/policylint/policylint/internal/roles/live"
 )
 
 func (r *Roles) classifyOp(op *LedgerOp, row *model.Row) {
@@ -120,7 +121,7 @@ func (r *Roles) Syncs(sync, write *LedgerOp) bool {
 
 // isDrainedToLedger reports whether the function that receives from a channel goes on to store what it gets.
 func (r *Roles) isDrainedToLedger(send *valueflow.Write) bool {
-	return remember(&r.drained, send, func() bool { return r.findDrain(send) })
+	return r.drained.Get(send, func() bool { return r.findDrain(send) })
 }
 
 func (r *Roles) findDrain(send *valueflow.Write) bool {
@@ -128,7 +129,7 @@ func (r *Roles) findDrain(send *valueflow.Write) bool {
 	if message.IsError() || message.Kind == ir.Bool || message.Kind == ir.Struct && len(message.Fields) == 0 {
 		return false
 	}
-	return slices.ContainsFunc(r.Entries, func(e *Entry) bool {
+	return slices.ContainsFunc(r.Entries, func(e *live.Entry) bool {
 		if e.Loop == nil || e.Func.Pkg != send.At.Func().Pkg {
 			return false
 		}

@@ -7,11 +7,12 @@ import (
 	"github.com/policylint/policylint/internal/analysis/program"
 	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/ir"
+	"github.com/policylint/policylint/internal/roles/live"
 )
 
 // An Episode is all that one live entry point does about a change of policy.
 type Episode struct {
-	*Entry
+	*live.Entry
 	Installs []*Install // those that may widen
 	Writes   []*Install // every change to policy, rollbacks too
 	Ledger   []*LedgerOp
@@ -40,7 +41,7 @@ func (r *Roles) Episodes() []*Episode {
 }
 
 // isPartOfOthers reports whether an entry is only called by live code that is in sight, which knows more of its arguments.
-func (r *Roles) isPartOfOthers(entry *Entry) bool {
+func (r *Roles) isPartOfOthers(entry *live.Entry) bool {
 	callers := entry.Func.Callers
 	return entry.Stored && len(callers) > 0 && !slices.ContainsFunc(callers, func(call *program.Value) bool {
 		return call.IsOpaque() || (!r.IsLive(call) || r.isOnlyCalledBack(call.Func())) && !r.isSeam(call, entry.Func)
@@ -50,7 +51,7 @@ func (r *Roles) isPartOfOthers(entry *Entry) bool {
 // isSeam reports whether a call reaches a plain helper through a private field, which lets tests replace it.
 // That is no more a callback than a direct call would be.
 func (r *Roles) isSeam(call *program.Value, helper *program.Func) bool {
-	if call.Op != ir.Apply || helper.Parent != nil || helper.Receiver() != nil || helper.Pkg != call.Func().Pkg || r.isNamedForWidening(helper) {
+	if call.Op != ir.Apply || helper.Parent != nil || helper.Receiver() != nil || helper.Pkg != call.Func().Pkg || r.IsNamedForWidening(helper) {
 		return false
 	}
 	field := r.PlaceOf(call.Args[0]).Path.LastField()
@@ -58,11 +59,11 @@ func (r *Roles) isSeam(call *program.Value, helper *program.Func) bool {
 }
 
 func (r *Roles) isOnlyCalledBack(fn *program.Func) bool {
-	return slices.ContainsFunc(r.entriesOf[fn], func(e *Entry) bool { return e.Stored || e.API })
+	return slices.ContainsFunc(r.EntriesOf(fn), func(e *live.Entry) bool { return e.Stored || e.API })
 }
 
 // Episode returns what would be installed and recorded if entry were run.
-func (r *Roles) Episode(entry *Entry) *Episode {
+func (r *Roles) Episode(entry *live.Entry) *Episode {
 	installers := r.installers()
 	e := &Episode{Entry: entry}
 	var sites []valueflow.Ref

@@ -9,6 +9,7 @@ import (
 	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/ir"
 	"github.com/policylint/policylint/internal/model"
+	"github.com/policylint/policylint/internal/roles/policy"
 	"github.com/policylint/policylint/internal/roles/words"
 )
 
@@ -26,7 +27,7 @@ func (r *Roles) wordsOf(refs []valueflow.Ref) (found []string) {
 		if s.Value.Op == ir.Const {
 			found = append(append(found, words.Split(s.Value.Text())...), words.Split(s.Value.Name())...)
 		}
-		if s.Value.IsOwnField() && namesSense(s.Value.Symbol.Base()) {
+		if s.Value.IsOwnField() && policy.NamesPolarity(s.Value.Symbol.Base()) {
 			found = append(found, words.Split(s.Value.Symbol.Base())...)
 		}
 		if s.Value.Op == ir.Global && len(s.Value.Symbol.Stores()) == 1 {

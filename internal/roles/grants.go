@@ -7,6 +7,7 @@ import (
 	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/ir"
 	"github.com/policylint/policylint/internal/model"
+	"github.com/policylint/policylint/internal/roles/names"
 )
 
 // Content says what some values are made of, within one episode.
@@ -39,7 +40,7 @@ func (r *Roles) ContentOf(refs ...valueflow.Ref) *Content {
 		Keys:   true,
 		Visit: func(s *valueflow.Step) bool {
 			v, site := s.Value, s.Site()
-			c.Resolved = c.Resolved || r.SourceOf(s) == model.Resolved || site.IsCall() && namesLookup(CalledName(site))
+			c.Resolved = c.Resolved || r.SourceOf(s) == model.Resolved || site.IsCall() && namesLookup(names.Called(site))
 			if w := s.Write; w != nil && (w.At.Op == ir.Update || w.At.Op == ir.Store && w.Value.IsBuiltin("append")) {
 				c.Additions = append(c.Additions, s)
 			}
@@ -56,7 +57,7 @@ func (r *Roles) ContentOf(refs ...valueflow.Ref) *Content {
 				return false
 			case site.Op == ir.Call && site.IsOpaque():
 				c.Calls = append(c.Calls, s)
-				if isDecoding(s) {
+				if s.IsDecoding() {
 					leaf(s)
 				}
 			}
@@ -81,7 +82,7 @@ func (r *Roles) isAmbient(leaf *valueflow.Step) bool {
 // comesFromOutside reports whether a step brings data in: from a channel, a stream, a file, or code that is out of sight.
 func (r *Roles) comesFromOutside(s *valueflow.Step) bool {
 	switch site := s.Site(); {
-	case site.IsReceive(), isDecoding(s) && !s.Write.Value.Type.IsCollection():
+	case site.IsReceive(), s.IsDecoding() && !s.Write.Value.Type.IsCollection():
 		return true
 	case site.Op == ir.Invoke && site.IsOpaque() && site.Symbol.Pkg != nil:
 		return true
@@ -103,7 +104,7 @@ func (r *Roles) isStanding(s *valueflow.Step) bool {
 	if s.Value.Op == ir.Global {
 		return true
 	}
-	if !r.live[s.Value.Func()] && s.Frame == nil && !r.IsLive(s.Value) {
+	if !r.IsLiveFunc(s.Value.Func()) && s.Frame == nil && !r.IsLive(s.Value) {
 		return true
 	}
 	return slices.ContainsFunc(r.LocalOrigins(s.Arg(0)), func(o *valueflow.Step) bool {

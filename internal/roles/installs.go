@@ -7,15 +7,17 @@ import (
 	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/ir"
 	"github.com/policylint/policylint/internal/model"
+	"github.com/policylint/policylint/internal/roles/live"
+	"github.com/policylint/policylint/internal/roles/policy"
 	"github.com/policylint/policylint/internal/roles/words"
 )
 
 // An Install is a change to what is enforced, as one entry point reaches it.
 type Install struct {
 	At       valueflow.Ref
-	Target   string // what is changed, in the user's words
-	Verb     string // how: "adds to", "replaces"
-	Cell     *Cell  // nil if the kernel enforces it, or the policy is a bare map
+	Target   string       // what is changed, in the user's words
+	Verb     string       // how: "adds to", "replaces"
+	Cell     *policy.Cell // nil if the kernel enforces it, or the policy is a bare map
 	Kernel   bool
 	Widens   bool
 	Replaces bool // it drops whatever was there
@@ -35,7 +37,7 @@ type Install struct {
 func (r *Roles) installCandidates() []*program.Value {
 	candidates := r.kernelCandidates()
 	consider := func(at *program.Value, place valueflow.Place, target *program.Value) {
-		hasLoop := slices.ContainsFunc(r.entriesOf[at.Func()], func(e *Entry) bool { return e.Loop != nil })
+		hasLoop := slices.ContainsFunc(r.EntriesOf(at.Func()), func(e *live.Entry) bool { return e.Loop != nil })
 		isBuilding := place.IsLocal() && place.Root.Func() == at.Func() && (place.Root.Type.Deref().Kind == ir.Array || !hasLoop)
 		if !isBuilding && r.mayBePolicy(place, target) {
 			candidates = append(candidates, at)
@@ -54,12 +56,12 @@ func (r *Roles) installCandidates() []*program.Value {
 	}
 	if len(r.declared) > 0 {
 		for v := range r.Values() {
-			if r.declared.givesCall("install", v) {
+			if r.declared.GivesCall("install", v) {
 				candidates = append(candidates, v)
 			}
 		}
 	}
-	return slices.DeleteFunc(candidates, func(v *program.Value) bool { return r.declared.withdraws("install", v.Func().Outermost().Symbol) })
+	return slices.DeleteFunc(candidates, func(v *program.Value) bool { return r.declared.Withdraws("install", v.Func().Outermost().Symbol) })
 }
 
 // mayBePolicy reports whether a place, written through target, is policy for any caller.
@@ -72,11 +74,11 @@ func (r *Roles) mayBePolicy(place valueflow.Place, target *program.Value) bool {
 		return false
 	}
 	if last != nil && target.Type.Symbol == nil {
-		if name := last.Head.Base(); !namesSense(name) && !words.Destination.In(name) && !words.Rules.In(name) {
+		if name := last.Head.Base(); !policy.NamesPolarity(name) && !words.Destination.In(name) && !words.Rules.In(name) {
 			return false // one of the program's many other maps
 		}
 	}
-	return target.Binding().Op == ir.Alloc || r.enforcedAs(valueflow.Ref{Value: target}).Step != nil
+	return target.Binding().Op == ir.Alloc || r.EnforcedAs(valueflow.Ref{Value: target}).Step != nil
 }
 
 // writtenThrough returns the address or container that a write is made through, if it can change policy.
@@ -93,12 +95,12 @@ func writtenThrough(w *valueflow.Write) *program.Value {
 func (r *Roles) installAt(e *Episode, at valueflow.Ref) *Install {
 	var in *Install
 	switch {
-	case r.declared.givesCall("install", at.Value):
+	case r.declared.GivesCall("install", at.Value):
 		in = &Install{At: at, Target: at.Value.CalleeName(), Verb: "calls", Kernel: true, Widens: true}
 		for _, arg := range at.Value.Arguments() {
 			in.Data = append(in.Data, at.With(arg))
 		}
-	case slices.ContainsFunc(at.Frame.Calls(), func(call *program.Value) bool { return r.declared.givesCall("install", call) }):
+	case slices.ContainsFunc(at.Frame.Calls(), func(call *program.Value) bool { return r.declared.GivesCall("install", call) }):
 		return nil
 	case at.Value.IsCall() && r.Row(at.Value, at.Frame, kernelEffects...) != nil:
 		in = r.kernelInstall(e, at)
@@ -147,7 +149,7 @@ func (r *Roles) changeAt(at *program.Value) change {
 }
 
 // memoryInstall returns the change to policy that an instruction makes when entry runs it, or nil.
-func (r *Roles) memoryInstall(entry *Entry, at valueflow.Ref) *Install {
+func (r *Roles) memoryInstall(entry *live.Entry, at valueflow.Ref) *Install {
 	c := r.changeAt(at.Value)
 	if c.target == nil {
 		return nil

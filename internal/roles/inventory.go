@@ -3,12 +3,11 @@ package roles
 import (
 	"fmt"
 	"path"
-	"slices"
 
-	"github.com/policylint/policylint/internal/analysis/program"
 	"github.com/policylint/policylint/internal/ir"
 	"github.com/policylint/policylint/internal/model"
 	"github.com/policylint/policylint/internal/roles/inventory"
+	"github.com/policylint/policylint/internal/roles/policy"
 )
 
 // Inventory returns each role with its evidence.
@@ -66,16 +65,16 @@ func (b *inventoryBuilder) edge(from string, relation inventory.Relation, to str
 	}
 }
 
-func (b *inventoryBuilder) decision(d *Decision) string {
+func (b *inventoryBuilder) decision(d *policy.Decision) string {
 	return b.node(inventory.Decision, d.Func.String(), d.Func.Pos(), d.Evidence)
 }
 
-func (b *inventoryBuilder) cell(c *Cell) string {
+func (b *inventoryBuilder) cell(c *policy.Cell) string {
 	pos := c.Read.Value.Pos()
 	if c.Symbol != nil && c.Symbol.Pos.Line != 0 {
 		pos = c.Symbol.Pos
 	}
-	what := map[Sense]string{Allows: "what is allowed", Denies: "what is denied", Unknown: "rules"}[c.Sense]
+	what := map[policy.Polarity]string{policy.Allows: "what is allowed", policy.Denies: "what is denied", policy.Unknown: "rules"}[c.Polarity]
 	switch {
 	case len(c.Decisions) == 0:
 		return b.node(inventory.Policy, c.String(), pos, "it is declared to be policy")
@@ -104,16 +103,6 @@ func (b *inventoryBuilder) episode(e *Episode) {
 			}
 		}
 	}
-}
-
-// Pos returns where the entry starts.
-func (e *Entry) Pos() ir.Position {
-	if e.Loop != nil {
-		if i := slices.IndexFunc(e.Loop.Header.Values, (*program.Value).HasPos); i >= 0 {
-			return e.Loop.Header.Values[i].Pos()
-		}
-	}
-	return e.Func.Pos()
 }
 
 // String says what an operation of the kind does.

@@ -7,6 +7,7 @@ import (
 	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/ir"
 	"github.com/policylint/policylint/internal/model"
+	"github.com/policylint/policylint/internal/roles/policy"
 )
 
 var kernelEffects = []model.Effect{
@@ -57,11 +58,11 @@ func (r *Roles) kernelInstall(e *Episode, at valueflow.Ref) *Install {
 			in.Keys = []valueflow.Ref{at.With(call.Operand(row.Key))}
 		}
 		if row.Effect == model.MapDelete {
-			in.Verb, in.Widens = "removes from", sense == Denies && !r.isRefilled(call)
+			in.Verb, in.Widens = "removes from", sense == policy.Denies && !r.isRefilled(call)
 		} else if value := r.Argument(in.Data[0]).Value; value.IsZero() && value.Type.Kind != ir.Struct {
-			in.Widens = sense == Denies
+			in.Widens = sense == policy.Denies
 		} else {
-			in.Widens = sense != Denies
+			in.Widens = sense != policy.Denies
 		}
 	}
 	return in

@@ -7,6 +7,8 @@ import (
 	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/ir"
 	"github.com/policylint/policylint/internal/model"
+	"github.com/policylint/policylint/internal/roles/names"
+	"github.com/policylint/policylint/internal/roles/tool"
 	"github.com/policylint/policylint/internal/roles/words"
 )
 
@@ -53,7 +55,7 @@ func (r *Roles) ledgerCandidates() *program.Sites {
 	})
 	for v := range r.Values() {
 		sends := (v.Op == ir.Send || v.Op == ir.Select) && len(r.WritesBy(v)) > 0
-		if sends || r.declared.givesCall("ledger", v) || r.standsForLedger(v) || r.remembers(v) {
+		if sends || r.declared.GivesCall("ledger", v) || r.standsForLedger(v) || r.remembers(v) {
 			found = append(found, v)
 		}
 	}
@@ -75,11 +77,11 @@ func (r *Roles) KeepsRecords(fn *program.Func) bool { return r.ledgerCandidates(
 
 // standsForLedger reports whether a call out of sight is handed data and can do little with it but keep it.
 func (r *Roles) standsForLedger(call *program.Value) bool {
-	if call.Op == ir.Call || !call.IsOpaque() || len(call.Arguments()) == 0 || r.declared.withdraws("ledger", call.Symbol) {
+	if call.Op == ir.Call || !call.IsOpaque() || len(call.Arguments()) == 0 || r.declared.Withdraws("ledger", call.Symbol) {
 		return false
 	}
-	holder, name := call.Args[0], CalledName(call)
-	if holder.Type.IsLibrary() || call.Op == ir.Invoke && call.Symbol.Pkg == nil || IsExtensionPoint(holder.Type) {
+	holder, name := call.Args[0], names.Called(call)
+	if holder.Type.IsLibrary() || call.Op == ir.Invoke && call.Symbol.Pkg == nil || tool.IsExtensionPoint(holder.Type) {
 		return false
 	}
 	results := call.ResultTypes()
@@ -101,7 +103,7 @@ func (r *Roles) remembers(v *program.Value) bool {
 		return false
 	}
 	last := r.WritesBy(v)[0].Path.LastField()
-	if last == nil || r.Policy.Cell(last.Head) != nil || r.declared.withdraws("ledger", last.Head) {
+	if last == nil || r.Policy.Cell(last.Head) != nil || r.declared.Withdraws("ledger", last.Head) {
 		return false
 	}
 	if words.NotRules.In(last.Head.Base()) && !words.Ledger.In(last.Head.Qualifier()) {
@@ -126,7 +128,7 @@ func (r *Roles) findLedgerOps(e *Episode) {
 	}
 	r.Descend(e.Entry, func(f *program.Frame) bool {
 		fn := f.Callee
-		_, isDeclared := r.declared.lookup("ledger", fn.Symbol)
+		_, isDeclared := r.declared.Lookup("ledger", fn.Symbol)
 		return l.ReachedBy(fn) && isNear(f, installing) && !isLogging(fn) && !isDeclared
 	}, func(at valueflow.Ref) {
 		if l.Has(at.Value) {
@@ -168,8 +170,8 @@ func (r *Roles) ledgerOpAt(at valueflow.Ref) *LedgerOp {
 	op := &LedgerOp{At: at, IsNamed: namesLedger(at)}
 	var data []*program.Value
 	switch row := r.Row(v, at.Frame, ledgerEffects...); {
-	case r.declared.givesCall("ledger", v) || r.standsForLedger(v):
-		op.Kind, op.IsNamed, data = Stores, op.IsNamed || words.Recording.In(CalledName(v)) || r.declared.givesCall("ledger", v), v.Arguments()
+	case r.declared.GivesCall("ledger", v) || r.standsForLedger(v):
+		op.Kind, op.IsNamed, data = Stores, op.IsNamed || words.Recording.In(names.Called(v)) || r.declared.GivesCall("ledger", v), v.Arguments()
 	case v.Op == ir.Send || v.Op == ir.Select:
 		for _, w := range r.WritesBy(v) {
 			isStatus := w.Value.Type.IsError() || w.Value.Type.Kind == ir.Bool
@@ -211,7 +213,7 @@ func namesLedger(at valueflow.Ref) bool {
 		if v.IsOpaque() && len(v.Args) > 0 {
 			name += " " + v.Args[0].String()
 		}
-		return words.Ledger.In(name) || !v.IsOpaque() && saving.Starts(CalledName(v))
+		return words.Ledger.In(name) || !v.IsOpaque() && saving.Starts(names.Called(v))
 	})
 }
 

@@ -6,18 +6,20 @@ import (
 	"github.com/policylint/policylint/internal/analysis/program"
 	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/ir"
+	"github.com/policylint/policylint/internal/roles/live"
+	"github.com/policylint/policylint/internal/roles/policy"
 )
 
 // A location is where in the policy a change lands.
 type location struct {
-	cell  *Cell
-	sense Sense
+	cell  *policy.Cell
+	sense policy.Polarity
 	keys  []valueflow.Ref
 	base  valueflow.Ref
 }
 
 // locate reports whether an address or container is part of the policy in force, rather than of a draft or of something else.
-func (r *Roles) locate(entry *Entry, target valueflow.Ref) (loc location, ok bool) {
+func (r *Roles) locate(entry *live.Entry, target valueflow.Ref) (loc location, ok bool) {
 	var tail []*program.Symbol // innermost first
 	base := target.Value
 	for ; (base.Op == ir.Field || base.Op == ir.Index) && base.Mode&ir.Address != 0 || base.Op == ir.Box; base = base.Args[0] {
@@ -58,7 +60,7 @@ func (r *Roles) locate(entry *Entry, target valueflow.Ref) (loc location, ok boo
 // policyAt decides by the fields on the way to a place, innermost first, whether it is policy.
 func (r *Roles) policyAt(fields []*program.Symbol, base valueflow.Ref, inField bool) (loc location, ok bool) {
 	if len(fields) == 0 || r.Policy.Cell(fields[0]) == nil {
-		if inField || len(fields) > 0 && r.declared.withdraws("policy", fields[0]) {
+		if inField || len(fields) > 0 && r.declared.Withdraws("policy", fields[0]) {
 			return loc, false
 		}
 		if variable := base.Value.Binding(); variable.Op == ir.Alloc && variable.Type.Kind == ir.Pointer && variable.Type.Elem.Kind != ir.Struct {
@@ -78,8 +80,8 @@ func (r *Roles) policyAt(fields []*program.Symbol, base valueflow.Ref, inField b
 		if cell != nil && cell.Cache {
 			return loc, false
 		}
-		if cell != nil && loc.sense == Unknown && (cell == loc.cell || !cell.mixed) {
-			loc.sense = cell.Sense
+		if cell != nil && loc.sense == policy.Unknown && (cell == loc.cell || !cell.Mixed) {
+			loc.sense = cell.Polarity
 		}
 	}
 	if owner := fields[0].Owner; owner != nil && owner.Generic && len(fields) > 1 && r.Policy.Cell(fields[1]) != nil {
@@ -91,10 +93,10 @@ func (r *Roles) policyAt(fields []*program.Symbol, base valueflow.Ref, inField b
 // policyInVariable reports whether a local variable is policy, because a decision captures it or live code reads it.
 func (r *Roles) policyInVariable(variable *program.Value) (loc location, ok bool) {
 	for _, read := range r.Policy.Reads {
-		captures := read.Value.Op == ir.FreeVar && read.Value.Binding() == variable && r.deciding[read.Value.Func()]
+		captures := read.Value.Op == ir.FreeVar && read.Value.Binding() == variable && r.LeadsToDecision(read.Value.Func())
 		if captures || read.Value == variable && read.From != nil && r.IsLive(read.From.Value) {
 			if read.Check != nil {
-				loc.sense = read.Check.Sense
+				loc.sense = read.Check.Polarity
 			}
 			return loc, true
 		}
@@ -105,14 +107,14 @@ func (r *Roles) policyInVariable(variable *program.Value) (loc location, ok bool
 // policyByAlias reports whether a container is one that decisions know by another name, or by none.
 func (r *Roles) policyByAlias(container valueflow.Ref) (loc location, ok bool) {
 	// The answer for any caller is shared, and most often no.
-	if r.enforcedAs(valueflow.Ref{Value: container.Value}).Step == nil {
+	if r.EnforcedAs(valueflow.Ref{Value: container.Value}).Step == nil {
 		return loc, false
 	}
-	read := r.enforcedAs(container)
+	read := r.EnforcedAs(container)
 	if read.Step == nil || read.Check == nil {
 		return loc, false
 	}
-	return location{sense: read.Check.Sense}, !read.Passes(func(s *valueflow.Step) bool {
+	return location{sense: read.Check.Polarity}, !read.Passes(func(s *valueflow.Step) bool {
 		cell := r.Policy.Cell(s.Value.Symbol)
 		return cell != nil && cell.Cache
 	})
@@ -124,7 +126,9 @@ func (r *Roles) isOtherInstance(t *program.Type, holder *program.Symbol) bool {
 	if t == nil || holder.Type == nil || holder.Type.Deref() != t {
 		return false
 	}
-	if !slices.ContainsFunc(r.Policy.Cells, func(c *Cell) bool { return c.Symbol != nil && c.Symbol.Type != nil && c.Symbol.Type.Deref() == t }) {
+	if !slices.ContainsFunc(r.Policy.Cells, func(c *policy.Cell) bool {
+		return c.Symbol != nil && c.Symbol.Type != nil && c.Symbol.Type.Deref() == t
+	}) {
 		return false
 	}
 	if holder.Type == t {

@@ -8,6 +8,7 @@ import (
 	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/ir"
 	"github.com/policylint/policylint/internal/roles"
+	"github.com/policylint/policylint/internal/roles/policy"
 	"github.com/policylint/policylint/internal/testutil/programtest"
 )
 
@@ -42,7 +43,7 @@ func TestDecisionsAndPolicy(t *testing.T) {
 		got[d.Func.Pos()] = "decision"
 	}
 	for _, cell := range r.Policy.Cells {
-		what := map[roles.Sense]string{roles.Allows: "allows", roles.Denies: "denies", roles.Unknown: "rules"}[cell.Sense]
+		what := map[policy.Polarity]string{policy.Allows: "allows", policy.Denies: "denies", policy.Unknown: "rules"}[cell.Polarity]
 		switch {
 		case cell.Switch:
 			what = "switch"

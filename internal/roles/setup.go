@@ -8,11 +8,13 @@ import (
 	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/ir"
 	"github.com/policylint/policylint/internal/model"
+	"github.com/policylint/policylint/internal/roles/live"
+	"github.com/policylint/policylint/internal/roles/names"
 	"github.com/policylint/policylint/internal/roles/words"
 )
 
 // isFresh reports whether an origin is made during the episode, so that nothing enforces it yet.
-func (r *Roles) isFresh(entry *Entry, origin *valueflow.Step) bool {
+func (r *Roles) isFresh(entry *live.Entry, origin *valueflow.Step) bool {
 	site := origin.Site()
 	if site.Op != ir.Alloc && (site.Op != ir.Call || r.Row(site, nil, model.Wait) != nil) {
 		return false
@@ -54,7 +56,7 @@ func (r *Roles) startsToolBeside(e *Episode, in *Install, ref valueflow.Ref, esc
 		if start == v || !r.StartsTool(start) || ref.Frame == nil && !e.Covers(start) {
 			return false
 		}
-		return v.Precedes(start) || needsChild && start.Dominates(v) && r.startsChildItself(start)
+		return v.Precedes(start) || needsChild && start.Dominates(v) && r.StartsChildItself(start)
 	})
 }
 
@@ -92,9 +94,9 @@ var (
 )
 
 // isNewHandle reports whether a kernel object is loaded during the episode, and so confines nothing yet.
-func (r *Roles) isNewHandle(entry *Entry, handle valueflow.Ref) bool {
+func (r *Roles) isNewHandle(entry *live.Entry, handle valueflow.Ref) bool {
 	origins := slices.DeleteFunc(r.LocalOrigins(handle), func(o *valueflow.Step) bool { return o.Value.Op == ir.Const })
 	return len(origins) > 0 && !slices.ContainsFunc(origins, func(o *valueflow.Step) bool {
-		return !r.isFresh(entry, o) || o.Site().IsCall() && strings.Contains(CalledName(o.Site()), "Pinned")
+		return !r.isFresh(entry, o) || o.Site().IsCall() && strings.Contains(names.Called(o.Site()), "Pinned")
 	})
 }

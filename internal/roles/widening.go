@@ -6,16 +6,17 @@ import (
 	"github.com/policylint/policylint/internal/analysis/program"
 	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/ir"
+	"github.com/policylint/policylint/internal/roles/policy"
 	"github.com/policylint/policylint/internal/roles/words"
 )
 
-// classify works out whether a change to policy may let more through. Sense is that of an entry in what is changed.
-func (r *Roles) classify(in *Install, c change, sense Sense) {
+// classify works out whether a change to policy may let more through. Polarity is that of an entry in what is changed.
+func (r *Roles) classify(in *Install, c change, sense policy.Polarity) {
 	switch {
 	case c.removes:
 		// Without its rules a tool is free, if all rules deny.
-		frees := sense == Unknown && in.Cell != nil && in.Cell.Holder && r.hasSense(Denies) && !r.hasSense(Allows)
-		in.Verb, in.Widens = "removes from", sense == Denies || frees
+		frees := sense == policy.Unknown && in.Cell != nil && in.Cell.Holder && r.hasSense(policy.Denies) && !r.hasSense(policy.Allows)
+		in.Verb, in.Widens = "removes from", sense == policy.Denies || frees
 	case in.Cell != nil && in.Cell.Switch:
 		in.Verb, in.Widens = "sets", r.relaxes(in.Cell, r.Argument(in.Data[0]).Value)
 	case c.value == nil:
@@ -27,13 +28,13 @@ func (r *Roles) classify(in *Install, c change, sense Sense) {
 		value := r.Argument(in.Data[0]).Value.Plain()
 		switch {
 		case value.Op == ir.Const && r.MeansRefusal(value):
-			sense = Denies
+			sense = policy.Denies
 		case value.Op == ir.Const && value.Type.Kind != ir.Struct && value.IsZero():
 			sense = -sense
-			in.Widens = sense == Allows
+			in.Widens = sense == policy.Allows
 			return
 		}
-		in.Widens = sense != Denies
+		in.Widens = sense != policy.Denies
 	}
 	if in.Widens && r.remembersVerdict(in) {
 		in.Widens = false
@@ -45,12 +46,12 @@ func holdsRules(t *program.Type) bool {
 	return t.Kind == ir.Map || t.Kind == ir.Slice || t.Kind == ir.Struct && len(t.Fields) > 0
 }
 
-func (r *Roles) hasSense(sense Sense) bool {
-	return slices.ContainsFunc(r.Policy.Cells, func(c *Cell) bool { return c.Sense == sense && !c.Switch })
+func (r *Roles) hasSense(sense policy.Polarity) bool {
+	return slices.ContainsFunc(r.Policy.Cells, func(c *policy.Cell) bool { return c.Polarity == sense && !c.Switch })
 }
 
 // relaxes reports whether setting a switch to value may turn enforcement down.
-func (r *Roles) relaxes(cell *Cell, value *program.Value) bool {
+func (r *Roles) relaxes(cell *policy.Cell, value *program.Value) bool {
 	if value.Op != ir.Const {
 		return true
 	}
@@ -58,17 +59,17 @@ func (r *Roles) relaxes(cell *Cell, value *program.Value) bool {
 		text := value.Name() + " " + value.Text()
 		return !words.Enforcing.In(text) && !words.Denying.In(text) && (words.Relaxing.In(text) || words.Allowing.In(text))
 	}
-	sense := cell.Sense
-	if name := cell.Symbol.Base(); sense == Unknown && words.Relaxing.In(name) {
-		sense = Allows
-	} else if sense == Unknown && words.Enforcing.In(name) {
-		sense = Denies
+	sense := cell.Polarity
+	if name := cell.Symbol.Base(); sense == policy.Unknown && words.Relaxing.In(name) {
+		sense = policy.Allows
+	} else if sense == policy.Unknown && words.Enforcing.In(name) {
+		sense = policy.Denies
 	}
-	return sense == Allows && !value.IsZero() || sense == Denies && value.IsZero()
+	return sense == policy.Allows && !value.IsZero() || sense == policy.Denies && value.IsZero()
 }
 
 // classifyAssignment compares a new set of rules with the old: it may keep them, and it may bring others.
-func (r *Roles) classifyAssignment(in *Install, c change, sense Sense) {
+func (r *Roles) classifyAssignment(in *Install, c change, sense policy.Polarity) {
 	content := r.ContentOf(in.Data...)
 	brought := slices.DeleteFunc(slices.Concat(content.Inputs, content.Ambient, content.Constants), func(s *valueflow.Step) bool {
 		isSetting := s.Value.Op == ir.Const && (s.Value.Type.Kind != ir.String || s.Passes(func(s *valueflow.Step) bool { return s.Via == valueflow.Computed }))
@@ -87,14 +88,14 @@ func (r *Roles) classifyAssignment(in *Install, c change, sense Sense) {
 	case len(brought) == 0 && keeps:
 		// A rollback puts back the very same memory; anything else is a part of the old rules.
 		restores := !slices.ContainsFunc(content.Policy, func(s *valueflow.Step) bool { return s.Changed }) && value.Op != ir.Call && !r.dropsEntries(in.Data[0])
-		in.Verb, in.Widens = "removes from", sense == Denies && !restores
+		in.Verb, in.Widens = "removes from", sense == policy.Denies && !restores
 		if dropped := r.droppedFrom(in.Data[0]); dropped != nil {
-			in.Widens = dropped.Sense == Denies
+			in.Widens = dropped.Polarity == policy.Denies
 		}
 	case len(brought) == 0:
-		in.Widens = sense == Denies && !initializes(in.At.Value)
+		in.Widens = sense == policy.Denies && !initializes(in.At.Value)
 	case keeps:
-		in.Widens = slices.ContainsFunc(brought, func(s *valueflow.Step) bool { return r.senseOfBrought(s, sense) != Denies })
+		in.Widens = slices.ContainsFunc(brought, func(s *valueflow.Step) bool { return r.senseOfBrought(s, sense) != policy.Denies })
 	default:
 		in.Widens = true
 	}
@@ -115,7 +116,7 @@ func (r *Roles) dropsEntries(value valueflow.Ref) bool {
 }
 
 // droppedFrom returns the policy field of a new policy value that its builder deletes from.
-func (r *Roles) droppedFrom(value valueflow.Ref) *Cell {
+func (r *Roles) droppedFrom(value valueflow.Ref) *policy.Cell {
 	for _, ref := range valueflow.Stack(value) {
 		for _, v := range ref.Value.Func().Values {
 			if v.IsBuiltin("delete") {
@@ -129,11 +130,11 @@ func (r *Roles) droppedFrom(value valueflow.Ref) *Cell {
 }
 
 // senseOfBrought returns the sense of the field of the new policy that an input goes into.
-func (r *Roles) senseOfBrought(leaf *valueflow.Step, outer Sense) Sense {
+func (r *Roles) senseOfBrought(leaf *valueflow.Step, outer policy.Polarity) policy.Polarity {
 	for _, s := range leaf.Chain() {
 		if s.IsFieldStore() {
-			if cell := r.Policy.Cell(s.Write.Path.LastField().Head); cell != nil && !cell.Holder && cell.Sense != Unknown {
-				return cell.Sense
+			if cell := r.Policy.Cell(s.Write.Path.LastField().Head); cell != nil && !cell.Holder && cell.Polarity != policy.Unknown {
+				return cell.Polarity
 			}
 		}
 	}
@@ -154,14 +155,14 @@ func (r *Roles) remembersVerdict(in *Install) bool {
 		return true
 	}
 	for _, ref := range valueflow.Stack(in.At) {
-		d := r.decided[ref.Value.Func()]
+		d := r.DecisionOf(ref.Value.Func())
 		if d == nil || len(d.Checks) < 2 {
 			continue
 		}
 		// The store sits where a hit in the cache and a hit in the rules both lead.
 		hits := 0
 		for _, check := range d.Checks {
-			if check.Guard.From != nil && check.Sense == Allows && check.Guard.Other().To() == ref.Value.Block {
+			if check.Guard.From != nil && check.Polarity == policy.Allows && check.Guard.Other().To() == ref.Value.Block {
 				hits++
 			}
 		}
@@ -174,6 +175,6 @@ func (r *Roles) remembersVerdict(in *Install) bool {
 
 func (r *Roles) isVerdict(value valueflow.Ref) bool {
 	return r.Find(valueflow.Query{Visit: func(s *valueflow.Step) bool { return !s.Value.Type.IsReference() || s.Path != nil }}, value, func(s *valueflow.Step) bool {
-		return r.matches[s.Value] || !s.Value.Type.IsReference() && r.CallsDecision(s.Site())
+		return r.IsCheck(s.Value) || !s.Value.Type.IsReference() && r.CallsDecision(s.Site())
 	}) != nil
 }

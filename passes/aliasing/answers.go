@@ -7,7 +7,8 @@ import (
 	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/ir"
 	"github.com/policylint/policylint/internal/model"
-	"github.com/policylint/policylint/internal/roles"
+	"github.com/policylint/policylint/internal/roles/names"
+	"github.com/policylint/policylint/internal/roles/tool"
 	"github.com/policylint/policylint/internal/roles/words"
 )
 
@@ -36,22 +37,22 @@ func (sv *supervisor) answerOf(v *program.Value) answer {
 func (sv *supervisor) answerIn(ref valueflow.Ref, depth int) (a answer) {
 	v := ref.Value
 	switch sv.ReplyAt(v) {
-	case roles.Continues:
-		if v.Op == ir.Store && !sv.MayHaveBits(ref.Arg(1), roles.ContinueFlag) {
+	case tool.Continues:
+		if v.Op == ir.Store && !sv.MayHaveBits(ref.Arg(1), tool.ContinueFlag) {
 			return 0
 		}
 		return continues
-	case roles.Refuses:
+	case tool.Refuses:
 		if values, complete := sv.Ints(v.Args[1], ref.Frame); complete && slices.Max(values) == 0 && slices.Min(values) == 0 {
 			return 0
 		}
 		return refuses
-	case roles.Emulates:
+	case tool.Emulates:
 		if ref.Frame != nil && sv.PlaceOf(v.Args[0]).IsLocal() {
 			return 0
 		}
 		return emulates
-	case roles.Injects:
+	case tool.Injects:
 		return injects
 	}
 	if row := sv.Row(v, ref.Frame, model.Refuse); row != nil && len(row.When) == 0 || sv.Row(v, ref.Frame, model.Kill) != nil {
@@ -71,7 +72,7 @@ func (sv *supervisor) answerIn(ref valueflow.Ref, depth int) (a answer) {
 		}
 	}
 	// A tracer's refusal also resumes the tracee, so where a helper does both its name has the last word.
-	switch name := roles.CalledName(v); {
+	switch name := names.Called(v); {
 	case a != 0 && words.Refuses(name):
 		return refuses
 	case a&continues != 0 && (words.Allowing.In(name) || words.Resuming.In(name)):

@@ -8,16 +8,17 @@ import (
 	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/ir"
 	"github.com/policylint/policylint/internal/model"
-	"github.com/policylint/policylint/internal/roles"
+	"github.com/policylint/policylint/internal/roles/policy"
+	"github.com/policylint/policylint/internal/roles/tool"
 	"github.com/policylint/policylint/internal/rule/check"
 	"github.com/policylint/policylint/internal/rule/finding"
 )
 
 // supply is what tool code can hand to the runtime.
 type supply struct {
-	results  map[*program.Value]*roles.Boundary // calls into a tool
-	callable map[*program.Func]*roles.Boundary  // functions that a tool can call
-	channels []*valueflow.Step                  // channels that a tool can send on
+	results  map[*program.Value]*tool.Boundary // calls into a tool
+	callable map[*program.Func]*tool.Boundary  // functions that a tool can call
+	channels []*valueflow.Step                 // channels that a tool can send on
 }
 
 // checkBorrowed finds policy that keeps memory which a tool supplied and can still write.
@@ -27,7 +28,7 @@ func checkBorrowed(s *check.Subject) {
 	}
 	sup := findSupply(s)
 	reported := map[*program.Value]bool{}
-	walkEnforced(s, func(step *valueflow.Step, read roles.Read) bool {
+	walkEnforced(s, func(step *valueflow.Step, read policy.Read) bool {
 		from := sup.describe(s, step)
 		if from == "" {
 			return true
@@ -56,7 +57,7 @@ func hasGuestMemory(s *check.Subject) bool {
 }
 
 func findSupply(s *check.Subject) *supply {
-	sup := &supply{results: map[*program.Value]*roles.Boundary{}, callable: map[*program.Func]*roles.Boundary{}}
+	sup := &supply{results: map[*program.Value]*tool.Boundary{}, callable: map[*program.Func]*tool.Boundary{}}
 	for _, b := range s.Boundaries {
 		if !b.Returns {
 			continue // a script's arrays and objects are converted on the way in

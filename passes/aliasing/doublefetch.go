@@ -8,7 +8,7 @@ import (
 	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/ir"
 	"github.com/policylint/policylint/internal/model"
-	"github.com/policylint/policylint/internal/roles"
+	"github.com/policylint/policylint/internal/roles/policy"
 	"github.com/policylint/policylint/internal/rule/check"
 	"github.com/policylint/policylint/internal/rule/finding"
 )
@@ -146,7 +146,7 @@ func (sv *supervisor) checkInjection(fn *program.Func, goOns, takeOvers []*progr
 		}
 		for _, edge := range inject.Block.AllControls() {
 			cond := edge.From.Condition()
-			isJudged := d != nil && slices.ContainsFunc(d.Checks, func(c *roles.Check) bool { return c.Guard.From == edge.From }) || sv.asksDecision(cond)
+			isJudged := d != nil && slices.ContainsFunc(d.Checks, func(c *policy.Check) bool { return c.Guard.From == edge.From }) || sv.asksDecision(cond)
 			if read := sv.bytesBehind(cond); isJudged && read != nil && !edge.Other().Leads(inject.Block) {
 				sv.flaws = append(sv.flaws, flaw{resume, edge, read, "the tool is given a descriptor and the call goes on"})
 				return

@@ -8,7 +8,7 @@ import (
 	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/ir"
 	"github.com/policylint/policylint/internal/model"
-	"github.com/policylint/policylint/internal/roles"
+	"github.com/policylint/policylint/internal/roles/policy"
 	"github.com/policylint/policylint/internal/rule/check"
 	"github.com/policylint/policylint/internal/rule/finding"
 )
@@ -19,7 +19,7 @@ func checkFile(s *check.Subject) {
 	if !slices.ContainsFunc(roots, func(r *root) bool { return r.writable }) {
 		return
 	}
-	walkInputs(s, func(step *valueflow.Step, read roles.Read) bool {
+	walkInputs(s, func(step *valueflow.Step, read policy.Read) bool {
 		load := step.Site()
 		if s.Row(load, nil, model.Map) != nil {
 			return false // that is policy-mapped

@@ -8,7 +8,7 @@ import (
 	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/ir"
 	"github.com/policylint/policylint/internal/model"
-	"github.com/policylint/policylint/internal/roles"
+	"github.com/policylint/policylint/internal/roles/policy"
 	"github.com/policylint/policylint/internal/rule/check"
 	"github.com/policylint/policylint/internal/rule/finding"
 )
@@ -23,7 +23,7 @@ func checkInherited(s *check.Subject) {
 		return
 	}
 	exposed := newExposures(s, handovers)
-	walkInputs(s, func(step *valueflow.Step, read roles.Read) bool {
+	walkInputs(s, func(step *valueflow.Step, read policy.Read) bool {
 		if s.Row(step.Site(), nil, model.Map) != nil {
 			return false // that is policy-mapped
 		}
@@ -46,7 +46,7 @@ func checkInherited(s *check.Subject) {
 	})
 }
 
-func reportInherited(s *check.Subject, h *handover, file, reread *valueflow.Step, read roles.Read) {
+func reportInherited(s *check.Subject, h *handover, file, reread *valueflow.Step, read policy.Read) {
 	f := finding.Finding{
 		Rule:    "policy-inherited",
 		Message: fmt.Sprintf("the tool gets %s %s, and can write the rules that %s reads from it", file.Value, h.how, decider(read)),

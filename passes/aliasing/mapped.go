@@ -7,7 +7,7 @@ import (
 	"github.com/policylint/policylint/internal/analysis/program"
 	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/model"
-	"github.com/policylint/policylint/internal/roles"
+	"github.com/policylint/policylint/internal/roles/policy"
 	"github.com/policylint/policylint/internal/rule/check"
 	"github.com/policylint/policylint/internal/rule/finding"
 )
@@ -18,7 +18,7 @@ func checkMapped(s *check.Subject) {
 		return
 	}
 	b := &backings{newExposures(s, findHandovers(s)), findRoots(s), findTellings(s)}
-	walkEnforced(s, func(step *valueflow.Step, read roles.Read) bool {
+	walkEnforced(s, func(step *valueflow.Step, read policy.Read) bool {
 		call := step.Site()
 		row := s.Row(call, step.Frame, model.Map, model.MapShared)
 		if row == nil {

@@ -9,13 +9,16 @@ import (
 	"github.com/policylint/policylint/internal/ir"
 	"github.com/policylint/policylint/internal/model"
 	"github.com/policylint/policylint/internal/roles"
+	"github.com/policylint/policylint/internal/roles/live"
+	"github.com/policylint/policylint/internal/roles/policy"
+	"github.com/policylint/policylint/internal/roles/tool"
 	"github.com/policylint/policylint/internal/roles/words"
 	"github.com/policylint/policylint/internal/rule/check"
 	"github.com/policylint/policylint/internal/rule/finding"
 )
 
 // reportMutator reports a function that the tool can call to widen its own rules, with nobody asked.
-func reportMutator(s *check.Subject, b *roles.Boundary, at *reach) bool {
+func reportMutator(s *check.Subject, b *tool.Boundary, at *reach) bool {
 	in := unguardedInstall(s, at.scope.fn)
 	// A function that is handed over on its own, and vets its input, is the runtime's chosen way to ask.
 	if in == nil || at.scope.receiver == nil && vetsInput(in) {
@@ -41,7 +44,7 @@ func reportMutator(s *check.Subject, b *roles.Boundary, at *reach) bool {
 
 // unguardedInstall returns a change that fn makes to policy without asking anyone or keeping a record.
 func unguardedInstall(s *check.Subject, fn *program.Func) *roles.Install {
-	e := s.Episode(&roles.Entry{Func: fn})
+	e := s.Episode(&live.Entry{Func: fn})
 	for _, in := range e.Installs {
 		recorded := slices.ContainsFunc(e.Ledger, func(op *roles.LedgerOp) bool { return op.Describes(in) })
 		if !in.Kernel && !recorded && !slices.ContainsFunc(valueflow.Stack(in.At), func(ref valueflow.Ref) bool { return needsConsent(s, ref) }) {
@@ -66,7 +69,7 @@ func needsConsent(s *check.Subject, ref valueflow.Ref) bool {
 		}
 	}
 	d := s.DecisionOf(ref.Value.Func())
-	return d != nil && slices.ContainsFunc(d.Checks, func(c *roles.Check) bool { return c.Guard.From != nil && s.Refusal(c.Guard.To()) != nil })
+	return d != nil && slices.ContainsFunc(d.Checks, func(c *policy.Check) bool { return c.Guard.From != nil && s.Refusal(c.Guard.To()) != nil })
 }
 
 var consenting = words.Of("ask confirm prompt approve review consent authorize")
@@ -75,10 +78,10 @@ var consenting = words.Of("ask confirm prompt approve review consent authorize")
 func checkBuiltInTools(s *check.Subject) {
 	for _, t := range s.Types {
 		for _, box := range s.Boxes(t) {
-			if !roles.IsExtensionPoint(box.Type) {
+			if !tool.IsExtensionPoint(box.Type) {
 				continue
 			}
-			b := &roles.Boundary{At: box, Tool: t.Name(), Evidence: "it is used as a " + box.Type.Name()}
+			b := &tool.Boundary{At: box, Tool: t.Name(), Evidence: "it is used as a " + box.Type.Name()}
 			held := &reach{Ref: valueflow.Ref{Value: box.Args[0]}}
 			for _, m := range box.Type.Methods {
 				if fn := t.Method(m.Name); fn != nil && reportMutator(s, b, &reach{access: "its own " + m.Name, site: box, scope: &scope{fn, held}}) {

@@ -8,7 +8,7 @@ import (
 	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/ir"
 	"github.com/policylint/policylint/internal/model"
-	"github.com/policylint/policylint/internal/roles"
+	"github.com/policylint/policylint/internal/roles/tool"
 	"github.com/policylint/policylint/internal/rule/check"
 )
 
@@ -74,7 +74,7 @@ func (at *reach) lastField() *program.Symbol {
 }
 
 // explore visits, nearest first, all that tool code can get from the values that cross a boundary.
-func explore(s *check.Subject, b *roles.Boundary, v visitor) {
+func explore(s *check.Subject, b *tool.Boundary, v visitor) {
 	r := &reacher{Subject: s, visitor: v, seen: map[reached]bool{}, ways: map[way]int{}}
 	for _, given := range b.Given {
 		r.add(&reach{Ref: valueflow.Ref{Value: given}, typ: given.Type, access: given.String(), site: b.At})

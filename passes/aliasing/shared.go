@@ -9,7 +9,9 @@ import (
 	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/ir"
 	"github.com/policylint/policylint/internal/model"
-	"github.com/policylint/policylint/internal/roles"
+	"github.com/policylint/policylint/internal/roles/live"
+	"github.com/policylint/policylint/internal/roles/policy"
+	"github.com/policylint/policylint/internal/roles/tool"
 	"github.com/policylint/policylint/internal/rule/check"
 	"github.com/policylint/policylint/internal/rule/finding"
 )
@@ -43,7 +45,7 @@ func settled(done map[*reach]bool, at *reach, report func() bool) bool {
 }
 
 // onlyObeys reports whether every tool behind a boundary is in sight, and reads what it is given in order to obey it.
-func onlyObeys(s *check.Subject, b *roles.Boundary) bool {
+func onlyObeys(s *check.Subject, b *tool.Boundary) bool {
 	if !b.At.IsCall() || b.At.IsOpaque() || s.Count(model.Symbol) > 0 {
 		return false
 	}
@@ -52,11 +54,11 @@ func onlyObeys(s *check.Subject, b *roles.Boundary) bool {
 	}
 	callees := b.At.Callees()
 	return slices.ContainsFunc(callees, s.LeadsToDecision) && !slices.ContainsFunc(callees, func(fn *program.Func) bool {
-		return len(s.Episode(&roles.Entry{Func: fn}).Writes) > 0
+		return len(s.Episode(&live.Entry{Func: fn}).Writes) > 0
 	})
 }
 
-func reportWritable(s *check.Subject, b *roles.Boundary, at *reach) bool {
+func reportWritable(s *check.Subject, b *tool.Boundary, at *reach) bool {
 	if !at.typ.IsReference() {
 		return false
 	}
@@ -113,10 +115,10 @@ func reportWritable(s *check.Subject, b *roles.Boundary, at *reach) bool {
 
 // enforcedVariable finds the variable behind a pointer to a pointer, an interface or a scalar, if decisions read it.
 // Origins would look through the variable, at what it holds.
-func enforcedVariable(s *check.Subject, at *reach) (*valueflow.Step, roles.Read) {
+func enforcedVariable(s *check.Subject, at *reach) (*valueflow.Step, policy.Read) {
 	t := at.typ
 	if t.Kind != ir.Pointer || t.Elem.Kind == ir.Struct || t.Elem.IsCollection() || !s.Policy.IsContainer(t) {
-		return nil, roles.Read{}
+		return nil, policy.Read{}
 	}
 	isVariable := func(step *valueflow.Step) bool {
 		return step.Value.Op == ir.Alloc && step.Value.Type == t && step.Path == nil
@@ -143,10 +145,10 @@ func enforcedVariable(s *check.Subject, at *reach) (*valueflow.Step, roles.Read)
 			return origin, read
 		}
 	}
-	return nil, roles.Read{}
+	return nil, policy.Read{}
 }
 
-func decider(read roles.Read) string {
+func decider(read policy.Read) string {
 	if read.Decision == nil {
 		return read.Value.Func().String()
 	}
@@ -201,7 +203,7 @@ func cloneFix(at *reach, site *program.Value) *finding.Fix {
 	return fix
 }
 
-func traceHandOver(t *check.Trace, b *roles.Boundary, at *reach) {
+func traceHandOver(t *check.Trace, b *tool.Boundary, at *reach) {
 	if at.site != b.At {
 		t.Add(at.site, "%s gives it away as %s", at.site.Func(), at.access)
 	}

@@ -7,15 +7,15 @@ import (
 	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/ir"
 	"github.com/policylint/policylint/internal/model"
-	"github.com/policylint/policylint/internal/roles"
+	"github.com/policylint/policylint/internal/roles/policy"
 	"github.com/policylint/policylint/internal/rule/check"
 )
 
 // walkEnforced visits the memory that decisions read in place: their maps, slices and objects, and the strings in those.
-func walkEnforced(s *check.Subject, visit func(step *valueflow.Step, read roles.Read) bool) {
-	reads := map[valueflow.Ref]roles.Read{}
+func walkEnforced(s *check.Subject, visit func(step *valueflow.Step, read policy.Read) bool) {
+	reads := map[valueflow.Ref]policy.Read{}
 	var starts []valueflow.Ref
-	start := func(ref valueflow.Ref, read roles.Read) {
+	start := func(ref valueflow.Ref, read policy.Read) {
 		if _, known := reads[ref]; !known {
 			reads[ref], starts = read, append(starts, ref)
 		}
@@ -48,7 +48,7 @@ func walkEnforced(s *check.Subject, visit func(step *valueflow.Step, read roles.
 }
 
 // isUnboxed reports whether a decision asserts the type of an interface, so that only what comes out of it can be shared.
-func isUnboxed(read roles.Read) bool {
+func isUnboxed(read policy.Read) bool {
 	return read.Passes(func(s *valueflow.Step) bool {
 		return s.Value.Op == ir.Assert && s.Path == read.Path && s.Value.ResultTypes()[0].Kind != ir.Interface
 	})
@@ -71,8 +71,8 @@ func isText(step *valueflow.Step) bool {
 }
 
 // walkInputs visits all that the rules are computed from, back to the files that they are read from.
-func walkInputs(s *check.Subject, visit func(step *valueflow.Step, read roles.Read) bool) {
-	reads := map[valueflow.Ref]roles.Read{}
+func walkInputs(s *check.Subject, visit func(step *valueflow.Step, read policy.Read) bool) {
+	reads := map[valueflow.Ref]policy.Read{}
 	var starts []valueflow.Ref
 	for _, read := range s.Policy.Reads {
 		isRules := read.Check != nil && read.Ref == read.Check.Rules
@@ -84,7 +84,7 @@ func walkInputs(s *check.Subject, visit func(step *valueflow.Step, read roles.Re
 	for _, call := range s.Calls(model.Restrict, model.RestrictThread, model.RuleAdd, model.QueueAdd) {
 		for _, arg := range call.Arguments() {
 			ref := valueflow.Ref{Value: arg}
-			reads[ref], starts = roles.Read{Step: &valueflow.Step{Ref: valueflow.Ref{Value: call}}}, append(starts, ref)
+			reads[ref], starts = policy.Read{Step: &valueflow.Step{Ref: valueflow.Ref{Value: call}}}, append(starts, ref)
 		}
 	}
 	s.Slice(valueflow.Query{Derive: true, Heap: true, Ascend: true, Visit: func(step *valueflow.Step) bool {

@@ -8,7 +8,7 @@ import (
 	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/ir"
 	"github.com/policylint/policylint/internal/model"
-	"github.com/policylint/policylint/internal/roles"
+	"github.com/policylint/policylint/internal/roles/names"
 	"github.com/policylint/policylint/internal/roles/words"
 )
 
@@ -17,7 +17,7 @@ func (r *resumption) isBarrier(v *program.Value) bool {
 		return false
 	}
 	isOwn := v.Op == ir.Apply || v.Symbol.Pkg != nil
-	return r.Declares("barrier", v) || r.Row(v, nil, model.Barrier) != nil || isOwn && namesBarrier(roles.CalledName(v))
+	return r.Declares("barrier", v) || r.Row(v, nil, model.Barrier) != nil || isOwn && namesBarrier(names.Called(v))
 }
 
 func namesBarrier(name string) bool {
@@ -44,7 +44,7 @@ func (r *resumption) barrierFor(p *proof) string {
 	for _, v := range r.barriers {
 		applies := near[v.Func().Pkg] || r.Declares("barrier", v)
 		if applies && !words.Destroying.In(v.Func().Outermost().Name()) && !slices.Contains(p.install.At.Frame.Calls(), v) {
-			return roles.CalledName(v)
+			return names.Called(v)
 		}
 	}
 	for _, ref := range valueflow.Stack(p.install.At) {

@@ -9,7 +9,8 @@ import (
 	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/ir"
 	"github.com/policylint/policylint/internal/model"
-	"github.com/policylint/policylint/internal/roles"
+	"github.com/policylint/policylint/internal/roles/names"
+	"github.com/policylint/policylint/internal/roles/tool"
 	"github.com/policylint/policylint/internal/roles/words"
 	"github.com/policylint/policylint/internal/rule/check"
 	"github.com/policylint/policylint/internal/rule/finding"
@@ -81,10 +82,10 @@ func (r *resumption) check(p *proof) {
 			}
 			return outcomes(ref, release{phase: installed, refusing: at.refusing}, release{phase: installFailed, refusing: at.refusing})
 		case v.Op == ir.Store && kind != 0:
-			if kind == roles.Refuses {
+			if kind == tool.Refuses {
 				values, complete := r.Constants(ref.Arg(1))
 				at.refusing = !complete || !slices.Contains(values, 0)
-			} else if kind == roles.Continues && r.MayHaveBits(ref.Arg(1), roles.ContinueFlag) {
+			} else if kind == tool.Continues && r.MayHaveBits(ref.Arg(1), tool.ContinueFlag) {
 				at.refusing = false
 			}
 		case r.resumes(ref) && !at.refusing:
@@ -98,7 +99,7 @@ func (r *resumption) check(p *proof) {
 			case at.phase == installed && barrier != "":
 				report(ref, "without waiting for "+barrier+" after")
 			}
-		case r.Row(v, ref.Frame, model.Pause) != nil || v.IsCall() && pausing.Starts(roles.CalledName(v)):
+		case r.Row(v, ref.Frame, model.Pause) != nil || v.IsCall() && pausing.Starts(names.Called(v)):
 			at.resumed = valueflow.Ref{}
 		case r.isBarrier(v) && at.phase == installed && !slices.Contains(p.install.At.Frame.Calls(), v) && v.Mode&ir.Go == 0:
 			return outcomes(ref, release{phase: inForce, refusing: at.refusing}, at)

@@ -9,7 +9,7 @@ import (
 	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/ir"
 	"github.com/policylint/policylint/internal/model"
-	"github.com/policylint/policylint/internal/roles"
+	"github.com/policylint/policylint/internal/roles/policy"
 )
 
 // late finds a record that is written after the install, or by defer or go.
@@ -90,7 +90,7 @@ func (p *proof) isHiddenUntilRecorded() bool {
 	return hidden && !slices.ContainsFunc(ends, func(o typestate.Outcome[exposure]) bool { return o.State.open })
 }
 
-func (l *locks) takenByEveryDecision(cell *roles.Cell) lockSet {
+func (l *locks) takenByEveryDecision(cell *policy.Cell) lockSet {
 	common := ^lockSet(0)
 	for _, read := range l.Policy.Reads {
 		if read.Value.Op != ir.Field || read.Value.Symbol != cell.Symbol {

@@ -9,6 +9,7 @@ import (
 	"github.com/policylint/policylint/internal/ir"
 	"github.com/policylint/policylint/internal/model"
 	"github.com/policylint/policylint/internal/roles"
+	"github.com/policylint/policylint/internal/roles/live"
 	"github.com/policylint/policylint/internal/roles/words"
 	"github.com/policylint/policylint/internal/rule/check"
 	"github.com/policylint/policylint/internal/rule/finding"
@@ -27,7 +28,7 @@ var judges = []func(*proof) *flaw{late, missing, unchecked, volatile, mismatch, 
 // A report is one finding, which may cover several installs.
 type report struct {
 	*flaw
-	entry *roles.Entry
+	entry *live.Entry
 	site  *program.Value
 	trace check.Trace
 }

@@ -8,7 +8,7 @@ import (
 	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/ir"
 	"github.com/policylint/policylint/internal/model"
-	"github.com/policylint/policylint/internal/roles"
+	"github.com/policylint/policylint/internal/roles/names"
 	"github.com/policylint/policylint/internal/roles/words"
 )
 
@@ -24,7 +24,7 @@ func (r *resumption) mayResume(v *program.Value) bool {
 		return r.thaws(valueflow.Ref{Value: v})
 	}
 	isOwn := v.Op == ir.Apply || v.Symbol.Pkg != nil
-	return isOwn && words.Resuming.Starts(roles.CalledName(v)) && !slices.ContainsFunc(v.Callees(), r.holdsRelease)
+	return isOwn && words.Resuming.Starts(names.Called(v)) && !slices.ContainsFunc(v.Callees(), r.holdsRelease)
 }
 
 // holdsRelease reports whether fn shows how it releases the tool, so that its name is not needed.

@@ -7,7 +7,7 @@ import (
 	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/ir"
 	"github.com/policylint/policylint/internal/model"
-	"github.com/policylint/policylint/internal/roles"
+	"github.com/policylint/policylint/internal/roles/live"
 	"github.com/policylint/policylint/internal/roles/words"
 )
 
@@ -81,7 +81,7 @@ func claim(s *valueflow.Step, name string, t *program.Type) *origin {
 var requests = words.Of("request req message msg hello handshake claim query arg param input call")
 
 // messageTypes returns the types that a library fills for a handler, as RPC servers do.
-func messageTypes(entries []*roles.Entry) map[*program.Type]bool {
+func messageTypes(entries []*live.Entry) map[*program.Type]bool {
 	types := map[*program.Type]bool{}
 	for _, e := range entries {
 		if e.API || e.Loop != nil || e.Stored {

@@ -8,7 +8,7 @@ import (
 	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/ir"
 	"github.com/policylint/policylint/internal/model"
-	"github.com/policylint/policylint/internal/roles"
+	"github.com/policylint/policylint/internal/roles/names"
 	"github.com/policylint/policylint/internal/roles/words"
 )
 
@@ -27,7 +27,7 @@ func (t *tracer) isDescriptorArgument(s *valueflow.Step) bool {
 		return false
 	}
 	if singlesOutSocketCall(s.Value) || s.Passes(func(step *valueflow.Step) bool {
-		return words.FD.In(roles.Names(step)...) || sockets.In(step.Value.Name()) && step.Value.Type.Kind == ir.Int
+		return words.FD.In(names.Of(step)...) || sockets.In(step.Value.Name()) && step.Value.Type.Kind == ir.Int
 	}) {
 		return true
 	}

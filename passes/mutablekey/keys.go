@@ -7,19 +7,19 @@ import (
 	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/ir"
 	"github.com/policylint/policylint/internal/model"
-	"github.com/policylint/policylint/internal/roles"
+	"github.com/policylint/policylint/internal/roles/policy"
 	"github.com/policylint/policylint/internal/roles/words"
 )
 
 // mutableKey returns the operand of a test that is a mutable name, unless the test only asks whether it is there.
-func (x *search) mutableKey(s *valueflow.Step, test roles.Test, u use) (valueflow.Ref, *origin) {
+func (x *search) mutableKey(s *valueflow.Step, test policy.Test, u use) (valueflow.Ref, *origin) {
 	if test.Table != nil {
 		return x.keyOfLookup(s, test)
 	}
 	return x.keyOfComparison(s, test.Sides, u)
 }
 
-func (x *search) keyOfLookup(s *valueflow.Step, test roles.Test) (valueflow.Ref, *origin) {
+func (x *search) keyOfLookup(s *valueflow.Step, test policy.Test) (valueflow.Ref, *origin) {
 	if elem := test.Table.Type.Elem; elem != nil && elem.In(model.File, model.Connection, model.Memory) {
 		return valueflow.Ref{}, nil // a table of open handles holds no verdict
 	}

@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/policylint/policylint/internal/analysis/valueflow"
-	"github.com/policylint/policylint/internal/roles"
+	"github.com/policylint/policylint/internal/roles/names"
 	"github.com/policylint/policylint/internal/roles/words"
 )
 
@@ -61,7 +61,7 @@ func keyIn(s *valueflow.Step, file string) *kind {
 		return nil
 	}
 	for _, step := range s.Chain() {
-		names := roles.Names(step)
+		names := names.Of(step)
 		if step.Frame != nil {
 			names = append(names, step.Frame.Callee.Name())
 		}

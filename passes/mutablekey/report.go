@@ -6,12 +6,12 @@ import (
 
 	"github.com/policylint/policylint/internal/analysis/program"
 	"github.com/policylint/policylint/internal/analysis/valueflow"
-	"github.com/policylint/policylint/internal/roles"
+	"github.com/policylint/policylint/internal/roles/policy"
 	"github.com/policylint/policylint/internal/rule/check"
 	"github.com/policylint/policylint/internal/rule/finding"
 )
 
-func (x *search) report(s *valueflow.Step, test roles.Test, key valueflow.Ref, o *origin, u use, d *roles.Decision) {
+func (x *search) report(s *valueflow.Step, test policy.Test, key valueflow.Ref, o *origin, u use, d *policy.Decision) {
 	source := cause{kind: o.kind, value: o.Site(), decision: d, inDecision: valueflow.Outermost(s.Ref).Func() == d.Func}
 	c := cause{kind: o.kind, value: o.Site(), inDecision: source.inDecision}
 	if test.Table != nil {
@@ -74,6 +74,6 @@ type cause struct {
 	field      *program.Symbol
 	value      *program.Value
 	name       string
-	decision   *roles.Decision
+	decision   *policy.Decision
 	inDecision bool
 }

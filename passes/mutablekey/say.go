@@ -5,7 +5,7 @@ import (
 	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/ir"
 	"github.com/policylint/policylint/internal/model"
-	"github.com/policylint/policylint/internal/roles"
+	"github.com/policylint/policylint/internal/roles/policy"
 	"github.com/policylint/policylint/internal/roles/words"
 )
 
@@ -51,7 +51,7 @@ func isTooFar(s *valueflow.Step) bool {
 
 // steers judges the way by which a step feeds the one that it was reached from.
 func (x *search) steers(s *valueflow.Step, u use) bool {
-	if s.Within && !roles.CarriesVerdict(s) && !x.rules[s.Value] && (u != selectsRules || s.IsFieldStore()) {
+	if s.Within && !policy.CarriesVerdict(s) && !x.rules[s.Value] && (u != selectsRules || s.IsFieldStore()) {
 		return false
 	}
 	switch s.Via {
@@ -93,7 +93,7 @@ func isChoice(s *valueflow.Step) bool {
 
 // feeds reports whether a computed value is a verdict, or goes to make the rules or a flag.
 func (x *search) feeds(s *valueflow.Step, u use) bool {
-	if roles.CarriesVerdict(s) {
+	if policy.CarriesVerdict(s) {
 		return true
 	}
 	if s.Distant || s.Value.Type.Kind == ir.Int {

@@ -3,7 +3,7 @@ package mutablekey
 import (
 	"github.com/policylint/policylint/internal/analysis/program"
 	"github.com/policylint/policylint/internal/analysis/valueflow"
-	"github.com/policylint/policylint/internal/roles"
+	"github.com/policylint/policylint/internal/roles/policy"
 	"github.com/policylint/policylint/internal/rule/check"
 )
 
@@ -52,17 +52,17 @@ func checkKeys(s *check.Subject) {
 
 type starts struct {
 	refs      []valueflow.Ref
-	decisions map[valueflow.Ref]*roles.Decision
+	decisions map[valueflow.Ref]*policy.Decision
 }
 
-func (s *starts) add(ref valueflow.Ref, d *roles.Decision) {
+func (s *starts) add(ref valueflow.Ref, d *policy.Decision) {
 	if s.decisions == nil {
-		s.decisions = map[valueflow.Ref]*roles.Decision{}
+		s.decisions = map[valueflow.Ref]*policy.Decision{}
 	}
 	s.refs, s.decisions[ref] = append(s.refs, ref), d
 }
 
-func (s *starts) decisionOf(step *valueflow.Step) *roles.Decision {
+func (s *starts) decisionOf(step *valueflow.Step) *policy.Decision {
 	return s.decisions[step.Start().Ref]
 }
 
@@ -93,10 +93,10 @@ func (x *search) walk(from starts, u use) {
 		o, stop := x.originAt(s)
 		switch {
 		case o != nil && !o.kind.isNumber && !o.isGuess && x.actsDirectly(s, u, o):
-			x.report(placeOfDirectUse(s), roles.Test{}, s.Ref, o, u, from.decisionOf(s))
+			x.report(placeOfDirectUse(s), policy.Test{}, s.Ref, o, u, from.decisionOf(s))
 		case o == nil && u == selectsRules:
 			if path, o := x.mutablePath(s); o != nil {
-				x.report(s, roles.Test{}, path, o, u, from.decisionOf(s))
+				x.report(s, policy.Test{}, path, o, u, from.decisionOf(s))
 			}
 		}
 		return !stop

@@ -18,6 +18,7 @@ package valueflow
 import (
 	"slices"
 
+	"github.com/policylint/policylint/internal/analysis/memo"
 	"github.com/policylint/policylint/internal/analysis/pointsto"
 	"github.com/policylint/policylint/internal/analysis/program"
 	"github.com/policylint/policylint/internal/ir"
@@ -44,6 +45,7 @@ type Graph struct {
 	sets     map[Ref]pointsto.Set
 	setters  map[setting][]*program.Frame
 	choices  map[result][]choice
+	texts    memo.Map[Ref, []string]
 
 	// See Budget.
 	values    int // how many the program has

@@ -6,6 +6,7 @@ import (
 
 	"github.com/policylint/policylint/internal/analysis/pointsto"
 	"github.com/policylint/policylint/internal/analysis/program"
+	"github.com/policylint/policylint/internal/model"
 )
 
 // A Ref is a part of a value, in a call stack.
@@ -67,6 +68,9 @@ type Step struct {
 
 // IsOutput reports whether the step is a library call that fills one of its arguments.
 func (s *Step) IsOutput() bool { return s.Write != nil && s.Write.Row != nil && s.Value == s.Write.At }
+
+// IsDecoding reports whether the step is a library call that parses data into one of its arguments.
+func (s *Step) IsDecoding() bool { return s.IsOutput() && s.Write.Row.Effect == model.Decode }
 
 // next prepares the step from s to ref.
 func (s *Step) next(via Via, ref Ref) Step {

@@ -18,7 +18,7 @@ func (g *Graph) Texts(r Ref) []string {
 	if r.Value == nil {
 		return nil
 	}
-	return (&speller{Graph: g, steps: 40}).spell(r)
+	return g.texts.Get(r, func() []string { return (&speller{Graph: g, steps: 40}).spell(r) })
 }
 
 // Words returns the strings that a list may hold, in no order.

@@ -3,7 +3,6 @@ package check
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"slices"
 
@@ -40,9 +39,10 @@ func Run(pkgs []*ir.Package, rules []Rule, opts Options) (v Verdict, err error) 
 	s := &Subject{Roles: r}
 	for _, rule := range rules {
 		if !rule.isOff(opts.Disabled) {
-			err = errors.Join(err, s.apply(rule))
+			s.apply(rule)
 		}
 	}
+	err = s.incomplete()
 	// The inventory repeats the work of the rules, so it fails for no reason of its own where one of them has.
 	if listing := r.Try(func() { v.Inventory = r.Inventory() }); listing != nil && err == nil {
 		err = fmt.Errorf("listing the roles: %w", listing)

@@ -1,6 +1,7 @@
 package check
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -29,8 +30,10 @@ func (r Rule) isOff(disabled []string) bool {
 // It is not safe for concurrent use.
 type Subject struct {
 	*roles.Roles
-	running  Rule
-	findings []finding.Finding
+	running    Rule
+	findings   []finding.Finding
+	unfinished []string // the ids of the rules that ran out of their budget
+	exhausted  error    // of the first of them
 }
 
 // Report adds a finding at an instruction. Its severity is that of its id, unless it has a lower one.
@@ -45,13 +48,19 @@ func (s *Subject) Report(at *program.Value, f finding.Finding) {
 	s.findings = append(s.findings, f)
 }
 
-// apply runs a rule. If that runs out of its budget, the error gives the way past it.
-func (s *Subject) apply(r Rule) error {
+// apply runs a rule, and notes it if it runs out of its budget.
+func (s *Subject) apply(r Rule) {
 	s.running = r
-	err := s.Try(func() { r.run(s) })
-	if err == nil {
+	if err := s.Try(func() { r.run(s) }); err != nil {
+		s.unfinished, s.exhausted = append(s.unfinished, r.ids...), cmp.Or(s.exhausted, err)
+	}
+}
+
+// incomplete returns why rules did not finish, with the way past them.
+func (s *Subject) incomplete() error {
+	if s.exhausted == nil {
 		return nil
 	}
-	ids := strings.Join(r.ids, ", ")
-	return fmt.Errorf(`checking %s: %w; to go on without that check, put "disable: [%[1]s]" in the config`, ids, err)
+	ids := strings.Join(slices.Compact(slices.Sorted(slices.Values(s.unfinished))), ", ")
+	return fmt.Errorf(`checking %s: %w; to go on without that check, put "disable: [%[1]s]" in the config`, ids, s.exhausted)
 }

@@ -6,7 +6,7 @@ import (
 	"github.com/policylint/policylint/internal/analysis/program"
 	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/ir"
-	"github.com/policylint/policylint/internal/roles"
+	"github.com/policylint/policylint/internal/roles/policy"
 	"github.com/policylint/policylint/internal/rule/finding"
 )
 
@@ -74,7 +74,7 @@ func (t *Trace) Flow(s *valueflow.Step) {
 }
 
 // Enforcement adds the place where a decision reads policy.
-func (t *Trace) Enforcement(read roles.Read, what string) {
+func (t *Trace) Enforcement(read policy.Read, what string) {
 	switch {
 	case read.Check != nil:
 		t.Add(read.Check.Site(), "%s decides by %s", read.Decision.Func, what)

@@ -1,4 +1,5 @@
-package roles
+// Package names reads identifiers and messages as English. No other package does.
+package names
 
 import (
 	"strings"
@@ -7,16 +8,16 @@ import (
 	"github.com/policylint/policylint/internal/analysis/valueflow"
 )
 
-// Names returns what the source calls the value of a step.
-func Names(s *valueflow.Step) []string {
+// Of returns what the source calls the value of a step.
+func Of(s *valueflow.Step) []string {
 	if v := s.Value; v.Symbol != nil && !v.IsCall() {
 		return []string{v.Name(), v.Symbol.Base()}
 	}
 	return []string{s.Value.Name()}
 }
 
-// CalledName returns the name of the function, method or func value that a call calls.
-func CalledName(call *program.Value) string {
+// Called returns the name of the function, method or func value that a call calls.
+func Called(call *program.Value) string {
 	if call.Symbol != nil {
 		return call.Symbol.Base()
 	}

@@ -1,4 +1,4 @@
-package roles
+package tool
 
 import (
 	"slices"
@@ -20,7 +20,7 @@ type Boundary struct {
 	Returns  bool // the results of At are the tool's
 }
 
-func (r *Roles) findBoundaries() {
+func (r *Tools) findBoundaries() {
 	plugins := r.Count(model.Symbol) > 0
 	for v := range r.Values() {
 		if !v.IsCall() || !v.HasPos() {
@@ -39,8 +39,8 @@ func (r *Roles) findBoundaries() {
 }
 
 // toolBehind says why a call runs tool code, or returns "".
-func (r *Roles) toolBehind(call *program.Value, plugins bool) string {
-	if r.declared.givesCall("tool", call) {
+func (r *Tools) toolBehind(call *program.Value, plugins bool) string {
+	if r.declared.GivesCall("tool", call) {
 		return "it is declared a tool"
 	}
 	if call.Op == ir.Call {
@@ -48,9 +48,9 @@ func (r *Roles) toolBehind(call *program.Value, plugins bool) string {
 	}
 	callee := call.Args[0]
 	switch t := callee.Type; {
-	case r.declared.withdraws("tool", t.Symbol) || r.declared.withdraws("tool", call.Symbol):
+	case r.declared.Withdraws("tool", t.Symbol) || r.declared.Withdraws("tool", call.Symbol):
 		return ""
-	case r.declared.gives("tool", t.Symbol):
+	case r.declared.Gives("tool", t.Symbol):
 		return t.Name() + " is declared a tool"
 	case IsExtensionPoint(t):
 		return t.Name() + " is an extension point"
@@ -77,7 +77,7 @@ func (r *Roles) toolBehind(call *program.Value, plugins bool) string {
 	return ""
 }
 
-func (r *Roles) isPluginValue(v *program.Value) bool {
+func (r *Tools) isPluginValue(v *program.Value) bool {
 	return slices.ContainsFunc(r.Origins(valueflow.Ref{Value: v}), func(s *valueflow.Step) bool {
 		site := s.Site()
 		isToolsResult := site.Op == ir.Apply && site != v && slices.ContainsFunc(r.Boundaries, func(b *Boundary) bool { return b.At == site })
@@ -86,7 +86,7 @@ func (r *Roles) isPluginValue(v *program.Value) bool {
 }
 
 // findPluginVariables finds stores to a plugin's own variables.
-func (r *Roles) findPluginVariables() {
+func (r *Tools) findPluginVariables() {
 	for _, w := range r.Writes {
 		if site, _ := w.Root.Source(); w.At.Op == ir.Store && r.Row(site, nil, model.Symbol) != nil {
 			const why = "it is a variable from plugin.Lookup"

@@ -1,4 +1,4 @@
-package roles
+package policy
 
 import (
 	"fmt"
@@ -7,6 +7,7 @@ import (
 	"github.com/policylint/policylint/internal/analysis/program"
 	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/ir"
+	"github.com/policylint/policylint/internal/roles/evidence"
 	"github.com/policylint/policylint/internal/roles/words"
 )
 
@@ -19,12 +20,15 @@ type Decision struct {
 	verdicts []verdict
 }
 
+// Level says how well the decision is shown.
+func (d *Decision) Level() evidence.Level { return evidence.Certain }
+
 // A Check is the operation in which a decision holds what it judges against its rules.
 type Check struct {
 	Match    *valueflow.Step
 	Rules    valueflow.Ref // has no Value if the rules are constants
 	Subject  valueflow.Ref
-	Sense    Sense
+	Polarity Polarity
 	Guard    program.Edge // the branch to the refusal, unless the verdict is returned
 	Decision *Decision
 }
@@ -32,7 +36,7 @@ type Check struct {
 // A verdict is a value that settles a request.
 type verdict struct {
 	value   *program.Value
-	sense   Sense // of its being true or not nil
+	sense   Polarity // of its being true or not nil
 	guard   program.Edge
 	grade   grade
 	why     string
@@ -48,7 +52,7 @@ const (
 	plain               // it leads straight to a refusal, or is named as a verdict
 )
 
-func (r *Roles) findDecisions() {
+func (r *Enforcement) findDecisions() {
 	r.indexOutcomes()
 	r.decided, r.matches = map[*program.Func]*Decision{}, map[*program.Value]bool{}
 	claimed := map[*program.Func]bool{}
@@ -88,38 +92,38 @@ func isMatcher(fn *program.Func) bool {
 		return false
 	}
 	return namesRuleSet(owner) || slices.ContainsFunc(fn.Values, func(v *program.Value) bool {
-		return v.IsOwnField() && v.Symbol.Type.IsCollection() && (namesSense(v.Symbol.Base()) || namesRuleSet(v.Symbol.Qualifier()))
+		return v.IsOwnField() && v.Symbol.Type.IsCollection() && (NamesPolarity(v.Symbol.Base()) || namesRuleSet(v.Symbol.Qualifier()))
 	})
 }
 
 func namesRuleSet(name string) bool {
-	return words.Rules.In(name) && !singleRule.Ends(name) || namesSense(name)
+	return words.Rules.In(name) && !singleRule.Ends(name) || NamesPolarity(name)
 }
 
 // LeadsToDecision reports whether fn is a decision, or may call one.
-func (r *Roles) LeadsToDecision(fn *program.Func) bool { return r.deciding[fn] }
+func (r *Enforcement) LeadsToDecision(fn *program.Func) bool { return r.deciding[fn] }
 
 // CallsDecision reports whether an instruction may call a decision directly.
-func (r *Roles) CallsDecision(call *program.Value) bool {
+func (r *Enforcement) CallsDecision(call *program.Value) bool {
 	return slices.ContainsFunc(call.Callees(), func(fn *program.Func) bool { return r.DecisionOf(fn) != nil })
 }
 
 // DecisionOf returns the decision that fn makes itself, or nil. A function that only relays a verdict makes none.
-func (r *Roles) DecisionOf(fn *program.Func) *Decision {
+func (r *Enforcement) DecisionOf(fn *program.Func) *Decision {
 	if d, ok := r.decided[fn]; ok {
 		return d
 	}
 	r.decided[fn] = nil
-	declared := r.declared.gives("decision", fn.Symbol)
+	declared := r.declared.Gives("decision", fn.Symbol)
 	r.decided[fn] = r.decisionBy(fn, r.verdicts(fn, declared), declared)
 	return r.decided[fn]
 }
 
-func (r *Roles) decisionBy(fn *program.Func, verdicts []verdict, declared bool) *Decision {
-	if !declared && (len(verdicts) == 0 || authenticating.In(fn.Name()) && !namesSense(fn.Name())) {
+func (r *Enforcement) decisionBy(fn *program.Func, verdicts []verdict, declared bool) *Decision {
+	if !declared && (len(verdicts) == 0 || authenticating.In(fn.Name()) && !NamesPolarity(fn.Name())) {
 		return nil
 	}
-	if fn.Pos().Line == 0 || r.declared.withdraws("decision", fn.Outermost().Symbol) {
+	if fn.Pos().Line == 0 || r.declared.Withdraws("decision", fn.Outermost().Symbol) {
 		return nil
 	}
 	d := &Decision{Func: fn, verdicts: verdicts}
@@ -143,7 +147,7 @@ func (r *Roles) decisionBy(fn *program.Func, verdicts []verdict, declared bool) 
 // authenticating names code that asks who is calling, which is no question of where a tool may go.
 var authenticating = words.Of("auth authentication authenticate login origin cors")
 
-func (r *Roles) describeRules(c *Check) string {
+func (r *Enforcement) describeRules(c *Check) string {
 	if c.Rules.Value == nil {
 		return "constants"
 	}

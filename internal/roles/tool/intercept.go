@@ -1,4 +1,4 @@
-package roles
+package tool
 
 import (
 	"regexp"
@@ -34,7 +34,7 @@ var errorFields = words.Of("error errno err")
 const ContinueFlag = 1
 
 // findReplies finds the stores that fill in an answer, since the answer is often sent far from where it is chosen.
-func (r *Roles) findReplies() {
+func (r *Tools) findReplies() {
 	add := func(at *program.Value, kind ReplyKind) { r.Replies = append(r.Replies, &Reply{at, kind}) }
 	answers := map[*program.Symbol]bool{}
 	for _, call := range r.Calls(model.Reply) {
@@ -72,7 +72,7 @@ func (r *Roles) findReplies() {
 }
 
 // injects reports whether an ioctl adds a descriptor. Where a library computes the request number, the argument's type tells.
-func (r *Roles) injects(call *program.Value) bool {
+func (r *Tools) injects(call *program.Value) bool {
 	argument := call.Operand(call.Symbol.Row(model.Inject).Subject)
 	return r.Row(call, nil, model.Inject) != nil || argument != nil && strings.Contains(strings.ToLower(argument.Plain().Type.Name()), "addfd")
 }
@@ -80,7 +80,7 @@ func (r *Roles) injects(call *program.Value) bool {
 var memoryFile = regexp.MustCompile(`^/proc/[^/]*‹[^/]*/(task/[^/]*/)?mem$`)
 
 // ReadsToolMemory reports whether a step is a call that copies bytes out of another process.
-func (r *Roles) ReadsToolMemory(s *valueflow.Step) bool {
+func (r *Tools) ReadsToolMemory(s *valueflow.Step) bool {
 	if !s.IsOutput() {
 		return false
 	}
@@ -88,11 +88,11 @@ func (r *Roles) ReadsToolMemory(s *valueflow.Step) bool {
 	if row.Effect != model.ReadAt || len(r.Replies) == 0 {
 		return row.Effect == model.PeekMemory
 	}
-	return remember(&r.readsMemory, s.Value, func() bool {
+	return r.readsMemory.Get(s.Value, func() bool {
 		return slices.ContainsFunc(r.NearOrigins(valueflow.Ref{Value: s.Value.Operand(row.Subject)}), r.isMemoryFile)
 	})
 }
 
-func (r *Roles) isMemoryFile(file *valueflow.Step) bool {
+func (r *Tools) isMemoryFile(file *valueflow.Step) bool {
 	return r.Row(file.Site(), nil, model.Open) != nil && slices.ContainsFunc(r.Texts(valueflow.Ref{Value: file.Value}), memoryFile.MatchString)
 }

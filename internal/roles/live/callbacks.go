@@ -1,4 +1,4 @@
-package roles
+package live
 
 import (
 	"slices"
@@ -14,7 +14,7 @@ const (
 )
 
 // isStoredCallback reports whether fn is put in a field for a call that start-up does not make itself.
-func (r *Roles) isStoredCallback(fn *program.Func, startup map[*program.Func]bool) bool {
+func (r *Liveness) isStoredCallback(fn *program.Func, startup map[*program.Func]bool) bool {
 	for _, maker := range fn.Makers {
 		if field := r.storedIn(maker, storeDepth); field != nil && !runsOnce(field) {
 			return !slices.ContainsFunc(fn.Callers, func(call *program.Value) bool {
@@ -26,7 +26,7 @@ func (r *Roles) isStoredCallback(fn *program.Func, startup map[*program.Func]boo
 }
 
 // startupFuncs returns the functions that main and the initializers may call.
-func (r *Roles) startupFuncs() map[*program.Func]bool {
+func (r *Liveness) startupFuncs() map[*program.Func]bool {
 	set := map[*program.Func]bool{}
 	for _, fn := range r.Funcs {
 		if fn.IsStart() {
@@ -57,7 +57,7 @@ func runsOnce(field *program.Symbol) bool {
 }
 
 // storedIn returns the field that a func value is stored in, by its function or by one that it is passed to.
-func (r *Roles) storedIn(v *program.Value, depth int) *program.Symbol {
+func (r *Liveness) storedIn(v *program.Value, depth int) *program.Symbol {
 	field, known := r.callbacks[v]
 	if !known {
 		r.callbacks[v] = nil
@@ -67,7 +67,7 @@ func (r *Roles) storedIn(v *program.Value, depth int) *program.Symbol {
 	return field
 }
 
-func (r *Roles) findStore(v *program.Value, depth int) *program.Symbol {
+func (r *Liveness) findStore(v *program.Value, depth int) *program.Symbol {
 	for _, user := range v.Users() {
 		var field *program.Symbol
 		switch {

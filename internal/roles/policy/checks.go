@@ -1,4 +1,4 @@
-package roles
+package policy
 
 import (
 	"slices"
@@ -18,7 +18,7 @@ type Test struct {
 }
 
 // TestAt returns the lookup or comparison that an instruction makes.
-func (r *Roles) TestAt(ref valueflow.Ref) (test Test, ok bool) {
+func (r *Enforcement) TestAt(ref valueflow.Ref) (test Test, ok bool) {
 	switch v := ref.Value; v.Op {
 	case ir.Index:
 		return Test{Table: v.Args[0], Key: v.Args[1]}, v.Args[1].Op != ir.Const && !v.Args[1].IsCounter() || v.Args[0].Type.Kind == ir.Map
@@ -39,7 +39,7 @@ func (r *Roles) TestAt(ref valueflow.Ref) (test Test, ok bool) {
 }
 
 // checkAt returns the check at a step, if it holds something that is judged against stored rules.
-func (r *Roles) checkAt(s *valueflow.Step, v verdict, declared bool) *Check {
+func (r *Enforcement) checkAt(s *valueflow.Step, v verdict, declared bool) *Check {
 	test, ok := r.TestAt(s.Ref)
 	if !ok || s.IsOutput() {
 		return nil
@@ -83,14 +83,14 @@ func (r *Roles) checkAt(s *valueflow.Step, v verdict, declared bool) *Check {
 }
 
 // mayBeOperands rules out, by their form alone, operands that cannot be rules and what those judge.
-func (r *Roles) mayBeOperands(rules, subject valueflow.Ref, test Test, declared bool) bool {
+func (r *Enforcement) mayBeOperands(rules, subject valueflow.Ref, test Test, declared bool) bool {
 	t := subject.Value.Type
 	switch {
 	case subject.Value.Op == ir.Const, t.Kind == ir.Bool, isObject(t):
 		return false
 	case rules.Value.IsBuiltin("len"), rules.Value.Op == ir.Const && !isWord(rules.Value):
 		return false
-	case test.Table == nil && t.Kind == ir.Int && len(r.Replies) == 0 && !declared:
+	case test.Table == nil && t.Kind == ir.Int && len(r.tools.Replies) == 0 && !declared:
 		// Where no call is intercepted, the only number that is compared as a destination is a port.
 		return isPortOrCall(r.Argument(subject).Value, subject.Value)
 	}
@@ -125,7 +125,7 @@ var singleRule = words.Of("rule")
 
 // tracksDuplicates reports whether a lookup is in a map that the same function fills under the same key,
 // to skip what it has seen, to count, or to remember a result.
-func (r *Roles) tracksDuplicates(s *valueflow.Step, test Test) bool {
+func (r *Enforcement) tracksDuplicates(s *valueflow.Step, test Test) bool {
 	if test.Table == nil {
 		return false
 	}
@@ -134,7 +134,7 @@ func (r *Roles) tracksDuplicates(s *valueflow.Step, test Test) bool {
 	}
 	table, loop := r.PlaceOf(test.Table), s.Value.Block.Loop()
 	isScratch := table.IsLocal() && table.Root.Func() == s.Value.Func() && (loop == nil || !loop.Open)
-	if !isScratch && namesSense(test.Table.String()) {
+	if !isScratch && NamesPolarity(test.Table.String()) {
 		return false
 	}
 	return slices.ContainsFunc(s.Value.Func().Values, func(v *program.Value) bool {
@@ -156,7 +156,7 @@ const errorDepth = 2
 const verdictRadius = 10_000
 
 // checksBehind returns the checks that a verdict depends on, short of those that belong to other decisions.
-func (r *Roles) checksBehind(v verdict, declared bool, seen map[valueflow.Ref]bool) (checks []*Check) {
+func (r *Enforcement) checksBehind(v verdict, declared bool, seen map[valueflow.Ref]bool) (checks []*Check) {
 	fn := v.value.Func()
 	// A plain verdict is followed through a great many wrappers. One that is merely likely is not worth that.
 	q := valueflow.Query{Derive: true, Control: true, Radius: radius}
@@ -176,7 +176,7 @@ func (r *Roles) checksBehind(v verdict, declared bool, seen map[valueflow.Ref]bo
 		seen[s.Ref] = true
 		check := r.checkAt(s, v, declared)
 		if check != nil {
-			check.Guard, check.Sense = v.guard, r.SenseAt(s, v.sense)
+			check.Guard, check.Polarity = v.guard, r.PolarityAt(s, v.sense)
 			checks = append(checks, check)
 		}
 		return check == nil
@@ -186,7 +186,7 @@ func (r *Roles) checksBehind(v verdict, declared bool, seen map[valueflow.Ref]bo
 }
 
 // mayBeVerdict reports whether the error that a call returns may be a verdict, and not just a failure.
-func (r *Roles) mayBeVerdict(err *valueflow.Step, g grade) bool {
+func (r *Enforcement) mayBeVerdict(err *valueflow.Step, g grade) bool {
 	call := err.Site()
 	if call.IsOpaque() && len(call.Targets()) == 0 && r.Row(call, err.Frame, model.Combine, model.Lookup) == nil {
 		return false

@@ -1,4 +1,4 @@
-package roles
+package policy
 
 import (
 	"slices"
@@ -6,15 +6,16 @@ import (
 	"github.com/policylint/policylint/internal/analysis/program"
 	"github.com/policylint/policylint/internal/ir"
 	"github.com/policylint/policylint/internal/model"
+	"github.com/policylint/policylint/internal/roles/tool"
 	"github.com/policylint/policylint/internal/roles/words"
 )
 
 // verdicts returns the values in fn that look as if they settle a request, the plainest first.
-func (r *Roles) verdicts(fn *program.Func, declared bool) (found []verdict) {
+func (r *Enforcement) verdicts(fn *program.Func, declared bool) (found []verdict) {
 	var refusals, passes []*program.Block
 	replies := false
 	for _, b := range fn.Blocks {
-		replies = replies || slices.ContainsFunc(b.Values, func(v *program.Value) bool { return r.ReplyAt(v) == Continues })
+		replies = replies || slices.ContainsFunc(b.Values, func(v *program.Value) bool { return r.ReplyAt(v) == tool.Continues })
 		if b.Index > 0 && r.Refusal(b) != nil {
 			refusals = append(refusals, b)
 		} else if b.Index > 0 && slices.ContainsFunc(b.Values, r.Passes) {
@@ -69,7 +70,7 @@ func (r *Roles) verdicts(fn *program.Func, declared bool) (found []verdict) {
 }
 
 // onlyDenies reports whether every return after an edge is a refusal, and nothing is let through on the way.
-func (r *Roles) onlyDenies(edge program.Edge) bool {
+func (r *Enforcement) onlyDenies(edge program.Edge) bool {
 	fn := edge.From.Func
 	result, sense := r.VerdictResult(fn)
 	if result < 0 || fn.Results[result].Kind != ir.Bool || sense == Denies || r.outcomes.passing[fn] {
@@ -81,7 +82,7 @@ func (r *Roles) onlyDenies(edge program.Edge) bool {
 }
 
 // failsAtOnce reports whether an edge leads straight to the return of an error.
-func (r *Roles) failsAtOnce(edge program.Edge) bool {
+func (r *Enforcement) failsAtOnce(edge program.Edge) bool {
 	ret := edge.To().Last()
 	if ret == nil || ret.Op != ir.Return || len(ret.Args) == 0 || slices.ContainsFunc(edge.To().Values, r.Passes) {
 		return false
@@ -110,7 +111,7 @@ func reportedVerdict(v *program.Value) *program.Value {
 	return value
 }
 
-func (r *Roles) returnedVerdicts(fn *program.Func, result int, sense Sense) (found []verdict) {
+func (r *Enforcement) returnedVerdicts(fn *program.Func, result int, sense Polarity) (found []verdict) {
 	const why = "returns the outcome"
 	replies := slices.ContainsFunc(fn.Params, func(p *program.Value) bool {
 		return p.Type.IsLibrary() && p.Type.Source() == model.Syscall
@@ -139,7 +140,7 @@ func (r *Roles) returnedVerdicts(fn *program.Func, result int, sense Sense) (fou
 
 // refusalGuards also looks past branches that only choose among ways to refuse,
 // and back along a run of early returns that let the request through.
-func (r *Roles) refusalGuards(b *program.Block) []program.Edge {
+func (r *Enforcement) refusalGuards(b *program.Block) []program.Edge {
 	edges := b.Gates()
 	for i := 0; i < len(edges); i++ {
 		edge := edges[i]
@@ -153,7 +154,7 @@ func (r *Roles) refusalGuards(b *program.Block) []program.Edge {
 	return edges
 }
 
-func (r *Roles) succeedsAtOnce(edge program.Edge) bool {
+func (r *Enforcement) succeedsAtOnce(edge program.Edge) bool {
 	ret := edge.To().Last()
 	return ret != nil && ret.Op == ir.Return && len(ret.Args) > 0 && r.Refusal(edge.To()) == nil && !r.failsAtOnce(edge)
 }

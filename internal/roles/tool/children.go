@@ -1,4 +1,4 @@
-package roles
+package tool
 
 import (
 	"path"
@@ -25,7 +25,7 @@ func (c *Child) Setting(effect model.Effect) []*valueflow.Write {
 	return slices.DeleteFunc(slices.Clone(c.Settings), func(w *valueflow.Write) bool { return w.Path.LastField().Head.Row(effect) == nil })
 }
 
-func (r *Roles) findChildren() {
+func (r *Tools) findChildren() {
 	settings := r.indexSettings()
 	starts := r.Calls(model.Guest)
 	for _, start := range r.Calls(model.Start, model.Spawn, model.Exec) {
@@ -48,7 +48,7 @@ type childSettings struct {
 	isolating map[*program.Func][]int // these count for any child that their function starts
 }
 
-func (r *Roles) indexSettings() *childSettings {
+func (r *Tools) indexSettings() *childSettings {
 	s := &childSettings{byOwner: valueflow.NewIndex[int](r.Graph), isolating: map[*program.Func][]int{}}
 	for _, w := range r.Writes {
 		if last := w.Path.LastField(); last == nil || w.Value == nil || !isChildSetting(last.Head) {
@@ -81,7 +81,7 @@ func isChildSetting(field *program.Symbol) bool {
 }
 
 // ownerPath returns the part of a path that leads to the library's struct.
-func (r *Roles) ownerPath(p *valueflow.Path) (owner *valueflow.Path) {
+func (r *Tools) ownerPath(p *valueflow.Path) (owner *valueflow.Path) {
 	for step := range p.Steps() {
 		if program.IsField(step) && step.Owner == nil {
 			break
@@ -91,7 +91,7 @@ func (r *Roles) ownerPath(p *valueflow.Path) (owner *valueflow.Path) {
 	return owner
 }
 
-func (r *Roles) commandAmong(origins []*valueflow.Step) *program.Value {
+func (r *Tools) commandAmong(origins []*valueflow.Step) *program.Value {
 	for _, origin := range origins {
 		if r.Row(origin.Site(), nil, model.Command) != nil {
 			return origin.Site()
@@ -101,8 +101,8 @@ func (r *Roles) commandAmong(origins []*valueflow.Step) *program.Value {
 }
 
 // toolEvidence says why a child is a tool, or returns "" for a helper command.
-func (r *Roles) toolEvidence(c *Child) string {
-	if r.declared.withdraws("tool", c.Start.Func().Outermost().Symbol) {
+func (r *Tools) toolEvidence(c *Child) string {
+	if r.declared.Withdraws("tool", c.Start.Func().Outermost().Symbol) {
 		return ""
 	}
 	var names []string
@@ -119,7 +119,7 @@ func (r *Roles) toolEvidence(c *Child) string {
 	switch {
 	case len(c.Setting(model.Isolate)) > 0 && !slices.ContainsFunc(names, isSelf):
 		return "it is started with " + c.Setting(model.Isolate)[0].Path.LastField().Head.String()
-	case len(c.Setting(model.Environment)) > 0 && mentionsProxy(c.Setting(model.Environment)[0].At.Func()):
+	case len(c.Setting(model.Environment)) > 0 && MentionsProxy(c.Setting(model.Environment)[0].At.Func()):
 		return "it is started behind a proxy"
 	case slices.ContainsFunc(names, isHelper) || slices.ContainsFunc(names, isSelf):
 		return ""
@@ -128,7 +128,7 @@ func (r *Roles) toolEvidence(c *Child) string {
 }
 
 // StartsTool reports whether a call may start a tool.
-func (r *Roles) StartsTool(call *program.Value) bool {
+func (r *Tools) StartsTool(call *program.Value) bool {
 	if !call.IsCall() {
 		return false
 	}
@@ -138,8 +138,8 @@ func (r *Roles) StartsTool(call *program.Value) bool {
 	return slices.ContainsFunc(call.Targets(), r.starts.ReachedBy)
 }
 
-// startsChildItself reports whether a call is the start of a child, or of a function that makes one.
-func (r *Roles) startsChildItself(call *program.Value) bool {
+// StartsChildItself reports whether a call is the start of a child, or of a function that makes one.
+func (r *Tools) StartsChildItself(call *program.Value) bool {
 	isStart := func(v *program.Value) bool { return r.starts.Has(v) && v.Symbol.Row(model.Guest) == nil }
 	return isStart(call) || slices.ContainsFunc(call.Callees(), func(fn *program.Func) bool { return slices.ContainsFunc(fn.Values, isStart) })
 }
@@ -150,8 +150,8 @@ var helpers = words.Of(`git nft iptables ip tables tc sysctl modprobe mount umou
 		ifconfig route pfctl conntrack ipset go open xdg ldd stty curl wget rsync logger notify zenity kdialog
 		osascript which vim nano less`)
 
-// mentionsProxy reports whether fn, or a function that it calls, spells a proxy variable.
-func mentionsProxy(fn *program.Func) bool {
+// MentionsProxy reports whether fn, or a function that it calls, spells a proxy variable.
+func MentionsProxy(fn *program.Func) bool {
 	spells := func(fn *program.Func) bool {
 		for _, v := range fn.Values {
 			if v.Op == ir.Const && isProxySetting(v.Text()) {

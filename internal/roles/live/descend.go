@@ -1,4 +1,4 @@
-package roles
+package live
 
 import (
 	"iter"
@@ -11,7 +11,7 @@ import (
 
 // Descend visits, in the order of the source, the instructions that an entry may run in the frames that enters admits.
 // What lies in another event loop is left to that loop's own entry.
-func (r *Roles) Descend(entry *Entry, enters func(*program.Frame) bool, visit func(valueflow.Ref)) {
+func (r *Liveness) Descend(entry *Entry, enters func(*program.Frame) bool, visit func(valueflow.Ref)) {
 	frames := r.framesBelow(entry, enters)
 	var descend func(*program.Func, *program.Frame)
 	descend = func(fn *program.Func, f *program.Frame) {
@@ -27,7 +27,7 @@ func (r *Roles) Descend(entry *Entry, enters func(*program.Frame) bool, visit fu
 }
 
 // framesBelow returns the frames that each call leads to. Where there are too many ways to a function, it keeps the shortest.
-func (r *Roles) framesBelow(entry *Entry, enters func(*program.Frame) bool) map[valueflow.Ref][]*program.Frame {
+func (r *Liveness) framesBelow(entry *Entry, enters func(*program.Frame) bool) map[valueflow.Ref][]*program.Frame {
 	type activation struct {
 		fn     *program.Func
 		recent int32
@@ -61,7 +61,7 @@ func (r *Roles) framesBelow(entry *Entry, enters func(*program.Frame) bool) map[
 }
 
 // instructionsOf yields those of fn, run in frame f, that belong to an entry.
-func (r *Roles) instructionsOf(entry *Entry, fn *program.Func, f *program.Frame) iter.Seq[valueflow.Ref] {
+func (r *Liveness) instructionsOf(entry *Entry, fn *program.Func, f *program.Frame) iter.Seq[valueflow.Ref] {
 	return func(yield func(valueflow.Ref) bool) {
 		for _, b := range fn.Blocks {
 			if len(b.Values) == 0 || !r.BelongsTo(entry, valueflow.Ref{Value: b.Last(), Frame: f}) {
@@ -77,11 +77,11 @@ func (r *Roles) instructionsOf(entry *Entry, fn *program.Func, f *program.Frame)
 }
 
 // BelongsTo reports whether an instruction that an entry leads to is the entry's own, and not that of another loop.
-func (r *Roles) BelongsTo(entry *Entry, ref valueflow.Ref) bool {
+func (r *Liveness) BelongsTo(entry *Entry, ref valueflow.Ref) bool {
 	return (ref.Frame != nil || entry.Covers(ref.Value)) && !r.inOtherLoop(entry, ref.Value)
 }
 
-func (r *Roles) inOtherLoop(entry *Entry, v *program.Value) bool {
+func (r *Liveness) inOtherLoop(entry *Entry, v *program.Value) bool {
 	return slices.ContainsFunc(r.entriesOf[v.Func()], func(other *Entry) bool {
 		isOuter := entry.Loop != nil && other.Loop != nil && other.Loop.Contains(entry.Loop.Header)
 		return other.Loop != nil && !isOuter && other.Covers(v)

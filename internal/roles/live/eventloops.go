@@ -1,4 +1,4 @@
-package roles
+package live
 
 import (
 	"slices"
@@ -8,10 +8,11 @@ import (
 	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/ir"
 	"github.com/policylint/policylint/internal/model"
+	"github.com/policylint/policylint/internal/roles/names"
 	"github.com/policylint/policylint/internal/roles/words"
 )
 
-func (r *Roles) isEventLoop(l *program.Loop, waits map[*program.Func]bool) bool {
+func (r *Liveness) isEventLoop(l *program.Loop, waits map[*program.Func]bool) bool {
 	if !l.Open {
 		return false
 	}
@@ -31,7 +32,7 @@ func (r *Roles) isEventLoop(l *program.Loop, waits map[*program.Func]bool) bool 
 }
 
 // waits reports whether an instruction may block until something outside happens.
-func (r *Roles) waits(v *program.Value, known map[*program.Func]bool) bool {
+func (r *Liveness) waits(v *program.Value, known map[*program.Func]bool) bool {
 	switch {
 	case v.IsReceive() || v.Op == ir.Select:
 		return true
@@ -42,7 +43,7 @@ func (r *Roles) waits(v *program.Value, known map[*program.Func]bool) bool {
 	case r.Row(v, nil, model.Next) != nil:
 		return !r.IsStatic(valueflow.Ref{Value: v.Operand(v.Symbol.Row(model.Next).Subject)})
 	case v.IsOpaque():
-		return waiting.Starts(CalledName(v))
+		return waiting.Starts(names.Called(v))
 	}
 	for _, callee := range v.Callees() {
 		if _, ok := known[callee]; !ok {
@@ -67,11 +68,11 @@ func waitsFirst(fn *program.Func) bool {
 }
 
 // IsStatic reports whether a reader gives out a file or bytes in memory, not messages that arrive over time.
-func (r *Roles) IsStatic(reader valueflow.Ref) bool {
+func (r *Liveness) IsStatic(reader valueflow.Ref) bool {
 	return !slices.ContainsFunc(r.NearOrigins(reader), r.mayBeStream)
 }
 
-func (r *Roles) mayBeStream(origin *valueflow.Step) bool {
+func (r *Liveness) mayBeStream(origin *valueflow.Step) bool {
 	switch site, t := origin.Site(), origin.Value.Type; {
 	case site.Op == ir.Param && origin.Path == nil:
 		// A reader that is not also written to is most often a file.

@@ -1,4 +1,4 @@
-package roles
+package policy
 
 import (
 	"slices"
@@ -7,6 +7,7 @@ import (
 	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/ir"
 	"github.com/policylint/policylint/internal/model"
+	"github.com/policylint/policylint/internal/roles/names"
 	"github.com/policylint/policylint/internal/roles/words"
 )
 
@@ -21,12 +22,12 @@ var locating = words.Of("host domain url ip dst dest")
 
 // isJudged reports whether a value is a destination or part of an intercepted call.
 // If proof is asked for, names do not count; if local is set, the callers of its function do not.
-func (r *Roles) isJudged(ref valueflow.Ref, proof, local bool) bool {
-	return remember(&r.judged, operand{valueflow.SiteOf(ref), ref.Value.Func(), proof, local}, func() bool { return r.showsDestination(ref, proof, local) })
+func (r *Enforcement) isJudged(ref valueflow.Ref, proof, local bool) bool {
+	return r.judged.Get(operand{valueflow.SiteOf(ref), ref.Value.Func(), proof, local}, func() bool { return r.showsDestination(ref, proof, local) })
 }
 
-func (r *Roles) showsDestination(ref valueflow.Ref, proof, local bool) bool {
-	signs := &destinationSigns{Roles: r}
+func (r *Enforcement) showsDestination(ref valueflow.Ref, proof, local bool) bool {
+	signs := &destinationSigns{Enforcement: r}
 	if r.Find(valueflow.Query{Derive: true, Ascend: !local, Radius: radius, Visit: r.carriesDestination}, ref, signs.note) != nil {
 		return true
 	}
@@ -36,7 +37,7 @@ func (r *Roles) showsDestination(ref valueflow.Ref, proof, local bool) bool {
 }
 
 // carriesDestination keeps the search away from answers, files and identities, none of which says where a request is going.
-func (r *Roles) carriesDestination(s *valueflow.Step) bool {
+func (r *Enforcement) carriesDestination(s *valueflow.Step) bool {
 	if s.Within && s.From.Value.Type.Kind != ir.Struct && s.From.Value.Op != ir.Alloc {
 		return false
 	}
@@ -49,7 +50,7 @@ func (r *Roles) carriesDestination(s *valueflow.Step) bool {
 
 // destinationSigns collects what the history of a value says of it.
 type destinationSigns struct {
-	*Roles
+	*Enforcement
 	reached []*program.Value
 	named   *valueflow.Step // the nearest step whose name or type is that of a destination
 	inbound bool            // it says who is calling
@@ -62,9 +63,9 @@ func (d *destinationSigns) note(s *valueflow.Step) bool {
 	}
 	d.reached = append(d.reached, s.Value)
 	source := d.SourceOf(s)
-	if s.From != nil && s.From.Passes(isDecoding) {
+	if s.From != nil && s.From.Passes((*valueflow.Step).IsDecoding) {
 		// What a message was called says nothing of the field that was taken from it.
-		return source == model.Syscall || d.ReadsToolMemory(s)
+		return source == model.Syscall || d.tools.ReadsToolMemory(s)
 	}
 	if s.Ascents <= nameAscents {
 		d.noteNames(s)
@@ -73,11 +74,11 @@ func (d *destinationSigns) note(s *valueflow.Step) bool {
 	if d.named == nil && s.Ascents <= nameAscents+1 && (source == model.Destination || hasJudgedType(s)) {
 		d.named = s
 	}
-	return source == model.Syscall || source == model.SyscallArgs || d.ReadsToolMemory(s)
+	return source == model.Syscall || source == model.SyscallArgs || d.tools.ReadsToolMemory(s)
 }
 
 func (d *destinationSigns) noteNames(s *valueflow.Step) {
-	names := Names(s)
+	names := names.Of(s)
 	if input := d.Row(s.Site(), s.Frame, model.Input); input != nil {
 		names = append(names, s.Site().Operand(input.Key).Text())
 	}
@@ -106,17 +107,15 @@ func hasJudgedType(s *valueflow.Step) bool {
 	return t.Source() == model.Destination || s.Path == nil && (t.Source() == model.Syscall || words.Syscall.Ends(t.Symbol.Name))
 }
 
-func isDecoding(s *valueflow.Step) bool { return s.IsOutput() && s.Write.Row.Effect == model.Decode }
-
 // isDialled reports whether the outermost function of ref connects to one of the values.
-func (r *Roles) isDialled(ref valueflow.Ref, values []*program.Value) bool {
+func (r *Enforcement) isDialled(ref valueflow.Ref, values []*program.Value) bool {
 	fn := valueflow.Outermost(ref).Func()
-	dialled := remember(&r.dialled, fn, func() map[*program.Value]bool { return r.findDialled(fn) })
+	dialled := r.dialled.Get(fn, func() map[*program.Value]bool { return r.findDialled(fn) })
 	return slices.ContainsFunc(values, func(v *program.Value) bool { return dialled[v] })
 }
 
 // findDialled returns the strings and addresses that go into the connections which fn makes.
-func (r *Roles) findDialled(fn *program.Func) map[*program.Value]bool {
+func (r *Enforcement) findDialled(fn *program.Func) map[*program.Value]bool {
 	var args []valueflow.Ref
 	for _, call := range fn.Values {
 		if call.IsCall() && r.Passes(call) {

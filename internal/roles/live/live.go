@@ -1,4 +1,4 @@
-package roles
+package live
 
 import (
 	"go/token"
@@ -37,16 +37,16 @@ func (e *Entry) Covers(v *program.Value) bool {
 }
 
 // IsLive reports whether an instruction can run while a tool does.
-func (r *Roles) IsLive(v *program.Value) bool {
+func (r *Liveness) IsLive(v *program.Value) bool {
 	return r.live[v.Func()] || slices.ContainsFunc(r.entriesOf[v.Func()], func(e *Entry) bool { return e.Covers(v) })
 }
 
 // IsEntry reports whether the whole of fn is a live entry point.
-func (r *Roles) IsEntry(fn *program.Func) bool {
+func (r *Liveness) IsEntry(fn *program.Func) bool {
 	return slices.ContainsFunc(r.entriesOf[fn], func(e *Entry) bool { return e.Loop == nil && !e.API })
 }
 
-func (r *Roles) findEntries() {
+func (r *Liveness) findEntries() {
 	r.entriesOf, r.live = map[*program.Func][]*Entry{}, map[*program.Func]bool{}
 	r.callbacks = map[*program.Value]*program.Symbol{}
 	served := r.servedTypes()
@@ -57,7 +57,7 @@ func (r *Roles) findEntries() {
 			r.addEntry(&Entry{Func: fn, Evidence: why})
 		} else if r.isStoredCallback(fn, startup) {
 			r.addEntry(&Entry{Func: fn, Stored: true, Evidence: "it is stored as a callback"})
-		} else if isAPI(fn) && r.isNamedForWidening(fn) {
+		} else if isAPI(fn) && r.IsNamedForWidening(fn) {
 			r.addEntry(&Entry{Func: fn, API: true, Evidence: "it is exported and named for widening access"})
 		} else if isAPI(fn) && fn.IsExported() && !words.Creating.Starts(fn.Name()) {
 			r.Entries = append(r.Entries, &Entry{Func: fn, API: true, Unnamed: true, Evidence: "it is exported"})
@@ -70,7 +70,7 @@ func (r *Roles) findEntries() {
 	}
 }
 
-func (r *Roles) addEntry(e *Entry) {
+func (r *Liveness) addEntry(e *Entry) {
 	r.Entries = append(r.Entries, e)
 	r.entriesOf[e.Func] = append(r.entriesOf[e.Func], e)
 	if e.Loop == nil {
@@ -99,7 +99,7 @@ func mark(set map[*program.Func]bool, fns ...*program.Func) {
 	}
 }
 
-func (r *Roles) servedTypes() map[*program.Type]bool {
+func (r *Liveness) servedTypes() map[*program.Type]bool {
 	served := map[*program.Type]bool{}
 	for _, call := range r.Calls(model.Serve) {
 		r.Slice(valueflow.Query{Ascend: true, Visit: func(s *valueflow.Step) bool {
@@ -110,7 +110,7 @@ func (r *Roles) servedTypes() map[*program.Type]bool {
 	return served
 }
 
-func (r *Roles) entryEvidence(fn *program.Func, served map[*program.Type]bool) string {
+func (r *Liveness) entryEvidence(fn *program.Func, served map[*program.Type]bool) string {
 	if fn.Pos().Line == 0 {
 		return ""
 	}
@@ -150,8 +150,18 @@ func isAPI(fn *program.Func) bool {
 		!slices.ContainsFunc(fn.Callers, func(call *program.Value) bool { return call.Func().Pkg == fn.Pkg && call.HasPos() })
 }
 
-func (r *Roles) isNamedForWidening(fn *program.Func) bool {
-	return words.Widening.In(fn.Name()) && !building.Starts(fn.Name()) || r.declared.gives("install", fn.Symbol)
+func (r *Liveness) IsNamedForWidening(fn *program.Func) bool {
+	return words.Widening.In(fn.Name()) && !building.Starts(fn.Name()) || r.declared.Gives("install", fn.Symbol)
 }
 
 var building = words.Of("with new")
+
+// Pos returns where the entry starts.
+func (e *Entry) Pos() ir.Position {
+	if e.Loop != nil {
+		if i := slices.IndexFunc(e.Loop.Header.Values, (*program.Value).HasPos); i >= 0 {
+			return e.Loop.Header.Values[i].Pos()
+		}
+	}
+	return e.Func.Pos()
+}

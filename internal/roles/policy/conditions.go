@@ -1,4 +1,4 @@
-package roles
+package policy
 
 import (
 	"slices"
@@ -12,9 +12,9 @@ import (
 // A Lever is a value that has a say in a verdict: a result, or the condition of a branch.
 type Lever struct {
 	Value     *program.Value
-	Sense     Sense // of its being true
-	Bypasses  bool  // one way lets the request through without the check that the other makes
-	Overrules bool  // it can spare a request that a check has turned down
+	Polarity  Polarity // of its being true
+	Bypasses  bool     // one way lets the request through without the check that the other makes
+	Overrules bool     // it can spare a request that a check has turned down
 	Decision  *Decision
 }
 
@@ -22,7 +22,7 @@ type Lever struct {
 const relayDepth = 3
 
 // Levers returns the values that have a say in verdicts, in the decisions and in the functions that act on them.
-func (r *Roles) Levers() []Lever {
+func (r *Enforcement) Levers() []Lever {
 	if r.levers != nil {
 		return r.levers
 	}
@@ -55,7 +55,7 @@ func (r *Roles) Levers() []Lever {
 }
 
 // returnsVerdictOf reports whether the function of a call hands its result on, and does not act on it.
-func (r *Roles) returnsVerdictOf(call *program.Value) bool {
+func (r *Enforcement) returnsVerdictOf(call *program.Value) bool {
 	fn := call.Func()
 	result, _ := r.VerdictResult(fn)
 	if result < 0 || slices.ContainsFunc(fn.Values, r.Passes) || call.Type.Kind == ir.Invalid {
@@ -72,7 +72,7 @@ func (r *Roles) returnsVerdictOf(call *program.Value) bool {
 
 // A course holds the blocks of a function in which a request is checked, let through and turned down.
 type course struct {
-	*Roles
+	*Enforcement
 	fn             *program.Func
 	decision       *Decision
 	returnsVerdict bool
@@ -80,7 +80,7 @@ type course struct {
 	checks, passes, refusals []*program.Block
 }
 
-func (r *Roles) leversIn(fn *program.Func, d *Decision, judges map[*program.Func]bool) []Lever {
+func (r *Enforcement) leversIn(fn *program.Func, d *Decision, judges map[*program.Func]bool) []Lever {
 	c := r.courseOf(fn, d, judges)
 	levers := c.noteResults()
 	for _, b := range fn.Blocks {
@@ -96,8 +96,8 @@ func (r *Roles) leversIn(fn *program.Func, d *Decision, judges map[*program.Func
 	return levers
 }
 
-func (r *Roles) courseOf(fn *program.Func, d *Decision, judges map[*program.Func]bool) *course {
-	c := &course{Roles: r, fn: fn, decision: d}
+func (r *Enforcement) courseOf(fn *program.Func, d *Decision, judges map[*program.Func]bool) *course {
+	c := &course{Enforcement: r, fn: fn, decision: d}
 	if own := r.DecisionOf(fn); own != nil {
 		c.decision, c.returnsVerdict = own, !slices.ContainsFunc(fn.Values, r.Passes)
 		for _, check := range own.Checks {
@@ -134,8 +134,8 @@ func (c *course) noteResults() (levers []Lever) {
 	}
 	for _, ret := range c.fn.Returns {
 		value := ret.Args[result]
-		levers = append(levers, Lever{Value: value, Sense: sense, Decision: c.decision})
-		switch meaning := c.SenseOf(value, sense); {
+		levers = append(levers, Lever{Value: value, Polarity: sense, Decision: c.decision})
+		switch meaning := c.PolarityOf(value, sense); {
 		case meaning == Denies || slices.Contains(c.refusals, ret.Block):
 			c.refusals = append(c.refusals, ret.Block)
 		case meaning == Allows || !value.Type.IsError():
@@ -150,8 +150,8 @@ func (c *course) leverAt(edge program.Edge) (lever Lever, ok bool) {
 	b := edge.From
 	lever = Lever{Value: b.Condition(), Decision: c.decision, Bypasses: c.bypasses(edge)}
 	if spares := c.spares(edge); spares || lever.Bypasses {
-		if lever.Sense = Allows; !edge.True {
-			lever.Sense = Denies
+		if lever.Polarity = Allows; !edge.True {
+			lever.Polarity = Denies
 		}
 		lever.Overrules = spares && c.followsRefusal(c.fn, b)
 		return lever, true
@@ -187,13 +187,13 @@ func (c *course) picks(edge program.Edge) bool {
 }
 
 // followsRefusal reports whether a block runs only when one of fn's own checks has said no.
-func (r *Roles) followsRefusal(fn *program.Func, b *program.Block) bool {
+func (r *Enforcement) followsRefusal(fn *program.Func, b *program.Block) bool {
 	d := r.DecisionOf(fn)
 	return d != nil && slices.ContainsFunc(d.Checks, func(c *Check) bool { return c.Guard.From != nil && c.Guard.Guards(b) })
 }
 
 // isGuard reports whether a block branches on one of fn's own checks.
-func (r *Roles) isGuard(fn *program.Func, b *program.Block) bool {
+func (r *Enforcement) isGuard(fn *program.Func, b *program.Block) bool {
 	d := r.DecisionOf(fn)
 	return d != nil && slices.ContainsFunc(d.Checks, func(c *Check) bool { return c.Guard.From == b })
 }
@@ -214,7 +214,7 @@ func readsKeptVerdict(cond *program.Value, d *Decision) bool {
 
 // Matters reports whether the two ways of the branch at a Decides step can give different results.
 // A branch that only picks among error messages does not.
-func (r *Roles) Matters(s *valueflow.Step) bool {
+func (r *Enforcement) Matters(s *valueflow.Step) bool {
 	choice := s.From.Value
 	call, result := choice.Source()
 	if !call.IsCall() || s.Frame == nil || s.Frame.Call != call || call.IsOpaque() {

@@ -1,4 +1,4 @@
-package roles
+package policy
 
 import (
 	"slices"
@@ -35,11 +35,11 @@ type operand struct {
 	proof, local bool
 }
 
-func (r *Roles) holding(ref valueflow.Ref, fn *program.Func) holding {
-	return remember(&r.holdings, operand{site: valueflow.SiteOf(ref), fn: fn}, func() holding { return r.findHolding(ref, fn) })
+func (r *Enforcement) holding(ref valueflow.Ref, fn *program.Func) holding {
+	return r.holdings.Get(operand{site: valueflow.SiteOf(ref), fn: fn}, func() holding { return r.findHolding(ref, fn) })
 }
 
-func (r *Roles) findHolding(ref valueflow.Ref, fn *program.Func) holding {
+func (r *Enforcement) findHolding(ref valueflow.Ref, fn *program.Func) holding {
 	h, steps := holding{constant: true}, 0
 	r.Slice(valueflow.Query{
 		Derive: true,
@@ -92,7 +92,7 @@ func (r *Roles) findHolding(ref valueflow.Ref, fn *program.Func) holding {
 }
 
 // holdsMany reports whether a step is a collection or a file, other than the bytes of one text or address.
-func (r *Roles) holdsMany(s *valueflow.Step) bool {
+func (r *Enforcement) holdsMany(s *valueflow.Step) bool {
 	v, t := s.Value, s.Value.Type.Deref()
 	if !t.IsCollection() {
 		return v.Op == ir.Field && t.In(model.File)
@@ -112,13 +112,13 @@ func holdsFlags(test Test) bool {
 }
 
 func (h holding) isNamed() bool {
-	return h.inRules || slices.ContainsFunc(h.names, func(name string) bool { return namesSense(name) || words.Rules.In(name) })
+	return h.inRules || slices.ContainsFunc(h.names, func(name string) bool { return NamesPolarity(name) || words.Rules.In(name) })
 }
 
 // isNamedOtherwise reports whether what is held is named as a pool, a counter or the like. A plain verdict outweighs most such names.
 func (h holding) isNamedOtherwise(g grade, test Test) bool {
 	switch {
-	case len(h.names) == 0 || namesSense(h.names[0]):
+	case len(h.names) == 0 || NamesPolarity(h.names[0]):
 		return false
 	case g == plain:
 		return words.NotRules.Ends(h.names[0]) && !holdsFlags(test)
@@ -151,7 +151,7 @@ func (h holding) isRules(v verdict, test Test, rules *program.Value) bool {
 		return true
 	}
 	// A single value is a rule only if its name says so.
-	return len(h.names) > 0 && (namesSense(h.names[0]) || v.grade == plain && h.owned && named)
+	return len(h.names) > 0 && (NamesPolarity(h.names[0]) || v.grade == plain && h.owned && named)
 }
 
 // radius bounds, in steps, the searches for signs of what an operand is. Any sign lies close by.

@@ -1,4 +1,4 @@
-package roles
+package policy
 
 import (
 	"slices"
@@ -10,17 +10,17 @@ import (
 	"github.com/policylint/policylint/internal/roles/words"
 )
 
-// A Sense says what it means for something to be true, or to be in a set.
-type Sense int8
+// A Polarity says what it means for something to be true, or to be in a set.
+type Polarity int8
 
 const (
-	Denies  Sense = -1
-	Unknown Sense = 0
-	Allows  Sense = 1
+	Denies  Polarity = -1
+	Unknown Polarity = 0
+	Allows  Polarity = 1
 )
 
-// senseOfName returns what a name such as "blockedHosts" or "IsAllowed" says.
-func senseOfName(name string) Sense {
+// PolarityOfName returns what a name such as "blockedHosts" or "IsAllowed" says.
+func PolarityOfName(name string) Polarity {
 	switch allows, denies := words.Allowing.In(name), words.Denying.In(name); {
 	case allows && !denies && words.Refuses(name):
 		return Denies
@@ -32,11 +32,11 @@ func senseOfName(name string) Sense {
 	return Unknown
 }
 
-// namesSense reports whether a name speaks of allowing or of denying.
-func namesSense(name string) bool { return senseOfName(name) != Unknown }
+// NamesPolarity reports whether a name speaks of allowing or of denying.
+func NamesPolarity(name string) bool { return PolarityOfName(name) != Unknown }
 
-// SenseOf returns what a constant or a new error means as a verdict whose truth means sense.
-func (r *Roles) SenseOf(v *program.Value, sense Sense) Sense {
+// PolarityOf returns what a constant or a new error means as a verdict whose truth means sense.
+func (r *Enforcement) PolarityOf(v *program.Value, sense Polarity) Polarity {
 	switch {
 	case r.MeansRefusal(v):
 		return Denies
@@ -51,25 +51,25 @@ func (r *Roles) SenseOf(v *program.Value, sense Sense) Sense {
 }
 
 // senseOfEdge returns what it means for the condition of a branch to hold, if the edge leads straight to ret.
-func (r *Roles) senseOfEdge(edge program.Edge, ret *program.Value, result int, sense Sense) Sense {
+func (r *Enforcement) senseOfEdge(edge program.Edge, ret *program.Value, result int, sense Polarity) Polarity {
 	if !slices.Contains(ret.Block.Controls(), edge) {
 		return Unknown
 	}
-	s := r.SenseOf(ret.Args[result], sense)
+	s := r.PolarityOf(ret.Args[result], sense)
 	if !edge.True {
 		s = -s
 	}
 	return s
 }
 
-// SenseAt returns what it means for the value at a step to be true, given what that means at the start of the walk.
-func (r *Roles) SenseAt(s *valueflow.Step, sense Sense) Sense {
+// PolarityAt returns what it means for the value at a step to be true, given what that means at the start of the walk.
+func (r *Enforcement) PolarityAt(s *valueflow.Step, sense Polarity) Polarity {
 	for _, step := range slices.Backward(s.Chain()) {
 		if step.Via == valueflow.Decides {
 			if step.Chosen == nil {
 				return Unknown
 			}
-			if sense = r.SenseOf(step.Chosen, sense); !step.Edge.True {
+			if sense = r.PolarityOf(step.Chosen, sense); !step.Edge.True {
 				sense = -sense
 			}
 		}

@@ -1,4 +1,4 @@
-package roles
+package policy
 
 import (
 	"slices"
@@ -10,7 +10,7 @@ import (
 )
 
 // findSwitches finds the flags and modes, kept beside the rules, that have a say in a verdict.
-func (r *Roles) findSwitches(owners map[*program.Type]bool) {
+func (r *Enforcement) findSwitches(owners map[*program.Type]bool) {
 	for _, lever := range r.Levers() {
 		r.Slice(valueflow.Query{Derive: true, Control: true, Visit: func(s *valueflow.Step) bool {
 			v := s.Value
@@ -23,7 +23,7 @@ func (r *Roles) findSwitches(owners map[*program.Type]bool) {
 			if !r.isSwitch(s, lever, owners[v.Symbol.Owner]) {
 				return v.Op == ir.Field
 			}
-			sense := r.SenseAt(s, lever.Sense)
+			sense := r.PolarityAt(s, lever.Polarity)
 			if v.Type.Deref().Kind != ir.Bool && v.Type.Name() != "Bool" {
 				sense = Unknown
 			}
@@ -38,9 +38,9 @@ func (r *Roles) findSwitches(owners map[*program.Type]bool) {
 }
 
 // isSwitch reports whether the flag that a step reads is a setting. It is if it lies beside the rules, or is named as one.
-func (r *Roles) isSwitch(s *valueflow.Step, lever Lever, besideRules bool) bool {
+func (r *Enforcement) isSwitch(s *valueflow.Step, lever Lever, besideRules bool) bool {
 	v, name := s.Value, s.Value.Symbol.Base()
-	if cell := r.Policy.Cell(v.Symbol); cell != nil && !cell.Switch || r.declared.withdraws("policy", v.Symbol) {
+	if cell := r.Policy.Cell(v.Symbol); cell != nil && !cell.Switch || r.declared.Withdraws("policy", v.Symbol) {
 		return false
 	}
 	if !isTestedAsFlag(s) || lifecycle.In(name) || outcome.Ends(v.Symbol.Qualifier()) {
@@ -49,7 +49,7 @@ func (r *Roles) isSwitch(s *valueflow.Step, lever Lever, besideRules bool) bool 
 	if besideRules {
 		return true
 	}
-	named := words.Relaxing.In(name) || words.Enforcing.In(name) || namesSense(name)
+	named := words.Relaxing.In(name) || words.Enforcing.In(name) || NamesPolarity(name)
 	return named && v.Symbol.Pkg != nil && (lever.Bypasses || v.Func() == lever.Decision.Func) && !r.PlaceOf(v).IsLocal()
 }
 
@@ -72,7 +72,7 @@ func isTestedAsFlag(s *valueflow.Step) bool {
 }
 
 // carriesFlag keeps the search for switches to values that are themselves flags or verdicts.
-func (r *Roles) carriesFlag(s *valueflow.Step) bool {
+func (r *Enforcement) carriesFlag(s *valueflow.Step) bool {
 	call, _ := s.Value.Source()
 	if s.Via == valueflow.Decides && !r.Matters(s) || s.Value.Type.IsError() && call.IsCall() {
 		return false

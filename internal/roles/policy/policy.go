@@ -1,12 +1,15 @@
-package roles
+package policy
 
 import (
 	"slices"
 
+	"github.com/policylint/policylint/internal/analysis/memo"
+	"github.com/policylint/policylint/internal/analysis/pointsto"
 	"github.com/policylint/policylint/internal/analysis/program"
 	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/ir"
 	"github.com/policylint/policylint/internal/model"
+	"github.com/policylint/policylint/internal/roles/evidence"
 	"github.com/policylint/policylint/internal/roles/words"
 )
 
@@ -17,9 +20,10 @@ type Policy struct {
 
 	byField    map[*program.Symbol]*Cell
 	containers map[*program.Type]bool // the types of the maps, slices and pointers that are read
+	at         map[*pointsto.Location]Memory
 	memory     *valueflow.Index[Read]
 	readOf     map[valueflow.Ref]Read
-	aliases    map[valueflow.Ref]Read
+	aliases    memo.Map[valueflow.Ref, Read]
 }
 
 // A Cell is a field or variable that holds policy. For a local variable, Symbol is nil.
@@ -27,12 +31,24 @@ type Cell struct {
 	Symbol    *program.Symbol
 	Read      Read // the first
 	Decisions []*Decision
-	Sense     Sense // of an entry in it, or of its being set
-	Holder    bool  // it holds the object that holds the rules
-	Switch    bool  // it is a flag or a mode
-	Cache     bool  // it only remembers verdicts
+	Polarity  Polarity // of an entry in it, or of its being set
+	Holder    bool     // it holds the object that holds the rules
+	Switch    bool     // it is a flag or a mode
+	Cache     bool     // it only remembers verdicts
 
-	mixed bool // decisions disagree on its sense
+	Mixed bool // decisions disagree on its sense
+}
+
+// Level says how well the best of the decisions that read the cell is shown. Declared policy is certain.
+func (c *Cell) Level() evidence.Level {
+	level := evidence.Rejected
+	for _, d := range c.Decisions {
+		level = max(level, d.Level())
+	}
+	if len(c.Decisions) == 0 {
+		return evidence.Certain
+	}
+	return level
 }
 
 // String names the cell in the user's identifiers.
@@ -50,6 +66,14 @@ type Read struct {
 	Check    *Check // nil for a switch
 }
 
+// Level says how well the decision that makes the read is shown. Declared policy is certain.
+func (r Read) Level() evidence.Level {
+	if r.Decision == nil {
+		return evidence.Certain
+	}
+	return r.Decision.Level()
+}
+
 // IsAddress reports whether a read only computes where a field or an element lies.
 func (r Read) IsAddress() bool { return r.Value.Mode&ir.Address != 0 }
 
@@ -59,7 +83,7 @@ func (p *Policy) Cell(s *program.Symbol) *Cell { return p.byField[s] }
 // IsContainer reports whether decisions read a map, slice or pointer of type t.
 func (p *Policy) IsContainer(t *program.Type) bool { return p.containers[t] }
 
-func (r *Roles) findPolicy() {
+func (r *Enforcement) findPolicy() {
 	r.Policy = &Policy{byField: map[*program.Symbol]*Cell{}, containers: map[*program.Type]bool{}, readOf: map[valueflow.Ref]Read{}}
 	for _, d := range r.Decisions {
 		for _, check := range d.Checks {
@@ -80,7 +104,7 @@ func (r *Roles) findPolicy() {
 }
 
 // findOtherRules finds the tables, kept beside the rules, that a verdict holds something other than the destination against.
-func (r *Roles) findOtherRules(owners map[*program.Type]bool) {
+func (r *Enforcement) findOtherRules(owners map[*program.Type]bool) {
 	for _, d := range r.Decisions {
 		seen := map[valueflow.Ref]bool{}
 		for _, v := range d.verdicts {
@@ -104,7 +128,7 @@ func (r *Roles) findOtherRules(owners map[*program.Type]bool) {
 }
 
 // traceRules follows a check's rules back through the fields and containers that hold them.
-func (r *Roles) traceRules(check *Check) {
+func (r *Enforcement) traceRules(check *Check) {
 	inField := false
 	r.Slice(valueflow.Query{Derive: true, Ascend: true, Visit: func(s *valueflow.Step) bool {
 		v := s.Value
@@ -117,23 +141,23 @@ func (r *Roles) traceRules(check *Check) {
 		read := Read{s, check.Decision, check}
 		if symbol := v.Symbol; v.IsOwnField() || v.Op == ir.Global && symbol.Pkg != nil {
 			holder := s.Path.HasOwnField() && program.IsField(s.Path.Head)
-			withdrawn := r.declared.withdraws("policy", symbol)
+			withdrawn := r.declared.Withdraws("policy", symbol)
 			if inField = inField || withdrawn; withdrawn || len(s.Path.Fields()) > 0 && ownsResources(v.Type) {
 				return false
 			}
 			inField = true
-			r.addCell(symbol, read, check.Sense).Holder = holder
+			r.addCell(symbol, read, check.Polarity).Holder = holder
 		}
 		r.addRead(read)
 		return true
 	}}, append([]valueflow.Ref{check.Rules}, ruleObjects(check.Match.Frame)...)...)
 	if !inField && r.Policy.readOf[check.Rules].Step != nil {
-		r.addCell(nil, r.Policy.readOf[check.Rules], check.Sense)
+		r.addCell(nil, r.Policy.readOf[check.Rules], check.Polarity)
 	}
 }
 
 // leavesRules reports whether a step goes from what a decision reads to what that was once built from.
-func (r *Roles) leavesRules(s *valueflow.Step, decision *program.Func) bool {
+func (r *Enforcement) leavesRules(s *valueflow.Step, decision *program.Func) bool {
 	if s.From == nil || s.Via != valueflow.Computed && s.Write == nil {
 		return false
 	}
@@ -142,10 +166,10 @@ func (r *Roles) leavesRules(s *valueflow.Step, decision *program.Func) bool {
 		return false
 	}
 	if s.Via == valueflow.Computed || s.Changed && s.Write != nil {
-		return !r.live[fn] || !r.deciding[fn] || s.Passes(func(s *valueflow.Step) bool { return s.Write != nil })
+		return !r.live.IsLiveFunc(fn) || !r.deciding[fn] || s.Passes(func(s *valueflow.Step) bool { return s.Write != nil })
 	}
 	built := s.Write.Path.LastField() != nil || s.Write.Path.Has(program.Elem)
-	return built && s.Path.LastField() == nil && !r.live[fn]
+	return built && s.Path.LastField() == nil && !r.live.IsLiveFunc(fn)
 }
 
 // plainPolicyFields is the most fields that a session or the like may have and still be just its rules.
@@ -161,7 +185,7 @@ func ownsResources(t *program.Type) bool {
 		running.Ends(t.Name()) && len(t.Fields) > plainPolicyFields
 }
 
-func (r *Roles) addRead(read Read) {
+func (r *Enforcement) addRead(read Read) {
 	p := r.Policy
 	if _, known := p.readOf[read.Ref]; !known {
 		p.readOf[read.Ref] = read
@@ -172,7 +196,7 @@ func (r *Roles) addRead(read Read) {
 	}
 }
 
-func (r *Roles) addCell(symbol *program.Symbol, read Read, sense Sense) *Cell {
+func (r *Enforcement) addCell(symbol *program.Symbol, read Read, sense Polarity) *Cell {
 	p := r.Policy
 	cell := p.byField[symbol]
 	if cell == nil {
@@ -185,17 +209,17 @@ func (r *Roles) addCell(symbol *program.Symbol, read Read, sense Sense) *Cell {
 	if symbol != nil {
 		name = symbol.Base()
 	}
-	cell.Cache = caching.In(name) && !namesSense(name) || symbol != nil && caching.In(symbol.Qualifier())
-	if cell.Sense != Unknown && sense != Unknown && cell.Sense != sense {
-		cell.mixed = true
+	cell.Cache = caching.In(name) && !NamesPolarity(name) || symbol != nil && caching.In(symbol.Qualifier())
+	if cell.Polarity != Unknown && sense != Unknown && cell.Polarity != sense {
+		cell.Mixed = true
 	}
-	switch named := senseOfName(name); {
+	switch named := PolarityOfName(name); {
 	case named != Unknown:
-		cell.Sense = named
-	case cell.mixed:
-		cell.Sense = Unknown
+		cell.Polarity = named
+	case cell.Mixed:
+		cell.Polarity = Unknown
 	case sense != Unknown:
-		cell.Sense = sense
+		cell.Polarity = sense
 	}
 	if read.Decision != nil && !slices.Contains(cell.Decisions, read.Decision) {
 		cell.Decisions = append(cell.Decisions, read.Decision)

@@ -1,4 +1,4 @@
-package roles
+package policy
 
 import (
 	"github.com/policylint/policylint/internal/analysis/valueflow"
@@ -6,7 +6,7 @@ import (
 )
 
 // enforcedMemory indexes where the maps, slices and objects that decisions read are allocated.
-func (r *Roles) enforcedMemory() *valueflow.Index[Read] {
+func (r *Enforcement) enforcedMemory() *valueflow.Index[Read] {
 	p := r.Policy
 	if p.memory != nil {
 		return p.memory
@@ -31,7 +31,7 @@ func (r *Roles) enforcedMemory() *valueflow.Index[Read] {
 }
 
 // Enforced reports whether decisions read memory with one of the origins. It returns that origin, and the read.
-func (r *Roles) Enforced(origins []*valueflow.Step) (*valueflow.Step, Read) {
+func (r *Enforcement) Enforced(origins []*valueflow.Step) (*valueflow.Step, Read) {
 	memory := r.enforcedMemory()
 	for _, origin := range origins {
 		for _, read := range memory.Like(origin) {
@@ -41,8 +41,8 @@ func (r *Roles) Enforced(origins []*valueflow.Step) (*valueflow.Step, Read) {
 	return nil, Read{}
 }
 
-func (r *Roles) enforcedAs(memory valueflow.Ref) Read {
-	return remember(&r.Policy.aliases, memory, func() Read {
+func (r *Enforcement) EnforcedAs(memory valueflow.Ref) Read {
+	return r.Policy.aliases.Get(memory, func() Read {
 		_, read := r.Enforced(r.NearOrigins(memory))
 		return read
 	})

@@ -1,4 +1,4 @@
-package roles
+package policy
 
 import (
 	"slices"
@@ -9,9 +9,11 @@ import (
 )
 
 // VerdictResult returns which result of fn is a verdict, or -1, and what it means for that to be true or not nil.
-func (r *Roles) VerdictResult(fn *program.Func) (int, Sense) { return r.verdictResult(fn, true) }
+func (r *Enforcement) VerdictResult(fn *program.Func) (int, Polarity) {
+	return r.verdictResult(fn, true)
+}
 
-func (r *Roles) verdictResult(fn *program.Func, known bool) (int, Sense) {
+func (r *Enforcement) verdictResult(fn *program.Func, known bool) (int, Polarity) {
 	result := slices.IndexFunc(fn.Results, func(t *program.Type) bool { return t.Kind == ir.Bool })
 	if result < 0 && len(fn.Results) > 0 && canBeVerdict(fn.Results[0]) {
 		result = 0
@@ -20,7 +22,7 @@ func (r *Roles) verdictResult(fn *program.Func, known bool) (int, Sense) {
 		return -1, Unknown
 	}
 	name, t := fn.Name(), fn.Results[result]
-	sense := senseOfName(name)
+	sense := PolarityOfName(name)
 	if t.IsStatus() {
 		sense = Denies
 		// A function that returns only an error and changes its receiver is a command, whatever its name.
@@ -59,14 +61,14 @@ func namesVerdict(fn *program.Func, t *program.Type) bool {
 		return false
 	case editing.Starts(name), editing.Ends(name) && !isBool:
 		return false
-	case namesSense(name):
+	case NamesPolarity(name):
 		return isBool && namesAnswer(name) || asking.Starts(name) || words.Allowing.Starts(name) || words.Judging.Starts(name)
 	case matching.Starts(name):
 		return false
 	case isBool && words.Confines(name) && len(fn.Params) > 0:
 		return true
 	}
-	return words.Judging.Starts(name) && (words.Rules.In(owner, fn.Pkg.Name, name) || words.Destination.In(name) || namesSense(owner))
+	return words.Judging.Starts(name) && (words.Rules.In(owner, fn.Pkg.Name, name) || words.Destination.In(name) || NamesPolarity(owner))
 }
 
 // namesAnswer reports whether a name reads as an answer, as "hostAllowed" and "blocked" do.

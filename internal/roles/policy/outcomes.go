@@ -1,30 +1,33 @@
-package roles
+package policy
 
 import (
 	"slices"
 
+	"github.com/policylint/policylint/internal/analysis/memo"
 	"github.com/policylint/policylint/internal/analysis/program"
 	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/ir"
 	"github.com/policylint/policylint/internal/model"
+	"github.com/policylint/policylint/internal/roles/names"
+	"github.com/policylint/policylint/internal/roles/tool"
 	"github.com/policylint/policylint/internal/roles/words"
 )
 
 // outcomes indexes the instructions that visibly turn a request down or let it through.
 type outcomes struct {
-	replies  map[*program.Value]ReplyKind
+	replies  map[*program.Value]tool.ReplyKind
 	passing  map[*program.Func]bool // functions that let a request through, themselves or by a near callee
-	refusing map[string]bool        // what was made of each text
+	refusing memo.Map[string, bool] // what was made of each text
 }
 
 // passDepth is how many helpers may lie between a branch and the dial that it guards.
 const passDepth = 3
 
-func (r *Roles) indexOutcomes() {
-	o := outcomes{replies: map[*program.Value]ReplyKind{}, passing: map[*program.Func]bool{}}
+func (r *Enforcement) indexOutcomes() {
+	o := outcomes{replies: map[*program.Value]tool.ReplyKind{}, passing: map[*program.Func]bool{}}
 	sites := r.Calls(model.Egress)
-	for _, reply := range r.Replies {
-		if o.replies[reply.At] = reply.Kind; reply.Kind == Continues || reply.Kind == Injects {
+	for _, reply := range r.tools.Replies {
+		if o.replies[reply.At] = reply.Kind; reply.Kind == tool.Continues || reply.Kind == tool.Injects {
 			sites = append(sites, reply.At)
 		}
 	}
@@ -42,30 +45,32 @@ func (r *Roles) indexOutcomes() {
 }
 
 // ReplyAt returns how an instruction settles an intercepted call, or 0.
-func (r *Roles) ReplyAt(v *program.Value) ReplyKind { return r.outcomes.replies[v] }
+func (r *Enforcement) ReplyAt(v *program.Value) tool.ReplyKind { return r.outcomes.replies[v] }
 
 // Passes reports whether an instruction lets a request through.
-func (r *Roles) Passes(v *program.Value) bool {
+func (r *Enforcement) Passes(v *program.Value) bool {
 	switch kind := r.ReplyAt(v); {
 	case kind != 0:
-		return kind == Continues || kind == Injects
+		return kind == tool.Continues || kind == tool.Injects
 	case !v.IsCall():
 		return false
 	case r.Row(v, nil, model.Egress) != nil:
 		return true
 	case v.IsOpaque():
-		return dialling.Starts(CalledName(v)) || v.Op == ir.Invoke && v.Symbol.Is("net/http", "Handler.ServeHTTP")
+		return dialling.Starts(names.Called(v)) || v.Op == ir.Invoke && v.Symbol.Is("net/http", "Handler.ServeHTTP")
 	}
-	return !words.Refuses(CalledName(v)) && slices.ContainsFunc(v.Callees(), func(fn *program.Func) bool { return r.outcomes.passing[fn] })
+	return !words.Refuses(names.Called(v)) && slices.ContainsFunc(v.Callees(), func(fn *program.Func) bool { return r.outcomes.passing[fn] })
 }
 
 // passesItself reports whether an instruction is the very call or reply that lets a request through.
-func (r *Roles) passesItself(v *program.Value) bool { return len(v.Callees()) == 0 && r.Passes(v) }
+func (r *Enforcement) passesItself(v *program.Value) bool {
+	return len(v.Callees()) == 0 && r.Passes(v)
+}
 
 var dialling = words.Of("dial forward connect")
 
 // Refusal returns the instruction by which a block visibly turns a request down, or nil.
-func (r *Roles) Refusal(b *program.Block) *program.Value {
+func (r *Enforcement) Refusal(b *program.Block) *program.Value {
 	for _, v := range b.Values {
 		if v.Op != ir.Phi && (v.Op != ir.Binary || v.Text() == "+") && r.refuses(v) && !r.onlyLogs(b) {
 			return v
@@ -83,7 +88,7 @@ func (r *Roles) Refusal(b *program.Block) *program.Value {
 }
 
 // onlyLogs reports whether a block writes a log line and then rejoins the way that skips it.
-func (r *Roles) onlyLogs(b *program.Block) bool {
+func (r *Enforcement) onlyLogs(b *program.Block) bool {
 	if len(b.Succs) != 1 || !slices.ContainsFunc(b.Preds, func(p *program.Block) bool { return slices.Contains(p.Succs, b.Succs[0]) }) {
 		return false
 	}
@@ -95,9 +100,9 @@ func (r *Roles) onlyLogs(b *program.Block) bool {
 	})
 }
 
-func (r *Roles) refuses(v *program.Value) bool {
+func (r *Enforcement) refuses(v *program.Value) bool {
 	switch {
-	case r.ReplyAt(v) == Refuses:
+	case r.ReplyAt(v) == tool.Refuses:
 		return !r.isRelayed(v.Args[1])
 	case v.Op == ir.Return && len(v.Args) > 0 && v.Args[len(v.Args)-1].Op == ir.Const && r.saysRefusal(v.Name()):
 		return true
@@ -123,15 +128,15 @@ func (r *Roles) refuses(v *program.Value) bool {
 }
 
 // isNamedForRefusing reports whether the name of what a call calls says so. One that makes or gets a block of something does not.
-func (r *Roles) isNamedForRefusing(call *program.Value) bool {
-	name := CalledName(call)
+func (r *Enforcement) isNamedForRefusing(call *program.Value) bool {
+	name := names.Called(call)
 	return words.Denying.In(name) && r.saysRefusal(name) && !(alsoNouns.Ends(name) && alsoNouns.Ends(call.Type.Name()))
 }
 
 var alsoNouns = words.Of("block")
 
 // isRelayed reports whether an errno comes from a call that failed, and so is no verdict.
-func (r *Roles) isRelayed(errno *program.Value) bool {
+func (r *Enforcement) isRelayed(errno *program.Value) bool {
 	return slices.ContainsFunc(r.LocalOrigins(valueflow.Ref{Value: errno}), func(o *valueflow.Step) bool {
 		return o.Site().IsCall() || o.Value.Op == ir.Alloc || o.Passes(func(s *valueflow.Step) bool { return s.Value.Op == ir.Assert })
 	})
@@ -140,7 +145,7 @@ func (r *Roles) isRelayed(errno *program.Value) bool {
 const httpForbidden = 403
 
 // MeansRefusal reports whether a constant or error says that something is denied.
-func (r *Roles) MeansRefusal(v *program.Value) bool {
+func (r *Enforcement) MeansRefusal(v *program.Value) bool {
 	switch v.Op {
 	case ir.Const:
 		return r.saysRefusal(v.Name()) || words.Denying.Ends(v.Name()) || r.saysRefusal(v.Text())
@@ -155,6 +160,6 @@ func (r *Roles) MeansRefusal(v *program.Value) bool {
 	return false
 }
 
-func (r *Roles) saysRefusal(text string) bool {
-	return len(text) >= len("deny") && remember(&r.outcomes.refusing, text, func() bool { return words.Refuses(text) })
+func (r *Enforcement) saysRefusal(text string) bool {
+	return len(text) >= len("deny") && r.outcomes.refusing.Get(text, func() bool { return words.Refuses(text) })
 }

@@ -1,0 +1,39 @@
+package evidence
+
+// A Feature is something that a candidate may show.
+type Feature string
+
+// A source says what a feature is read from.
+type source uint8
+
+const (
+	structure source = iota
+	name
+	user
+)
+
+type row struct {
+	weight int
+	source source
+}
+
+var table = map[Feature]row{}
+
+func feature(id string, weight int, from source) Feature {
+	table[Feature(id)] = row{weight, from}
+	return Feature(id)
+}
+
+// Of any role.
+var (
+	Declared  = feature("declared", 100, user)
+	Withdrawn = feature("withdrawn", -1000, user)
+)
+
+// Of a decision.
+
+// Of a tool.
+
+// Of a live entry point.
+
+// Of a ledger.

@@ -1,0 +1,30 @@
+// Package tool finds the code that a runtime confines, and the places where the two meet.
+package tool
+
+import (
+	"github.com/policylint/policylint/internal/analysis/memo"
+	"github.com/policylint/policylint/internal/analysis/program"
+	"github.com/policylint/policylint/internal/analysis/valueflow"
+	"github.com/policylint/policylint/internal/roles/declared"
+)
+
+// Tools holds the children, the boundaries to tools in the same process, and the replies to intercepted calls.
+type Tools struct {
+	*valueflow.Graph
+	Children   []*Child
+	Boundaries []*Boundary
+	Replies    []*Reply
+
+	declared    declared.Roles
+	starts      *program.Sites // of children and guests
+	readsMemory memo.Map[*program.Value, bool]
+}
+
+// Find returns the tools of a program.
+func Find(g *valueflow.Graph, d declared.Roles) *Tools {
+	r := &Tools{Graph: g, declared: d}
+	r.findChildren()
+	r.findBoundaries()
+	r.findReplies()
+	return r
+}
