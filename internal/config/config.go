@@ -74,7 +74,7 @@ func (c *Config) Options() check.Options {
 // Digest returns a hash of the settings and of the content of the model files.
 // It does not depend on where the project is checked out.
 func (c *Config) Digest() string {
-	sum := sha256.Sum256(fmt.Appendf(nil, "%t %q %q %q %x %q", c.Strict, c.Disable, c.Exclude, c.Roles, c.modelSums, c.Levels.digest()))
+	sum := sha256.Sum256(fmt.Appendf(nil, "%t %q %q %q %x %q %q", c.Strict, c.Disable, c.Exclude, c.Roles, c.modelSums, c.Levels.digest(), c.Tolerate))
 	return hex.EncodeToString(sum[:])
 }
 

@@ -75,6 +75,18 @@ func TestExcluded(t *testing.T) {
 	}
 }
 
+func TestTolerates(t *testing.T) {
+	c := discover(t, tree(t, map[string]string{".policylint.yml": "tolerate: [a.io/gen/..., a.io/bpf, b.io/.../pb]"}))
+	for path, want := range map[string]bool{
+		"a.io/gen": true, "a.io/gen/x/y": true, "a.io/bpf": true, "b.io/x/y/pb": true,
+		"a.io/generic": false, "a.io/bpf/x": false, "a-io/bpf": false, "b.io/x/pb/y": false,
+	} {
+		if c.Tolerates(path) != want {
+			t.Errorf("Tolerates(%s) = %t", path, !want)
+		}
+	}
+}
+
 func TestRoles(t *testing.T) {
 	symbols := []string{"(*example.com/app/audit.Client).Append", "(app.T).M", "gopkg.in/x.v1/y.Config.Hosts", "app.Größe"}
 	root := tree(t, map[string]string{".policylint.yml": "roles:\n  ledger:\n  - " + strings.Join(symbols, "\n  - ")})
@@ -97,6 +109,8 @@ func TestErrors(t *testing.T) {
 		"severity: hihg":                     `:1: unknown severity "hihg"; did you mean "high"?`,
 		"severity: ''":                       "unknown severity",
 		"confidence: 1":                      `unknown confidence "1"`,
+		"tolerate: [./gen]":                  "malformed import path pattern",
+		"tolerate: ['a.io/**']":              "malformed import path pattern",
 		"exclude: [/a]":                      "must be relative",
 		"exclude: ['!a']":                    "negated",
 		"models: [missing.yml]":              "missing.yml",

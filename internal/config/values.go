@@ -2,6 +2,7 @@ package config
 
 import (
 	"fmt"
+	"go/build"
 	"path"
 	"regexp"
 	"slices"
@@ -97,7 +98,7 @@ func (p *ImportPattern) UnmarshalText(text []byte) error {
 	switch pattern := string(text); {
 	case strings.Contains(pattern, ","):
 		return fmt.Errorf("%.80q is read as one pattern; write a list as [a, b]", pattern)
-	case !importPatternSyntax.MatchString(strings.ReplaceAll(pattern, "...", "x")):
+	case build.IsLocalImport(pattern), !importPatternSyntax.MatchString(strings.ReplaceAll(pattern, "...", "x")):
 		return fmt.Errorf("malformed import path pattern %.200q; write a full path such as example.com/app/gen or example.com/app/...", pattern)
 	}
 	*p = ImportPattern(text)

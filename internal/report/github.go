@@ -32,7 +32,7 @@ func GitHub(w io.Writer, r Report) error {
 		command(b, "notice", properties(f), []string{"ignored: " + f.title(), "Reason: " + f.Reason})
 	}
 	for _, e := range r.Errors {
-		command(b, "error", "title=policylint could not analyse everything", strings.Split(e.String(), "\n"))
+		command(b, e.level(), "title=policylint could not analyse everything", strings.Split(e.String(), "\n"))
 	}
 	return b.Flush()
 }

@@ -53,9 +53,22 @@ func (l Location) offset() int { return min(max(l.Column-1, 0), len(l.Source)) }
 type Error struct {
 	Package string `json:"package"`
 	Message string `json:"message"`
+
+	Tolerated bool `json:"tolerated,omitempty"` // the config accepts it, so it fails nothing
+}
+
+// level is how SARIF and GitHub rank the error.
+func (e Error) level() string {
+	if e.Tolerated {
+		return "warning"
+	}
+	return "error"
 }
 
 func (e Error) String() string {
+	if e.Tolerated {
+		return e.Package + " (tolerated): " + e.Message
+	}
 	if e.Package == "" {
 		return e.Message
 	}

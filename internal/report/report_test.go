@@ -34,7 +34,7 @@ var (
 		}},
 		Ignored: []Finding{{Location: flaw, Rule: "key-env", Message: "hidden", Reason: "set once"}},
 		Hidden:  Hidden{Severity: 2, Confidence: 3},
-		Errors:  []Error{{"app/broken", "one\ntwo"}},
+		Errors:  []Error{{Package: "app/broken", Message: "one\ntwo"}},
 	}
 )
 

@@ -21,9 +21,9 @@ func SARIF(w io.Writer, r Report) error {
 		Runs: []sarifRun{{
 			Tool: sarifTool{sarifDriver{Name: "policylint", Version: r.Version, Rules: convert(rule.All(), describe)}},
 			Invocations: []sarifInvocation{{
-				Successful: len(r.Errors) == 0,
+				Successful: !slices.ContainsFunc(r.Errors, func(e Error) bool { return !e.Tolerated }),
 				Notifications: convert(r.Errors, func(e Error) sarifNotification {
-					return sarifNotification{Level: "error", Message: literal(e.String())}
+					return sarifNotification{Level: e.level(), Message: literal(e.String())}
 				}),
 			}},
 			ColumnKind: "utf16CodeUnits",

@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"golang.org/x/tools/go/analysis"
+
+	"github.com/policylint/policylint/internal/ir/lower"
 )
 
 // isFirstParty reports whether the package is the user's own: in a module that
@@ -51,7 +53,7 @@ func modulePath(pass *analysis.Pass) string {
 // packageDir returns the absolute folder of the package's source.
 func packageDir(pass *analysis.Pass) string {
 	for _, file := range pass.Files {
-		if name := sourceName(pass.Fset, file); !isCgoSupport(name) {
+		if name := sourceName(pass.Fset, file); !lower.IsCgoSupport(name) {
 			if dir, err := filepath.Abs(filepath.Dir(name)); err == nil {
 				return dir
 			}

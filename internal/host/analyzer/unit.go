@@ -53,7 +53,7 @@ func Lower(fset *token.FileSet, files []*ast.File, pkg *types.Package, info *typ
 		BadDirectives: lowered.BadDirectives,
 	}
 	for _, file := range files {
-		if name := sourceName(fset, file); !isCgoSupport(name) {
+		if name := sourceName(fset, file); !lower.IsCgoSupport(name) {
 			u.Files = append(u.Files, File{filepath.Base(name), isTest(name), isGenerated(file)})
 		}
 	}
@@ -77,12 +77,6 @@ func sourceName(fset *token.FileSet, file *ast.File) string {
 }
 
 func isTest(name string) bool { return strings.HasSuffix(name, "_test.go") }
-
-// isCgoSupport reports whether cgo made the file from nothing.
-// The build cache keeps such a file under a hash.
-func isCgoSupport(name string) bool {
-	return strings.HasPrefix(filepath.Base(name), "_cgo_") || !strings.HasSuffix(name, ".go")
-}
 
 // isGenerated disregards the header that cgo puts on its copy of a hand-written file.
 func isGenerated(file *ast.File) bool {

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -17,14 +18,8 @@ import (
 	"github.com/policylint/policylint/internal/text/textfile"
 )
 
-// A change is the content of a file before and after its fixes.
-type change struct {
-	path          string
-	before, after []byte
-}
-
 // changes works out the certain fixes, and counts the issues that they settle.
-func (s *session) changes(r review) (changes []change, fixed int, err error) {
+func (s *session) changes(r review) (changes []textfile.Change, fixed int, err error) {
 	byPath := make(map[string][]issue)
 	for _, i := range open(r.issues) {
 		if i.Fix == nil {
@@ -43,6 +38,9 @@ func (s *session) changes(r review) (changes []change, fixed int, err error) {
 		var all []fix.Edit
 		for _, i := range byPath[path] {
 			edits, err := fix.Edits(*i.Fix, before)
+			if inGap(fileAt(r.Result, path), i.Fix.At.Line) {
+				err = errors.New("the code around it does not type-check, so a fix cannot be verified")
+			}
 			if err != nil {
 				s.notef("%s:%d: %s needs a fix by hand: %v", relative(s.request.Dir, path), i.Fix.At.Line, i.Rule, err)
 				continue
@@ -57,9 +55,13 @@ func (s *session) changes(r review) (changes []change, fixed int, err error) {
 		if err != nil {
 			return nil, 0, fmt.Errorf("%s: %w", relative(s.request.Dir, path), err)
 		}
-		changes = append(changes, change{path, before, after})
+		changes = append(changes, textfile.Change{Path: path, Before: before, After: after})
 	}
 	return changes, fixed, nil
+}
+
+func inGap(file *driver.File, line int) bool {
+	return slices.ContainsFunc(file.Gaps, func(g driver.Gap) bool { return g.First <= line && line <= g.Last })
 }
 
 func (s *session) showFixes(r review) error {
@@ -68,8 +70,8 @@ func (s *session) showFixes(r review) error {
 		return err
 	}
 	for _, c := range changes {
-		name := relative(s.request.Dir, c.path)
-		patch := udiff.Unified("a/"+name, "b/"+name, string(c.before), string(c.after))
+		name := relative(s.request.Dir, c.Path)
+		patch := udiff.Unified("a/"+name, "b/"+name, string(c.Before), string(c.After))
 		// Only a patch that goes to a file or a pipe has to keep every byte.
 		if isTerminal(s.stdout) {
 			patch = report.PrintableLines(patch)
@@ -91,31 +93,50 @@ func (s *session) applyFixes(ctx context.Context, before review) (review, error)
 	if err != nil || len(changes) == 0 {
 		return before, err
 	}
-	for i, c := range changes {
-		if err := textfile.Replace(c.path, c.after); err != nil {
-			return before, undo(changes[:i], err)
-		}
+	if err := textfile.Apply(changes); err != nil {
+		return before, err
 	}
 	after, err := s.review(ctx)
+	if err == nil {
+		err = s.newError(before.Result, after.Result)
+	}
 	if err != nil {
 		return before, undo(changes, err)
-	}
-	for _, e := range after.Errors {
-		if !slices.ContainsFunc(before.Errors, func(old driver.Error) bool { return old.Package == e.Package }) {
-			return before, undo(changes, fmt.Errorf("the fixed code does not compile: %s", e.Message))
-		}
 	}
 	s.notef("fixed %s in %s", count(fixed, "finding", "findings"), count(len(changes), "file", "files"))
 	return after, nil
 }
 
-func undo(changes []change, cause error) error {
-	var failures error
-	for _, c := range changes {
-		failures = errors.Join(failures, textfile.Replace(c.path, c.before))
+// newError returns an error that only the second result has. It goes by file,
+// since a package that had errors before may have more now, and the config may accept them.
+func (s *session) newError(before, after *driver.Result) error {
+	for _, file := range after.Files {
+		old := cmp.Or(fileAt(before, file.Path), new(driver.File))
+		left := slices.Clone(old.Problems)
+		for _, problem := range file.Problems {
+			i := slices.Index(left, problem)
+			if i < 0 {
+				return fmt.Errorf("the fixed code does not compile: %s: %s", relative(s.request.Dir, file.Path), problem)
+			}
+			left = slices.Delete(left, i, i+1)
+		}
+		if len(file.Gaps) > len(old.Gaps) {
+			return fmt.Errorf("the fixed code does not compile: less of %s type-checks", relative(s.request.Dir, file.Path))
+		}
 	}
-	if failures != nil {
-		return fmt.Errorf("%w\nsome fixes could not be undone: %w", cause, failures)
+	known := slices.Concat(before.Errors, before.Tolerated)
+	for _, e := range slices.Concat(after.Errors, after.Tolerated) {
+		if !slices.ContainsFunc(known, func(old driver.Error) bool { return old.Package == e.Package }) {
+			return fmt.Errorf("the fixed code does not compile: %s", e.Message)
+		}
+	}
+	return nil
+}
+
+func undo(changes []textfile.Change, cause error) error {
+	if err := textfile.Revert(changes); err != nil {
+		// An interrupt is not wrapped, or its message would take the place of this one.
+		return fmt.Errorf("%v\nevery fix is still in place; %w", cause, err)
 	}
 	return fmt.Errorf("%w; no file was changed", cause)
 }

@@ -34,6 +34,11 @@ func (s *session) review(ctx context.Context) (r review, err error) {
 }
 
 func (s *session) lint(ctx context.Context) (status, error) {
+	if s.opts.writeBaseline != "" {
+		if err := baseline.CheckTarget(s.opts.writeBaseline); err != nil {
+			return failed, err
+		}
+	}
 	r, err := s.review(ctx)
 	if err == nil && s.opts.fix && !s.opts.diff {
 		r, err = s.applyFixes(ctx, r)
@@ -77,9 +82,7 @@ func (s *session) print(r review) error {
 			out.Ignored = append(out.Ignored, s.present(i))
 		}
 	}
-	for _, e := range r.Errors {
-		out.Errors = append(out.Errors, report.Error(e))
-	}
+	out.Errors = reported(r.Result)
 	switch s.opts.format {
 	case "json":
 		return report.JSON(s.stdout, out)

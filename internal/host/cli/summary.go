@@ -2,6 +2,7 @@ package cli
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/policylint/policylint/internal/host/driver"
@@ -9,10 +10,21 @@ import (
 	"github.com/policylint/policylint/internal/roles/inventory"
 )
 
+// reported returns the errors of a result, with those that the config accepts last.
+func reported(result *driver.Result) (errs []report.Error) {
+	for i, e := range slices.Concat(result.Errors, result.Tolerated) {
+		errs = append(errs, report.Error{Package: e.Package, Message: e.Message, Tolerated: i >= len(result.Errors)})
+	}
+	return errs
+}
+
 // gaps says what was not analysed.
 func gaps(result *driver.Result) (notes []string) {
-	for _, e := range result.Errors {
-		notes = append(notes, report.Error(e).String())
+	for _, e := range reported(result) {
+		notes = append(notes, e.String())
+	}
+	for _, dir := range result.Excluded {
+		notes = append(notes, fmt.Sprintf("skipped the module in %s, since the config excludes it", dir))
 	}
 	if n := result.Skipped.Linux; n > 0 {
 		notes = append(notes, fmt.Sprintf("skipped %s, since GOOS is %s; set GOOS=linux to include Linux code",
@@ -34,6 +46,9 @@ func (s *session) noteGaps(result *driver.Result) {
 // tally says how a run ended.
 func tally(r review) string {
 	text := count(len(open(r.issues)), "finding", "findings") + leftOut(r.issues)
+	if n := len(r.Tolerated); n > 0 {
+		text = count(n, "tolerated error", "tolerated errors") + ", " + text
+	}
 	if len(r.Errors) > 0 {
 		return fmt.Sprintf("incomplete analysis: %s, %s so far", count(len(r.Errors), "error", "errors"), text)
 	}

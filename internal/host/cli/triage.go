@@ -137,7 +137,7 @@ func (s *session) conclusive(ctx context.Context, result *driver.Result, file *d
 	if file.Settled && (r.Strict == rule.Unchanged || s.opts.strict || file.Config.Strict) {
 		return result
 	}
-	if len(result.Errors) > 0 {
+	if len(result.Errors)+len(result.Tolerated) > 0 {
 		return nil
 	}
 	request := s.request

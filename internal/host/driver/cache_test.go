@@ -101,6 +101,23 @@ func TestCacheDoesNotCoverForABrokenImport(t *testing.T) {
 	c.lint("example.com/app/runner undefined: missing")
 }
 
+func TestCacheKeepsErrors(t *testing.T) {
+	t.Parallel()
+	c := newCached(t)
+	c.Write("rules/extra.go", "package rules\n\nfunc Extra() Generated { return generated() }\n")
+	c.lint("example.com/app/rules undefined: Generated")
+	if got := c.lint("example.com/app/rules undefined: Generated"); got != 0 {
+		t.Errorf("lowered %d packages again", got)
+	}
+
+	c.Write("rules/extra.go", "package rules\n\nimport _ \"example.com/dep\"\n")
+	c.Edit("go.mod", "go 1.24", "go 1.24\nrequire example.com/dep v1.0.0\nreplace example.com/dep => ./_dep")
+	c.Write("_dep/go.mod", "module example.com/dep\n")
+	c.Write("_dep/dep.go", "package dep\n\ntype ID Generated\n")
+	c.lint("example.com/dep undefined: Generated")
+	c.lint("example.com/dep undefined: Generated")
+}
+
 func TestCacheFollowsALocalDependency(t *testing.T) {
 	t.Parallel()
 	c := newCached(t)

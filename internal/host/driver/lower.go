@@ -39,7 +39,7 @@ func (g *graph) lower(ctx context.Context) error {
 	}
 
 	step := g.stage("loading", len(targets))
-	err := typecheck.Run(ctx, g.cmd, g.target.GOARCH, targets, func(p *golist.Package, checked *typecheck.Package) {
+	err := typecheck.Run(ctx, g.cmd, g.target, targets, func(p *golist.Package, checked *typecheck.Package) {
 		n := g.nodes[p]
 		n.problems, n.unstable = append(n.problems, checked.Problems...), checked.Unstable
 		if p.FirstParty() && n.unit == nil {

@@ -46,12 +46,15 @@ type File struct {
 	BadDirectives []ir.Note // role directives that could not be understood
 
 	Problems []string // the messages of its syntax and type errors
-	Gaps     []salvage.Gap
+	Gaps     []Gap
 
 	// Settled means that every package that could import the file's was
 	// analysed too. Only then is an ignore that suppressed nothing stale.
 	Settled bool
 }
+
+// A Gap is a part of a file that was skipped, or analysed around something missing.
+type Gap = salvage.Gap
 
 // An Error names something that was asked for and was not analysed in full.
 type Error struct {

@@ -106,7 +106,10 @@ func (b *body) operation(instr ssa.Instruction) (in ir.Instr) {
 			in.Op = ir.Copy
 		}
 	case *ssa.TypeAssert:
-		in = b.op(ir.Assert, v.X)
+		// A mended package changes a type to or from an unknown one in this way.
+		if in = b.op(ir.Assert, v.X); !v.CommaOk && (isUnknown(v.AssertedType) || !types.IsInterface(v.X.Type())) {
+			in.Op = ir.Copy
+		}
 	case *ssa.Phi:
 		in = b.op(ir.Phi, v.Edges...)
 		if token.IsIdentifier(v.Comment) {

@@ -70,6 +70,9 @@ type lowerer struct {
 func (l *lowerer) functions(pkg *ssa.Package, files []*ast.File, info *types.Info) []*ssa.Function {
 	functions := []*ssa.Function{pkg.Func("init")}
 	for _, file := range files {
+		if IsCgoSupport(Position(l.fset, file.Package).Filename) {
+			continue // a function of C is a library's
+		}
 		for _, decl := range file.Decls {
 			decl, ok := decl.(*ast.FuncDecl)
 			if !ok || decl.Body == nil || decl.Name.Name == "_" {
@@ -124,6 +127,9 @@ func (l *lowerer) position(pos token.Pos) ir.Pos {
 		return ir.Pos{}
 	}
 	at := Position(l.fset, pos)
+	if IsCgoSupport(at.Filename) {
+		return ir.Pos{}
+	}
 	id, ok := l.files[at.Filename]
 	if !ok {
 		id = int32(len(l.out.Files))

@@ -2,6 +2,7 @@ package lower
 
 import (
 	"go/token"
+	"path/filepath"
 	"strings"
 )
 
@@ -14,4 +15,10 @@ func Position(fset *token.FileSet, pos token.Pos) token.Position {
 		return fset.PositionFor(pos, true)
 	}
 	return at
+}
+
+// IsCgoSupport reports whether cgo made the file of a Position from nothing.
+// The build cache keeps such a file under a hash.
+func IsCgoSupport(name string) bool {
+	return strings.HasPrefix(filepath.Base(name), "_cgo_") || !strings.HasSuffix(name, ".go")
 }

@@ -41,8 +41,16 @@ func Read(path string) ([]Entry, error) {
 	return entries, nil
 }
 
-// Write replaces the baseline file atomically.
+// CheckTarget refuses a path that holds anything but a baseline, or is a package pattern.
+func CheckTarget(path string) error {
+	return textfile.Kind{Name: "a baseline", Limit: maxSize, Is: isBaseline}.CheckTarget(path)
+}
+
+// Write replaces the baseline file atomically, if [CheckTarget] allows it.
 func Write(path string, entries []Entry) error {
+	if err := CheckTarget(path); err != nil {
+		return err
+	}
 	var b bytes.Buffer
 	encoder := json.NewEncoder(&b)
 	encoder.SetEscapeHTML(false)

@@ -58,6 +58,14 @@ func parse(data []byte) ([]Entry, error) {
 	return doc.Findings, nil
 }
 
+var opening = regexp.MustCompile(`^\{\s*"version": 1,\s*(<<<<<<< .*\s*)?"findings": \[`)
+
+// isBaseline also accepts one with a merge conflict, which writing it anew resolves.
+func isBaseline(text []byte) bool {
+	_, err := parse(text)
+	return err == nil || opening.Match(text) && conflictMarker.Match(text)
+}
+
 // checkStructure refuses deep nesting, and a repeated key, of which the decoder
 // would keep only the last. It leaves syntax errors to the decoder.
 func checkStructure(text []byte) error {

@@ -19,11 +19,15 @@ func Replace(name string, data []byte) error {
 		return fmt.Errorf("cannot write %s: it is not a regular file", name)
 	}
 	if err := maybe.WriteFile(name, data, 0o666); err != nil {
-		// The path in the error is that of the temporary file.
-		if cause, ok := err.(*os.PathError); ok {
-			err = cause.Err
-		}
-		return fmt.Errorf("cannot write %s: %w", name, err)
+		return cannotWrite(name, err)
 	}
 	return nil
+}
+
+// cannotWrite drops the path in err, which may be that of a temporary file.
+func cannotWrite(name string, err error) error {
+	if cause, ok := err.(*os.PathError); ok {
+		err = cause.Err
+	}
+	return fmt.Errorf("cannot write %s: %w", name, err)
 }

@@ -58,7 +58,7 @@ func (c Command) Exports(ctx context.Context, paths []string) (map[string]string
 }
 
 // RunCgo lists pkgs again, by ID, with CompiledGoFiles or an Error.
-func (c Command) RunCgo(ctx context.Context, pkgs []*Package) (map[string]*Package, error) {
+func (c Command) RunCgo(ctx context.Context, target Target, pkgs []*Package) (map[string]*Package, error) {
 	var args []string
 	flags := []string{"-compiled"}
 	for _, p := range pkgs {
@@ -66,6 +66,8 @@ func (c Command) RunCgo(ctx context.Context, pkgs []*Package) (map[string]*Packa
 			flags = []string{"-compiled", "-test", "-deps"}
 		}
 	}
+	// The go command also compiles the C files, whose code is thrown away. Optimizing is most of that cost.
+	c.Env = slices.Concat(c.Env, []string{"CGO_CFLAGS=" + target.CGO_CFLAGS + " -O0 -g0 -w"})
 	listed, err := c.list(ctx, "ImportPath,Dir,CompiledGoFiles,Error", args, flags...)
 	return byID(listed), err
 }

@@ -58,10 +58,16 @@ func (p *Package) isConsequence(err types.Error, path []ast.Node) bool {
 		return true // the import has an error of its own
 	case len(path) == 0:
 		return false
+	case err.Soft && len(p.Gaps) > 0:
+		return true // it may be used by code that did not parse
+	case strings.Contains(err.Msg, " and not used"):
+		return p.mayBeUsed(path)
 	case err.Msg == "missing return":
 		return p.hasUnknownCall(path[0]) // it may be of panic
 	case strings.HasPrefix(err.Msg, "undefined: "):
 		return p.mayBeImported(path)
+	case strings.Contains(err.Msg, "has no field or method"), strings.Contains(err.Msg, "missing method"):
+		return p.mayLackMethods(path)
 	}
 	return p.inUnknownLiteral(path)
 }
@@ -145,4 +151,63 @@ func (p *Package) inUnknownLiteral(path []ast.Node) bool {
 		}
 	}
 	return false
+}
+
+// mayBeUsed reports whether the name of a variable or an import occurs in code that the checker passed over.
+func (p *Package) mayBeUsed(path []ast.Node) bool {
+	var name string
+	for _, node := range slices.Backward(path) {
+		switch node := node.(type) {
+		case *ast.ImportSpec:
+			if imported := p.Info.PkgNameOf(node); imported != nil {
+				name = imported.Name()
+			}
+		case *ast.Ident:
+			name = node.Name
+		}
+	}
+	for node := range ast.Preorder(path[len(path)-1]) {
+		id, ok := node.(*ast.Ident)
+		if !ok || id.Name != name {
+			continue
+		}
+		if _, declares := p.Info.Defs[id]; !declares && p.Info.Uses[id] == nil {
+			return true
+		}
+	}
+	return false
+}
+
+// mayLackMethods reports whether the error is about an operand whose members are not all known.
+func (p *Package) mayLackMethods(path []ast.Node) bool {
+	for _, node := range path {
+		e, ok := node.(ast.Expr)
+		if !ok {
+			break
+		}
+		if sel, ok := e.(*ast.SelectorExpr); ok && sel.Sel == path[0] {
+			return isOpen(p.Info.TypeOf(sel.X), make(map[types.Type]bool))
+		}
+		if e.Pos() == path[0].Pos() && isOpen(p.Info.TypeOf(e), make(map[types.Type]bool)) {
+			return true
+		}
+	}
+	return false
+}
+
+// isOpen reports whether t is unknown, or embeds a type that is.
+func isOpen(t types.Type, seen map[types.Type]bool) bool {
+	if t == nil || seen[t] {
+		return false
+	}
+	seen[t] = true
+	switch u := t.Underlying().(type) {
+	case *types.Pointer:
+		return isOpen(u.Elem(), seen)
+	case *types.Struct:
+		return slices.ContainsFunc(slices.Collect(u.Fields()), func(f *types.Var) bool { return f.Embedded() && isOpen(f.Type(), seen) })
+	case *types.Interface:
+		return slices.ContainsFunc(slices.Collect(u.EmbeddedTypes()), func(e types.Type) bool { return isOpen(e, seen) })
+	}
+	return isUnknown(t)
 }

@@ -28,6 +28,8 @@ func (m *mender) expr(e ast.Expr, n int) ast.Expr {
 		return m.opaque(e, m.nameOf(e), []types.Type{types.Default(tv.Type)})
 	case tv.Value != nil:
 		return e
+	case m.uninstantiated(e) != nil:
+		return m.opaque(e, m.nameOf(e), unknowns(1))
 	}
 
 	var operands []ast.Expr
@@ -50,7 +52,7 @@ func (m *mender) expr(e ast.Expr, n int) ast.Expr {
 		}
 	case *ast.FuncLit:
 		if recorded {
-			m.statements(e.Body, e.Type.Results.NumFields())
+			m.statements(e.Body, tv.Type.(*types.Signature).Results())
 		}
 	case *ast.SelectorExpr:
 		if importedBy(m.info, e.X) == nil {
@@ -63,11 +65,13 @@ func (m *mender) expr(e ast.Expr, n int) ast.Expr {
 		operands = m.operands(&e.X)
 	case *ast.IndexExpr:
 		operands = m.operands(&e.X, &e.Index)
+		if table, ok := typeutil.CoreType(m.typeOf(e.X)).(*types.Map); ok {
+			e.Index = m.fitted(e.Index, table.Key())
+		}
 	case *ast.SliceExpr:
 		operands = m.operands(&e.X, &e.Low, &e.High, &e.Max)
 	case *ast.TypeAssertExpr:
 		if operands = m.operands(&e.X); e.Type == nil { // of a type switch
-			e.X = m.as(e.X, types.NewInterfaceType(nil, nil).Complete())
 			return e
 		}
 	}
@@ -150,19 +154,21 @@ func (m *mender) literal(e *ast.CompositeLit) ast.Expr {
 		core = typeutil.CoreType(typeutil.Dereference(t)) // an element may omit &T
 	}
 	_, isStruct := core.(*types.Struct)
-	_, isMap := core.(*types.Map)
+	table, isMap := core.(*types.Map)
 	known := !isUnknown(core)
 
 	var operands []ast.Expr
 	for i, element := range e.Elts {
 		pair, ok := element.(*ast.KeyValueExpr)
 		if !ok {
-			operands = append(operands, m.operands(&e.Elts[i])...)
+			e.Elts[i] = m.fitted(m.value(element), m.elementOf(core, i, nil))
+			operands = append(operands, e.Elts[i])
 			continue
 		}
-		operands = append(operands, m.operands(&pair.Value)...)
+		pair.Value = m.fitted(m.value(pair.Value), m.elementOf(core, i, pair.Key))
+		operands = append(operands, pair.Value)
 		if isMap {
-			pair.Key = m.value(pair.Key)
+			pair.Key = m.fitted(m.value(pair.Key), table.Key())
 		} else if known && !isStruct {
 			pair.Key = m.value(pair.Key)
 			known = m.info.Types[pair.Key].Value != nil // an index must be constant
@@ -190,14 +196,18 @@ func (m *mender) call(e *ast.CallExpr, n int) *ast.CallExpr {
 		m.values(e.Args, len(e.Args))
 	}
 
+	generic := m.uninstantiated(e.Fun)
 	switch {
+	case fun.IsType() && isUnknown(fun.Type):
+		return m.opaque(e, m.nameOf(e.Fun), []types.Type{fun.Type}, e.Args...)
 	case fun.IsType() && m.recorded(e), fun.IsBuiltin() && m.recorded(e):
 		return e
 	case fun.IsType() && len(e.Args) == 1:
 		m.typed(e, fun.Type)
 		return e
-	case sig != nil && sig.TypeParams().Len() == 0 && m.recorded(e):
+	case sig != nil && generic == nil && m.recorded(e):
 		e.Fun = m.value(e.Fun)
+		m.fitArguments(e, sig)
 		return e
 	}
 
@@ -206,10 +216,11 @@ func (m *mender) call(e *ast.CallExpr, n int) *ast.CallExpr {
 		results[0] = t
 	}
 	name, operands := m.nameOf(e.Fun), e.Args
-	if sig != nil && sig.TypeParams().Len() > 0 {
-		// The type arguments could not be inferred, but the IR has none.
-		if fn := m.function(e.Fun); fn != nil && !sig.Variadic() && sig.Results().Len() == n {
-			name = callee{fn.Pkg().Path(), fn.Name()}
+	if generic != nil {
+		// The IR has no type arguments, so the callee is known if the call has its shape.
+		if sig := generic.Signature(); !sig.Variadic() && sig.Params().Len() == len(e.Args) && (n == 0 || n == sig.Results().Len()) {
+			name = callee{generic.Pkg().Path(), generic.Name()}
+			results = append(results, unknowns(sig.Results().Len()-n)...)
 		}
 	} else if receiver := m.receiver(e.Fun); receiver != nil {
 		operands = append([]ast.Expr{receiver}, operands...)
@@ -217,14 +228,22 @@ func (m *mender) call(e *ast.CallExpr, n int) *ast.CallExpr {
 	return m.opaque(e, name, results, operands...)
 }
 
-// function returns the declared function that e names, or nil.
-func (m *mender) function(e ast.Expr) *types.Func {
-	id, _ := e.(*ast.Ident)
-	if sel, ok := e.(*ast.SelectorExpr); ok {
-		id = sel.Sel
+// uninstantiated returns the generic function that e names, if its type arguments are unknown.
+func (m *mender) uninstantiated(e ast.Expr) *types.Func {
+	switch e := ast.Unparen(e).(type) {
+	case *ast.IndexExpr:
+		return m.uninstantiated(e.X)
+	case *ast.IndexListExpr:
+		return m.uninstantiated(e.X)
+	case *ast.SelectorExpr:
+		return m.uninstantiated(e.Sel)
+	case *ast.Ident:
+		fn, ok := m.info.Uses[e].(*types.Func)
+		if ok && fn.Signature().TypeParams().Len() > 0 && m.info.Instances[e].Type == nil {
+			return fn
+		}
 	}
-	fn, _ := m.info.Uses[id].(*types.Func)
-	return fn
+	return nil
 }
 
 // receiver returns the value that an unknown callee is taken from, or nil.
@@ -250,6 +269,9 @@ func (m *mender) builtin(e *ast.CallExpr, name string, n int) *ast.CallExpr {
 	m.values(e.Args, len(e.Args))
 	switch {
 	case m.recorded(e) && m.recorded(e.Fun):
+		if sig, ok := m.info.TypeOf(e.Fun).(*types.Signature); ok && (name == "append" || name == "delete") {
+			m.fitArguments(e, sig)
+		}
 		return e
 	case name == "make", name == "new", len(e.Args) == 0:
 		return m.opaque(e, callee{missing(nil), name}, []types.Type{m.typeOf(e)})
@@ -268,6 +290,9 @@ func (m *mender) builtin(e *ast.CallExpr, name string, n int) *ast.CallExpr {
 	}
 	sig := types.NewSignatureType(nil, nil, nil, tuple([]types.Type{list, added}), tuple([]types.Type{list}), true)
 	call := m.callOf(e, callee{"builtin", name}, sig, e.Args)
-	call.Ellipsis = e.Ellipsis
+	if call.Ellipsis = e.Ellipsis; e.Ellipsis.IsValid() && len(e.Args) == 2 {
+		e.Args[1] = m.fitted(e.Args[1], added)
+	}
+	m.fitArguments(call, sig)
 	return call
 }

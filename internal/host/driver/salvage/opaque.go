@@ -9,7 +9,7 @@ import (
 	"github.com/policylint/policylint/internal/ir"
 )
 
-// The invalid type is a basic one, which go/ssa converts to and from any other.
+// The invalid type is a basic one, which go/ssa converts to and from most others.
 var (
 	unknown     types.Type = types.Typ[types.Invalid]
 	unknownChan            = types.NewChan(types.SendRecv, unknown)
@@ -64,29 +64,6 @@ func (m *mender) typeOf(e ast.Expr) types.Type {
 		return unknown
 	}
 	return types.Default(t)
-}
-
-// as returns e if its type is known, and otherwise a value of type t that is made of it.
-func (m *mender) as(e ast.Expr, t types.Type) ast.Expr {
-	known := m.typeOf(e)
-	if pointer, ok := known.(*types.Pointer); ok {
-		known = pointer.Elem()
-	}
-	if !isUnknown(known) {
-		return e
-	}
-	name := &ast.Ident{NamePos: e.Pos(), Name: "_"}
-	m.info.Types[name] = asType(t)
-	return m.typed(&ast.CallExpr{Fun: name, Lparen: e.Pos(), Args: []ast.Expr{e}, Rparen: e.End() - 1}, t)
-}
-
-// typeMode is the record of an expression that denotes a type. Only the checker can make one.
-var typeMode, _ = types.Eval(token.NewFileSet(), nil, token.NoPos, "int")
-
-func asType(t types.Type) types.TypeAndValue {
-	tv := typeMode
-	tv.Type = t
-	return tv
 }
 
 // opaque returns a call, in the place of e, that makes results out of operands.

@@ -183,8 +183,13 @@ func (p *Package) dropUndeclared() {
 		})
 	}
 	p.Info.InitOrder = slices.DeleteFunc(p.Info.InitOrder, func(init *types.Initializer) bool {
-		return slices.ContainsFunc(init.Lhs, func(v *types.Var) bool { return v.Name() != "_" && p.Types.Scope().Lookup(v.Name()) != v })
+		return slices.ContainsFunc(init.Lhs, func(v *types.Var) bool { return !p.inScope(v) })
 	})
+}
+
+// inScope reports whether obj is blank, or is what its name stands for in the package.
+func (p *Package) inScope(obj types.Object) bool {
+	return obj != nil && (obj.Name() == "_" || p.Types.Scope().Lookup(obj.Name()) == obj)
 }
 
 func (p *Package) declares(decl *ast.FuncDecl) bool {
@@ -193,7 +198,7 @@ func (p *Package) declares(decl *ast.FuncDecl) bool {
 		return false
 	}
 	if decl.Recv == nil {
-		return true
+		return fn.Name() == "init" || p.inScope(fn)
 	}
 	recv := fn.Signature().Recv()
 	if recv == nil {
@@ -218,8 +223,8 @@ func (p *Package) blankUndeclared(decl ast.Decl) {
 			names = []*ast.Ident{spec.Name}
 		}
 		for _, name := range names {
-			if p.Info.Defs[name] == nil {
-				name.Name = "_"
+			if !p.inScope(p.Info.Defs[name]) {
+				p.Info.Defs[name] = types.NewVar(name.Pos(), p.Types, "_", unknown)
 			}
 		}
 	}

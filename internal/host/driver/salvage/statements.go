@@ -4,6 +4,8 @@ import (
 	"go/ast"
 	"go/token"
 	"go/types"
+
+	"honnef.co/go/tools/go/types/typeutil"
 )
 
 // A mender rewrites the code of one declaration.
@@ -15,15 +17,17 @@ type mender struct {
 
 func (m *mender) code(c code) {
 	if c.init != nil {
-		c.init.Rhs = m.expr(c.init.Rhs, len(c.init.Lhs))
+		values := []ast.Expr{c.init.Rhs}
+		m.assign(values, len(c.init.Lhs), func(i int) types.Type { return c.init.Lhs[i].Type() })
+		c.init.Rhs = values[0]
 		return
 	}
-	m.statements(c.body, c.decl.Type.Results.NumFields())
+	m.statements(c.body, m.info.TypeOf(c.decl.Name).(*types.Signature).Results())
 }
 
 // statements mends the expressions of the statements at and below root,
-// in a function that has so many results.
-func (m *mender) statements(root ast.Node, results int) {
+// in a function that has the given results.
+func (m *mender) statements(root ast.Node, results *types.Tuple) {
 	ast.Inspect(root, func(node ast.Node) bool {
 		switch s := node.(type) {
 		case ast.Expr:
@@ -31,12 +35,12 @@ func (m *mender) statements(root ast.Node, results int) {
 		case *ast.GenDecl:
 			return s.Tok == token.VAR
 		case *ast.ValueSpec:
-			m.values(s.Values, len(s.Names))
+			m.assign(s.Values, len(s.Names), func(i int) types.Type { return m.info.TypeOf(s.Names[i]) })
 		case *ast.AssignStmt:
 			for i, target := range s.Lhs {
 				s.Lhs[i] = m.target(target)
 			}
-			m.values(s.Rhs, len(s.Lhs))
+			m.assign(s.Rhs, len(s.Lhs), func(i int) types.Type { return m.placeOf(s.Lhs, i) })
 		case *ast.IncDecStmt:
 			s.X = m.target(s.X)
 		case *ast.ExprStmt:
@@ -46,9 +50,10 @@ func (m *mender) statements(root ast.Node, results int) {
 		case *ast.DeferStmt:
 			s.Call = m.call(s.Call, 0)
 		case *ast.SendStmt:
-			s.Chan, s.Value = m.as(m.value(s.Chan), unknownChan), m.value(s.Value)
+			s.Chan = m.as(m.value(s.Chan), unknownChan)
+			s.Value = m.fitted(m.value(s.Value), m.elementOf(typeutil.CoreType(m.typeOf(s.Chan)), 0, nil))
 		case *ast.ReturnStmt:
-			m.values(s.Results, results)
+			m.assign(s.Results, results.Len(), nth(results))
 		case *ast.IfStmt:
 			s.Cond = m.condition(s.Cond)
 		case *ast.ForStmt:
@@ -63,6 +68,25 @@ func (m *mender) statements(root ast.Node, results int) {
 		}
 		return true
 	})
+}
+
+// assign mends a list of expressions that gives values to n places.
+func (m *mender) assign(list []ast.Expr, n int, place func(i int) types.Type) {
+	m.values(list, n)
+	m.fit(list, n, func(i int) types.Type {
+		if i >= n {
+			return nil
+		}
+		return place(i)
+	})
+}
+
+// placeOf returns the type of a target, or nil for the blank one.
+func (m *mender) placeOf(targets []ast.Expr, i int) types.Type {
+	if id, ok := targets[i].(*ast.Ident); ok && id.Name == "_" {
+		return nil
+	}
+	return m.info.TypeOf(targets[i])
 }
 
 // values mends a list of expressions that gives n values.

@@ -74,7 +74,7 @@ func (l *loader) runCgo(ctx context.Context, cmd golist.Command) {
 	if len(pkgs) == 0 {
 		return
 	}
-	processed, err := cmd.RunCgo(ctx, pkgs)
+	processed, err := cmd.RunCgo(ctx, l.target, pkgs)
 	for _, p := range pkgs {
 		switch n, out := l.nodes[p], processed[p.ID]; {
 		case err != nil:

@@ -39,8 +39,8 @@ type Package struct {
 // Run checks targets, and calls visit for each, and for each package below them
 // whose problems would otherwise go unseen. The calls are concurrent, and the
 // syntax is dropped after each, so only a few packages are in memory at a time.
-func Run(ctx context.Context, cmd golist.Command, goarch string, targets []*golist.Package, visit func(*golist.Package, *Package)) error {
-	l := &loader{fset: token.NewFileSet(), sizes: types.SizesFor("gc", goarch)}
+func Run(ctx context.Context, cmd golist.Command, target golist.Target, targets []*golist.Package, visit func(*golist.Package, *Package)) error {
+	l := &loader{fset: token.NewFileSet(), target: target}
 	l.plan(ctx, cmd, targets)
 	var wg sync.WaitGroup
 	slots := make(chan struct{}, runtime.GOMAXPROCS(0))
@@ -66,7 +66,7 @@ func Run(ctx context.Context, cmd golist.Command, goarch string, targets []*goli
 
 type loader struct {
 	fset       *token.FileSet
-	sizes      types.Sizes
+	target     golist.Target
 	nodes      map[*golist.Package]*node
 	fromSource []*node
 }
@@ -129,7 +129,7 @@ func (l *loader) check(n *node) (p *Package) {
 func (l *loader) resolve(n *node, p *Package) (errs []types.Error) {
 	checker := types.Config{
 		Importer:         importer{l, n},
-		Sizes:            l.sizes,
+		Sizes:            types.SizesFor("gc", l.target.GOARCH),
 		IgnoreFuncBodies: !n.target,
 		FakeImportC:      n.fakeC,
 		Error:            func(err error) { errs = append(errs, err.(types.Error)) },
