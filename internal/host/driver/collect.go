@@ -8,7 +8,7 @@ import (
 
 // collect adds the graph's files, errors and verdicts to the result.
 func (g *graph) collect(s *scope, roots []*root) {
-	settled := !g.reportCauses(s) && s.whole()
+	settled := !g.diagnose(s) && s.whole()
 	for _, r := range roots {
 		if r.incomplete != nil {
 			g.fail(r.Path(), r.incomplete)

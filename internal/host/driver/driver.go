@@ -54,6 +54,7 @@ func Run(ctx context.Context, req Request) (*Result, error) {
 		Request: req,
 		cache:   openStore(req.CacheDir),
 		configs: make(map[string]*config.Config),
+		causes:  make(map[string]*cause),
 		matches: make(map[string]match),
 		result:  &Result{dirs: make(folders)},
 	}
@@ -64,6 +65,7 @@ func Run(ctx context.Context, req Request) (*Result, error) {
 			return nil, err
 		}
 	}
+	r.reportCauses()
 	r.reportUnmatched()
 	r.result.finish()
 	return r.result, nil
@@ -75,6 +77,7 @@ type run struct {
 	cache   *store
 	configs map[string]*config.Config // by module folder
 	matches map[string]match          // by the user's pattern
+	causes  map[string]*cause         // by package, or by the message for a missing one
 	result  *Result
 }
 

@@ -82,12 +82,26 @@ func (l *loader) runCgo(ctx context.Context, cmd golist.Command) {
 		case out != nil && out.Error != nil:
 			n.cgoError = "cgo failed: " + strings.TrimSpace(strings.TrimPrefix(out.Error.Err, "# "+p.ID))
 		case out == nil || len(out.CompiledGoFiles) <= len(p.GoFiles):
-			n.cgoError = "cgo failed; go build gives the cause"
+			if !restsOnError(p, processed, make(map[*golist.Package]bool)) {
+				n.cgoError = "cgo failed; go build gives the cause"
+			}
 		default:
 			n.files = out.Abs(slices.DeleteFunc(out.CompiledGoFiles, func(name string) bool { return strings.HasSuffix(name, ".s") }))
 			n.fakeC = false
 		}
 	}
+}
+
+// restsOnError reports whether a package below p has an error, for which the go command gives up on p too.
+func restsOnError(p *golist.Package, processed map[string]*golist.Package, seen map[*golist.Package]bool) bool {
+	if seen[p] {
+		return false
+	}
+	seen[p] = true
+	if out := processed[p.ID]; p.Error != nil || out != nil && out.Error != nil {
+		return true
+	}
+	return slices.ContainsFunc(p.Imports, func(q *golist.Package) bool { return restsOnError(q, processed, seen) })
 }
 
 // dependencies returns the other packages that first-party code at or below targets imports.
