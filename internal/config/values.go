@@ -99,7 +99,7 @@ func (p *ImportPattern) UnmarshalText(text []byte) error {
 	case strings.Contains(pattern, ","):
 		return fmt.Errorf("%.80q is read as one pattern; write a list as [a, b]", pattern)
 	case build.IsLocalImport(pattern), !importPatternSyntax.MatchString(strings.ReplaceAll(pattern, "...", "x")):
-		return fmt.Errorf("malformed import path pattern %.200q; write a full path such as example.com/app/gen or example.com/app/...", pattern)
+		return fmt.Errorf("malformed import path pattern %.200q; write a full path such as example.com/app/... or example.com/app/gen", pattern)
 	}
 	*p = ImportPattern(text)
 	return nil

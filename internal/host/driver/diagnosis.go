@@ -97,7 +97,6 @@ func (d *diagnosis) addPackage(n *node) (first *cause) {
 }
 
 // addLibrary adds the errors of a dependency, or of a package that is missing.
-// The packages of a module that cannot be had have the same message, and so are one cause.
 func (d *diagnosis) addLibrary(n *node) (added *cause) {
 	if n.Error == nil && len(n.problems) == 0 {
 		return nil
@@ -113,7 +112,7 @@ func (d *diagnosis) addLibrary(n *node) (added *cause) {
 	key := n.Path()
 	if n.Missing() && !n.FirstParty() {
 		message := strings.TrimSpace(n.Error.Err)
-		key, added = message, d.add(message, n.Path(), message, accepted)
+		added = d.add(d.keyOfMissing(message), n.Path(), message, accepted)
 	} else if n.Error != nil {
 		added = d.add(key, n.Path(), d.listError(n), accepted)
 	}
@@ -122,6 +121,17 @@ func (d *diagnosis) addLibrary(n *node) (added *cause) {
 	}
 	d.addImporters(added, n)
 	return added
+}
+
+// keyOfMissing tells apart the causes of missing packages by the go command's message. That
+// is the same for all of a module that cannot be had, but not for all that one go.sum or vendor folder lacks.
+func (d *diagnosis) keyOfMissing(message string) string {
+	for _, kind := range []string{"missing go.sum entry", "disabled by -mod=vendor"} {
+		if strings.Contains(message, kind) {
+			return d.cmd.Dir + ": " + kind
+		}
+	}
+	return message
 }
 
 func (d *diagnosis) addImporters(to *cause, n *node) {
