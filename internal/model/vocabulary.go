@@ -85,18 +85,20 @@ const (
 
 // Tools.
 const (
-	Command      Effect = "command"       // prepares the program subject with the arguments data
-	Start        Effect = "start"         // starts the prepared command subject
-	Spawn        Effect = "spawn"         // starts the program subject at once
-	Exec         Effect = "exec"          // replaces this process
-	Isolate      Effect = "isolate"       // a field or call that confines a child
-	Environment  Effect = "environment"   // a field that is a child's environment
-	Writable     Effect = "writable"      // lets the tool write under the directories in data, or in this field
-	ReadOnly     Effect = "read-only"     // lets it only read there
-	Guest        Effect = "guest"         // loads or runs guest code
-	Symbol       Effect = "symbol"        // returns a value that the tool made
-	Expose       Effect = "expose"        // gives data to guest code
-	HostFunction Effect = "host-function" // lets guest code call the functions in data
+	Command       Effect = "command"        // prepares the program subject with the arguments data
+	Start         Effect = "start"          // starts the prepared command subject
+	Spawn         Effect = "spawn"          // starts the program subject at once
+	Exec          Effect = "exec"           // replaces this process
+	Isolate       Effect = "isolate"        // a field or call that confines a child
+	Environment   Effect = "environment"    // a field that is a child's environment
+	Writable      Effect = "writable"       // lets the tool write under the directories in data, or in this field
+	ReadOnly      Effect = "read-only"      // lets it only read there
+	Guest         Effect = "guest"          // loads or runs guest code
+	GuestFunction Effect = "guest-function" // yields a Go func that runs guest code
+	Raise         Effect = "raise"          // ends a host function with an error in the guest
+	Symbol        Effect = "symbol"         // returns a value that the tool made
+	Expose        Effect = "expose"         // gives data to guest code
+	HostFunction  Effect = "host-function"  // lets guest code call the functions in data
 )
 
 // Enforcement.
@@ -135,7 +137,7 @@ var effects = []Effect{
 	Record, Remote, Query, Stage, Commit, NoSync, Restore,
 	Memfd, Dup, Close, UseFD, Seal, Freeze, Map, MapShared, Pass,
 	Command, Start, Spawn, Exec, Isolate, Environment, Writable, ReadOnly, Guest,
-	Symbol, Expose, HostFunction,
+	GuestFunction, Raise, Symbol, Expose, HostFunction,
 	Egress, Refuse, Reply, Inject, Continue, Resume, Pause, Kill, Barrier, PeekMemory,
 	ReadAt, Restrict, RestrictThread, Pin, Unpin, QueueAdd, QueueRemove, QueueReset, Apply,
 	RuleAdd, RuleRemove, MapPut, MapDelete, Attach,

@@ -27,7 +27,9 @@ func (r *Roles) Inventory() inventory.Graph {
 		b.node(inventory.Tool, "the child of "+child.Start.Func().String(), child.Start.Pos(), child.Evidence)
 	}
 	for _, boundary := range r.Boundaries {
-		b.node(inventory.Tool, boundary.Tool, boundary.At.Pos(), boundary.Evidence)
+		if !boundary.IsGetter() {
+			b.node(inventory.Tool, boundary.Tool, boundary.At.Pos(), boundary.Evidence.String())
+		}
 	}
 	for _, call := range r.Calls(model.HostFunction) {
 		b.node(inventory.Tool, "the host function of "+call.Func().String(), call.Pos(), "guest code can call what "+call.Symbol.String()+" is given")

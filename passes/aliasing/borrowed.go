@@ -4,26 +4,29 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/policylint/policylint/internal/analysis/pointsto"
 	"github.com/policylint/policylint/internal/analysis/program"
 	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/ir"
 	"github.com/policylint/policylint/internal/model"
 	"github.com/policylint/policylint/internal/roles/policy"
-	"github.com/policylint/policylint/internal/roles/tool"
 	"github.com/policylint/policylint/internal/rule/check"
 	"github.com/policylint/policylint/internal/rule/finding"
 )
 
 // supply is what tool code can hand to the runtime.
 type supply struct {
-	results  map[*program.Value]*tool.Boundary // calls into a tool
-	callable map[*program.Func]*tool.Boundary  // functions that a tool can call
-	channels []*valueflow.Step                 // channels that a tool can send on
+	results  map[*program.Value]bool     // calls into a tool
+	callable map[*program.Func]bool      // functions that a tool can call
+	channels map[*pointsto.Location]bool // channels that a tool can send on
 }
 
 // checkBorrowed finds policy that keeps memory which a tool supplied and can still write.
 func checkBorrowed(s *check.Subject) {
-	if len(s.Policy.Cells) == 0 || len(s.Boundaries) == 0 && s.Count(model.Guest, model.HostFunction, model.Symbol) == 0 && !hasGuestMemory(s) {
+	if len(s.Policy.Cells) == 0 {
+		return
+	}
+	if len(s.Boundaries) == 0 && !hasGuestMemory(s) && len(s.Calls(model.Symbol)) == 0 {
 		return
 	}
 	sup := findSupply(s)
@@ -43,10 +46,11 @@ func checkBorrowed(s *check.Subject) {
 		t.Flow(step)
 		t.Enforcement(read, "the same memory")
 		s.Report(store.At, finding.Finding{
-			Rule:    "policy-borrowed",
-			Message: fmt.Sprintf("%s%s keeps %s, so the tool can still change what %s decides by", store.Root, store.Path, from, decider(read)),
-			Trace:   t,
-			Remedy:  "Copy it before checking and keeping it: slices.Clone or maps.Clone at every level, or string(b) for bytes.",
+			Rule:       "policy-borrowed",
+			Message:    fmt.Sprintf("%s%s keeps %s, so the tool can still change what %s decides by", store.Root, store.Path, from, decider(read)),
+			Trace:      t,
+			Confidence: confidence(read.Level()),
+			Remedy:     "Copy it before checking and keeping it: slices.Clone or maps.Clone at every level, or string(b) for bytes.",
 		})
 		return false
 	})
@@ -57,28 +61,27 @@ func hasGuestMemory(s *check.Subject) bool {
 }
 
 func findSupply(s *check.Subject) *supply {
-	sup := &supply{results: map[*program.Value]*tool.Boundary{}, callable: map[*program.Func]*tool.Boundary{}}
+	sup := &supply{results: map[*program.Value]bool{}, callable: map[*program.Func]bool{}, channels: map[*pointsto.Location]bool{}}
+	r := newSurface(s).newReacher(nil)
 	for _, b := range s.Boundaries {
 		if !b.Returns {
 			continue // a script's arrays and objects are converted on the way in
 		}
-		if !onlyObeys(s, b) {
-			sup.results[b.At] = b
+		sup.results[b.At] = !onlyObeys(s, b)
+		for _, given := range b.Given {
+			r.walk(given, b.At, sup.note)
 		}
-		explore(s, b, visitor{
-			value: func(at *reach) bool {
-				if at.typ.Kind == ir.Chan {
-					sup.channels = append(sup.channels, at.origins(s, at.Ref)...)
-				}
-				return true
-			},
-			callable: func(at *reach) bool {
-				sup.callable[at.scope.fn] = b
-				return true
-			},
-		})
 	}
 	return sup
+}
+
+func (sup *supply) note(a *access) bool {
+	if a.fn != nil {
+		sup.callable[a.fn] = true
+	} else if a.received {
+		sup.channels[a.location.Parent] = true
+	}
+	return true
 }
 
 // describe says how the value at a step is the tool's memory, or returns "".
@@ -94,13 +97,13 @@ func (sup *supply) describe(s *check.Subject, step *valueflow.Step) string {
 		return ""
 	}
 	switch {
-	case sup.results[site] != nil:
+	case sup.results[site]:
 		return "memory that " + site.CalleeName() + " returned"
 	case s.Row(site, nil, model.Symbol) != nil:
 		return "a variable of the plugin"
-	case v.Op == ir.Param && !v.IsReceiver() && step.Frame == nil && sup.callable[v.Func()] != nil:
+	case v.Op == ir.Param && !v.IsReceiver() && step.Frame == nil && sup.callable[v.Func()]:
 		return "memory that the tool passes to " + v.Func().String()
-	case v.Type.Kind == ir.Chan && step.Path != nil && slices.ContainsFunc(sup.channels, func(o *valueflow.Step) bool { return o.Value == v }):
+	case v.Type.Kind == ir.Chan && step.Path != nil && slices.ContainsFunc(s.PointsTo(step.With(v)), func(l *pointsto.Location) bool { return sup.channels[l] }):
 		return "memory that the tool sends on " + v.String()
 	}
 	return ""

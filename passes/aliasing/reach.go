@@ -2,262 +2,271 @@ package aliasing
 
 import (
 	"go/token"
-	"slices"
 
+	"github.com/policylint/policylint/internal/analysis/pointsto"
 	"github.com/policylint/policylint/internal/analysis/program"
 	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/ir"
 	"github.com/policylint/policylint/internal/model"
-	"github.com/policylint/policylint/internal/roles/tool"
-	"github.com/policylint/policylint/internal/rule/check"
 )
 
-// A reach is a value that tool code can get hold of.
-type reach struct {
-	valueflow.Ref
-	typ    *program.Type
-	access string         // how the tool spells it
-	site   *program.Value // the hand-over, send or return that gives it away
-	from   *reach
-	scope  *scope
-}
-
-// A scope is a function that the tool calls. Its receiver is the object that the tool holds.
-type scope struct {
+// An access is a way by which tool code gets at a location, or at a function that it can call.
+type access struct {
+	location *pointsto.Location // with fn, its receiver, or nil
 	fn       *program.Func
-	receiver *reach // nil for a function or a bound method, whose receiver is in sight
+	typ      *program.Type // of what lies at the location
+	writable bool          // the tool has the location itself, and not a copy of its content
+	received bool          // it is an element of a channel
+
+	from *access
+	text string         // what the tool appends to the expression of from
+	ref  valueflow.Ref  // the same, as a part of one of the runtime's values
+	site *program.Value // the hand-over or return that gives it away
 }
 
-// A visitor is told what a tool can get hold of. If it returns false, the search goes no further there.
-type visitor struct {
-	value    func(*reach) bool
-	callable func(*reach) bool // scope.fn can be called; Ref is unset
+// String spells the access as the tool would.
+func (a *access) String() string {
+	if a.from == nil {
+		return a.text
+	}
+	return a.from.String() + a.text
 }
 
-type reacher struct {
-	*check.Subject
-	visitor
-	queue []*reach
-	seen  map[reached]bool
-	ways  map[way]int
+// then returns an access that goes on from a.
+func (a *access) then(text string) access {
+	return access{from: a, text: text, ref: a.ref, site: a.site}
 }
 
-type reached struct {
-	valueflow.Ref
+// A state is an access, whatever the way to it.
+type state struct {
+	location *pointsto.Location
+	fn       *program.Func
 	typ      *program.Type
-	receiver *reach
+	writable bool
 }
 
-// A way is the last step to a value: the field that holds it, and that which holds the receiver that returns it.
-type way struct {
-	from            valueflow.Ref // without a path
-	typ             *program.Type
-	field, receiver *program.Symbol
+// A reacher walks the points-to graph as another package could: through exported fields and
+// methods, elements, type assertions, function values, and the values of contexts.
+type reacher struct {
+	*surface
+	queue     []*access
+	seen      map[state]bool
+	skipped   map[state]bool // another walk has found nothing from these
+	receivers map[*program.Func]pointsto.Set
 }
 
-// maxWays is how often the same last step is taken. Types that refer to one another have more paths than could ever be listed.
-const maxWays = 16
-
-func (at *reach) way() way {
-	w := way{from: at.With(at.Value), typ: at.typ, field: at.lastField()}
-	if at.scope != nil && at.scope.receiver != nil {
-		w.receiver = at.scope.receiver.lastField()
-	}
-	return w
+func (s *surface) newReacher(skipped map[state]bool) *reacher {
+	return &reacher{surface: s, seen: map[state]bool{}, skipped: skipped, receivers: map[*program.Func]pointsto.Set{}}
 }
 
-func (at *reach) lastField() *program.Symbol {
-	if last := at.Path.LastField(); last != nil {
-		return last.Head
-	}
-	return nil
-}
-
-// explore visits, nearest first, all that tool code can get from the values that cross a boundary.
-func explore(s *check.Subject, b *tool.Boundary, v visitor) {
-	r := &reacher{Subject: s, visitor: v, seen: map[reached]bool{}, ways: map[way]int{}}
-	for _, given := range b.Given {
-		r.add(&reach{Ref: valueflow.Ref{Value: given}, typ: given.Type, access: given.String(), site: b.At})
-	}
-	for budget := s.NewBudget(b.At.Func()); len(r.queue) > 0 && budget.Spend(1); r.queue = r.queue[1:] {
-		if next := r.queue[0]; r.value(next) {
-			r.expand(next)
+// walk visits, nearest first, each state that is new to r and that a tool can reach from a value which it is
+// given at site. It ends if visit returns false.
+func (r *reacher) walk(given, site *program.Value, visit func(*access) bool) {
+	r.addValue(access{text: given.String(), site: site}, given)
+	for budget := r.NewBudget(site.Func()); len(r.queue) > 0 && budget.Spend(1); r.queue = r.queue[1:] {
+		a := r.queue[0]
+		if !visit(a) {
+			return
+		}
+		if a.fn != nil {
+			r.expandCall(a)
+		} else {
+			r.expandLocation(a)
 		}
 	}
 }
 
-// maxRepeats is how often a type may recur on the way to a value, which ends the search of recursive types.
-const maxRepeats = 2
-
-func (r *reacher) add(next *reach) {
-	id := reached{Ref: next.Ref, typ: next.typ}
-	if next.scope != nil {
-		id.receiver = next.scope.receiver
-	}
-	if next.typ == nil || next.typ.IsBasic() && len(next.typ.Methods) == 0 || next.typ.IsError() || r.seen[id] || !r.mayLeadToPolicy(next.typ) {
+func (r *reacher) add(a access) {
+	id := state{a.location, a.fn, a.typ, a.writable}
+	if a.location == nil && a.fn == nil || r.seen[id] || r.skipped[id] {
 		return
 	}
-	repeats := 0
-	for outer := next.from; outer != nil; outer = outer.from {
-		callsAgain := outer.scope != next.scope && outer.scope != nil && next.scope != nil && outer.scope.fn == next.scope.fn
-		if callsAgain || outer.typ == next.typ && outer.typ.Kind != ir.Interface {
-			repeats++
+	r.seen[id] = true
+	r.queue = append(r.queue, &a)
+}
+
+// addValue goes on from one of the runtime's values.
+func (r *reacher) addValue(a access, v *program.Value) {
+	a.ref = valueflow.Ref{Value: v}
+	if isDynamic(v.Type) {
+		r.addBoxes(a, v.Plain().Type, r.Pointers.Boxes(v))
+	} else {
+		r.addReferents(a, v.Type, r.PointsTo(a.ref))
+	}
+}
+
+func isDynamic(t *program.Type) bool { return t.Kind == ir.Interface || t.Kind == ir.TypeParam }
+
+// addBoxes goes on with what an interface of type t holds, since a tool can assert any type.
+func (r *reacher) addBoxes(a access, t *program.Type, boxes []pointsto.Boxed) {
+	if t.IsContext() {
+		r.addContext(a)
+		return
+	}
+	for _, box := range boxes {
+		if !isDynamic(box.Type) {
+			r.addReferents(a, box.Type, box.Set)
 		}
 	}
-	if way := next.way(); repeats < maxRepeats && r.ways[way] < maxWays {
-		r.ways[way]++
-		r.seen[id] = true
-		r.queue = append(r.queue, next)
+}
+
+func (r *reacher) addContext(a access) {
+	for _, put := range r.valuesIn(a.ref) {
+		next := a.then(".Value(…)")
+		next.site = put.site
+		r.addValue(next, put.value)
 	}
 }
 
-// mayLeadToPolicy rules out a library's types, of which nothing is known but whether decisions read them.
-func (r *reacher) mayLeadToPolicy(t *program.Type) bool {
-	return !t.IsLibrary() || t.Kind != ir.Struct && (t.Kind != ir.Pointer || r.Policy.IsContainer(t) || t.Elem.Kind != ir.Struct || t.In(model.ScriptTable))
-}
-
-func (r *reacher) part(of *reach, step *program.Symbol, t *program.Type) {
-	next := *of
-	next.from, next.typ, next.Path = of, t, r.Append(of.Path, step)
-	next.access += r.Prepend(step, nil).String()
-	r.add(&next)
-}
-
-func (r *reacher) expand(at *reach) {
-	t := at.typ
-	if t.Kind == ir.Pointer {
-		t = t.Elem
+// addReferents goes on from a value of type t that has the points-to set.
+func (r *reacher) addReferents(a access, t *program.Type, set pointsto.Set) {
+	if t.In(model.Immutable) && t.Kind != ir.Pointer {
+		return
 	}
-	switch t.Kind {
-	case ir.Map:
-		r.part(at, program.Key, t.Key)
-		fallthrough
-	case ir.Slice, ir.Array, ir.Chan:
-		r.part(at, program.Elem, t.Elem)
-	case ir.Struct:
-		if t.In(model.ScriptTable) {
-			r.part(at, program.Elem, at.Value.Type)
+	for _, l := range set {
+		switch t.Kind {
+		case ir.Struct, ir.Array:
+			a.location, a.typ, a.writable = l, t, false
+			r.add(a)
+			continue
+		case ir.Pointer:
+			a.location, a.typ, a.writable = l, t.Elem, true
+			r.add(a)
+			continue
+		case ir.UnsafePointer:
+			if a.location, a.typ, a.writable = l, l.Type, true; l.Type != nil {
+				r.add(a)
+			}
+		case ir.Map:
+			r.addPart(a, l, program.Elem, t.Elem, true)
+			r.addPart(a, l, program.Key, t.Key, false)
+		case ir.Slice:
+			r.addPart(a, l, program.Elem, t.Elem, true)
+		case ir.Chan:
+			element := a
+			element.received = true
+			r.addPart(element, l, program.Elem, t.Elem, false)
+		case ir.Signature:
+			r.addFunction(a, l.Object)
 		}
+		r.addMethods(a, l, t, false)
+	}
+}
+
+// addPart goes on with a field, the elements or the keys of whole.
+func (r *reacher) addPart(a access, whole *pointsto.Location, step *program.Symbol, t *program.Type, writable bool) {
+	if t == nil {
+		return
+	}
+	// A scalar matters only if it is policy, and then the program has mentioned it.
+	if a.location = whole.Part(step); a.location == nil && !t.IsBasic() {
+		a.location = r.Pointers.Select(whole, step)
+	}
+	a.typ, a.writable, a.ref.Path = t, writable, r.Append(a.ref.Path, step)
+	a.text += r.Prepend(step, nil).String()
+	r.add(a)
+}
+
+func (r *reacher) addFunction(a access, o *pointsto.Object) {
+	if o.Kind != pointsto.Function || o.Site.Symbol.Func == nil {
+		return
+	}
+	r.add(access{fn: o.Site.Symbol.Func, from: a.from, text: a.text + "()", ref: a.ref, site: a.site})
+}
+
+// addMethods goes on with the methods of the t at l. Those with a pointer receiver would change only a copy,
+// unless l is writable, but a copy shares the maps and slices within.
+func (r *reacher) addMethods(a access, l *pointsto.Location, t *program.Type, writable bool) {
+	for _, m := range t.Methods {
+		if m.Symbol == nil || m.Symbol.Func == nil || !token.IsExported(m.Name) {
+			continue
+		}
+		fn := m.Symbol.Func
+		r.receivers[fn] = append(r.receivers[fn], l)
+		r.add(access{location: l, fn: fn, writable: writable, from: a.from, text: a.text + "." + m.Name + "()", ref: a.ref, site: a.site})
+	}
+}
+
+func (r *reacher) expandLocation(a *access) {
+	next, l, t := a.then(""), a.location, a.typ
+	switch {
+	case t.In(model.ScriptTable) && t.Kind == ir.Struct:
+		r.addPart(next, l, program.Elem, anything, true)
+	case t.In(model.Cell) && t.Kind == ir.Struct, isDynamic(t):
+		r.addBoxes(next, t, r.Pointers.BoxesAt(l))
+	case t.Kind == ir.Struct:
 		for _, field := range t.Fields {
 			if isVisible(field) {
-				r.part(at, field, field.Type)
+				r.addPart(next, l, field, field.Type, a.writable)
 			}
 		}
-	case ir.Pointer:
-		next := *at
-		next.from, next.typ = at, t
-		r.add(&next)
-	case ir.Interface, ir.TypeParam, ir.UnsafePointer:
-		r.expandDynamic(at)
-	case ir.Signature:
-		for _, origin := range at.origins(r.Subject, at.Ref) {
-			if fn := origin.Value.Symbol; (origin.Value.Op == ir.Closure || origin.Value.Op == ir.Bound) && fn.Func != nil {
-				r.call(at, &scope{fn: fn.Func}, at.access+"()")
-			}
-		}
-	}
-	for _, m := range t.Methods {
-		if m.Symbol != nil && m.Symbol.Func != nil && token.IsExported(m.Name) {
-			r.call(at, &scope{m.Symbol.Func, at}, at.access+"."+m.Name+"()")
-		}
+		r.addMethods(next, l, t, a.writable)
+	case t.Kind == ir.Array:
+		r.addPart(next, l, program.Elem, t.Elem, a.writable)
+		r.addMethods(next, l, t, a.writable)
+	case t.IsBasic():
+		r.addMethods(next, l, t, a.writable)
+	default:
+		r.addReferents(next, t, r.Pointers.Content(l))
 	}
 }
+
+// anything stands for the type of what a script's table holds.
+var anything = &program.Type{Kind: ir.Interface}
 
 // isVisible reports whether another package can name a field, or the fields that it promotes.
 func isVisible(field *program.Symbol) bool {
-	return token.IsExported(field.Base()) || field.Base() == field.Type.Name() && field.Type.Deref().Kind == ir.Struct
-}
-
-// expandDynamic goes on with what an interface holds, since a tool can assert any type.
-func (r *reacher) expandDynamic(at *reach) {
-	at.walk(r.Subject, at.Ref, func(s *valueflow.Step, in *scope) bool {
-		v := s.Value
-		if s.Path != nil {
-			return true
-		}
-		if row := r.Row(v, s.Frame, model.ContextPut); row != nil && r.canLookUp(v.Operand(row.Key)) {
-			held := v.Data(row)[0]
-			r.add(&reach{Ref: s.With(held), typ: held.Type, access: at.access + ".Value(…)", site: v, from: at, scope: in})
-		}
-		isBoxedPointer := v.Type.Kind == ir.Pointer && s.From != nil && s.From.Value.Op == ir.Box
-		kind := v.Type.Deref().Kind
-		hidesType := kind == ir.Interface && !isBoxedPointer || kind == ir.TypeParam || kind == ir.Tuple || kind == ir.UnsafePointer
-		if hidesType || s.IsOutput() || v.Op == ir.Const {
-			return true
-		}
-		r.add(&reach{Ref: s.Ref, typ: v.Type, access: at.access, site: siteOf(s, at.site), from: at, scope: in})
-		return false
-	}, nil)
-}
-
-// canLookUp reports whether code outside a package can get the value that a context holds under key.
-func (r *reacher) canLookUp(key *program.Value) bool {
-	plain := key.Plain()
-	if name := plain.Type.Name(); name == "" && plain.Op == ir.Const || token.IsExported(name) || token.IsExported(plain.Name()) {
+	if token.IsExported(field.Base()) {
 		return true
 	}
-	if load := key.Args; len(load) > 0 && load[0].IsGlobalLoad() && token.IsExported(load[0].Args[0].Symbol.Name) {
-		return true
-	}
-	return slices.ContainsFunc(r.Calls(model.ContextGet), func(get *program.Value) bool {
-		fn := get.Func()
-		return program.SameKey(key, get.Arguments()[0]) && token.IsExported(fn.Name()) && slices.ContainsFunc(fn.Returns, func(ret *program.Value) bool {
-			return len(ret.Args) > 0 && r.Find(valueflow.Query{}, valueflow.Ref{Value: ret.Args[0]}, func(s *valueflow.Step) bool { return s.Value == get }) != nil
-		})
-	})
+	return field.Base() == field.Type.Name() && field.Type.Deref().Kind == ir.Struct
 }
 
-func (r *reacher) call(at *reach, in *scope, access string) {
-	if !r.callable(&reach{access: access, site: at.site, from: at, scope: in}) {
-		return
-	}
-	for _, ret := range in.fn.Returns {
+// expandCall goes on with what a function returns, and with what it passes to a callback of the tool's, as an iterator does.
+func (r *reacher) expandCall(call *access) {
+	for _, ret := range call.fn.Returns {
+		next := call.then("")
+		if ret.HasPos() {
+			next.site = ret
+		}
 		for _, result := range ret.Args {
-			site := at.site
-			if ret.HasPos() {
-				site = ret
-			}
-			r.add(&reach{Ref: valueflow.Ref{Value: result}, typ: result.Type, access: access, site: site, from: at, scope: in})
+			r.addResult(next, call, result)
 		}
 	}
-	// An iterator, or any function that takes a callback, hands the tool what it passes to it.
-	for _, v := range in.fn.Values {
-		if v.Op == ir.Apply && v.Args[0].Plain().Op == ir.Param {
-			for _, arg := range v.Arguments() {
-				r.add(&reach{Ref: valueflow.Ref{Value: arg}, typ: arg.Type, access: access + "[i]", site: v, from: at, scope: in})
-			}
+	for _, v := range call.fn.Values {
+		if v.Op != ir.Apply || v.Args[0].Plain().Op != ir.Param {
+			continue
+		}
+		next := call.then("[i]")
+		next.site = v
+		for _, arg := range v.Arguments() {
+			r.addResult(next, call, arg)
 		}
 	}
 }
 
-// walk follows a value of the reach's scope to its origins, and from a receiver on to the object that the tool holds.
-func (at *reach) walk(s *check.Subject, ref valueflow.Ref, visit func(*valueflow.Step, *scope) bool, origin func(*valueflow.Step)) {
-	in := at.scope
-	bound := in != nil && in.receiver != nil
-	s.Slice(valueflow.Query{Heap: !bound, Ascend: true, Origin: origin, Visit: func(step *valueflow.Step) bool {
-		if v := step.Value; in != nil && v.Op == ir.Param && v.Func() == in.fn && step.Frame == nil && (bound || !v.IsReceiver()) {
-			if v.IsReceiver() {
-				outer := in.receiver.Ref
-				outer.Path = s.Join(outer.Path, step.Path)
-				in.receiver.walk(s, outer, visit, origin)
-			}
-			return false
+func (r *reacher) addResult(a access, call *access, v *program.Value) {
+	switch {
+	case v.Op == ir.Const || v.Type.IsBasic() || v.Type.IsError():
+	case v.Type.IsReference():
+		a.ref = valueflow.Ref{Value: v}
+		r.addReferents(a, v.Type, r.referents(a.ref, call))
+	default:
+		r.addValue(a, v)
+	}
+}
+
+// isOfOtherReceiver reports whether an access gets to its location only because the
+// result of a method on the way stands for its results on all receivers.
+func (r *reacher) isOfOtherReceiver(a *access) bool {
+	for call := a.from; call != nil; call = call.from {
+		if call.fn == nil || call.location == nil {
+			continue
 		}
-		return visit == nil || visit(step, in)
-	}}, ref)
-}
-
-func (at *reach) origins(s *check.Subject, ref valueflow.Ref) (origins []*valueflow.Step) {
-	at.walk(s, ref, nil, func(origin *valueflow.Step) { origins = append(origins, origin) })
-	return origins
-}
-
-// siteOf returns the send by which a value gets to the tool, or else site.
-func siteOf(s *valueflow.Step, site *program.Value) *program.Value {
-	for _, step := range s.Chain() {
-		if w := step.Write; w != nil && (w.At.Op == ir.Send || w.At.Op == ir.Select) {
-			return w.At
+		all := r.PointsTo(valueflow.Ref{Value: call.fn.Receiver()})
+		if !r.Pointers.Leads(r.receivers[call.fn], a.location) && r.Pointers.Leads(all, a.location) {
+			return true
 		}
 	}
-	return site
+	return false
 }

@@ -3,13 +3,14 @@ package aliasing
 import (
 	"fmt"
 	"go/token"
+	"maps"
 	"slices"
 
+	"github.com/policylint/policylint/internal/analysis/pointsto"
 	"github.com/policylint/policylint/internal/analysis/program"
 	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/ir"
 	"github.com/policylint/policylint/internal/model"
-	"github.com/policylint/policylint/internal/roles/live"
 	"github.com/policylint/policylint/internal/roles/policy"
 	"github.com/policylint/policylint/internal/roles/tool"
 	"github.com/policylint/policylint/internal/rule/check"
@@ -21,191 +22,186 @@ func checkShared(s *check.Subject) {
 	if len(s.Policy.Cells) == 0 {
 		return
 	}
+	m := &mutators{surface: newSurface(s)}
+	harmless := map[state]bool{}
 	for _, b := range s.Boundaries {
 		if onlyObeys(s, b) {
 			continue
 		}
-		// One value that crosses is one cause, however many ways lead on from it.
-		done := map[*reach]bool{}
-		explore(s, b, visitor{
-			value:    func(at *reach) bool { return !settled(done, at, func() bool { return reportWritable(s, b, at) }) },
-			callable: func(at *reach) bool { return !settled(done, at, func() bool { return reportMutator(s, b, at) }) },
-		})
+		for _, given := range b.Given {
+			checkGiven(m, b, given, harmless)
+		}
 	}
-	checkBuiltInTools(s)
+	m.checkBuiltInTools()
 }
 
-func settled(done map[*reach]bool, at *reach, report func() bool) bool {
-	root := at
-	for root.from != nil {
-		root = root.from
+// checkGiven reports the nearest policy that a value leads to. One value that crosses is one cause, however many ways
+// lead on from it. If it leads to none, all that it does lead to is added to harmless.
+func checkGiven(m *mutators, b *tool.Boundary, given *program.Value, harmless map[state]bool) {
+	r, metPolicy := m.newReacher(harmless), false
+	r.walk(given, b.At, func(a *access) bool {
+		if a.fn != nil {
+			reported := m.report(b, a)
+			metPolicy = metPolicy || reported
+			return !reported
+		}
+		memory, isPolicy := m.Policy.At(a.location)
+		if !isPolicy || !canWrite(a) {
+			return true
+		}
+		metPolicy = true
+		if r.isOfOtherReceiver(a) {
+			return true
+		}
+		reportWritable(m.Subject, b, a, memory.Read)
+		return false
+	})
+	if !metPolicy {
+		maps.Copy(harmless, r.seen)
 	}
-	done[root] = done[root] || report()
-	return done[root]
+}
+
+// canWrite reports whether an access lets the tool change memory that is not its own.
+func canWrite(a *access) bool {
+	if !a.writable || a.typ.In(model.Immutable) && a.location.Parent == nil {
+		return false
+	}
+	// What comes out of a channel that the runtime never fills is the tool's; keeping it is policy-borrowed.
+	for on := a.from; on != nil && a.location.Object.Kind == pointsto.External; on = on.from {
+		if on.received {
+			return on.location.Object.Kind != pointsto.External
+		}
+	}
+	return true
 }
 
 // onlyObeys reports whether every tool behind a boundary is in sight, and reads what it is given in order to obey it.
 func onlyObeys(s *check.Subject, b *tool.Boundary) bool {
-	if !b.At.IsCall() || b.At.IsOpaque() || s.Count(model.Symbol) > 0 {
+	if !b.At.IsCall() || b.At.IsOpaque() || s.MayBeLoaded(b) {
 		return false
 	}
-	if t := b.At.Args[0].Type.Symbol; t == nil || t.Pkg == nil || t.Pkg.Name != "main" && token.IsExported(t.Name) {
+	t := b.At.Args[0].Type.Symbol
+	if t == nil || t.Pkg == nil {
 		return false
+	}
+	if t.Pkg.Name != "main" && token.IsExported(t.Name) {
+		return false // an importer can add tools
 	}
 	callees := b.At.Callees()
 	return slices.ContainsFunc(callees, s.LeadsToDecision) && !slices.ContainsFunc(callees, func(fn *program.Func) bool {
-		return len(s.Episode(&live.Entry{Func: fn}).Writes) > 0
+		return len(episodeOf(s, fn).Writes) > 0
 	})
 }
 
-func reportWritable(s *check.Subject, b *tool.Boundary, at *reach) bool {
-	if !at.typ.IsReference() {
-		return false
+func reportWritable(s *check.Subject, b *tool.Boundary, a *access, read policy.Read) {
+	target := a.String()
+	if a.location.Parent == nil && a.typ.Kind != ir.Struct {
+		target = "*" + target
 	}
-	access, target := at.access, at.typ.Deref()
-	origin, read := enforcedVariable(s, at)
-	switch {
-	case origin != nil:
-		access = "*" + access
-	case target.Kind == ir.Struct && !target.IsLibrary():
-		field := writableField(s, target)
-		if field == nil {
-			return false
-		}
-		access += field.String()
-	case target.IsCollection():
-		access += "[i]"
-	case !target.IsLibrary():
-		return false
-	}
-	if origin == nil {
-		origin, read = s.Enforced(at.origins(s, at.Ref))
-	}
-	// What comes out of a channel that the runtime never fills is the tool's own; keeping it is policy-borrowed.
-	if origin == nil || origin.Value.Type.Kind == ir.Chan {
-		return false
-	}
-
 	f := finding.Finding{
-		Rule:    "policy-shared",
-		Message: fmt.Sprintf("%s can write %s, the very memory that %s decides by", b.Tool, access, decider(read)),
-		Remedy:  "Give the tool a deep copy (clone every map and slice in it), or only a function that answers its question.",
-	}
-	site := siteOf(origin, at.site)
-	if copied := copyIntoMapping(s, origin); copied != nil {
-		site, f.Rule = copied, "policy-mapped"
-		f.Message = fmt.Sprintf("the mapping is read-only, but %s still points to the memory that %s decides by, and %s can write it", access, decider(read), b.Tool)
-		f.Remedy = "Put a deep copy or a serialised form in the mapping, so that nothing in it points to the live rules."
-	} else {
-		f.Fix = cloneFix(at, site)
+		Rule:       "policy-shared",
+		Message:    fmt.Sprintf("%s can write %s, the very memory that %s decides by", b.Tool, target, decider(read)),
+		Remedy:     "Give the tool a deep copy (clone every map and slice in it), or only a function that answers its question.",
+		Confidence: confidence(read.Level(), b.Level()),
 	}
 	var t check.Trace
-	if origin.Value.Op != ir.Param {
-		t.Add(origin.Value, "the memory is made here")
-	} else if last := origin.Path.LastField(); last != nil {
-		t.At(last.Head.Pos, "%s holds the memory", last.Head)
+	if made := a.location.Object.Site; made.Op != ir.Param {
+		t.Add(made, "the memory is made here")
+	} else if a.location.Object.Holder != nil && program.IsField(a.location.Object.Holder.Step) {
+		field := a.location.Object.Holder.Step
+		t.At(field.Pos, "%s holds the memory", field)
 	}
-	t.Flow(origin)
-	traceHandOver(&t, b, at)
+	site, flow := a.site, flowTo(s, a)
+	if flow != nil {
+		t.Flow(flow)
+	}
+	if copied := copyIntoMapping(s, flow); copied != nil {
+		site, f.Rule = copied, "policy-mapped"
+		f.Message = fmt.Sprintf("the mapping is read-only, but %s still points to the memory that %s decides by, and %s can write it", target, decider(read), b.Tool)
+		f.Remedy = "Put a deep copy or a serialised form in the mapping, so that nothing in it points to the live rules."
+	} else if send := sendOf(s, a); send != nil {
+		site = send
+	} else {
+		f.Fix = cloneFix(a)
+	}
+	traceHandOver(&t, b, a)
 	t.Enforcement(read, "the same memory")
 	f.Trace = t
 	s.Report(site, f)
-	return true
 }
 
-// enforcedVariable finds the variable behind a pointer to a pointer, an interface or a scalar, if decisions read it.
-// Origins would look through the variable, at what it holds.
-func enforcedVariable(s *check.Subject, at *reach) (*valueflow.Step, policy.Read) {
-	t := at.typ
-	if t.Kind != ir.Pointer || t.Elem.Kind == ir.Struct || t.Elem.IsCollection() || !s.Policy.IsContainer(t) {
-		return nil, policy.Read{}
+// flowTo returns the way by which the object of an access gets from where it is made to the tool, or nil.
+func flowTo(s *check.Subject, a *access) *valueflow.Step {
+	// The path to the reference lacks the steps that lie within the object.
+	steps := slices.Collect(a.ref.Path.Steps())
+	for l := a.location; l.Parent != nil && len(steps) > 0 && steps[len(steps)-1].Base() == l.Step.Base(); l = l.Parent {
+		steps = steps[:len(steps)-1]
 	}
-	isVariable := func(step *valueflow.Step) bool {
-		return step.Value.Op == ir.Alloc && step.Value.Type == t && step.Path == nil
+	reference := a.ref.With(a.ref.Value)
+	for _, step := range steps {
+		reference.Path = s.Append(reference.Path, step)
 	}
-	var given []*valueflow.Step
-	at.walk(s, at.Ref, func(step *valueflow.Step, _ *scope) bool {
-		if isVariable(step) {
-			given = append(given, step)
-		}
-		return !isVariable(step)
-	}, nil)
-	for _, read := range s.Policy.Reads {
-		if read.Value.Type != t || read.IsAddress() || given == nil {
+	object := a.location.Object
+	return s.Find(valueflow.Query{Heap: true, Ascend: true}, reference, func(step *valueflow.Step) bool {
+		return step.Value == object.Site && (step.Path == nil || object.Holder != nil)
+	})
+}
+
+// sendOf returns the last send by which the memory of an access gets to the tool, or nil.
+func sendOf(s *check.Subject, a *access) *program.Value {
+	for on := a; on != nil; on = on.from {
+		if !on.received {
 			continue
 		}
-		var enforced []*valueflow.Step
-		s.Slice(valueflow.Query{Heap: true, Ascend: true, Visit: func(step *valueflow.Step) bool {
-			if isVariable(step) {
-				enforced = append(enforced, step)
-			}
-			return !isVariable(step)
-		}}, read.With(read.Value))
-		if origin, _ := s.Common(given, enforced); origin != nil {
-			return origin, read
-		}
-	}
-	return nil, policy.Read{}
-}
-
-func decider(read policy.Read) string {
-	if read.Decision == nil {
-		return read.Value.Func().String()
-	}
-	return read.Decision.Func.String()
-}
-
-// writableField returns the path to policy that another package can assign to in a struct, or nil.
-func writableField(s *check.Subject, t *program.Type) *valueflow.Path {
-	for _, field := range t.Fields {
-		canChange := token.IsExported(field.Base()) && field.Type.Kind != ir.Struct || field.Type.IsLibrary() && isVisible(field)
-		if canChange && s.Policy.Cell(field) != nil {
-			return s.Prepend(field, nil)
-		}
-		if field.Type.Kind == ir.Struct && isVisible(field) {
-			if inner := writableField(s, field.Type); inner != nil {
-				return s.Prepend(field, inner)
+		for _, w := range slices.Concat(s.Stores(on.location), s.WritesTo(on.location.Object.Site)) {
+			if w.Value != nil && s.Pointers.Leads(s.PointsTo(valueflow.Ref{Value: w.Value}), a.location) {
+				return w.At
 			}
 		}
 	}
 	return nil
 }
 
-// copyIntoMapping returns the store by which a reference to live memory gets into a mapping.
-func copyIntoMapping(s *check.Subject, origin *valueflow.Step) *program.Value {
-	isMapping := func(o *valueflow.Step) bool { return s.Row(o.Site(), nil, model.Map) != nil }
-	for _, step := range origin.Chain() {
-		if w := step.Write; w != nil && w.At.Op == ir.Store && slices.ContainsFunc(s.LocalOrigins(step.With(w.Root)), isMapping) {
+// copyIntoMapping returns the store by which a flow gets into a mapping, or nil.
+func copyIntoMapping(s *check.Subject, flow *valueflow.Step) *program.Value {
+	isMapping := func(l *pointsto.Location) bool {
+		made, _ := l.Object.Site.Source()
+		return s.Row(made, nil, model.Map) != nil
+	}
+	for _, step := range flow.Chain() {
+		if w := step.Write; w != nil && w.At.Op == ir.Store && slices.ContainsFunc(s.PointsTo(step.With(w.At.Args[0])), isMapping) {
 			return w.At
 		}
 	}
 	return nil
 }
 
-// cloneFix is certain only where the operand itself is a map or slice that holds no further references.
-func cloneFix(at *reach, site *program.Value) *finding.Fix {
-	t := at.typ
-	if at.Path != nil || t.Kind != ir.Slice && t.Kind != ir.Map {
+// cloneFix is certain only where the operand itself is a field's map or slice, and holds no further references.
+func cloneFix(a *access) *finding.Fix {
+	v, site := a.ref.Value, a.site
+	if a.ref.Path.Len() != 1 || v.Op != ir.Load || v.Args[0].Op != ir.Field {
 		return nil
 	}
-	if isFlat := t.Elem.IsBasic() || !t.Elem.IsReference() && t.Elem.In(model.Immutable); !isFlat {
+	kind, isCollection := map[ir.Kind]finding.FixKind{ir.Slice: finding.CloneSlice, ir.Map: finding.CloneMap}[v.Type.Kind]
+	if !isCollection || !isFlat(v.Type.Elem) {
 		return nil
 	}
-	operands := site.Arguments()
-	i := slices.Index(operands, at.Value)
-	if i < 0 || site.Op != ir.Return && !site.IsCall() || site.Mode&(ir.Go|ir.Defer) != 0 || at.Value.Op != ir.Load || at.Value.Args[0].Op != ir.Field {
+	operand := slices.Index(site.Arguments(), v)
+	if operand < 0 || site.Mode&(ir.Go|ir.Defer) != 0 {
 		return nil
 	}
-	fix := &finding.Fix{Kind: finding.CloneSlice, At: site.Pos(), Operand: i}
-	if t.Kind == ir.Map {
-		fix.Kind = finding.CloneMap
+	if site.Op != ir.Return && !site.IsCall() {
+		return nil
 	}
-	return fix
+	return &finding.Fix{Kind: kind, At: site.Pos(), Operand: operand}
 }
 
-func traceHandOver(t *check.Trace, b *tool.Boundary, at *reach) {
-	if at.site != b.At {
-		t.Add(at.site, "%s gives it away as %s", at.site.Func(), at.access)
+// isFlat reports whether a copy of a value of type t shares nothing that can be written.
+func isFlat(t *program.Type) bool { return t.IsBasic() || !t.IsReference() && t.In(model.Immutable) }
+
+func traceHandOver(t *check.Trace, b *tool.Boundary, a *access) {
+	if a.site != b.At {
+		t.Add(a.site, "%s gives it away as %s", a.site.Func(), a)
 	}
 	t.Add(b.At, "%s is tool code: %s", b.Tool, b.Evidence)
 }

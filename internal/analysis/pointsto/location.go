@@ -177,7 +177,9 @@ func (a *Analysis) copyLocation(from, to *Location, except []path) {
 
 // copyParts is copyLocation for the parts alone. It reports whether the copy is new.
 func (a *Analysis) copyParts(from, to *Location, except []path) bool {
-	if to.Type != nil && !isTracked(to.Type) {
+	// Unsafe code may lay a struct over an array of bytes.
+	isOverlay := to.Step == program.Elem && isAggregate(from.Type)
+	if to.Type != nil && !isTracked(to.Type) && !isOverlay {
 		return false
 	}
 	if len(except) == 0 {

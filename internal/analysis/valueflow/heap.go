@@ -8,9 +8,11 @@ import (
 
 // PointsTo returns the locations that ref may refer to. With a path, they are those
 // that the reference at its end refers to or, if it ends in no reference, its own.
-func (g *Graph) PointsTo(ref Ref) pointsto.Set {
-	set := g.pointees(ref)
-	for step := range ref.Path.Steps() {
+func (g *Graph) PointsTo(ref Ref) pointsto.Set { return g.Follow(g.pointees(ref), ref.Path) }
+
+// Follow is PointsTo for a path that starts at some locations.
+func (g *Graph) Follow(set pointsto.Set, path *Path) pointsto.Set {
+	for step := range path.Steps() {
 		var next []pointsto.Set
 		for _, l := range set {
 			if part := g.Pointers.Select(l, step); part != nil {

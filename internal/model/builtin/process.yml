@@ -57,6 +57,7 @@ models:
   - {packages: [github.com/yuin/gopher-lua], symbols: [LTable.ForEach, LState.ForEach], callbacks: now}
   - {packages: [github.com/yuin/gopher-lua], symbols: [LState.NewFunction, LState.NewClosure], effect: host-function, data: [arg0]}
   - {packages: [github.com/yuin/gopher-lua], symbols: [LState.Register, LState.PreloadModule, LState.SetFuncs, LState.RegisterModule], effect: host-function, data: [arg1]}
+  - {packages: [github.com/yuin/gopher-lua], symbols: [LState.RaiseError, LState.ArgError, LState.Error], effect: raise}
   - {packages: [github.com/yuin/gopher-lua], symbols: [LState.Resume], effect: resume}
 
   # An MCP handler is host code that the model calls at will.

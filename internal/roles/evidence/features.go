@@ -33,6 +33,10 @@ var (
 // Of a decision.
 
 // Of a tool.
+var (
+	GuestCode      = feature("guest-code", 5, structure)
+	ExtensionPoint = feature("extension-point", 5, name)
+)
 
 // Of a live entry point.
 

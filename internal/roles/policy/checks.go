@@ -88,6 +88,8 @@ func (r *Enforcement) mayBeOperands(rules, subject valueflow.Ref, test Test, dec
 	switch {
 	case subject.Value.Op == ir.Const, t.Kind == ir.Bool, isObject(t):
 		return false
+	case rules.Value.Plain().IsGlobalLoad() && rules.Value.Plain().Type.Kind == ir.Bool:
+		return false // a library's name for true or false
 	case rules.Value.IsBuiltin("len"), rules.Value.Op == ir.Const && !isWord(rules.Value):
 		return false
 	case test.Table == nil && t.Kind == ir.Int && len(r.tools.Replies) == 0 && !declared:

@@ -13,6 +13,7 @@ type Tools struct {
 	*valueflow.Graph
 	Children   []*Child
 	Boundaries []*Boundary
+	BuiltIn    []*BuiltIn
 	Replies    []*Reply
 
 	declared    declared.Roles

@@ -1,0 +1,64 @@
+package pointsto
+
+import (
+	"github.com/policylint/policylint/internal/analysis/program"
+)
+
+// A Boxed is one of the values that an interface may hold.
+type Boxed struct {
+	Type *program.Type // its dynamic type
+	Set  Set
+}
+
+// Boxes is PointsTo for an interface value, by dynamic type. It leaves out the values whose type is unknown.
+func (a *Analysis) Boxes(v *program.Value) (boxes []Boxed) {
+	for _, in := range a.instances[v.Func()] {
+		boxes = a.appendBoxes(boxes, in.node(v))
+	}
+	return boxes
+}
+
+// BoxesAt is Boxes for the interface value that is stored in l.
+func (a *Analysis) BoxesAt(l *Location) []Boxed {
+	n := a.read(l, l.Type)
+	a.solve()
+	return a.appendBoxes(nil, n)
+}
+
+func (a *Analysis) appendBoxes(boxes []Boxed, n *node) []Boxed {
+	if n == nil {
+		return boxes
+	}
+	for _, id := range n.set {
+		l := a.locations[id]
+		switch {
+		case l.Object.Kind == box:
+			boxes = append(boxes, Boxed{l.Type, newSet(a.appendUnboxed(nil, l.content))})
+		case l.Type != nil:
+			// Generic code and libraries hold a reference without a box.
+			boxes = append(boxes, Boxed{l.Type, Set{l}})
+		}
+	}
+	return boxes
+}
+
+// Leads reports whether target lies within one of the starts, or behind any chain of references from there.
+func (a *Analysis) Leads(starts Set, target *Location) bool {
+	seen := map[*Location]bool{}
+	for todo := append([]*Location(nil), starts...); len(todo) > 0; {
+		l := todo[len(todo)-1]
+		if todo = todo[:len(todo)-1]; l == target {
+			return true
+		}
+		if seen[l] {
+			continue
+		}
+		seen[l] = true
+		todo = a.appendUnboxed(append(todo, l.children...), l.content)
+		// The parts of a copy are made only on demand, so what it is copied from stands in for them.
+		for _, s := range l.sources {
+			todo = append(todo, s.from)
+		}
+	}
+	return false
+}
