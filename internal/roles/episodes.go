@@ -8,6 +8,7 @@ import (
 	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/ir"
 	"github.com/policylint/policylint/internal/roles/live"
+	"github.com/policylint/policylint/internal/roles/names"
 )
 
 // An Episode is all that one live entry point does about a change of policy.
@@ -27,7 +28,7 @@ func (r *Roles) Episodes() []*Episode {
 	r.episodes = []*Episode{}
 	for _, entry := range r.Entries {
 		// Only a record shows that an API with no telling name is for running tools.
-		needsRecord := entry.Unnamed && !r.Strict
+		needsRecord := entry.Kind == live.Exported && !r.Strict
 		if !r.installers().ReachedBy(entry.Func) || r.isPartOfOthers(entry) || needsRecord && !r.KeepsRecords(entry.Func) {
 			continue
 		}
@@ -43,7 +44,7 @@ func (r *Roles) Episodes() []*Episode {
 // isPartOfOthers reports whether an entry is only called by live code that is in sight, which knows more of its arguments.
 func (r *Roles) isPartOfOthers(entry *live.Entry) bool {
 	callers := entry.Func.Callers
-	return entry.Stored && len(callers) > 0 && !slices.ContainsFunc(callers, func(call *program.Value) bool {
+	return entry.Kind == live.Stored && len(callers) > 0 && !slices.ContainsFunc(callers, func(call *program.Value) bool {
 		return call.IsOpaque() || (!r.IsLive(call) || r.isOnlyCalledBack(call.Func())) && !r.isSeam(call, entry.Func)
 	})
 }
@@ -51,7 +52,7 @@ func (r *Roles) isPartOfOthers(entry *live.Entry) bool {
 // isSeam reports whether a call reaches a plain helper through a private field, which lets tests replace it.
 // That is no more a callback than a direct call would be.
 func (r *Roles) isSeam(call *program.Value, helper *program.Func) bool {
-	if call.Op != ir.Apply || helper.Parent != nil || helper.Receiver() != nil || helper.Pkg != call.Func().Pkg || r.IsNamedForWidening(helper) {
+	if call.Op != ir.Apply || helper.Parent != nil || helper.Receiver() != nil || helper.Pkg != call.Func().Pkg || names.MentionsWidening(helper.Name()) {
 		return false
 	}
 	field := r.PlaceOf(call.Args[0]).Path.LastField()
@@ -59,7 +60,7 @@ func (r *Roles) isSeam(call *program.Value, helper *program.Func) bool {
 }
 
 func (r *Roles) isOnlyCalledBack(fn *program.Func) bool {
-	return slices.ContainsFunc(r.EntriesOf(fn), func(e *live.Entry) bool { return e.Stored || e.API })
+	return slices.ContainsFunc(r.EntriesOf(fn), func(e *live.Entry) bool { return e.Kind != live.Event })
 }
 
 // Episode returns what would be installed and recorded if entry were run.

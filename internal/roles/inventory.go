@@ -91,7 +91,7 @@ func (b *inventoryBuilder) cell(c *policy.Cell) string {
 }
 
 func (b *inventoryBuilder) episode(e *Episode) {
-	entry := b.node(inventory.Entry, e.Func.String(), e.Pos(), e.Evidence)
+	entry := b.node(inventory.Entry, e.Func.String(), e.Pos(), e.Evidence.String())
 	for _, in := range e.Installs {
 		at := in.At.Value
 		install := b.node(inventory.Install, at.Func().String(), at.Pos(), fmt.Sprintf("it %s %s while tools may run", in.Verb, in.Target))

@@ -79,7 +79,7 @@ func (p *proof) mergeAlike() {
 // newExplorer returns an explorer that enters the functions on the way to the install,
 // the ledger and the extra instructions, and those that also admits.
 func newExplorer[S comparable](p *proof, step func(valueflow.Ref, S) []typestate.Outcome[S], also func(*program.Func) bool, extra ...valueflow.Ref) *typestate.Explorer[S] {
-	entered, needed := map[*program.Func]bool{}, map[valueflow.Site]bool{}
+	entered := map[*program.Func]bool{}
 	for _, op := range p.episode.Ledger {
 		if p.ops[valueflow.SiteOf(op.At)] != nil {
 			extra = append(extra, op.At)
@@ -87,13 +87,12 @@ func newExplorer[S comparable](p *proof, step func(valueflow.Ref, S) []typestate
 	}
 	for _, ref := range append(extra, p.install.At) {
 		for _, on := range valueflow.Stack(ref) {
-			entered[on.Value.Func()], needed[valueflow.SiteOf(on)] = true, true
+			entered[on.Value.Func()] = true
 		}
 	}
 	return &typestate.Explorer[S]{
 		Graph:  p.Graph,
 		Enters: func(fn *program.Func) bool { return entered[fn] || also != nil && also(fn) },
-		Needs:  func(call valueflow.Site) bool { return needed[call] },
 		Step: func(ref valueflow.Ref, at S) []typestate.Outcome[S] {
 			if len(ref.Value.Callees()) > 0 && !p.BelongsTo(p.episode.Entry, ref) {
 				return typestate.Stay(at)

@@ -53,10 +53,10 @@ func checkRecords(s *check.Subject) {
 				continue
 			}
 			f := judge(prove(s, e, in))
-			if f == nil || e.API && !reportsInPlace(s, e, f) {
+			if f == nil || e.IsForImporters() && !reportsInPlace(s, e, f) {
 				continue
 			}
-			if f.record == nil && e.API {
+			if f.record == nil && e.IsForImporters() {
 				owed[e.Func] = true
 			}
 			site := place(s, in, f)
@@ -66,7 +66,7 @@ func checkRecords(s *check.Subject) {
 }
 
 func rank(e *roles.Episode) int {
-	if e.API {
+	if e.IsForImporters() {
 		return 0
 	}
 	return 1
@@ -86,10 +86,10 @@ func reportsInPlace(s *check.Subject, e *roles.Episode, f *flaw) bool {
 	fn := e.Func
 	switch {
 	case f.rule == "swap-race":
-		return !e.Unnamed
+		return e.Kind != live.Exported
 	case f.record != nil || s.Strict:
 		return true
-	case e.Unnamed:
+	case e.Kind == live.Exported:
 		return false
 	}
 	isInternal := strings.Contains("/"+fn.Pkg.Path+"/", "/internal/")
@@ -137,7 +137,7 @@ func add(reports []*report, e *roles.Episode, in *roles.Install, f *flaw, site *
 	steps.Add(in.At.Value, "%s %s %s", in.At.Value.Func(), in.Verb, in.Target)
 
 	for _, r := range reports {
-		follows := r.site.Precedes(site) || site.Precedes(r.site) || e.API && r.entry == e.Entry
+		follows := r.site.Precedes(site) || site.Precedes(r.site) || e.IsForImporters() && r.entry == e.Entry
 		if r.site == site || r.rule == f.rule && follows {
 			if last := steps[len(steps)-1]; !slices.Contains(r.trace, last) {
 				r.trace = append(r.trace, steps...)

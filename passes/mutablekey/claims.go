@@ -84,7 +84,7 @@ var requests = words.Of("request req message msg hello handshake claim query arg
 func messageTypes(entries []*live.Entry) map[*program.Type]bool {
 	types := map[*program.Type]bool{}
 	for _, e := range entries {
-		if e.API || e.Loop != nil || e.Stored {
+		if e.IsForImporters() || e.Loop != nil || e.Kind == live.Stored {
 			continue
 		}
 		for _, p := range e.Func.Params {

@@ -7,7 +7,10 @@ type Frame struct {
 	Callee *Func
 	Caller *Frame
 	Depth  int
-	recent int32
+
+	program   *Program
+	context   Context // see Context, which also sets handovers
+	handovers []handover
 }
 
 type frameKey struct {
@@ -16,38 +19,18 @@ type frameKey struct {
 	caller *Frame
 }
 
-// recentCalls are the innermost calls of a stack.
-type recentCalls [3]*Value
-
 // Enter returns the frame in which call, made in caller, runs callee.
 func (p *Program) Enter(caller *Frame, call *Value, callee *Func) *Frame {
 	key := frameKey{call, callee, caller}
 	if f := p.frames[key]; f != nil {
 		return f
 	}
-	f := &Frame{Call: call, Callee: callee, Caller: caller, Depth: 1}
+	f := &Frame{Call: call, Callee: callee, Caller: caller, Depth: 1, program: p}
 	if caller != nil {
 		f.Depth += caller.Depth
 	}
-	var calls recentCalls
-	for i, outer := 0, f; i < len(calls) && outer != nil; i, outer = i+1, outer.Caller {
-		calls[i] = outer.Call
-	}
-	if f.recent = p.recents[calls]; f.recent == 0 {
-		f.recent = int32(len(p.recents) + 1)
-		p.recents[calls] = f.recent
-	}
 	p.frames[key] = f
 	return f
-}
-
-// Recent identifies the innermost calls of f. A search that visits a value once
-// for each Recent ends on recursion, and is not exponential on diamonds.
-func (f *Frame) Recent() int32 {
-	if f == nil {
-		return 0
-	}
-	return f.recent
 }
 
 // Calls returns the calls of the stack, outermost first.

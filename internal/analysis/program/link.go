@@ -10,11 +10,11 @@ import (
 // Link joins packages, dependencies first. Dynamic calls have no targets until an analysis adds them.
 func Link(pkgs []*ir.Package, models *model.Set) *Program {
 	p := &Program{
-		models:  models,
-		symbols: map[string]*Symbol{},
-		shapes:  map[shape]*Type{},
-		frames:  map[frameKey]*Frame{},
-		recents: map[recentCalls]int32{},
+		models:   models,
+		symbols:  map[string]*Symbol{},
+		shapes:   map[shape]*Type{},
+		frames:   map[frameKey]*Frame{},
+		contexts: map[contextKey]Context{},
 	}
 	byPath := map[string]*Package{}
 	for _, lowered := range pkgs {

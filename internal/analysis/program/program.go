@@ -15,11 +15,11 @@ type Program struct {
 	Funcs    []*Func
 	Types    []*Type // the first-party named types
 
-	models  *model.Set
-	symbols map[string]*Symbol
-	shapes  map[shape]*Type
-	frames  map[frameKey]*Frame
-	recents map[recentCalls]int32
+	models   *model.Set
+	symbols  map[string]*Symbol
+	shapes   map[shape]*Type
+	frames   map[frameKey]*Frame
+	contexts map[contextKey]Context
 }
 
 // IsCommand reports whether the program is a main package, which nothing out of sight can import.

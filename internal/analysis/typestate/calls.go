@@ -73,32 +73,12 @@ func (e *Explorer[S]) call(call valueflow.Ref, c config[S]) (outcomes []Outcome[
 			outcomes = append(outcomes, Stay(c.state)...)
 			continue
 		}
-		if f := e.Graph.Enter(call.Frame, v, callee); e.admits(call, f) {
-			outcomes = append(outcomes, e.summarize(callee, f, c.state, given)...)
-		} else {
-			outcomes = append(outcomes, Stay(c.state)...)
-		}
+		outcomes = append(outcomes, e.summarize(callee, e.Graph.Enter(call.Frame, v, callee), c.state, given)...)
 	}
 	if len(targets) == 0 || e.maySkipCallback(call) {
 		outcomes = append(outcomes, Stay(c.state)...)
 	}
 	return outcomes
-}
-
-// admits reports whether a call is to be followed into its frame f. Among functions that call one another, stacks abound.
-func (e *Explorer[S]) admits(call valueflow.Ref, f *program.Frame) bool {
-	known := e.contexts[f.Callee]
-	switch {
-	case e.Needs == nil || !e.Enters(f.Callee) || known[f.Recent()] || e.Needs(valueflow.SiteOf(call)):
-		return true
-	case len(known) >= valueflow.MaxContexts:
-		return false
-	case known == nil:
-		known = map[int32]bool{}
-		e.contexts[f.Callee] = known
-	}
-	known[f.Recent()] = true
-	return true
 }
 
 // maxWrapperBlocks bounds the functions that are entered only to see what they make of an error.

@@ -37,9 +37,6 @@ type Explorer[S comparable] struct {
 	Graph *valueflow.Graph
 	// Enters reports whether a function can change the state.
 	Enters func(*program.Func) bool
-	// Needs, if set, reports whether a call matters in this very stack. Other calls of
-	// a function are passed over once it has been entered in [valueflow.MaxContexts] ways.
-	Needs func(valueflow.Site) bool
 	// Step returns the outcomes of an instruction, or nil to leave it to the explorer.
 	Step func(valueflow.Ref, S) []Outcome[S]
 	// Returned, if set, may change the state in which a call returns.
@@ -51,15 +48,14 @@ type Explorer[S comparable] struct {
 	keys      map[key]int32
 	homes     []key
 	tested    map[*program.Func]map[int32]int
-	contexts  map[*program.Func]map[int32]bool
 	budget    valueflow.Budget
 }
 
 type activation[S comparable] struct {
-	fn     *program.Func
-	recent int32
-	state  S
-	given  string
+	fn      *program.Func
+	context program.Context
+	state   S
+	given   string
 }
 
 type summary[S comparable] struct {
@@ -97,12 +93,12 @@ func (e *Explorer[S]) Call(call valueflow.Ref, state S) []Outcome[S] {
 func (e *Explorer[S]) prepare(start *program.Func) {
 	if e.summaries == nil {
 		e.summaries, e.keys, e.tested = map[activation[S]]*summary[S]{}, map[key]int32{}, map[*program.Func]map[int32]int{}
-		e.contexts, e.budget = map[*program.Func]map[int32]bool{}, e.Graph.NewBudget(start)
+		e.budget = e.Graph.NewBudget(start)
 	}
 }
 
 func (e *Explorer[S]) summarize(fn *program.Func, f *program.Frame, state S, given facts) []Outcome[S] {
-	id := activation[S]{fn, f.Recent(), state, given.encode()}
+	id := activation[S]{fn, f.Context(), state, given.encode()}
 	if s := e.summaries[id]; s != nil {
 		s.recursive = s.recursive || s.running
 		if s.running && len(s.outcomes) == 0 {

@@ -8,15 +8,12 @@ import (
 
 // A Site identifies an instruction in a call stack, as nearly as searches tell stacks apart.
 type Site struct {
-	value  *program.Value
-	recent int32
+	value   *program.Value
+	context program.Context
 }
 
-// MaxContexts is how many ways from one entry point to one function are told apart. The rest would repeat them.
-const MaxContexts = 32
-
 // SiteOf returns the site of ref.
-func SiteOf(ref Ref) Site { return Site{ref.Value, ref.Frame.Recent()} }
+func SiteOf(ref Ref) Site { return Site{ref.Value, ref.Frame.Context()} }
 
 // Stack returns the calls that lead to ref, outermost first, and then ref itself.
 func Stack(ref Ref) []Ref {

@@ -93,6 +93,13 @@ models:
   - {packages: [runtime], symbols: [LockOSThread], effect: pin}
   - {packages: [runtime], symbols: [UnlockOSThread], effect: unpin}
 
+  # These keep their callbacks, for timers and for events.
+  - {packages: [time, context], symbols: [AfterFunc], callbacks: later}
+  - {packages: [k8s.io/apimachinery/pkg/util/wait], symbols: [Until, UntilWithContext, Forever, JitterUntil, NonSlidingUntil], callbacks: later}
+  - {packages: [github.com/robfig/cron], symbols: [Cron.AddFunc], callbacks: later}
+  - {packages: [github.com/florianl/go-nfqueue, github.com/florianl/go-nflog], symbols: [Nfqueue.Register, Nfqueue.RegisterWithErrorFunc, Nflog.Register, Nflog.RegisterWithErrorFunc], callbacks: later}
+  - {packages: [github.com/elazarl/goproxy, github.com/stripe/goproxy], symbols: [ReqProxyConds.DoFunc, ReqProxyConds.HandleConnectFunc, ProxyConds.DoFunc], callbacks: later}
+
   # Command-line frameworks call their actions once, as main would.
   - {packages: [github.com/spf13/cobra, github.com/urfave/cli, github.com/peterbourgon/ff/ffcli, github.com/spf13/pflag], symbols: ["*"], callbacks: once}
 

@@ -67,6 +67,7 @@ models:
   - {packages: [go.etcd.io/bbolt], symbols: [Bucket.Get, Bucket.Bucket, Tx.Bucket], effect: lookup, subject: recv, key: arg0, derived: [recv -> result]}
   - {packages: [go.etcd.io/bbolt], symbols: [Bucket.Put], effect: stage, data: [recv, arg0...]}
   - {packages: [go.etcd.io/bbolt], symbols: [DB.Update, DB.Batch], effect: commit, callbacks: now}
+  - {packages: [go.etcd.io/bbolt], symbols: [Tx.OnCommit], callbacks: once}
   - {packages: [go.etcd.io/bbolt], symbols: [DB.Sync], effect: sync}
   - {packages: [go.etcd.io/bbolt], symbols: [DB.NoSync, Options.NoSync], effect: no-sync}
   - {packages: [go.etcd.io/bbolt], symbols: [DB.View, Tx.ForEach, Bucket.ForEach, Bucket.Get, Cursor.First, Cursor.Next], effect: restore, callbacks: now}

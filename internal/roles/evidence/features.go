@@ -39,5 +39,18 @@ var (
 )
 
 // Of a live entry point.
+var (
+	HandlesRequests   = feature("handles-requests", 5, structure)
+	AwaitsEvents      = feature("awaits-events", 5, structure)
+	KeptByModel       = feature("kept-by-model", 5, structure)
+	KeptInField       = feature("kept-in-field", 5, structure)
+	Importable        = feature("importable", 5, structure)
+	Scheduled         = feature("scheduled", 5, structure)
+	TakesEvents       = feature("takes-events", 3, structure)
+	GivenWhileLive    = feature("given-while-live", 3, structure)
+	GivenToHost       = feature("given-to-host", 3, structure)
+	NamedSubscription = feature("named-subscription", 5, name)
+	NamedForWidening  = feature("named-for-widening", 5, name)
+)
 
 // Of a ledger.

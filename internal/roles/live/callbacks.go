@@ -3,101 +3,128 @@ package live
 import (
 	"slices"
 
+	"github.com/policylint/policylint/internal/analysis/pointsto"
 	"github.com/policylint/policylint/internal/analysis/program"
+	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/ir"
 	"github.com/policylint/policylint/internal/model"
+	"github.com/policylint/policylint/internal/roles/evidence"
+	"github.com/policylint/policylint/internal/roles/names"
 )
 
-const (
-	storeDepth    = 2 // how many calls a func value may pass on its way into a field
-	callbackDepth = 3 // how many callers above its call are searched for a goroutine or a loop
-)
+// keeps reports whether a call out of the program may keep the functions that it is given.
+func keeps(call *program.Value) bool { return call.IsOpaque() && call.Timing() == model.Later }
 
-// isStoredCallback reports whether fn is put in a field for a call that start-up does not make itself.
-func (r *Liveness) isStoredCallback(fn *program.Func, startup map[*program.Func]bool) bool {
-	for _, maker := range fn.Makers {
-		if field := r.storedIn(maker, storeDepth); field != nil && !runsOnce(field) {
-			return !slices.ContainsFunc(fn.Callers, func(call *program.Value) bool {
-				return call.Op == ir.Call || startup[call.Func()] && !isCalledBack(call.Func())
-			})
-		}
+// weighCallback returns the evidence that a call out of the program runs fn on later events.
+func weighCallback(fn *program.Func, call *program.Value) (c evidence.Case) {
+	if !keeps(call) {
+		return c
 	}
-	return false
+	callee := call.CalleeName()
+	if slices.ContainsFunc(call.Symbol.Rows, runsLater) {
+		c.Add(evidence.KeptByModel, "it is a callback given to %s", callee)
+		return c
+	}
+	if names.IsSubscription(call.Symbol.Base()) {
+		c.Add(evidence.NamedSubscription, "it is a callback given to %s", callee)
+	}
+	if call.Mode&ir.Go != 0 || slices.ContainsFunc(call.Args, isDuration) {
+		c.Add(evidence.Scheduled, "%s runs it in the background", callee)
+	}
+	if slices.ContainsFunc(fn.Params, IsPeer) {
+		c.Add(evidence.HandlesRequests, "%s hands it a request", callee)
+	}
+	if slices.ContainsFunc(argumentsOf(fn), isEvent) {
+		c.Add(evidence.TakesEvents, "%s calls it with data of its own", callee)
+	}
+	if call.Op == ir.Invoke && call.Symbol.Pkg != nil {
+		c.Add(evidence.GivenToHost, "%s is implemented out of sight", callee)
+	}
+	return c
 }
 
-// startupFuncs returns the functions that main and the initializers may call.
-func (r *Liveness) startupFuncs() map[*program.Func]bool {
-	set := map[*program.Func]bool{}
+func runsLater(row *model.Row) bool {
+	return row.Callbacks == model.Later || row.Effect == model.HostFunction || row.Effect == model.Expose
+}
+
+func isDuration(v *program.Value) bool { return v.Type.Is("time", "Duration") }
+
+// isEvent reports whether a parameter can bring news. A pointer to one of the program's own structs is only handed back, as to an option.
+func isEvent(param *program.Value) bool {
+	t := param.Type
+	if t.Kind == ir.Pointer && !t.IsLibrary() {
+		return false
+	}
+	return !t.IsContext() && len(param.Users()) > 0
+}
+
+// findGivenCallbacks finds the callbacks that live code gives to a function with no model.
+// If they run at all, a tool may be running.
+func (r *Liveness) findGivenCallbacks() {
+	for found := true; found; {
+		found = false
+		for _, fn := range r.Funcs {
+			if r.IsEntry(fn) || fn.Pos().Line == 0 {
+				continue
+			}
+			i := slices.IndexFunc(fn.Callers, func(call *program.Value) bool { return keeps(call) && r.IsLive(call) })
+			if i >= 0 {
+				found = true
+				r.add(&Entry{Func: fn, Evidence: showing(evidence.GivenWhileLive, "live code gives it to "+fn.Callers[i].CalleeName())})
+			}
+		}
+	}
+}
+
+// findStoredCallbacks finds the functions that are put in a field for a call that set-up does not make itself.
+func (r *Liveness) findStoredCallbacks() {
+	stored := map[*program.Func]bool{}
+	for _, w := range r.Writes {
+		last := w.Path.LastField()
+		if last == nil || w.Value == nil || runsOnce(last.Head) {
+			continue
+		}
+		for _, fn := range r.functionsIn(w.Value) {
+			stored[fn] = true
+		}
+	}
 	for _, fn := range r.Funcs {
-		if fn.IsStart() {
-			mark(set, fn)
+		if !stored[fn] || r.IsEntry(fn) || slices.ContainsFunc(fn.Callers, r.isOrdinaryCall) {
+			continue
 		}
+		r.add(&Entry{Func: fn, Kind: Stored, Evidence: showing(evidence.KeptInField, "it is stored as a callback")})
 	}
-	return set
 }
 
-// isCalledBack reports whether fn, or a near caller, is a handler, a goroutine or a loop.
-func isCalledBack(fn *program.Func) bool {
-	depths := map[*program.Func]int{fn: 0}
-	for queue := []*program.Func{fn}; len(queue) > 0; queue = queue[1:] {
-		for _, call := range queue[0].Callers {
-			if loop := call.Block.Loop(); call.Mode&ir.Go != 0 || loop != nil && loop.Open {
-				return true
-			}
-			if _, seen := depths[call.Func()]; !seen && depths[queue[0]] < callbackDepth {
-				depths[call.Func()], queue = depths[queue[0]]+1, append(queue, call.Func())
-			}
+// functionsIn returns the functions that v may be, or be a list of.
+func (r *Liveness) functionsIn(v *program.Value) (fns []*program.Func) {
+	ref := valueflow.Ref{Value: v}
+	t := v.Plain().Type
+	if t.IsCollection() {
+		ref.Path, t = r.Prepend(program.Elem, nil), t.Elem
+	}
+	if t == nil || t.Kind != ir.Signature {
+		return nil
+	}
+	for _, l := range r.PointsTo(ref) {
+		if o := l.Object; o.Kind == pointsto.Function && o.Site.Symbol.Func != nil {
+			fns = append(fns, o.Site.Symbol.Func)
 		}
 	}
-	return false
+	return fns
+}
+
+// isOrdinaryCall reports whether a call shows its callee to be a helper or an option, and so no callback.
+func (r *Liveness) isOrdinaryCall(call *program.Value) bool {
+	if call.Op == ir.Call {
+		return true
+	}
+	if r.IsLive(call) {
+		return false
+	}
+	return r.atStart[call.Func()] && isMadeOnce(call) || r.PassesNewObject(call)
 }
 
 func runsOnce(field *program.Symbol) bool {
 	return slices.ContainsFunc(field.Rows, func(row *model.Row) bool { return row.Callbacks == model.Once || row.Callbacks == model.Now })
-}
-
-// storedIn returns the field that a func value is stored in, by its function or by one that it is passed to.
-func (r *Liveness) storedIn(v *program.Value, depth int) *program.Symbol {
-	field, known := r.callbacks[v]
-	if !known {
-		r.callbacks[v] = nil
-		field = r.findStore(v, depth)
-		r.callbacks[v] = field
-	}
-	return field
-}
-
-func (r *Liveness) findStore(v *program.Value, depth int) *program.Symbol {
-	for _, user := range v.Users() {
-		var field *program.Symbol
-		switch {
-		case user.Op == ir.Copy, user.Op == ir.Box, user.IsBuiltin("append"):
-			field = r.storedIn(user, depth)
-		case user.Op == ir.Store || user.Op == ir.Update:
-			w := r.WritesBy(user)[0]
-			if last := w.Path.LastField(); last != nil && w.Value == v {
-				field = last.Head
-			} else if w.IsLocal() && w.Value == v && w.Root.Type.Deref().Kind == ir.Array {
-				field = r.storedIn(w.Root, depth)
-			}
-		case user.IsCall() && depth > 0:
-			for _, callee := range user.Callees() {
-				for _, param := range callee.Params {
-					if field == nil && user.ArgumentFor(param) == v {
-						field = r.storedIn(param, depth-1)
-					}
-				}
-			}
-		case user.Op == ir.Return && depth > 0:
-			for _, call := range user.Func().Callers {
-				if field == nil && call.Op == ir.Call && call.Type.Kind == ir.Signature {
-					field = r.storedIn(call, depth-1)
-				}
-			}
-		}
-		if field != nil {
-			return field
-		}
-	}
-	return nil
 }

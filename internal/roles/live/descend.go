@@ -26,18 +26,17 @@ func (r *Liveness) Descend(entry *Entry, enters func(*program.Frame) bool, visit
 	descend(entry.Func, nil)
 }
 
-// framesBelow returns the frames that each call leads to. Where there are too many ways to a function, it keeps the shortest.
+// framesBelow returns the frames that each call leads to. Of the stacks with one context, it keeps the shortest.
 func (r *Liveness) framesBelow(entry *Entry, enters func(*program.Frame) bool) map[valueflow.Ref][]*program.Frame {
-	type activation struct {
-		fn     *program.Func
-		recent int32
-	}
 	frames := map[valueflow.Ref][]*program.Frame{}
-	seen, contexts := map[activation]bool{}, map[*program.Func]int{}
+	seen, budget := map[program.Context]bool{}, r.NewBudget(entry.Func)
 	for queue := []*program.Frame{nil}; len(queue) > 0; queue = queue[1:] {
 		f, fn := queue[0], entry.Func
 		if f != nil {
 			fn = f.Callee
+		}
+		if !budget.Spend(len(fn.Values)) {
+			break
 		}
 		for call := range r.instructionsOf(entry, fn, f) {
 			v := call.Value
@@ -45,13 +44,11 @@ func (r *Liveness) framesBelow(entry *Entry, enters func(*program.Frame) bool) m
 				continue
 			}
 			for _, callee := range r.Targets(call) {
-				if contexts[callee] >= valueflow.MaxContexts || !enters(&program.Frame{Call: v, Callee: callee, Caller: f}) {
+				if !enters(&program.Frame{Call: v, Callee: callee, Caller: f}) {
 					continue
 				}
-				inner := r.Enter(f, v, callee)
-				if id := (activation{callee, inner.Recent()}); !seen[id] {
-					seen[id] = true
-					contexts[callee]++
+				if inner := r.Enter(f, v, callee); !seen[inner.Context()] {
+					seen[inner.Context()] = true
 					frames[call], queue = append(frames[call], inner), append(queue, inner)
 				}
 			}

@@ -2,14 +2,13 @@ package live
 
 import (
 	"slices"
-	"strings"
 
+	"github.com/policylint/policylint/internal/analysis/pointsto"
 	"github.com/policylint/policylint/internal/analysis/program"
 	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/ir"
 	"github.com/policylint/policylint/internal/model"
 	"github.com/policylint/policylint/internal/roles/names"
-	"github.com/policylint/policylint/internal/roles/words"
 )
 
 func (r *Liveness) isEventLoop(l *program.Loop, waits map[*program.Func]bool) bool {
@@ -43,7 +42,7 @@ func (r *Liveness) waits(v *program.Value, known map[*program.Func]bool) bool {
 	case r.Row(v, nil, model.Next) != nil:
 		return !r.IsStatic(valueflow.Ref{Value: v.Operand(v.Symbol.Row(model.Next).Subject)})
 	case v.IsOpaque():
-		return waiting.Starts(names.Called(v))
+		return names.IsReceiving(names.Called(v))
 	}
 	for _, callee := range v.Callees() {
 		if _, ok := known[callee]; !ok {
@@ -57,9 +56,6 @@ func (r *Liveness) waits(v *program.Value, known map[*program.Func]bool) bool {
 	return false
 }
 
-// waiting names calls that block for the next event.
-var waiting = words.Of("recv receive accept poll watch")
-
 // waitsFirst reports whether fn starts by waiting, outside any loop.
 func waitsFirst(fn *program.Func) bool {
 	return slices.ContainsFunc(fn.Blocks[0].Values, func(v *program.Value) bool {
@@ -69,18 +65,26 @@ func waitsFirst(fn *program.Func) bool {
 
 // IsStatic reports whether a reader gives out a file or bytes in memory, not messages that arrive over time.
 func (r *Liveness) IsStatic(reader valueflow.Ref) bool {
-	return !slices.ContainsFunc(r.NearOrigins(reader), r.mayBeStream)
+	if !reader.Value.Type.IsBasic() {
+		return !slices.ContainsFunc(r.PointsTo(reader), func(l *pointsto.Location) bool { return r.mayBeStream(l.Object.Site, l.Type) })
+	}
+	// A descriptor has no points-to set.
+	return !slices.ContainsFunc(r.Origins(reader), func(o *valueflow.Step) bool { return r.mayBeStream(o.Value, o.Value.Type) })
 }
 
-func (r *Liveness) mayBeStream(origin *valueflow.Step) bool {
-	switch site, t := origin.Site(), origin.Value.Type; {
-	case site.Op == ir.Param && origin.Path == nil:
-		// A reader that is not also written to is most often a file.
-		isPlainReader := t.IsLibrary() && t.Deref().Symbol.Path == "io" && !strings.HasPrefix(t.Name(), "ReadWrite")
-		return !isPlainReader && !t.In(model.File)
-	case site.Op == ir.Call:
-		return r.Row(site, nil, model.Open, model.Create, model.Memfd) == nil && site.Symbol.Path != "strings" && site.Symbol.Path != "bytes"
-	default:
-		return site.Op != ir.Const && site.Op != ir.Alloc
+// mayBeStream reports whether a reader of type t, which comes into sight at origin, may be a connection or a pipe.
+func (r *Liveness) mayBeStream(origin *program.Value, t *program.Type) bool {
+	if t == nil {
+		t = origin.Type
 	}
+	switch site, _ := origin.Source(); site.Op {
+	case ir.Const, ir.Alloc:
+		return false
+	case ir.Param:
+		// A reader that is not also written to is most often a file.
+		return !t.Is("io", "Reader") && !t.Is("io", "ReadCloser") && !t.In(model.File, model.Memory)
+	case ir.Call:
+		return r.Row(site, nil, model.Open, model.Create, model.Memfd) == nil && !t.In(model.Memory)
+	}
+	return true
 }

@@ -1,0 +1,43 @@
+package live
+
+import (
+	"github.com/policylint/policylint/internal/analysis/program"
+	"github.com/policylint/policylint/internal/ir"
+)
+
+// RunsAtStart reports whether main or an initializer may call fn itself: on its own goroutine, and in no open loop.
+func (r *Liveness) RunsAtStart(fn *program.Func) bool { return r.atStart[fn] }
+
+func (r *Liveness) findStartUp() {
+	r.atStart = map[*program.Func]bool{}
+	for _, fn := range r.Funcs {
+		if fn.IsStart() {
+			r.markStartUp(fn)
+		}
+	}
+}
+
+func (r *Liveness) markStartUp(fn *program.Func) {
+	if r.atStart[fn] {
+		return
+	}
+	r.atStart[fn] = true
+	for _, v := range fn.Values {
+		if !v.IsCall() || !isMadeOnce(v) {
+			continue
+		}
+		for _, callee := range v.Targets() {
+			r.markStartUp(callee)
+		}
+	}
+}
+
+// isMadeOnce reports whether a call is neither a go statement nor in an open loop.
+func isMadeOnce(call *program.Value) bool {
+	for loop := call.Block.Loop(); loop != nil; loop = loop.Outer {
+		if loop.Open {
+			return false
+		}
+	}
+	return call.Mode&ir.Go == 0
+}
