@@ -46,6 +46,7 @@ const (
 	Concat       Effect = "concat"       // joins the elements of subject with data
 	KeepText     Effect = "keep-text"    // returns subject, tidied, with the same meaning
 	Canonicalize Effect = "canonicalize" // returns another spelling of a host or path
+	Convert      Effect = "convert"      // gives its arguments back in another form; said of "*", it holds for the whole package
 	Digest       Effect = "digest"       // hashes data
 	Verify       Effect = "verify"       // checks a signature on data
 )
@@ -132,7 +133,7 @@ const (
 var effects = []Effect{
 	Exit, Log, Wait, Sleep, Next, Fail, Done, DoneError, Combine, Lock, ReadLock, Unlock, Join, Serve,
 	Lookup, Search, Insert, Remove, Replace, Exchange, Filter, Flatten, ContextPut, ContextGet,
-	Decode, Input, Format, JoinPath, Concat, KeepText, Canonicalize, Digest, Verify,
+	Decode, Input, Format, JoinPath, Concat, KeepText, Canonicalize, Convert, Digest, Verify,
 	Open, Create, ReadFile, WriteFile, Rename, Write, Buffer, Flush, Sync,
 	Record, Remote, Query, Stage, Commit, NoSync, Restore,
 	Memfd, Dup, Close, UseFD, Seal, Freeze, Map, MapShared, Pass,

@@ -1,7 +1,6 @@
 package mutablekey
 
 import (
-	"maps"
 	"slices"
 
 	"github.com/policylint/policylint/internal/analysis/program"
@@ -9,49 +8,45 @@ import (
 	"github.com/policylint/policylint/internal/ir"
 	"github.com/policylint/policylint/internal/model"
 	"github.com/policylint/policylint/internal/roles/names"
-	"github.com/policylint/policylint/internal/roles/words"
 )
 
-// isContent reports whether what is wanted of a descriptor is the file behind it.
-func isContent(s *valueflow.Step) bool {
-	return s.Passes(func(s *valueflow.Step) bool { return s.Value.Type.In(model.File) })
-}
-
-func isFirstArgument(s *valueflow.Step) bool {
-	return s.From == nil || s.From.Value.Op != ir.Index || s.From.Value.Args[1].IsZero()
-}
-
-// isDescriptorArgument reports whether a step is the first argument of an intercepted call, and the program takes that for a descriptor.
+// isDescriptorArgument reports whether the program takes the first argument of an intercepted call, read at s, for a descriptor.
 func (t *tracer) isDescriptorArgument(s *valueflow.Step) bool {
-	if !isFirstArgument(s) {
-		return false
-	}
-	if singlesOutSocketCall(s.Value) || s.Passes(func(step *valueflow.Step) bool {
-		return words.FD.In(names.Of(step)...) || sockets.In(step.Value.Name()) && step.Value.Type.Kind == ir.Int
-	}) {
-		return true
-	}
+	return s.Passes(func(on *valueflow.Step) bool {
+		return names.Number(on.Value.Name()) == model.FD || !on.Distant && isForSocketCalls(on.Ref)
+	}) || t.isUsedAsDescriptor(s.Value)
+}
+
+// isUsedAsDescriptor reports whether the function that reads the arguments also gives the first to a call that takes a descriptor.
+func (t *tracer) isUsedAsDescriptor(args *program.Value) bool {
+	isSameRead := func(s *valueflow.Step) bool { return s.Value.Func() == args.Func() }
 	return slices.ContainsFunc(t.Calls(model.UseFD), func(call *program.Value) bool {
 		fd := valueflow.Ref{Value: call.Operand(call.Symbol.Row(model.UseFD).Subject)}
-		return t.Find(valueflow.Query{Ascend: true}, fd, func(step *valueflow.Step) bool {
-			return step.Value.Symbol == s.Value.Symbol && step.Value.Func() == s.Value.Func() && isFirstArgument(step)
-		}) != nil
+		return t.labels.Find(fd, isFirstArgument, isSameRead) != nil
 	})
 }
 
-var sockets = words.Of("sock")
+// The calls that take a socket first, by name and by their numbers on amd64.
+var (
+	socketCalls       = []string{"connect", "sendto", "sendmsg", "bind", "listen"}
+	socketCallNumbers = []int64{42, 44, 46, 49, 50}
+)
 
-// socketCalls are the calls that take a socket first, by name and by their numbers on amd64.
-var socketCalls = map[string]int64{"connect": 42, "sendto": 44, "sendmsg": 46, "bind": 49, "listen": 50}
-
-// singlesOutSocketCall reports whether an instruction runs only for intercepted calls that take a socket first.
-func singlesOutSocketCall(v *program.Value) bool {
-	return slices.ContainsFunc(v.Block.AllControls(), func(edge program.Edge) bool {
-		cond := edge.From.Condition()
-		if cond.Op != ir.Binary || edge.True != (cond.Text() == "==") {
-			return false
-		}
-		call := cond.Args[1]
-		return call.Op == ir.Const && (socketCalls[call.Text()] != 0 || slices.Contains(slices.Collect(maps.Values(socketCalls)), call.Int()))
+// isForSocketCalls reports whether an instruction runs only for intercepted calls that take a socket first.
+func isForSocketCalls(ref valueflow.Ref) bool {
+	return slices.ContainsFunc(valueflow.Stack(ref), func(at valueflow.Ref) bool {
+		return slices.ContainsFunc(at.Value.Block.AllControls(), singlesOutSocketCall)
 	})
+}
+
+func singlesOutSocketCall(edge program.Edge) bool {
+	cond := edge.From.Condition()
+	if cond.Op != ir.Binary || edge.True != (cond.Text() == "==") {
+		return false
+	}
+	call := cond.Args[1]
+	if call.Op != ir.Const {
+		return false
+	}
+	return slices.Contains(socketCalls, call.Text()) || slices.Contains(socketCallNumbers, call.Int())
 }

@@ -21,11 +21,11 @@ func (x *search) checkKernelKeys() {
 		if !filters {
 			continue
 		}
-		origins := x.trace(valueflow.Ref{Value: key}).origins
-		if len(origins) == 0 {
+		o := x.originOf(valueflow.Ref{Value: key.Plain()})
+		if o == nil {
 			continue
 		}
-		o, table := origins[0], cause{kind: origins[0].kind}
+		table := cause{kind: o.kind}
 		if last := x.PlaceOf(handle).Path.LastField(); last != nil && last.Head.Owner != nil {
 			table.field = last.Head
 		} else {

@@ -7,132 +7,223 @@ import (
 	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/ir"
 	"github.com/policylint/policylint/internal/model"
+	"github.com/policylint/policylint/internal/roles/names"
 	"github.com/policylint/policylint/internal/roles/policy"
-	"github.com/policylint/policylint/internal/roles/words"
 )
 
-// mutableKey returns the operand of a test that is a mutable name, unless the test only asks whether it is there.
-func (x *search) mutableKey(s *valueflow.Step, test policy.Test, u use) (valueflow.Ref, *origin) {
-	if test.Table != nil {
-		return x.keyOfLookup(s, test)
-	}
-	return x.keyOfComparison(s, test.Sides, u)
+// A key is a mutable name at the place where it steers a decision.
+type key struct {
+	at     *valueflow.Step // the lookup or comparison, in the slice from the decision
+	table  *program.Value  // nil unless it is a lookup
+	value  *program.Value
+	origin *origin
 }
 
-func (x *search) keyOfLookup(s *valueflow.Step, test policy.Test) (valueflow.Ref, *origin) {
-	if elem := test.Table.Type.Elem; elem != nil && elem.In(model.File, model.Connection, model.Memory) {
-		return valueflow.Ref{}, nil // a table of open handles holds no verdict
+// keyAt returns the mutable name by which a step steers a decision, or nil.
+func (x *search) keyAt(s *valueflow.Step, u use) *key {
+	test, isTest := x.TestAt(s.Ref)
+	if !isTest || s.IsOutput() {
+		return x.directKey(s, u)
 	}
-	key := s.With(test.Key)
-	origins := x.trace(key).origins
-	// A search may as well go through the environment for a fixed word.
-	if len(origins) == 0 && test.Key.Op == ir.Const && x.Row(s.Site(), nil, model.Search) != nil {
-		key = s.With(test.Table)
-		origins = x.trace(key).origins
+	if !x.mayBeMutable(test.Key) && !x.mayBeMutable(x.searchedText(s, test)) && !slices.ContainsFunc(test.Sides, x.mayBeMutable) {
+		return nil
 	}
-	if len(origins) == 0 || test.Table.Type.Kind == ir.String {
-		return valueflow.Ref{}, nil
+	for _, f := range x.Frames(s) {
+		in := *s
+		in.Frame = f
+		if k := x.keyOfTest(&in, test, u); k != nil {
+			return k
+		}
 	}
-	return key, origins[0]
+	return nil
 }
 
-func (x *search) keyOfComparison(s *valueflow.Step, sides []*program.Value, u use) (valueflow.Ref, *origin) {
-	var key valueflow.Ref
-	var found []*origin // one for each mutable side, that of key first
-	ownPID, withArgument := false, false
+func (x *search) keyOfTest(s *valueflow.Step, test policy.Test, u use) *key {
+	if test.Table == nil {
+		return x.keyOfComparison(s, test.Sides, u)
+	}
+	if test.Table.Type.Kind == ir.String || holdsHandles(test.Table.Type) {
+		return nil
+	}
+	for _, v := range []*program.Value{test.Key, x.searchedText(s, test)} {
+		if o := x.operandOrigin(s, v); o != nil {
+			return &key{s, test.Table, v, o}
+		}
+	}
+	return nil
+}
+
+// holdsHandles reports whether the entries of a table are open files, connections or buffers, and so no verdicts.
+func holdsHandles(table *program.Type) bool {
+	return table.Elem != nil && table.Elem.In(model.File, model.Connection, model.Memory)
+}
+
+// searchedText returns the list, such as an environment, in which a test searches for a fixed word, or nil.
+func (x *search) searchedText(s *valueflow.Step, test policy.Test) *program.Value {
+	if test.Table == nil || test.Key.Op != ir.Const || x.Row(s.Site(), nil, model.Search) == nil {
+		return nil
+	}
+	return test.Table
+}
+
+// operandOrigin returns the mutable name that an operand of the test at s is made of, or nil.
+func (x *search) operandOrigin(s *valueflow.Step, v *program.Value) *origin {
+	if !x.mayBeMutable(v) {
+		return nil
+	}
+	if isObject(s.With(v)) && !s.Site().IsCall() {
+		return nil
+	}
+	o := x.originOf(s.With(v))
+	if o != nil && o.kind == keyCwd && x.isSubject(s.With(v)) {
+		return nil // a path that is judged
+	}
+	return o
+}
+
+func (x *search) isSubject(ref valueflow.Ref) bool {
+	return x.subjects[ref.Value] && x.subjects[x.Argument(ref).Value]
+}
+
+func (x *search) keyOfComparison(s *valueflow.Step, sides []*program.Value, u use) *key {
+	var keys []*key
 	for i, side := range sides {
-		p := x.trace(s.With(side))
-		if other := sides[len(sides)-1-i]; len(p.origins) == 0 && p.firstArgument != nil && words.FD.Ends(other.String()) {
-			p.origins = []*origin{{Step: p.firstArgument, kind: keyFD}}
+		o := x.operandOrigin(s, side)
+		if o == nil {
+			o = x.comparedWithDescriptor(s.With(side), sides[len(sides)-1-i])
 		}
-		isSubject := x.subjects[side] && x.subjects[x.Argument(s.With(side)).Value]
-		if p.isArgument || isSubject && len(p.origins) > 0 && p.origins[0].kind == keyCwd {
-			return valueflow.Ref{}, nil // it is what is judged
+		if o != nil {
+			keys = append(keys, &key{at: s, value: side, origin: o})
 		}
-		ownPID = ownPID || p.ownPID
-		switch {
-		case len(p.origins) == 0:
-			withArgument = withArgument || p.firstArgument != nil
-		case len(found) == 0 || found[0].Distant && !p.origins[0].Distant:
-			key, found = s.With(side), slices.Insert(found, 0, p.origins[0])
-		default:
-			found = append(found, p.origins[0])
-		}
+	}
+	if len(keys) == 0 {
+		return nil
+	}
+	// The side that is read for this request is the key, and the one that was kept is the rule.
+	if i := slices.IndexFunc(keys, func(k *key) bool { return !k.origin.Distant }); i > 0 {
+		keys[0], keys[i] = keys[i], keys[0]
+	}
+	k := keys[0]
+	anySide := func(label valueflow.Label) bool {
+		return slices.ContainsFunc(sides, func(side *program.Value) bool { return x.has(s.With(side), label) })
 	}
 	switch {
-	case len(found) == 0, found[0].kind == keyPID && ownPID:
-		return valueflow.Ref{}, nil
-	case len(found) == 1 && found[0].kind == keyPID && withArgument:
-		return valueflow.Ref{}, nil // it asks whether the call names its own caller, and remembers nothing
-	case len(found) > 1 && found[0].isClaimed != found[1].isClaimed && !found[1].Distant && u != overridesVerdict:
-		return valueflow.Ref{}, nil // a claim is checked against the truth
-	case isPresenceTest(s.Value, found[0].kind) && (found[0].kind.isNumber || !x.actsDirectly(s, u, found[0])):
-		return valueflow.Ref{}, nil
+	case k.origin.kind == keyPID && anySide(isOwnPID):
+		return nil
+	case k.origin.kind == keyPID && slices.ContainsFunc(sides, func(side *program.Value) bool { return x.isTracee(s.With(side)) }):
+		return nil
+	case k.origin.kind == keyPID && len(keys) == 1 && anySide(isFirstArgument):
+		return nil // it asks whether the call names its own caller, and remembers nothing
+	case k.origin.kind == keyCwd && anySide(isToolMemory):
+		return nil // it asks where a path lies
+	case len(keys) > 1 && u != overridesVerdict && checksClaim(k.origin, keys[1].origin):
+		return nil
+	case isPresenceTest(s.Value, k.origin.kind) && !presenceSteers(s, u, k.origin):
+		return nil
 	}
-	return key, found[0]
+	return k
 }
 
-// mutablePath returns the path of a file that rules are read from for a request, if that is made of a mutable name.
-func (x *search) mutablePath(s *valueflow.Step) (valueflow.Ref, *origin) {
-	row := x.Row(s.Site(), s.Frame, model.ReadFile, model.Open)
-	if row == nil || s.Distant || s.Turns > 0 || !x.LeadsToDecision(valueflow.Outermost(s.Ref).Func()) {
-		return valueflow.Ref{}, nil
+// comparedWithDescriptor returns the first argument of an intercepted call as a descriptor, if the other side is called one.
+func (x *search) comparedWithDescriptor(side valueflow.Ref, other *program.Value) *origin {
+	if names.Number(other.String()) != model.FD {
+		return nil
 	}
-	path := s.With(s.Site().Operand(row.Subject))
-	origins := x.trace(path).origins
-	if len(origins) == 0 || slices.ContainsFunc(x.Texts(path), procPath.MatchString) {
-		return valueflow.Ref{}, nil
+	if argument := x.nearest(side, isFirstArgument); argument != nil {
+		return &origin{Step: argument, kind: keyFD}
 	}
-	return path, origins[0]
+	return nil
 }
 
-// isPresenceTest reports whether a comparison only asks if a value is there or in range.
+// checksClaim reports whether a comparison holds what a request claims against what the kernel says now.
+func checksClaim(a, b *origin) bool { return a.isClaimed != b.isClaimed && !b.Distant }
+
+// isPresenceTest reports whether a comparison only asks if a value is there, well formed or in range.
 func isPresenceTest(test *program.Value, k *kind) bool {
 	if test.Op != ir.Binary {
-		return !k.isNumber && slices.ContainsFunc(test.Args, func(arg *program.Value) bool { return arg.Op == ir.Const && len(arg.Text()) <= 2 })
+		return k.label&isText != 0 && slices.ContainsFunc(test.Args, isSeparator)
 	}
 	limit := test.Args[1]
 	if test.Text() == "==" || test.Text() == "!=" {
 		return limit.IsZero() || limit.Op == ir.Const && limit.Int() < 0
 	}
+	if k != keyFD || limit.Op != ir.Const {
+		return true
+	}
 	const stderr = 2 // a test for the standard streams singles descriptors out
-	return limit.Op != ir.Const || k != keyFD || limit.Int() != stderr && limit.Int() != stderr+1
+	return limit.Int() != stderr && limit.Int() != stderr+1
 }
 
-// actsDirectly reports whether the mere presence or content of the value at a step lets a request through or makes the rules.
-func (x *search) actsDirectly(s *valueflow.Step, u use, o *origin) bool {
-	// Nobody asks whether their own variable is set, while deciding, just to refuse if it is not.
-	if u == decidesVerdict && !(o.isOwn && o.kind == keyEnv && s.Turns == 0) {
+func isSeparator(v *program.Value) bool { return v.Op == ir.Const && len(v.Text()) <= len("..") }
+
+// presenceSteers reports whether the mere presence of a text lets a request through, or picks one set of rules over another.
+func presenceSteers(s *valueflow.Step, u use, o *origin) bool {
+	if o.kind.label&isText == 0 {
 		return false
 	}
-	for _, step := range s.Chain()[1:] {
-		test, ok := x.TestAt(step.Ref)
-		if ok && (test.Table == nil || step.Value.Op != ir.Index || u != selectsRules && test.Key.Op != ir.Const) || step.Value.Type.IsError() {
-			return false
-		}
+	switch s.Mark {
+	case verdict:
+		// A runtime that refuses unless its own variable is set is switched by it, too.
+		return !s.Passes(isFailureBranch) && (u == overridesVerdict || o.isOwn && o.kind == keyEnv)
+	case choosesRules:
+		return !s.Passes(func(on *valueflow.Step) bool {
+			return on.Via == valueflow.Decides && (on.Chosen == nil || givesUp(on.Edge.From))
+		})
 	}
-	return !s.Passes(func(step *valueflow.Step) bool {
-		return step.Via == valueflow.Selects || step.Via == valueflow.Decides && u == selectsRules && (step.Chosen == nil || refusesOneWay(step))
-	})
+	return false
 }
 
-// refusesOneWay reports whether one way out of a branch gives up, so that the branch chooses between no two sets of rules.
-func refusesOneWay(s *valueflow.Step) bool {
-	return slices.ContainsFunc(s.Edge.From.Succs, func(b *program.Block) bool {
+func isFailureBranch(s *valueflow.Step) bool { return s.Via == valueflow.Decides && s.From.IsFailure() }
+
+// givesUp reports whether one way out of a branch returns nothing or an error, so that it chooses between no two sets of rules.
+func givesUp(branch *program.Block) bool {
+	return slices.ContainsFunc(branch.Succs, func(b *program.Block) bool {
 		last := b.Last()
 		if last == nil || last.Op != ir.Return || len(last.Args) == 0 {
 			return false
 		}
 		status := last.Args[len(last.Args)-1]
-		return last.Args[0].IsZero() || len(last.Args) > 1 && status.Type.IsError() && !status.IsZero()
+		return last.Args[0].IsZero() || status.Type.IsError() && !status.IsZero()
 	})
 }
 
-func placeOfDirectUse(s *valueflow.Step) *valueflow.Step {
-	for _, step := range s.Chain() {
-		if step.Via == valueflow.Decides {
-			return step
-		}
+// directKey returns the text that steers a decision with no lookup or comparison: it is
+// parsed as a flag, is split into the rules, or names the file that they are read from.
+func (x *search) directKey(s *valueflow.Step, u use) *key {
+	at, value := s, s.Ref
+	isFlag := s.Value.Type.Kind == ir.Bool && s.Site().IsOpaque()
+	switch path := x.pathRead(s); {
+	case s.Distant, !s.Site().IsOpaque():
+		return nil
+	case isFlag:
+		at = branchOn(s)
+	case s.Mark != rules:
+		return nil
+	case path.Value != nil && x.inProcFile(path) == 0:
+		value = path
+	case x.sourceAt(&valueflow.Step{Ref: s.Ref, Write: s.Write})&isText != 0:
+		at = s.Start()
+	default:
+		return nil
 	}
-	return s.Start()
+	o := x.originOf(value)
+	switch {
+	case o == nil, o.Distant, !x.servesRequest(s):
+		return nil
+	case isFlag && !presenceSteers(s, u, o):
+		return nil
+	case value == s.Ref && (o.isGuess || o.kind.label&isText == 0):
+		return nil
+	case value != s.Ref && slices.ContainsFunc(x.Texts(value), procPath.MatchString):
+		return nil
+	}
+	return &key{at: at, value: value.Value, origin: o}
+}
+
+// branchOn returns the nearest condition that the value at s becomes.
+func branchOn(s *valueflow.Step) *valueflow.Step {
+	for s.From != nil && s.Via != valueflow.Decides {
+		s = s.From
+	}
+	return s
 }

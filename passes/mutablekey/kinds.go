@@ -1,64 +1,80 @@
 package mutablekey
 
 import (
-	"slices"
-	"strings"
-
+	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/model"
-	"github.com/policylint/policylint/internal/roles/words"
+)
+
+// The labels that flow from sources to keys.
+const (
+	isFD valueflow.Label = 1 << iota
+	isPID
+	isCwd
+	isEnv
+	isName
+
+	isOwnPID        // the runtime's
+	isReaped        // a pid that wait reports
+	isStartTime     // of a process, by the kernel's clock
+	isToolMemory    // what an intercepted call points to
+	isFirstArgument // of an intercepted call, which may or may not be a descriptor
+
+	isNumber  = isFD | isPID
+	isText    = isCwd | isEnv | isName
+	isMutable = isNumber | isText
 )
 
 // A kind is one sort of mutable name, and the rule that reports it.
 type kind struct {
-	rule     string
-	what     string // completes "key is ..."
-	why      string
-	source   model.Source // the tool's own
-	own      model.Source // the runtime's, which counts only when read while deciding
-	names    words.Set    // what such a field or parameter is called
-	phrases  []string     // the same, where that takes two words, which are here run together
-	lists    words.Set    // how the name of a list of them starts
-	procFile []string     // the files under /proc/PID that give it
-	isNumber bool
-	remedy   string // for the tool's own; see remedyFor
+	label  valueflow.Label
+	rule   string
+	what   string // completes "key is ..."
+	why    string
+	remedy string // for the tool's own; see remedyFor
 }
 
 const bySocket = "Key the rules by what the tool cannot change: the Uid from unix.GetsockoptUcred, with a uid for each tool; its cgroup id, which is the inode of its cgroup directory from unix.Stat; or a token from crypto/rand.Text that is given to the tool when it starts."
 
 var (
 	keyFD = &kind{
-		rule: "key-fd", what: "a descriptor number", why: "dup2 and close rebind it to another socket",
-		source: model.FD, names: words.FD, isNumber: true,
+		label: isFD, rule: "key-fd", what: "a descriptor number", why: "dup2 and close rebind it to another socket",
 		remedy: "Key by the socket itself: unix.GetsockoptUint64(fd, unix.SOL_SOCKET, unix.SO_COOKIE), the inode from unix.Fstat, or the *os.File or net.Conn.",
 	}
 	keyPID = &kind{
-		rule: "key-pid", what: "a process id", why: "fork changes it and the kernel reuses it",
-		source: model.PID, names: words.PID, isNumber: true,
+		label: isPID, rule: "key-pid", what: "a process id", why: "fork changes it and the kernel reuses it",
 		remedy: "Key by the inode of a pidfd (unix.PidfdOpen or SO_PEERPIDFD, then unix.Fstat), by cgroup id (the inode of the cgroup directory, from unix.Stat), or by the Uid from unix.GetsockoptUcred.",
 	}
 	keyCwd = &kind{
-		rule: "key-cwd", what: "a working directory", why: "chdir changes it",
-		source: model.Cwd, own: model.OwnCwd, names: words.Of("cwd pwd workdir wd"), phrases: []string{"workdir", "workingdir"},
-		procFile: []string{"cwd", "root"}, remedy: bySocket,
+		label: isCwd, rule: "key-cwd", what: "a working directory", why: "chdir changes it",
+		remedy: bySocket,
 	}
 	keyEnv = &kind{
-		rule: "key-env", what: "taken from an environment", why: "a process can rewrite its own",
-		source: model.Env, own: model.OwnEnv, names: words.Of("env environ environment"), procFile: []string{"environ"}, remedy: bySocket,
+		label: isEnv, rule: "key-env", what: "taken from an environment", why: "a process can rewrite its own",
+		remedy: bySocket,
 	}
 	keyName = &kind{
-		rule: "key-name", what: "a process name or command line", why: "a process sets its own",
-		source: model.Name, own: model.OwnName, names: words.Of("argv cmdline comm commandline procname"), phrases: []string{"processname"},
-		lists: words.Of("arg args command commands"), procFile: []string{"comm", "cmdline"}, remedy: bySocket,
+		label: isName, rule: "key-name", what: "a process name or command line", why: "a process sets its own",
+		remedy: bySocket,
 	}
 
 	kinds = []*kind{keyFD, keyPID, keyCwd, keyEnv, keyName}
 )
 
-// isCalled reports whether a field or parameter of a request is named for the kind.
-func (k *kind) isCalled(name string, isList bool) bool {
-	joined := strings.Join(words.Split(name), "")
-	return k.names.In(name) || k.names[joined] || isList && k.lists.Starts(name) ||
-		slices.ContainsFunc(k.phrases, func(phrase string) bool { return strings.Contains(joined, phrase) })
+// labelOf gives the label of each source in the models that has one.
+var labelOf = map[model.Source]valueflow.Label{
+	model.FD: isFD, model.PID: isPID, model.Cwd: isCwd, model.Env: isEnv, model.Name: isName,
+	model.OwnCwd: isCwd, model.OwnEnv: isEnv,
+	model.OwnPID: isOwnPID, model.Reaped: isReaped, model.StartTime: isStartTime,
+}
+
+// kindOf returns the first kind among the labels, or nil.
+func kindOf(label valueflow.Label) *kind {
+	for _, k := range kinds {
+		if label&k.label != 0 {
+			return k
+		}
+	}
+	return nil
 }
 
 // remedyFor names the stable identity that fits where the key came from.

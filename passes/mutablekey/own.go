@@ -7,49 +7,51 @@ import (
 	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/ir"
 	"github.com/policylint/policylint/internal/model"
-	"github.com/policylint/policylint/internal/roles/words"
 )
 
-// isWhileDeciding reports whether the runtime reads its own state anew for a request.
+// isWhileDeciding reports whether the runtime reads its own state, at s, anew for each request.
 func (t *tracer) isWhileDeciding(s *valueflow.Step) bool {
 	top := valueflow.Outermost(s.Ref)
 	fn := top.Func()
-	switch {
-	case isReadOnce(s), !t.LeadsToDecision(fn):
+	if !t.LeadsToDecision(fn) || isReadOnce(s) || t.precedesTool(top) {
 		return false
-	case words.Creating.Starts(fn.Name()) && !slices.ContainsFunc(fn.Values, t.Passes):
-		return false
-	case !t.steering[fn] && (s.Passes((*valueflow.Step).IsFieldStore) || s.Ascents > maxOwnAscents):
-		return false
-	case t.IsLive(top):
-		return !slices.ContainsFunc(fn.Values, func(v *program.Value) bool { return t.StartsTool(v) && top.Precedes(v) })
+	}
+	if !t.judging[fn] && s.Passes((*valueflow.Step).IsFieldStore) {
+		return false // it configures an object that decides later
+	}
+	if t.IsLive(top) {
+		return true
 	}
 	// If only a loop of fn is live, what lies outside that is its set-up.
-	return t.steering[fn] && t.judges(fn) && !slices.ContainsFunc(fn.Values, t.IsLive) && !runsOnlyAtStart(fn, map[*program.Func]bool{})
+	if slices.ContainsFunc(fn.Values, t.IsLive) {
+		return false
+	}
+	return t.judging[fn] && t.isCalledFromOutside(fn, map[*program.Func]bool{})
 }
 
-// maxOwnAscents is how many callers above a lever may read the runtime's state and still do so for that request.
-const maxOwnAscents = 2
+// precedesTool reports whether an instruction is followed, in its function, by the start of a tool.
+func (t *tracer) precedesTool(v *program.Value) bool {
+	return slices.ContainsFunc(v.Func().Values, func(start *program.Value) bool { return t.StartsTool(start) && v.Precedes(start) })
+}
 
-// isReadOnce reports whether a value is kept, in a field or by sync.Once, on its way to the verdict.
+// isReadOnce reports whether a value is kept, in memory or by sync.Once, on its way to the key.
 func isReadOnce(s *valueflow.Step) bool {
-	isKept := func(on *valueflow.Step) bool { return on.IsOutput() || on.IsFieldStore() && !on.Write.IsLocal() }
+	isKept := func(on *valueflow.Step) bool { return on.IsFieldStore() && !on.Write.IsLocal() }
 	runsOnce := func(call *program.Value) bool { return call.IsOpaque() && call.Timing() == model.Once }
 	return s.Distant || s.Passes(isKept) || slices.ContainsFunc(s.Frame.Calls(), runsOnce)
 }
 
-func (t *tracer) judges(fn *program.Func) bool {
-	result, _ := t.VerdictResult(fn)
-	return t.DecisionOf(fn) != nil || result >= 0 && fn.Results[result].Kind == ir.Bool ||
-		slices.ContainsFunc(fn.Values, t.Passes) || words.Judging.In(fn.Name())
-}
-
-func runsOnlyAtStart(fn *program.Func, seen map[*program.Func]bool) bool {
+// isCalledFromOutside reports whether code out of sight can run fn, at a time of its own choosing.
+func (t *tracer) isCalledFromOutside(fn *program.Func, seen map[*program.Func]bool) bool {
 	if fn.IsStart() || seen[fn] {
-		return true
+		return false
 	}
 	seen[fn] = true
-	// What is taken as a value, is not live and has no caller in sight is the action of a command.
-	return !fn.IsExported() && len(fn.Callers)+len(fn.Makers) > 0 &&
-		!slices.ContainsFunc(fn.Callers, func(call *program.Value) bool { return !runsOnlyAtStart(call.Func(), seen) })
+	if len(fn.Callers)+len(fn.Makers) == 0 || fn.IsExported() && !t.IsCommand() {
+		return true
+	}
+	return slices.ContainsFunc(fn.Callers, func(call *program.Value) bool {
+		isCallback := call.IsOpaque() && (call.Op == ir.Apply || call.Timing() == model.Later)
+		return isCallback || t.isCalledFromOutside(call.Func(), seen)
+	})
 }

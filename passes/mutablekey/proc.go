@@ -5,81 +5,127 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/policylint/policylint/internal/analysis/program"
 	"github.com/policylint/policylint/internal/analysis/valueflow"
-	"github.com/policylint/policylint/internal/roles/names"
-	"github.com/policylint/policylint/internal/roles/words"
+	"github.com/policylint/policylint/internal/ir"
 )
 
+// procPath matches a text of package valueflow, and captures the process and the file.
 var procPath = regexp.MustCompile(`^/proc/(self|thread-self|[^/]*‹[^/]*)/(?:task/[^/]*/)?([a-z]+)`)
 
-// procFile returns the name that a file under /proc gives away.
-func (t *tracer) procFile(s *valueflow.Step, path valueflow.Ref) *origin {
-	if !t.mentionsProc(s) {
-		return nil
+// What the files of a process hold, by proc(5).
+var (
+	procFiles = map[string]valueflow.Label{
+		"cwd": isCwd, "root": isCwd, "environ": isEnv, "comm": isName, "cmdline": isName,
+		"stat": isPID | isName | isStartTime, "status": isPID | isName,
 	}
+	statusLines = map[string]valueflow.Label{
+		"Name": isName, "Pid": isPID, "PPid": isPID, "Tgid": isPID, "NSpid": isPID, "NStgid": isPID,
+		"Uid": 0, "Gid": 0, "Groups": 0, "State": 0, "Seccomp": 0, "NoNewPrivs": 0, "CapEff": 0,
+	}
+)
+
+// In stat, the ids come before this column, whether it is counted from the start or from the end of the name.
+const firstStatCounter = 6
+
+// inProcFile returns the labels of all that the file at a path may hold.
+func (t *tracer) inProcFile(path valueflow.Ref) (label valueflow.Label) {
+	for _, text := range t.Texts(path) {
+		if m := procPath.FindStringSubmatch(text); m != nil {
+			label |= procFiles[m[2]]
+			if t.isRacy(m[1], m[2]) {
+				label |= isPID
+			}
+		}
+	}
+	return label
+}
+
+// isRacy reports whether a file counts as an identity that is looked up by pid.
+func (t *tracer) isRacy(process, file string) bool {
+	return t.Strict && !isSelf(process) && file != "mem" && file != "fd"
+}
+
+func isSelf(process string) bool { return strings.HasSuffix(process, "self") }
+
+// procOrigin returns the name that a key takes from the file at a path, or nil.
+func (t *tracer) procOrigin(s *valueflow.Step, path valueflow.Ref) *origin {
 	for _, text := range t.Texts(path) {
 		m := procPath.FindStringSubmatch(text)
 		if m == nil {
 			continue
 		}
-		isOwn := strings.HasSuffix(m[1], "self")
-		k := keyIn(s, m[2])
+		process, file := m[1], m[2]
+		k := kindOf(partTaken(s, file))
 		switch {
-		case k != nil && (!isOwn || t.isWhileDeciding(s)):
-			return &origin{Step: s, kind: k, isOwn: isOwn}
-		case t.Strict && !isOwn && m[2] != "mem" && m[2] != "fd":
+		case k != nil && !isSelf(process):
+			return &origin{Step: s, kind: k}
+		case k != nil && k != keyPID && t.isWhileDeciding(s):
+			return &origin{Step: s, kind: k, isOwn: true}
+		case t.isRacy(process, file):
 			return &origin{Step: s, kind: keyPID}
 		}
 	}
 	return nil
 }
 
-// mentionsProc reports whether a package on the way to a step spells a path under /proc. Most files lie elsewhere.
-func (t *tracer) mentionsProc(s *valueflow.Step) bool {
-	return slices.ContainsFunc(valueflow.Stack(s.Ref), func(ref valueflow.Ref) bool {
-		pkg := ref.Value.Func().Pkg
-		mentions, known := t.procs[pkg]
-		if !known {
-			mentions = slices.ContainsFunc(pkg.Strings, func(text string) bool { return strings.HasPrefix(text, "/proc") })
-			t.procs[pkg] = mentions
-		}
-		return mentions && (s.Frame == nil || s.Frame.Depth <= maxProcDepth)
-	})
+// partTaken returns the label of the part of a file that goes from s to the key.
+func partTaken(s *valueflow.Step, file string) valueflow.Label {
+	switch file {
+	case "stat":
+		return statColumn(s)
+	case "status":
+		return statusLine(s)
+	}
+	return procFiles[file]
 }
 
-// maxProcDepth is how many helpers may lie between a key and the file that it is read from.
-const maxProcDepth = 6
-
-// keyIn returns the kind of name in a file. The stat and status files hold several, so what is done with them decides.
-func keyIn(s *valueflow.Step, file string) *kind {
-	for _, k := range kinds {
-		if slices.Contains(k.procFile, file) {
-			return k
-		}
-	}
-	if file != "stat" && file != "status" {
-		return nil
-	}
+// statColumn tells the columns of stat apart by their number and their type: the name is the only text.
+func statColumn(s *valueflow.Step) valueflow.Label {
+	label := isName
 	for _, step := range s.Chain() {
-		names := names.Of(step)
-		if step.Frame != nil {
-			names = append(names, step.Frame.Callee.Name())
-		}
+		v := step.Value
 		switch {
-		case stableFields.In(names...):
-			return nil
-		case pidFields.In(names...):
-			return keyPID
-		case nameFields.In(names...):
-			return keyName
+		case v.Op == ir.Index && v.Args[1].Op == ir.Const && v.Args[1].Int() >= firstStatCounter:
+			return isStartTime
+		case isInteger(v):
+			label = isPID
 		}
 	}
-	return nil
+	return label
 }
 
-// What programs call the fields of stat and status.
-var (
-	stableFields = words.Of("start starttime uid gid")
-	pidFields    = words.Of("ppid parent tgid")
-	nameFields   = words.Of("comm name")
-)
+// statusLine finds the heading that the code between s and the key looks for.
+func statusLine(s *valueflow.Step) valueflow.Label {
+	for _, step := range s.Chain() {
+		operands := slices.Clone(step.Site().Args)
+		for _, edge := range step.Value.Block.AllControls() {
+			if cond, _ := edge.From.Condition().Source(); edge.True || cond.Op == ir.Binary && cond.Text() == "!=" {
+				operands = append(operands, cond.Args...)
+			}
+		}
+		if label, ok := headingAmong(operands, step.Frame); ok {
+			return label
+		}
+	}
+	return 0
+}
+
+func headingAmong(operands []*program.Value, f *program.Frame) (valueflow.Label, bool) {
+	for _, v := range operands {
+		if v = v.Plain(); v.Op == ir.Param && f != nil && f.Callee == v.Func() && f.Call.ArgumentFor(v) != nil {
+			v = f.Call.ArgumentFor(v)
+		}
+		if v.Op == ir.Convert {
+			v = v.Args[0]
+		}
+		if v.Op != ir.Const {
+			continue
+		}
+		heading, _, _ := strings.Cut(strings.TrimSpace(v.Text()), ":")
+		if label, ok := statusLines[heading]; ok {
+			return label, true
+		}
+	}
+	return 0, false
+}

@@ -6,29 +6,52 @@ import (
 
 	"github.com/policylint/policylint/internal/analysis/program"
 	"github.com/policylint/policylint/internal/analysis/valueflow"
+	"github.com/policylint/policylint/internal/roles/evidence"
 	"github.com/policylint/policylint/internal/roles/policy"
 	"github.com/policylint/policylint/internal/rule/check"
 	"github.com/policylint/policylint/internal/rule/finding"
 )
 
-func (x *search) report(s *valueflow.Step, test policy.Test, key valueflow.Ref, o *origin, u use, d *policy.Decision) {
-	source := cause{kind: o.kind, value: o.Site(), decision: d, inDecision: valueflow.Outermost(s.Ref).Func() == d.Func}
-	c := cause{kind: o.kind, value: o.Site(), inDecision: source.inDecision}
-	if test.Table != nil {
-		place := x.PlaceOf(test.Table)
-		if c = (cause{kind: o.kind, value: place.Root}); place.Path.LastField() != nil {
-			c = cause{kind: o.kind, field: place.Path.LastField().Head}
-		}
+// report adds the finding for a key, unless its cause has one.
+func (x *search) report(k *key, u use, d *policy.Decision) {
+	s, o, site := k.at, k.origin, k.at.Site()
+	inDecision := valueflow.Outermost(s.Ref).Func() == d.Func
+	byName := cause{kind: o.kind, value: o.Site(), decision: d, inDecision: inDecision}
+	byPlace := cause{kind: o.kind, value: o.Site(), inDecision: inDecision}
+	if k.table != nil {
+		byPlace = x.tableCause(k.table, o.kind)
 	}
-	if x.reported[c] || x.reported[source] {
+	if x.reported[byName] || x.reported[byPlace] {
 		return
 	}
-	x.reported[c], x.reported[source] = true, true
+	x.reported[byName], x.reported[byPlace] = true, true
 
-	site := s.Site()
-	t := traceOrigin(o)
-	if test.Table != nil {
-		t.Add(site, "it picks an entry of %s", test.Table)
+	f := finding.Finding{
+		Rule:    o.kind.rule,
+		Message: fmt.Sprintf("%s %s %s, but it is %s, and %s", k.value, u, d.Func, o.describe(), o.kind.why),
+		Trace:   traceKey(k, u, d),
+		Remedy:  remedyFor(o, false),
+	}
+	if d.Level() != evidence.Certain {
+		f.Confidence = finding.ConfidenceLow
+	}
+	x.Report(site, f)
+}
+
+// tableCause stands for every lookup in a table by one kind of key.
+func (x *search) tableCause(table *program.Value, k *kind) cause {
+	place := x.PlaceOf(table)
+	if last := place.Path.LastField(); last != nil {
+		return cause{kind: k, field: last.Head}
+	}
+	return cause{kind: k, value: place.Root}
+}
+
+func traceKey(k *key, u use, d *policy.Decision) check.Trace {
+	s, site := k.at, k.at.Site()
+	t := traceOrigin(k.origin)
+	if k.table != nil {
+		t.Add(site, "it picks an entry of %s", k.table)
 	} else {
 		t.Add(site, "it is tested here")
 	}
@@ -43,12 +66,7 @@ func (x *search) report(s *valueflow.Step, test policy.Test, key valueflow.Ref, 
 	if s.Start().Value.Func() != d.Func {
 		t.At(d.Func.Pos(), "%s is the decision", d.Func)
 	}
-	x.Report(site, finding.Finding{
-		Rule:    o.kind.rule,
-		Message: fmt.Sprintf("%s %s %s, but it is %s, and %s", key.Value, u, d.Func, o.describe(), o.kind.why),
-		Trace:   t,
-		Remedy:  remedyFor(o, false),
-	})
+	return t
 }
 
 func (o *origin) describe() string {

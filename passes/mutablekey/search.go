@@ -3,67 +3,16 @@ package mutablekey
 import (
 	"github.com/policylint/policylint/internal/analysis/program"
 	"github.com/policylint/policylint/internal/analysis/valueflow"
+	"github.com/policylint/policylint/internal/roles/evidence"
 	"github.com/policylint/policylint/internal/roles/policy"
 	"github.com/policylint/policylint/internal/rule/check"
 )
 
-// A search goes back from the verdicts to the lookups and comparisons that have a say in them.
+// A search goes back from the verdicts to the lookups and comparisons that steer them.
 type search struct {
 	*tracer
-	rules    map[*program.Value]bool // the values through which decisions get at their rules
-	subjects map[*program.Value]bool // the values that they judge
+	subjects map[*program.Value]bool // the values that decisions judge
 	reported map[cause]bool
-}
-
-func checkKeys(s *check.Subject) {
-	x := &search{
-		tracer:   newTracer(s),
-		rules:    map[*program.Value]bool{},
-		subjects: map[*program.Value]bool{},
-		reported: map[cause]bool{},
-	}
-	for _, read := range s.Policy.Reads {
-		x.rules[read.Value] = true
-	}
-	// A value is visited once in a walk, so each kind of start has a walk of its own.
-	overrides, others, rules := starts{}, starts{}, starts{}
-	for _, lever := range s.Levers() {
-		x.steering[lever.Value.Func()] = true
-		if lever.Bypasses || lever.Overrules {
-			overrides.add(valueflow.Ref{Value: lever.Value}, lever.Decision)
-		} else {
-			others.add(valueflow.Ref{Value: lever.Value}, lever.Decision)
-		}
-	}
-	for _, d := range s.Decisions {
-		for _, c := range d.Checks {
-			x.subjects[c.Subject.Value] = true
-			others.add(c.Match.Ref, d)
-			if c.Rules.Value != nil {
-				rules.add(c.Rules, d)
-			}
-		}
-	}
-	x.walk(rules, selectsRules)
-	x.walk(overrides, overridesVerdict)
-	x.walk(others, decidesVerdict)
-	x.checkKernelKeys()
-}
-
-type starts struct {
-	refs      []valueflow.Ref
-	decisions map[valueflow.Ref]*policy.Decision
-}
-
-func (s *starts) add(ref valueflow.Ref, d *policy.Decision) {
-	if s.decisions == nil {
-		s.decisions = map[valueflow.Ref]*policy.Decision{}
-	}
-	s.refs, s.decisions[ref] = append(s.refs, ref), d
-}
-
-func (s *starts) decisionOf(step *valueflow.Step) *policy.Decision {
-	return s.decisions[step.Start().Ref]
 }
 
 // A use is what a key does to a decision.
@@ -72,34 +21,73 @@ type use string
 const (
 	selectsRules     use = "selects the rules of"
 	overridesVerdict use = "can override the verdict of"
-	decidesVerdict   use = "settles the verdict of"
+	settlesVerdict   use = "settles the verdict of"
 )
 
-func (x *search) walk(from starts, u use) {
-	keyed := map[*valueflow.Step]bool{}
-	q := valueflow.Query{Derive: true, Keys: true, Control: true, Heap: true, Ascend: true}
-	q.Radius = (len(from.refs) + spareStarts) * radiusPerStart
+// A start is a value by which a key can have a use in a decision.
+type start struct {
+	valueflow.Ref
+	use      use
+	decision *policy.Decision
+}
+
+func checkKeys(s *check.Subject) {
+	x := &search{tracer: newTracer(s), subjects: map[*program.Value]bool{}, reported: map[cause]bool{}}
+	var starts []start
+	for _, c := range s.Levers() {
+		u := settlesVerdict
+		if c.Bypasses || c.Overrules {
+			u = overridesVerdict
+		}
+		starts = append(starts, start{valueflow.Ref{Value: c.Value}, u, c.Decision})
+	}
+	for _, d := range s.Decisions {
+		for _, c := range d.Checks {
+			x.subjects[c.Subject.Value] = true
+			starts = append(starts, start{c.Match.Ref, settlesVerdict, d}, start{c.Rules, selectsRules, d})
+		}
+	}
+	// A cause is reported once, so the surest and plainest account of it goes first.
+	for _, level := range []evidence.Level{evidence.Certain, evidence.Doubtful} {
+		for _, u := range []use{selectsRules, overridesVerdict, settlesVerdict} {
+			x.searchFrom(starts, level, u)
+		}
+	}
+	x.checkKernelKeys()
+}
+
+// searchFrom judges all that influences those starts which have the level and the use.
+func (x *search) searchFrom(starts []start, level evidence.Level, u use) {
+	var refs []valueflow.Ref
+	decisions := map[valueflow.Ref]*policy.Decision{}
+	for _, from := range starts {
+		if from.use == u && from.decision.Level() == level && decisions[from.Ref] == nil {
+			refs, decisions[from.Ref] = append(refs, from.Ref), from.decision
+		}
+	}
+	var steps []*valueflow.Step
+	q := valueflow.Query{Derive: true, Keys: true, Control: true, Heap: true, Ascend: true, Admit: x.influences}
 	q.Visit = func(s *valueflow.Step) bool {
-		if keyed[s.From] && s.Via != valueflow.Same || !x.hasSay(s, u) {
+		if s.From == nil && u == selectsRules {
+			s.Mark = rules
+		}
+		if x.endsAt(s) {
 			return false
 		}
-		if test, ok := x.TestAt(s.Ref); ok && !s.IsOutput() && s.Ascents <= 2*maxAscents {
-			if key, o := x.mutableKey(s, test, u); o != nil {
-				x.report(s, test, key, o, u, from.decisionOf(s))
-				keyed[s] = true
-			}
-			return true
-		}
-		o, stop := x.originAt(s)
-		switch {
-		case o != nil && !o.kind.isNumber && !o.isGuess && x.actsDirectly(s, u, o):
-			x.report(placeOfDirectUse(s), policy.Test{}, s.Ref, o, u, from.decisionOf(s))
-		case o == nil && u == selectsRules:
-			if path, o := x.mutablePath(s); o != nil {
-				x.report(s, policy.Test{}, path, o, u, from.decisionOf(s))
-			}
-		}
-		return !stop
+		steps = append(steps, s)
+		return x.hasHistory(s)
 	}
-	x.Slice(q, from.refs...)
+	x.Slice(q, refs...)
+
+	keyed := map[*valueflow.Step]bool{}
+	for _, s := range steps {
+		// What picks a key that is itself mutable is the same flaw.
+		if s.Passes(func(on *valueflow.Step) bool { return keyed[on.From] && on.Via != valueflow.Same }) {
+			continue
+		}
+		if k := x.keyAt(s, u); k != nil {
+			keyed[s] = true
+			x.report(k, u, decisions[s.Start().Ref])
+		}
+	}
 }

@@ -45,3 +45,11 @@ func (p *Program) Row(call *Value, f *Frame, effects ...model.Effect) *model.Row
 	}
 	return nil
 }
+
+// Converts reports whether a library call only gives its arguments back in another form.
+func (p *Program) Converts(call *Value) bool {
+	if call.Symbol == nil {
+		return false
+	}
+	return call.Symbol.Row(model.Convert) != nil || p.Symbol(call.Symbol.Path+" *").Row(model.Convert) != nil
+}

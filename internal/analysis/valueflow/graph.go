@@ -43,7 +43,7 @@ type Graph struct {
 	effects  map[model.Effect][]*program.Value
 	settings map[model.Effect][]*Write // to the fields of libraries
 	sets     map[Ref]pointsto.Set
-	setters  map[setting][]*program.Frame
+	setters  map[*Write]map[*pointsto.Location][]*program.Frame
 	choices  map[result][]choice
 	texts    memo.Map[Ref, []string]
 
@@ -71,7 +71,7 @@ func New(p *program.Program) *Graph {
 		effects:  map[model.Effect][]*program.Value{},
 		settings: map[model.Effect][]*Write{},
 		sets:     map[Ref]pointsto.Set{},
-		setters:  map[setting][]*program.Frame{},
+		setters:  map[*Write]map[*pointsto.Location][]*program.Frame{},
 		choices:  map[result][]choice{},
 	}
 	var libraryCalls []*program.Value

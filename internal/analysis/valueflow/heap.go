@@ -148,34 +148,28 @@ func (w *slicer) framesWriting(write *Write, l *pointsto.Location) []*program.Fr
 	if write.Root.Op != ir.Param || write.Root.Func() != fn || len(fn.Callers) < 2 || w.edge != nil {
 		return anyFrame
 	}
-	id := setting{write, l}
-	if frames, known := w.setters[id]; known {
+	byTarget, known := w.setters[write]
+	if !known {
+		byTarget = map[*pointsto.Location][]*program.Frame{}
+		for _, call := range fn.Callers {
+			f := w.Enter(nil, call, fn)
+			for _, target := range w.Written(write, f) {
+				byTarget[target] = append(byTarget[target], f)
+			}
+		}
+		w.setters[write] = byTarget
+	}
+	if frames := byTarget[l]; len(frames) > 0 && len(frames) < len(fn.Callers) {
 		return frames
 	}
-	var frames []*program.Frame
-	for _, call := range fn.Callers {
-		if f := w.Enter(nil, call, fn); w.Written(write, f).Has(l) {
-			frames = append(frames, f)
-		}
-	}
-	if len(frames) == 0 || len(frames) == len(fn.Callers) {
-		frames = anyFrame
-	}
-	w.setters[id] = frames
-	return frames
-}
-
-// A setting is a write together with one of its targets.
-type setting struct {
-	write  *Write
-	target *pointsto.Location
+	return anyFrame
 }
 
 // hasLeftHand reports whether the object that a step is after is better found by
 // points-to than by following its reference: from every caller, or through memory.
 func (w *slicer) hasLeftHand(s *Step) bool {
 	v := s.Value
-	if !w.Heap || s.Path == nil || s.final || !refers(v.Type) {
+	if !w.Heap || s.Path == nil || s.final || !refers(v.Type) || w.isFilledOutOfSight(v) {
 		return false
 	}
 	switch v.Op {
@@ -185,6 +179,12 @@ func (w *slicer) hasLeftHand(s *Step) bool {
 		return (s.Distant || w.edge != nil) && v.Mode&ir.Address == 0 && len(w.pointees(s.Ref)) > 0
 	}
 	return false
+}
+
+// isFilledOutOfSight reports whether v is loaded from a field that the program never sets.
+// Such a field says more of its content than the object does, so a slice must pass it.
+func (g *Graph) isFilledOutOfSight(v *program.Value) bool {
+	return v.Op == ir.Load && v.Args[0].Op == ir.Field && len(g.byField[v.Args[0].Symbol]) == 0
 }
 
 // expandObjects steps from a reference straight to where its objects are made.

@@ -20,8 +20,9 @@ type Labels struct {
 }
 
 // NewLabels returns the labels that flow from the steps for which source returns any, along the edges of q.
-// Source and q.Visit must judge a step by itself, by its Mark and by the edge that it was reached by,
-// since a node is visited only for the first way to it. Neither may ask the same Labels.
+// Source and q.Visit must judge a step by itself and its Mark, since a node is visited only for the first
+// way to it; edges are for q.Admit. What they find in some call stack, they must find in the nil one.
+// None of the three may ask the same Labels.
 func (g *Graph) NewLabels(q Query, source func(*Step) Label) *Labels {
 	l := &Labels{query: q, source: source}
 	q.Ascend, q.Origin = true, nil
@@ -61,8 +62,9 @@ func (l *Labels) raise(id int32, label Label) {
 func (l *Labels) Of(ref Ref) Label { return l.of(Step{Ref: ref}) }
 
 func (l *Labels) of(s Step) Label {
+	s.Frame, s.in = nil, nil
 	l.running = false
-	l.slicer.enqueue(s)
+	l.slicer.push(s)
 	l.running = true
 	l.slicer.run()
 	return l.labels[l.start]
@@ -71,12 +73,13 @@ func (l *Labels) of(s Step) Label {
 // Slice calls found, nearest first, for each source of one of the wanted labels
 // that can reach ref in its own call stack, until found returns false.
 func (l *Labels) Slice(ref Ref, wanted Label, found func(*Step, Label) bool) {
+	if l.Of(ref)&wanted == 0 {
+		return
+	}
 	q, goesOn := l.query, true
 	q.Ascend = true
 	q.Visit = func(s *Step) bool {
-		flat := *s
-		flat.in = nil
-		if !goesOn || l.of(flat)&wanted == 0 {
+		if !goesOn || l.of(*s)&wanted == 0 {
 			return false
 		}
 		if label := l.source(s) & wanted; label != 0 {
@@ -85,4 +88,15 @@ func (l *Labels) Slice(ref Ref, wanted Label, found func(*Step, Label) bool) {
 		return l.query.Visit == nil || l.query.Visit(s)
 	}
 	l.slicer.Graph.Slice(q, ref)
+}
+
+// Find returns the nearest source of one of the wanted labels that can reach ref and satisfies match, or nil.
+func (l *Labels) Find(ref Ref, wanted Label, match func(*Step) bool) (found *Step) {
+	l.Slice(ref, wanted, func(s *Step, _ Label) bool {
+		if match(s) {
+			found = s
+		}
+		return found == nil
+	})
+	return found
 }

@@ -20,6 +20,10 @@ type Query struct {
 	// Radius, if set, ends the slice after so many steps.
 	Radius int
 
+	// Admit judges an edge, before the step that it leads to is compared with those already seen, and may
+	// change its Mark or set its Base. Unlike Visit, it cannot hide one way to a value by refusing another. It must not keep the step.
+	Admit func(*Step) bool
+
 	Visit  func(*Step) bool // if it returns false, the slice goes no further there
 	Origin func(*Step)      // called where memory is allocated or a value comes from out of sight
 }
@@ -36,6 +40,7 @@ type slicer struct {
 	seen      map[node]int32 // places in queue
 	summaries map[entry]*summary
 	taken     int
+	judged    Step // what Admit is shown, so that not every step escapes
 
 	// For labels, the slicer ignores call stacks and reports each edge by the places of its ends in queue.
 	edge func(to int32)
@@ -123,7 +128,7 @@ func (w *slicer) nodeOf(s *Step) node {
 // maxBatch bounds the memory that one step keeps alive.
 const maxBatch = 64
 
-// enqueue queues a copy of s, unless it repeats a node.
+// enqueue queues a copy of s, unless the query refuses the edge to it or it repeats a node.
 func (w *slicer) enqueue(s Step) {
 	if s.Value == nil || w.isFull() {
 		return
@@ -131,6 +136,16 @@ func (w *slicer) enqueue(s Step) {
 	if w.edge != nil {
 		s.Frame = nil
 	}
+	if w.Admit != nil && s.From != nil && s.cell == nil {
+		if w.judged = s; !w.Admit(&w.judged) {
+			return
+		}
+		s.Mark, s.Base = w.judged.Mark, w.judged.Base
+	}
+	w.push(s)
+}
+
+func (w *slicer) push(s Step) {
 	n := w.nodeOf(&s)
 	id, seen := w.seen[n]
 	if !seen {
@@ -215,7 +230,7 @@ func (w *slicer) expand(s *Step) {
 			w.same(s, v.Args[0], s.Path)
 		}
 	case ir.Box:
-		if t := v.Args[0].Type.Deref(); s.Path == nil || s.Path.Head.Owner == nil || s.Path.Head.Owner == t || t.Kind != ir.Struct {
+		if s.Path == nil || w.canHave(v.Args[0].Type.Deref(), s.Path.Head) {
 			w.same(s, v.Args[0], s.Path)
 		}
 	case ir.Field:
@@ -237,6 +252,21 @@ func (w *slicer) expand(s *Step) {
 	default:
 		w.computed(s, v.Args...)
 	}
+}
+
+// canHave reports whether a value of type t may have a part. A library's type may be a container, whatever its kind.
+func (g *Graph) canHave(t *program.Type, step *program.Symbol) bool {
+	switch {
+	case t.Kind == ir.TypeParam, t.Kind == ir.Interface, t.Kind == ir.Invalid:
+		return true
+	case !program.IsField(step):
+		return t.Kind != ir.Struct || t.IsLibrary()
+	case t.Kind != ir.Struct:
+		return false
+	case step.Owner != nil:
+		return step.Owner == t
+	}
+	return !t.IsLibrary() || g.Holder(step) == t.Symbol
 }
 
 func (w *slicer) isTooLong(p *Path) bool {

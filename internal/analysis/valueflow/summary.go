@@ -39,6 +39,30 @@ func (sum *summary) of(f *program.Frame) *summary {
 	return sum
 }
 
+// Frames returns call stacks in which a finished slice has reached s, starting with s.Frame.
+// A summarized callee is visited in its first stack only; these have each of the calls that share the summary.
+func (g *Graph) Frames(s *Step) []*program.Frame {
+	if s.in == nil {
+		return []*program.Frame{s.Frame}
+	}
+	return g.framesOf(s.in, map[*summary]bool{})
+}
+
+func (g *Graph) framesOf(sum *summary, seen map[*summary]bool) (frames []*program.Frame) {
+	seen[sum] = true
+	for _, c := range sum.callers {
+		outer := c.step.in.of(c.frame.Caller)
+		if outer == nil || seen[outer] {
+			frames = append(frames, c.frame)
+			continue
+		}
+		for _, f := range g.framesOf(outer, seen) {
+			frames = append(frames, g.Enter(f, c.frame.Call, c.frame.Callee))
+		}
+	}
+	return frames
+}
+
 // enter moves the step inside, which follows s, into a callee. It reports false if the
 // callee has been entered so before; s then goes on from the summary.
 func (w *slicer) enter(inside, s *Step, call Ref, callee *program.Func, index int) bool {

@@ -38,3 +38,11 @@ models:
     source: stable
   # What is asked of the object behind a descriptor does not depend on its number.
   - {packages: [syscall, golang.org/x/sys/unix, os], symbols: [Getpeername, Getsockname, GetsockoptInt, GetsockoptString, GetsockoptUcred, GetsockoptIPv6Mreq, Stat, Lstat, File.Stat, NewFile, FindProcess], source: stable}
+
+  # A name that has been through one of these is still that name.
+  - packages: [builtin, fmt, strconv, strings, bytes, slices, maps, cmp, unique, regexp, path, path/filepath, math, math/big, math/bits,
+      encoding/base32, encoding/base64, encoding/binary, encoding/hex, encoding/json, unicode/utf8,
+      hash, hash/adler32, hash/crc32, hash/crc64, hash/fnv, hash/maphash, crypto/md5, crypto/sha1, crypto/sha256, crypto/sha3, crypto/sha512,
+      golang.org/x/exp/slices, golang.org/x/exp/maps]
+    symbols: ["*"]
+    effect: convert
