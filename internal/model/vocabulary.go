@@ -95,6 +95,10 @@ const (
 	Writable      Effect = "writable"       // lets the tool write under the directories in data, or in this field
 	ReadOnly      Effect = "read-only"      // lets it only read there
 	Guest         Effect = "guest"          // loads or runs guest code
+	Program       Effect = "program"        // a field that is a child's program, or its arguments
+	Mount         Effect = "mount"          // mounts subject at key, by the flags of mount(2); without a subject, mask makes key read-only
+	Volumes       Effect = "volumes"        // a field that lists mounts as SOURCE:TARGET[:OPTIONS]
+	RunGuest      Effect = "run-guest"      // runs guest code
 	GuestFunction Effect = "guest-function" // yields a Go func that runs guest code
 	Raise         Effect = "raise"          // ends a host function with an error in the guest
 	Symbol        Effect = "symbol"         // returns a value that the tool made
@@ -138,7 +142,7 @@ var effects = []Effect{
 	Record, Remote, Query, Stage, Commit, NoSync, Restore,
 	Memfd, Dup, Close, UseFD, Seal, Freeze, Map, MapShared, Pass,
 	Command, Start, Spawn, Exec, Isolate, Environment, Writable, ReadOnly, Guest,
-	GuestFunction, Raise, Symbol, Expose, HostFunction,
+	Program, Mount, Volumes, RunGuest, GuestFunction, Raise, Symbol, Expose, HostFunction,
 	Egress, Refuse, Reply, Inject, Continue, Resume, Pause, Kill, Barrier, PeekMemory,
 	ReadAt, Restrict, RestrictThread, Pin, Unpin, QueueAdd, QueueRemove, QueueReset, Apply,
 	RuleAdd, RuleRemove, MapPut, MapDelete, Attach,

@@ -24,15 +24,15 @@ func (r *Roles) Inventory() inventory.Graph {
 		b.cell(cell)
 	}
 	for _, child := range r.Children {
-		b.node(inventory.Tool, "the child of "+child.Start.Func().String(), child.Start.Pos(), child.Evidence)
+		b.node(inventory.Tool, "the child of "+child.Start.Func().String(), child.Start.Pos(), child.Evidence.String())
+	}
+	for _, call := range r.GuestCalls {
+		b.node(inventory.Tool, "the guest of "+call.Func().String(), call.Pos(), call.CalleeName()+" runs guest code")
 	}
 	for _, boundary := range r.Boundaries {
 		if !boundary.IsGetter() {
 			b.node(inventory.Tool, boundary.Tool, boundary.At.Pos(), boundary.Evidence.String())
 		}
-	}
-	for _, call := range r.Calls(model.HostFunction) {
-		b.node(inventory.Tool, "the host function of "+call.Func().String(), call.Pos(), "guest code can call what "+call.Symbol.String()+" is given")
 	}
 	for _, e := range r.Episodes() {
 		b.episode(e)

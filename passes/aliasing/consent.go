@@ -26,12 +26,14 @@ func hasConsent(s *check.Subject, in *roles.Install) bool {
 	return false
 }
 
-// isBounded reports whether a comparison of numbers, other than of a length, can keep an install from happening.
+// isBounded reports whether a comparison of numbers, other than a test for emptiness, can keep an install from happening.
 func isBounded(s *check.Subject, in *roles.Install) bool {
-	isLength := func(v *program.Value) bool { return v.IsBuiltin("len") }
 	return slices.ContainsFunc(gatesOf(s, valueflow.Stack(in.At)[0]), func(gate valueflow.Ref) bool {
 		v := gate.Value
-		return v.Op == ir.Binary && v.Args[0].Type.Kind == ir.Int && !slices.ContainsFunc(v.Args, isLength)
+		if v.Op != ir.Binary || v.Args[0].Type.Kind != ir.Int || v.Args[0].IsCounter() {
+			return false
+		}
+		return !v.Args[0].IsBuiltin("len") || !v.Args[1].IsZero()
 	})
 }
 

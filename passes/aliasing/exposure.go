@@ -3,6 +3,7 @@ package aliasing
 import (
 	"sync"
 
+	"github.com/policylint/policylint/internal/analysis/program"
 	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/model"
 	"github.com/policylint/policylint/internal/rule/check"
@@ -11,12 +12,12 @@ import (
 // exposures knows which files a tool can write through a descriptor that it is given.
 type exposures struct {
 	*check.Subject
-	byOrigin *valueflow.Index[*handover]
+	byOrigin map[*program.Value][]opening
 	byPath   map[string][]opening
 	guards   func() *guards
 }
 
-// An opening is a file that is opened by its path, and a way in which the tool gets it.
+// An opening is where a file is opened, and a way in which the tool gets it.
 type opening struct {
 	*handover
 	file *valueflow.Step
@@ -25,13 +26,13 @@ type opening struct {
 func newExposures(s *check.Subject, handovers []*handover) *exposures {
 	e := &exposures{
 		Subject:  s,
-		byOrigin: valueflow.NewIndex[*handover](s.Graph),
+		byOrigin: map[*program.Value][]opening{},
 		byPath:   map[string][]opening{},
 		guards:   sync.OnceValue(func() *guards { return findGuards(s) }),
 	}
 	for _, h := range handovers {
-		e.byOrigin.Add(h.origins, h)
 		for _, file := range h.origins {
+			e.byOrigin[file.Value] = append(e.byOrigin[file.Value], opening{h, file})
 			if s.Row(file.Site(), nil, model.Open, model.Create) == nil || !isWritable(s, file) {
 				continue
 			}
@@ -50,9 +51,9 @@ func (e *exposures) ofFile(file *valueflow.Step) *handover {
 	if !isWritable(e.Subject, file) {
 		return nil
 	}
-	for _, h := range e.byOrigin.Like(file) {
-		if !e.isProtected(file, h) {
-			return h
+	for _, o := range e.byOrigin[file.Value] {
+		if o.file.Frame.Agrees(file.Frame) && !e.isProtected(file, o.handover) {
+			return o.handover
 		}
 	}
 	return nil

@@ -6,70 +6,104 @@ import (
 
 	"github.com/policylint/policylint/internal/analysis/program"
 	"github.com/policylint/policylint/internal/analysis/valueflow"
-	"github.com/policylint/policylint/internal/ir"
 	"github.com/policylint/policylint/internal/model"
 	"github.com/policylint/policylint/internal/roles/policy"
 	"github.com/policylint/policylint/internal/rule/check"
 	"github.com/policylint/policylint/internal/rule/finding"
 )
 
+// A load is a call that reads rules from a file.
+type load struct {
+	*valueflow.Step
+	file string
+	read policy.Read
+}
+
 // checkFile finds policy that is loaded from a path which the same program lets the tool write.
 func checkFile(s *check.Subject) {
-	roots := findRoots(s)
-	if !slices.ContainsFunc(roots, func(r *root) bool { return r.writable }) {
+	ms := findMounts(s)
+	if !slices.ContainsFunc(ms, func(m *mount) bool { return m.writable }) {
 		return
 	}
-	walkInputs(s, func(step *valueflow.Step, read policy.Read) bool {
-		load := step.Site()
-		if s.Row(load, nil, model.Map) != nil {
-			return false // that is policy-mapped
+	v := &verifier{Subject: s}
+	var files []string
+	loadsOf := map[string][]load{}
+	for _, l := range findLoads(s) {
+		if ms.exposing(l.file) == nil || v.isVerified(l.Step) {
+			continue
 		}
-		row := s.Row(load, step.Frame, model.ReadFile, model.Open)
-		if row == nil {
-			return true
+		file := absolute(l.file)
+		if loadsOf[file] == nil {
+			files = append(files, file)
 		}
-		for _, file := range s.Texts(step.With(load.Operand(row.Subject))) {
-			if r := nearestRoot(roots, file); r != nil && !isVerified(s, load) {
-				var t check.Trace
-				t.Add(r.site, "the tool may write under %s", valueflow.Readable(r.dir))
-				t.Add(load, "%s is read here", valueflow.Readable(file))
-				t.Flow(step)
-				t.Enforcement(read, "what was read")
-				s.Report(load, finding.Finding{
-					Rule:    "policy-file",
-					Message: fmt.Sprintf("the rules of %s are loaded from %s, under %s, so the tool can rewrite them for the next load", decider(read), valueflow.Readable(file), r.describe()),
-					Trace:   t,
-					Remedy:  "Keep the file outside every directory that the tool can write, or check it against a signature or a pinned digest before using it.",
-				})
-			}
-		}
-		return false
-	})
-}
-
-// isVerified reports whether what a call reads goes into a signature check or a digest that some branch depends on.
-func isVerified(s *check.Subject, load *program.Value) bool {
-	return slices.ContainsFunc(s.Calls(model.Verify, model.Digest), func(call *program.Value) bool {
-		return steersBranch(call, map[*program.Value]bool{}) && slices.ContainsFunc(call.Data(s.Row(call, nil, model.Verify, model.Digest)), func(data *program.Value) bool {
-			return s.Find(valueflow.Query{Derive: true, Ascend: true}, valueflow.Ref{Value: data}, func(step *valueflow.Step) bool { return step.Site() == load }) != nil
-		})
-	})
-}
-
-func steersBranch(v *program.Value, seen map[*program.Value]bool) bool {
-	if seen[v] {
-		return false
+		loadsOf[file] = append(loadsOf[file], l)
 	}
-	seen[v] = true
-	return slices.ContainsFunc(v.Users(), func(user *program.Value) bool {
-		switch user.Op {
-		case ir.If:
-			return true
-		case ir.Store:
-			return steersBranch(user.Args[0], seen)
-		case ir.Return:
-			return slices.ContainsFunc(user.Func().Callers, func(call *program.Value) bool { return steersBranch(call, seen) })
-		}
-		return steersBranch(user, seen)
+	for _, file := range files {
+		reportFile(s, ms.exposing(file), loadsOf[file])
+	}
+}
+
+// findLoads returns the loads that rules come from. So do those of a file that names another,
+// and of one whose content the program writes to another, as when it hands rules to a second process.
+func findLoads(s *check.Subject) (loads []load) {
+	inputs := ruleInputs(s)
+	for _, setting := range launchSettings(s) {
+		inputs = append(inputs, inputOf(setting, setting))
+	}
+	writes := s.Calls(model.WriteFile)
+	for len(inputs) > 0 {
+		first := len(loads)
+		walkInputs(s, inputs, func(step *valueflow.Step, read policy.Read) bool {
+			if row := s.Row(step.Site(), step.Frame, model.ReadFile, model.Open); row != nil {
+				for _, file := range s.Texts(step.With(step.Site().Operand(row.Subject))) {
+					loads = append(loads, load{step, file, read})
+				}
+			}
+			return s.Row(step.Site(), nil, model.Map) == nil // that is policy-mapped
+		})
+		inputs = nil
+		writes = slices.DeleteFunc(writes, func(write *program.Value) bool {
+			row := s.Row(write, nil, model.WriteFile)
+			i := slices.IndexFunc(loads[first:], func(l load) bool {
+				return isSpecific(l.file) && slices.Contains(textsOf(s, write.Operand(row.Subject)), l.file)
+			})
+			if i >= 0 {
+				inputs = append(inputs, input{valueflow.Ref{Value: write.Data(row)[0]}, loads[first+i].read})
+			}
+			return i >= 0
+		})
+	}
+	return loads
+}
+
+// reportFile reports all the loads of one file as one finding.
+func reportFile(s *check.Subject, m *mount, loads []load) {
+	first := loads[0]
+	file := valueflow.Readable(first.file)
+	var t check.Trace
+	t.Add(m.site, "the tool may write under %s", valueflow.Readable(m.source))
+	t.Add(first.Site(), "%s is read here", file)
+	t.Flow(first.Step)
+	t.Enforcement(first.read, "what was read")
+	s.Report(commonSite(loads), finding.Finding{
+		Rule:       "policy-file",
+		Message:    fmt.Sprintf("the rules of %s are loaded from %s, under %s, so the tool can rewrite them for the next load", decider(first.read), file, m),
+		Trace:      t,
+		Remedy:     "Keep the file outside every directory that the tool can write, or check it against a signature or a pinned digest before using it.",
+		Confidence: confidence(first.read.Level(), m.level),
 	})
+}
+
+// commonSite returns the innermost call that leads to all the loads or, if there is none, the first of them.
+func commonSite(loads []load) *program.Value {
+	site := loads[0].Site()
+	if !slices.ContainsFunc(loads, func(l load) bool { return l.Site() != site }) {
+		return site
+	}
+	for f := loads[0].Frame; f != nil; f = f.Caller {
+		if !slices.ContainsFunc(loads, func(l load) bool { return !l.Frame.Has(f.Call) }) {
+			return f.Call
+		}
+	}
+	return site
 }

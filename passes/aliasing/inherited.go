@@ -23,7 +23,7 @@ func checkInherited(s *check.Subject) {
 		return
 	}
 	exposed := newExposures(s, handovers)
-	walkInputs(s, func(step *valueflow.Step, read policy.Read) bool {
+	walkInputs(s, ruleInputs(s), func(step *valueflow.Step, read policy.Read) bool {
 		if s.Row(step.Site(), nil, model.Map) != nil {
 			return false // that is policy-mapped
 		}
@@ -48,9 +48,10 @@ func checkInherited(s *check.Subject) {
 
 func reportInherited(s *check.Subject, h *handover, file, reread *valueflow.Step, read policy.Read) {
 	f := finding.Finding{
-		Rule:    "policy-inherited",
-		Message: fmt.Sprintf("the tool gets %s %s, and can write the rules that %s reads from it", file.Value, h.how, decider(read)),
-		Remedy:  "Give the tool a copy through a pipe, or open the file a second time, read-only, for it.",
+		Rule:       "policy-inherited",
+		Message:    fmt.Sprintf("the tool gets %s %s, and can write the rules that %s reads from it", file.Value, h.how, decider(read)),
+		Confidence: confidence(read.Level()),
+		Remedy:     "Give the tool a copy through a pipe, or open the file a second time, read-only, for it.",
 	}
 	var t check.Trace
 	if s.Row(file.Site(), nil, model.Memfd) != nil {

@@ -2,6 +2,7 @@ package aliasing
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/policylint/policylint/internal/analysis/program"
@@ -14,10 +15,10 @@ import (
 
 // checkMapped finds policy that decisions read in place from a mapping whose backing a tool can write.
 func checkMapped(s *check.Subject) {
-	if s.Count(model.Map, model.MapShared) == 0 {
+	if len(s.Calls(model.Map, model.MapShared)) == 0 {
 		return
 	}
-	b := &backings{newExposures(s, findHandovers(s)), findRoots(s), findTellings(s)}
+	b := &backings{newExposures(s, findHandovers(s)), findMounts(s), findTellings(s)}
 	walkEnforced(s, func(step *valueflow.Step, read policy.Read) bool {
 		call := step.Site()
 		row := s.Row(call, step.Frame, model.Map, model.MapShared)
@@ -34,10 +35,11 @@ func checkMapped(s *check.Subject) {
 			t.Flow(step)
 			t.Enforcement(read, "the mapping")
 			s.Report(call, finding.Finding{
-				Rule:    "policy-mapped",
-				Message: fmt.Sprintf("%s decides by this mapping, which the tool can write: %s", decider(read), why),
-				Trace:   t,
-				Remedy:  "Decide by a copy on the heap, or map a memfd that is sealed with F_SEAL_WRITE, F_SEAL_SHRINK and F_SEAL_GROW before the tool gets it.",
+				Rule:       "policy-mapped",
+				Message:    fmt.Sprintf("%s decides by this mapping, which the tool can write: %s", decider(read), why),
+				Trace:      t,
+				Confidence: confidence(read.Level()),
+				Remedy:     "Decide by a copy on the heap, or map a memfd that is sealed with F_SEAL_WRITE, F_SEAL_SHRINK and F_SEAL_GROW before the tool gets it.",
 			})
 		}
 		return false
@@ -47,7 +49,7 @@ func checkMapped(s *check.Subject) {
 // backings holds the ways in which a tool can get at the file behind a mapping.
 type backings struct {
 	*exposures
-	roots    []*root
+	mounts   mounts
 	tellings []telling
 }
 
@@ -83,8 +85,8 @@ func (b *backings) pathFlaw(path string) (why string, at *program.Value) {
 	if strings.HasPrefix(path, "/dev/shm") {
 		return "the file is in /dev/shm", nil
 	}
-	if root := nearestRoot(b.roots, path); root != nil {
-		return "the file lies under " + root.describe(), root.site
+	if m := b.mounts.exposing(path); m != nil {
+		return "the file lies under " + m.String(), m.site
 	}
 	if h, _ := b.ofPath(path); h != nil {
 		return "it gets the file, open for writing, " + h.how, h.site
@@ -105,12 +107,9 @@ type telling struct {
 
 func findTellings(s *check.Subject) (found []telling) {
 	for _, child := range s.Children {
-		var lists []*program.Value
+		lists := slices.Clone(child.Arguments)
 		for _, w := range child.Setting(model.Environment) {
 			lists = append(lists, w.Value)
-		}
-		if child.Command != nil && child.Command.Symbol.Row(model.Command) != nil {
-			lists = append(lists, child.Command.Data(child.Command.Symbol.Row(model.Command))[0])
 		}
 		for _, list := range lists {
 			for _, word := range s.Words(valueflow.Ref{Value: list}) {

@@ -21,17 +21,25 @@ func (p protection) isExposed() bool { return p.made && p.seals&allSeals != allS
 
 // guards are the calls that may protect a file.
 type guards struct {
-	seals  *valueflow.Index[*program.Value]    // by the origin of the file
+	seals  map[*program.Value][]sealing        // by the origin of the file
 	closes map[*program.Value][]*program.Value // by the call that makes the descriptor
 }
 
+// A sealing is a call that seals a file, and the call stack in which that file is made.
+type sealing struct {
+	call *program.Value
+	made *program.Frame
+}
+
 func findGuards(s *check.Subject) *guards {
-	g := &guards{valueflow.NewIndex[*program.Value](s.Graph), map[*program.Value][]*program.Value{}}
+	g := &guards{map[*program.Value][]sealing{}, map[*program.Value][]*program.Value{}}
 	for _, call := range s.Calls(model.Seal, model.Close) {
 		row := s.Row(call, nil, model.Seal, model.Close)
 		subject := valueflow.Ref{Value: call.Operand(row.Subject)}
 		if row.Effect == model.Seal {
-			g.seals.Add(s.Origins(subject), call)
+			for _, file := range s.Origins(subject) {
+				g.seals[file.Value] = append(g.seals[file.Value], sealing{call, file.Frame})
+			}
 			continue
 		}
 		s.Slice(valueflow.Query{Heap: true, Ascend: true, Visit: func(step *valueflow.Step) bool {
@@ -49,8 +57,10 @@ func findGuards(s *check.Subject) *guards {
 func (e *exposures) isProtected(file *valueflow.Step, h *handover) bool {
 	made := file.Site()
 	var calls []*program.Value
-	for _, seal := range e.guards().seals.Like(file) {
-		calls = append(calls, seal)
+	for _, seal := range e.guards().seals[file.Value] {
+		if seal.made.Agrees(file.Frame) {
+			calls = append(calls, seal.call)
+		}
 	}
 	if h.leaks != nil {
 		made, calls = h.site, append(calls, e.guards().closes[h.site]...)

@@ -104,7 +104,13 @@ func (r *reacher) addBoxes(a access, t *program.Type, boxes []pointsto.Boxed) {
 		return
 	}
 	for _, box := range boxes {
-		if !isDynamic(box.Type) {
+		switch {
+		case isDynamic(box.Type):
+		case box.Bare && box.Type.Kind == ir.Struct && t.Kind != ir.TypeParam:
+			// A library's container holds a struct by a pointer.
+			a.location, a.typ, a.writable = box.Set[0], box.Type, true
+			r.add(a)
+		default:
 			r.addReferents(a, box.Type, box.Set)
 		}
 	}

@@ -1,12 +1,12 @@
 package aliasing
 
 import (
-	"slices"
-
 	"github.com/policylint/policylint/internal/analysis/program"
 	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/ir"
 	"github.com/policylint/policylint/internal/model"
+	"github.com/policylint/policylint/internal/roles/evidence"
+	"github.com/policylint/policylint/internal/roles/names"
 	"github.com/policylint/policylint/internal/roles/policy"
 	"github.com/policylint/policylint/internal/rule/check"
 )
@@ -70,36 +70,59 @@ func isText(step *valueflow.Step) bool {
 	return t.Elem.Kind == ir.String
 }
 
-// walkInputs visits all that the rules are computed from, back to the files that they are read from.
-func walkInputs(s *check.Subject, visit func(step *valueflow.Step, read policy.Read) bool) {
-	reads := map[valueflow.Ref]policy.Read{}
-	var starts []valueflow.Ref
+// An input is a value that rules are made of, and the read by which they are enforced.
+type input struct {
+	valueflow.Ref
+	read policy.Read
+}
+
+// inputOf returns an input that the kernel or a launcher enforces, from the instruction at.
+func inputOf(v, at *program.Value) input {
+	return input{valueflow.Ref{Value: v}, policy.Read{Step: &valueflow.Step{Ref: valueflow.Ref{Value: at}}}}
+}
+
+// ruleInputs returns the rules that decisions read, and those that the kernel's filters are built from.
+func ruleInputs(s *check.Subject) (inputs []input) {
 	for _, read := range s.Policy.Reads {
-		isRules := read.Check != nil && read.Ref == read.Check.Rules
-		if _, known := reads[read.Ref]; !known && (isRules || read.Decision == nil) {
-			reads[read.Ref], starts = read, append(starts, read.Ref)
+		if read.Decision == nil || read.Check != nil && read.Ref == read.Check.Rules {
+			inputs = append(inputs, input{read.Ref, read})
 		}
 	}
-	// Where the kernel decides, what its filter is built from is the rules.
 	for _, call := range s.Calls(model.Restrict, model.RestrictThread, model.RuleAdd, model.QueueAdd) {
 		for _, arg := range call.Arguments() {
-			ref := valueflow.Ref{Value: arg}
-			reads[ref], starts = policy.Read{Step: &valueflow.Step{Ref: valueflow.Ref{Value: call}}}, append(starts, ref)
+			inputs = append(inputs, inputOf(arg, call))
 		}
 	}
-	s.Slice(valueflow.Query{Derive: true, Heap: true, Ascend: true, Visit: func(step *valueflow.Step) bool {
-		if step.IsFailure() || step.Value.Op == ir.Const {
-			return false
+	return inputs
+}
+
+// walkInputs visits all that some inputs are computed from, back to the files that they are read from.
+// The inputs of certain decisions are a slice of their own, so that doubtful ones cannot hide them.
+func walkInputs(s *check.Subject, inputs []input, visit func(step *valueflow.Step, read policy.Read) bool) {
+	for _, level := range []evidence.Level{evidence.Certain, evidence.Doubtful} {
+		reads := map[valueflow.Ref]policy.Read{}
+		var starts []valueflow.Ref
+		for _, in := range inputs {
+			if _, known := reads[in.Ref]; !known && in.read.Level() == level {
+				reads[in.Ref], starts = in.read, append(starts, in.Ref)
+			}
 		}
-		return visit(step, reads[step.Start().Ref])
-	}}, starts...)
+		s.Slice(valueflow.Query{Derive: true, Heap: true, Ascend: true, Visit: func(step *valueflow.Step) bool {
+			if step.IsFailure() || step.Value.Op == ir.Const || step.Value.Type.IsContext() {
+				return false
+			}
+			return visit(step, reads[step.Start().Ref])
+		}}, starts...)
+	}
 }
 
 // isRepeated reports whether an instruction runs again for each request or reload.
 func isRepeated(s *check.Subject, step *valueflow.Step) bool {
 	top := valueflow.Outermost(step.Ref)
-	return s.IsLive(step.Value) || !step.Distant && s.DecisionOf(top.Func()) != nil || slices.Contains(reloading, step.Value.Func().Name())
+	if s.IsLive(step.Value) || !step.Distant && s.DecisionOf(top.Func()) != nil {
+		return true
+	}
+	// A library leaves it to its importer to call a method again.
+	fn := step.Value.Func()
+	return fn.IsExported() && names.IsReload(fn.Name())
 }
-
-// reloading names the exported methods that a library leaves to its importer to call again.
-var reloading = []string{"Reload", "Refresh"}

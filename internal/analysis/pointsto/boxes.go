@@ -8,6 +8,7 @@ import (
 type Boxed struct {
 	Type *program.Type // its dynamic type
 	Set  Set
+	Bare bool // generic code or a library holds it, and Type is that of the location, be it pointed to or copied
 }
 
 // Boxes is PointsTo for an interface value, by dynamic type. It leaves out the values whose type is unknown.
@@ -33,10 +34,9 @@ func (a *Analysis) appendBoxes(boxes []Boxed, n *node) []Boxed {
 		l := a.locations[id]
 		switch {
 		case l.Object.Kind == box:
-			boxes = append(boxes, Boxed{l.Type, newSet(a.appendUnboxed(nil, l.content))})
+			boxes = append(boxes, Boxed{Type: l.Type, Set: newSet(a.appendUnboxed(nil, l.content))})
 		case l.Type != nil:
-			// Generic code and libraries hold a reference without a box.
-			boxes = append(boxes, Boxed{l.Type, Set{l}})
+			boxes = append(boxes, Boxed{Type: l.Type, Set: Set{l}, Bare: true})
 		}
 	}
 	return boxes

@@ -18,7 +18,18 @@ func (g *Graph) Constants(r Ref) (values []int64, complete bool) {
 			return values, true
 		}
 	}
-	complete = true
+	found := g.integers.Get(r, func() integers { return g.integersAtOrigins(r) })
+	return slices.Clone(found.values), found.complete
+}
+
+type integers struct {
+	values   []int64
+	complete bool
+}
+
+func (g *Graph) integersAtOrigins(r Ref) integers {
+	var values []int64
+	complete := true
 	for _, origin := range g.Origins(r) {
 		if origin.Value.Op == ir.Alloc {
 			values = append(values, 0) // nothing was stored
@@ -27,7 +38,7 @@ func (g *Graph) Constants(r Ref) (values []int64, complete bool) {
 		more, all := g.Ints(origin.Value, origin.Frame)
 		values, complete = append(values, more...), complete && all
 	}
-	return values, complete && len(values) > 0
+	return integers{values, complete && len(values) > 0}
 }
 
 // Flags returns the flags that a call is given, by its row. The Ref has no Value if it takes none.

@@ -45,7 +45,8 @@ type Graph struct {
 	sets     map[Ref]pointsto.Set
 	setters  map[*Write]map[*pointsto.Location][]*program.Frame
 	choices  map[result][]choice
-	texts    memo.Map[Ref, []string]
+	texts    map[spelling][]string
+	integers memo.Map[Ref, integers]
 
 	// See Budget.
 	values    int // how many the program has
@@ -73,6 +74,7 @@ func New(p *program.Program) *Graph {
 		sets:     map[Ref]pointsto.Set{},
 		setters:  map[*Write]map[*pointsto.Location][]*program.Frame{},
 		choices:  map[result][]choice{},
+		texts:    map[spelling][]string{},
 	}
 	var libraryCalls []*program.Value
 	for v := range p.Values() {

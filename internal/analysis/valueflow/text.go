@@ -2,6 +2,7 @@ package valueflow
 
 import (
 	"fmt"
+	"math"
 	"regexp"
 	"slices"
 	"strconv"
@@ -18,7 +19,7 @@ func (g *Graph) Texts(r Ref) []string {
 	if r.Value == nil {
 		return nil
 	}
-	return g.texts.Get(r, func() []string { return (&speller{Graph: g, steps: 40}).spell(r) })
+	return g.spell(r, math.MaxInt)
 }
 
 // Words returns the strings that a list may hold, in no order.
@@ -29,7 +30,7 @@ func (g *Graph) Words(r Ref) []string {
 	if r.Value.Type.IsCollection() {
 		r.Path = g.Append(r.Path, program.Elem)
 	}
-	return (&speller{Graph: g, steps: 100}).spell(r)
+	return g.spell(r, math.MaxInt)
 }
 
 // Readable returns a text with its unknown parts as a maintainer would write them.
@@ -46,31 +47,56 @@ var (
 // WorkingDirectory is how Texts spells the result of os.Getwd.
 const WorkingDirectory = "‹working directory›"
 
-// maxSpellings bounds the alternatives kept for a string that is put together from parts.
-const maxSpellings = 16
+// maxSpellings bounds the alternatives for a string that is put together from parts, and the origins of
+// each part. A part that comes from more places names nothing in particular, and counts as unknown.
+const maxSpellings = 64
 
-// textRadius bounds the search for one part of a text. A string that comes from so many places names nothing in particular.
-const textRadius = 1000
-
-type speller struct {
-	*Graph
-	steps int // left before the remaining parts count as unknown
+// A spelling identifies the texts of a value.
+type spelling struct {
+	Ref
+	maxOrigins int
 }
 
-func (sp *speller) spell(r Ref) []string {
-	if r.Value.Op != ir.Const && sp.steps <= 0 {
+// spell returns the texts of r, or nil if it has more than so many origins.
+// A string that is made from itself, as in a loop, is unknown where it recurs.
+func (g *Graph) spell(r Ref, maxOrigins int) []string {
+	if r.Value.Op == ir.Const {
+		return g.spellOrigin(&Step{Ref: r})
+	}
+	id := spelling{r, maxOrigins}
+	texts, known := g.texts[id]
+	if known {
+		return texts
+	}
+	g.texts[id] = nil
+	var origins []*Step
+	g.Slice(Query{
+		Heap: true, Ascend: true,
+		Visit:  func(*Step) bool { return len(origins) <= maxOrigins },
+		Origin: func(s *Step) { origins = append(origins, s) },
+	}, r)
+	if len(origins) > maxOrigins {
 		return nil
 	}
-	var texts []string
-	sp.steps--
-	for _, origin := range sp.OriginsBy(Query{Heap: true, Ascend: true, Radius: textRadius}, r) {
-		texts = append(texts, sp.spellOrigin(origin)...)
+	for _, origin := range origins {
+		texts = append(texts, g.spellOrigin(origin)...)
 	}
 	slices.Sort(texts)
-	return slices.Compact(texts)
+	g.texts[id] = slices.Clip(slices.Compact(texts))
+	return g.texts[id]
 }
 
-func (sp *speller) spellOrigin(s *Step) []string {
+// spellPart returns the texts of an operand. The call stack is dropped once it repeats a call, so that recursion ends.
+func (g *Graph) spellPart(r Ref) []string {
+	for f := r.Frame; f != nil; f = f.Caller {
+		if f.Caller.Has(f.Call) {
+			r.Frame = nil
+		}
+	}
+	return g.spell(r, maxSpellings)
+}
+
+func (g *Graph) spellOrigin(s *Step) []string {
 	v := s.Site()
 	switch {
 	case v.Op == ir.Const && v.Type.Kind == ir.Int:
@@ -79,11 +105,11 @@ func (sp *speller) spellOrigin(s *Step) []string {
 		return []string{v.Text()}
 	case v.Op == ir.Const, v.IsBuiltin("append"):
 		return nil
-	case sp.SourceOf(s) == model.OwnCwd:
+	case g.SourceOf(s) == model.OwnCwd:
 		return []string{WorkingDirectory}
 	}
-	if sp.steps > 0 && s.Path.LastField() == nil {
-		if texts := sp.spellOperation(s.With(v)); len(texts) > 0 {
+	if s.Path.LastField() == nil {
+		if texts := g.spellOperation(s.With(v)); len(texts) > 0 {
 			return texts
 		}
 	}
@@ -92,7 +118,7 @@ func (sp *speller) spellOrigin(s *Step) []string {
 	}
 	name := strings.NewReplacer("/", " ", "#", " ").Replace(s.Value.String() + s.Path.String())
 	if v.Op == ir.Global {
-		return []string{"‹" + name + sp.indexOf(s) + "›"}
+		return []string{"‹" + name + indexOf(s) + "›"}
 	}
 	if v.IsOpaque() && len(v.Args) > 0 && !slices.ContainsFunc(v.Args, func(arg *program.Value) bool { return arg.Op != ir.Const }) {
 		// Equal calls, such as two of os.Getenv("HOME"), give equal results.
@@ -105,7 +131,7 @@ func (sp *speller) spellOrigin(s *Step) []string {
 }
 
 // indexOf tells os.Args[1] from os.Args[2].
-func (sp *speller) indexOf(s *Step) string {
+func indexOf(s *Step) string {
 	for ; s != nil; s = s.From {
 		if s.Value.Op == ir.Index && s.Value.Args[1].Op == ir.Const {
 			return "#" + s.Value.Args[1].String()
@@ -114,54 +140,54 @@ func (sp *speller) indexOf(s *Step) string {
 	return ""
 }
 
-func (sp *speller) spellOperation(r Ref) []string {
+func (g *Graph) spellOperation(r Ref) []string {
 	v := r.Value
 	switch {
 	case v.Op == ir.Convert:
-		return sp.spell(r.Arg(0))
+		return g.spellPart(r.Arg(0))
 	case v.Op == ir.Binary && v.Text() == "+" && v.Type.Kind == ir.String:
-		return product(sp.spell(r.Arg(0)), "", sp.spell(r.Arg(1)))
+		return product(g.spellPart(r.Arg(0)), "", g.spellPart(r.Arg(1)))
 	}
-	row := sp.Row(v, r.Frame, model.KeepText, model.JoinPath, model.Format, model.Concat, model.Open, model.Create)
+	row := g.Row(v, r.Frame, model.KeepText, model.JoinPath, model.Format, model.Concat, model.Open, model.Create)
 	if row == nil {
 		return nil
 	}
 	subject := r.With(v.Operand(row.Subject))
 	var parts []*program.Value
 	if data := v.Data(row); len(data) > 0 {
-		parts, _ = sp.Elements(data[0])
+		parts, _ = g.Elements(data[0])
 	}
 	switch row.Effect {
 	case model.JoinPath:
-		return sp.join(r, parts, "/")
+		return g.spellJoined(r, parts, "/")
 	case model.Concat:
-		parts, _ = sp.Elements(subject.Value)
-		return sp.join(r, parts, v.Data(row)[0].Text())
+		parts, _ = g.Elements(subject.Value)
+		return g.spellJoined(r, parts, v.Data(row)[0].Text())
 	case model.Format:
-		return sp.format(r, sp.spell(subject), parts)
+		return g.spellFormatted(r, g.spellPart(subject), parts)
 	}
-	return sp.spell(subject)
+	return g.spellPart(subject)
 }
 
-func (sp *speller) join(r Ref, parts []*program.Value, separator string) []string {
+func (g *Graph) spellJoined(r Ref, parts []*program.Value, separator string) []string {
 	if len(parts) == 0 {
 		return nil
 	}
-	texts := sp.spell(r.With(parts[0]))
+	texts := g.spellPart(r.With(parts[0]))
 	for _, part := range parts[1:] {
-		texts = product(texts, separator, sp.spell(r.With(part)))
+		texts = product(texts, separator, g.spellPart(r.With(part)))
 	}
 	return texts
 }
 
-func (sp *speller) format(r Ref, formats []string, args []*program.Value) (all []string) {
+func (g *Graph) spellFormatted(r Ref, formats []string, args []*program.Value) (all []string) {
 	for _, format := range formats {
 		literals := formatVerb.Split(format, -1)
 		texts := literals[:1]
 		for i, literal := range literals[1:] {
 			var filled []string
 			if i < len(args) && args[i].Plain().Type.Kind == ir.String {
-				filled = sp.spell(r.With(args[i]))
+				filled = g.spellPart(r.With(args[i]))
 			}
 			texts = product(product(texts, "", filled), "", []string{literal})
 		}

@@ -19,7 +19,12 @@ models:
   - {packages: [slices, golang.org/x/exp/slices], symbols: [Delete, DeleteFunc], effect: filter, subject: arg0, same: [arg0 -> result], callbacks: now}
   - {packages: [slices, golang.org/x/exp/slices], symbols: [Insert], same: [arg0 -> result, "arg2[] -> result[]"]}
   - {packages: [slices, bytes], symbols: [Chunk, Split, SplitSeq, Fields, FieldsSeq, Lines], same: ["arg0 -> result[]"]}
-  - {packages: [bytes], symbols: [TrimSpace, TrimRight, TrimPrefix, TrimSuffix], same: [arg0 -> result]}
+  - {packages: [bytes], symbols: [TrimSpace, Trim, TrimLeft, TrimRight, TrimPrefix, TrimSuffix, TrimFunc, TrimLeftFunc, TrimRightFunc, CutPrefix, CutSuffix], same: [arg0 -> result], callbacks: now}
+  - {packages: [bytes], symbols: [Cut], same: [arg0 -> result, arg0 -> result1]}
+  - {packages: [net], symbols: [IP.To4, IP.To16], same: [recv -> result]}
+  # A field that is picked by its number may be any, so it stands for the whole.
+  - {packages: [reflect], symbols: [ValueOf, Indirect], same: [arg0 -> result]}
+  - {packages: [reflect], symbols: [Value.Field, Value.Elem, Value.Interface], same: [recv -> result]}
   - {packages: [slices], symbols: [AppendSeq], same: [arg0 -> result, "arg1[] -> result[]"]}
   - packages: [slices, golang.org/x/exp/slices, sort]
     symbols: [Contains, Index, BinarySearch, BinarySearchFunc, SearchStrings, SearchInts]

@@ -27,6 +27,7 @@ models:
     when: [{operand: arg0, is: [157, 167]}, {operand: arg1, is: [22]}]
     effect: restrict-thread
   - {packages: [github.com/landlock-lsm/go-landlock/landlock], symbols: [RWDirs, RWFiles], effect: writable, data: [arg0]}
+  - {packages: [github.com/landlock-lsm/go-landlock/landlock], symbols: [PathAccess], effect: read-only, data: [arg1], flags: arg0, mask: 2}
 
   # Seccomp notifications.
   - {packages: [github.com/seccomp/libseccomp-golang], symbols: [NotifReceive], effect: wait, source: opaque}

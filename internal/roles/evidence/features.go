@@ -36,6 +36,12 @@ var (
 var (
 	GuestCode      = feature("guest-code", 5, structure)
 	ExtensionPoint = feature("extension-point", 5, name)
+
+	Isolated         = feature("isolated", 5, structure)
+	BehindProxy      = feature("behind-proxy", 5, structure)
+	ChosenProgram    = feature("chosen-program", 2, structure)
+	GivenDescriptors = feature("given-descriptors", 3, structure)
+	NamedAsTool      = feature("named-as-tool", 3, name)
 )
 
 // Of a live entry point.

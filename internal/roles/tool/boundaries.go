@@ -64,6 +64,9 @@ func (r *Tools) addBoundary(call *program.Value) {
 	if row := r.Row(call, nil, model.Expose); row != nil {
 		b = &Boundary{At: call, Given: call.Data(row), Tool: "the script"}
 		b.Evidence.Add(evidence.GuestCode, "%s binds a Go value in a guest", call.Symbol)
+	} else if row := r.Row(call, nil, model.HostFunction); row != nil {
+		b = &Boundary{At: call, Given: call.Data(row), Tool: "the guest"}
+		b.Evidence.Add(evidence.GuestCode, "guest code can call what %s is given", call.Symbol)
 	} else {
 		r.weighCall(call, &b.Evidence)
 	}
@@ -152,7 +155,7 @@ func (r *Tools) isScriptFunction(v *program.Value) bool {
 // IsGetter reports whether a call passes nothing to the tool and cannot fail, as one of Name. It only asks about the tool.
 func (b *Boundary) IsGetter() bool {
 	results := b.At.ResultTypes()
-	if !b.Returns || len(b.Given) > 0 || len(results) == 0 {
+	if !b.Returns || len(b.Given) > 0 || len(results) == 0 || b.At.Op != ir.Invoke {
 		return false
 	}
 	return !slices.ContainsFunc(results, (*program.Type).IsError)

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/policylint/policylint/internal/analysis/pointsto"
 	"github.com/policylint/policylint/internal/analysis/program"
 	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/ir"
@@ -89,10 +90,15 @@ func (r *Tools) ReadsToolMemory(s *valueflow.Step) bool {
 		return row.Effect == model.PeekMemory
 	}
 	return r.readsMemory.Get(s.Value, func() bool {
-		return slices.ContainsFunc(r.NearOrigins(valueflow.Ref{Value: s.Value.Operand(row.Subject)}), r.isMemoryFile)
+		file := valueflow.Ref{Value: s.Value.Operand(row.Subject)}
+		if file.Value.Type.Kind == ir.Int {
+			return slices.ContainsFunc(r.Origins(file), func(origin *valueflow.Step) bool { return r.isMemoryFile(origin.Value) })
+		}
+		return slices.ContainsFunc(r.PointsTo(file), func(l *pointsto.Location) bool { return r.isMemoryFile(l.Object.Site) })
 	})
 }
 
-func (r *Tools) isMemoryFile(file *valueflow.Step) bool {
-	return r.Row(file.Site(), nil, model.Open) != nil && slices.ContainsFunc(r.Texts(valueflow.Ref{Value: file.Value}), memoryFile.MatchString)
+func (r *Tools) isMemoryFile(file *program.Value) bool {
+	open, _ := file.Source()
+	return r.Row(open, nil, model.Open) != nil && slices.ContainsFunc(r.Texts(valueflow.Ref{Value: file}), memoryFile.MatchString)
 }

@@ -5,15 +5,18 @@ import (
 	"github.com/policylint/policylint/internal/analysis/memo"
 	"github.com/policylint/policylint/internal/analysis/program"
 	"github.com/policylint/policylint/internal/analysis/valueflow"
+	"github.com/policylint/policylint/internal/model"
 	"github.com/policylint/policylint/internal/roles/declared"
 )
 
 // Tools holds the children, the boundaries to tools in the same process, and the replies to intercepted calls.
 type Tools struct {
 	*valueflow.Graph
-	Children   []*Child
+	Children   []*Child // those that are tools
+	Helpers    []*Child // those that nothing shows to be
 	Boundaries []*Boundary
 	BuiltIn    []*BuiltIn
+	GuestCalls []*program.Value // the calls of a library that run a wasm or script guest
 	Replies    []*Reply
 
 	declared    declared.Roles
@@ -24,8 +27,9 @@ type Tools struct {
 // Find returns the tools of a program.
 func Find(g *valueflow.Graph, d declared.Roles) *Tools {
 	r := &Tools{Graph: g, declared: d}
-	r.findChildren()
 	r.findBoundaries()
+	r.GuestCalls = g.Calls(model.RunGuest)
+	r.findChildren()
 	r.findReplies()
 	return r
 }

@@ -52,5 +52,5 @@ func firewall(_ http.ResponseWriter, r *http.Request) {
 // The rule is for a tool that has yet to start.
 func launch(_ http.ResponseWriter, r *http.Request) {
 	exec.Command("iptables", "-A", "OUTPUT", "-d", r.FormValue("a"), "-j", "ACCEPT").Run()
-	exec.Command(r.FormValue("program")).Start()
+	exec.Command("bwrap", r.FormValue("program")).Start()
 }

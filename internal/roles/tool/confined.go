@@ -1,0 +1,166 @@
+package tool
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/policylint/policylint/internal/analysis/program"
+	"github.com/policylint/policylint/internal/analysis/valueflow"
+	"github.com/policylint/policylint/internal/ir"
+	"github.com/policylint/policylint/internal/model"
+	"github.com/policylint/policylint/internal/roles/evidence"
+	"github.com/policylint/policylint/internal/roles/names"
+)
+
+// A childWeigher collects the evidence that children are confined.
+type childWeigher struct {
+	*Tools
+	restricting *program.Sites // the calls that confine this process, and so its children
+	starting    *program.Sites
+}
+
+func (r *Tools) newChildWeigher() *childWeigher {
+	return &childWeigher{
+		Tools:       r,
+		restricting: program.NewSites(r.Calls(model.Restrict, model.RestrictThread, model.Isolate)...),
+		starting:    program.NewSites(r.Calls(model.Start, model.Spawn, model.Exec)...),
+	}
+}
+
+func (w *childWeigher) weigh(c *Child) {
+	e, fn := &c.Evidence, c.Start.Func().Outermost()
+	if given, found := w.declared.Lookup("tool", fn.Symbol); found && given {
+		e.Add(evidence.Declared, "%s is declared a tool", fn)
+	} else if found {
+		e.Add(evidence.Withdrawn, "%s is declared to be no tool", fn)
+	}
+	programs := w.textsOf(c.Programs)
+	if slices.ContainsFunc(c.Setting(model.Environment), w.setsProxy) {
+		e.Add(evidence.BehindProxy, "it is started behind a proxy")
+	}
+	if len(programs) > 0 && !slices.ContainsFunc(programs, isOtherProgram) {
+		return // the runtime starts itself, and only that copy starts the tool
+	}
+	if isolating := c.Setting(model.Isolate); len(isolating) > 0 {
+		e.Add(evidence.Isolated, "it is started with %s", isolating[0].Path.LastField().Head)
+	}
+	if install := w.installBefore(c.Start, map[*program.Func]bool{}); install != nil {
+		e.Add(evidence.Isolated, "it is started after %s has confined the process", install.CalleeName())
+	}
+	for _, name := range programs {
+		if l := model.LauncherOf(name); l != nil && w.runsSomething(c, l) {
+			c.Launcher = l
+			e.Add(evidence.Isolated, "it is started by %s", valueflow.Readable(name))
+		}
+	}
+	w.weighChoice(c, programs)
+}
+
+// weighChoice adds the weaker evidence on a child whose program or script is chosen at run time, as no helper's is.
+func (w *childWeigher) weighChoice(c *Child, programs []string) {
+	e := &c.Evidence
+	if slices.ContainsFunc(programs, names.IsToolProgram) {
+		e.Add(evidence.NamedAsTool, "its program is named as a tool")
+	} else if !slices.ContainsFunc(programs, isChosen) && !slices.ContainsFunc(c.Arguments, w.hasScript) {
+		return
+	}
+	e.Add(evidence.ChosenProgram, "what it runs is no fixed helper")
+	if slices.ContainsFunc(c.Setting(model.Pass), func(pass *valueflow.Write) bool { return pass.Value.Type.IsCollection() }) {
+		e.Add(evidence.GivenDescriptors, "it is given descriptors")
+	}
+	if fn := c.Start.Func().Outermost(); slices.ContainsFunc(w.BuiltIn, func(b *BuiltIn) bool { return slices.Contains(b.Methods, fn) }) {
+		e.Add(evidence.NamedAsTool, "a built-in tool starts it")
+	}
+	if names.StartsTool(c.Start.Func(), c.Programs) {
+		e.Add(evidence.NamedAsTool, "the code that starts it speaks of a tool or a sandbox")
+	}
+}
+
+func (w *childWeigher) textsOf(values []*program.Value) (texts []string) {
+	for _, v := range values {
+		texts = append(texts, w.Texts(valueflow.Ref{Value: v})...)
+	}
+	return texts
+}
+
+func isOtherProgram(text string) bool {
+	return text != "/proc/self/exe" && valueflow.Readable(text) != "<os.Executable>"
+}
+
+// isChosen reports whether the name of a program, apart from its folder, is not constant.
+func isChosen(text string) bool {
+	name := text[strings.LastIndexByte(text, '/')+1:]
+	return valueflow.Constant(name) != name && isOtherProgram(text)
+}
+
+// hasScript reports whether arguments end as a shell's do, with an option such as -c and then a text that is not constant.
+func (w *childWeigher) hasScript(list *program.Value) bool {
+	args, _ := w.Elements(list)
+	if len(args) < 2 {
+		return false
+	}
+	option, script := args[len(args)-2], args[len(args)-1]
+	if option.Op != ir.Const || script.Op == ir.Const {
+		return false
+	}
+	return strings.HasPrefix(option.Text(), "-") && strings.HasSuffix(option.Text(), "c")
+}
+
+func (w *childWeigher) runsSomething(c *Child, l *model.Launcher) bool {
+	isVerb := func(word string) bool { return slices.Contains(l.Verbs, word) }
+	return len(l.Verbs) == 0 || slices.ContainsFunc(c.Arguments, func(list *program.Value) bool {
+		return slices.ContainsFunc(w.Words(valueflow.Ref{Value: list}), isVerb)
+	})
+}
+
+// installBefore returns a call that confines the process on the way to at, or nil. A call
+// that also starts a process is left out: it is the branch of a re-exec, which does not come back.
+func (w *childWeigher) installBefore(at *program.Value, seen map[*program.Func]bool) *program.Value {
+	fn := at.Func()
+	for _, v := range fn.Values {
+		if !v.IsCall() || v == at || !v.Precedes(at) {
+			continue
+		}
+		if w.restricting.Has(v) {
+			return v
+		}
+		if slices.ContainsFunc(v.Callees(), w.restricting.ReachedBy) && !slices.ContainsFunc(v.Callees(), w.starting.ReachedBy) {
+			return v
+		}
+	}
+	if seen[fn] {
+		return nil
+	}
+	seen[fn] = true
+	for _, call := range fn.Callers {
+		if call.Op != ir.Call || call.IsOpaque() {
+			continue
+		}
+		if install := w.installBefore(call, seen); install != nil {
+			return install
+		}
+	}
+	return nil
+}
+
+func (w *childWeigher) setsProxy(env *valueflow.Write) bool {
+	return MentionsProxy(env.At.Func()) || slices.ContainsFunc(w.Words(valueflow.Ref{Value: env.Value}), isProxySetting)
+}
+
+// MentionsProxy reports whether fn, or a function that it calls, spells a proxy variable.
+func MentionsProxy(fn *program.Func) bool {
+	spells := func(fn *program.Func) bool {
+		return slices.ContainsFunc(fn.Values, func(v *program.Value) bool { return v.Op == ir.Const && isProxySetting(v.Text()) })
+	}
+	for _, v := range fn.Values {
+		if v.Op == ir.Call && v.Symbol.Func != nil && spells(v.Symbol.Func) {
+			return true
+		}
+	}
+	return spells(fn)
+}
+
+func isProxySetting(text string) bool {
+	name, _, _ := strings.Cut(strings.ToUpper(text), "=")
+	return name == "HTTP_PROXY" || name == "HTTPS_PROXY" || name == "ALL_PROXY"
+}

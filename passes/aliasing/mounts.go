@@ -1,0 +1,109 @@
+package aliasing
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/policylint/policylint/internal/analysis/program"
+	"github.com/policylint/policylint/internal/analysis/valueflow"
+	"github.com/policylint/policylint/internal/roles/evidence"
+)
+
+// A mount is a directory or file that the program opens to the tool. Paths are spelled as by valueflow.Texts.
+type mount struct {
+	source   string // on the host; empty if the mount only makes its target read-only
+	target   string // where the tool sees it
+	writable bool
+	ordered  bool // a later mount covers it, however deep it lies
+
+	site  *program.Value
+	how   string
+	level evidence.Level // of the tool
+}
+
+func (m *mount) String() string { return m.how + " " + valueflow.Readable(m.source) }
+
+// mounts are all that a program has.
+type mounts []*mount
+
+// add adds a mount for each source. Without targets, the tool sees each under its own name.
+func (ms *mounts) add(m mount, sources, targets []string) {
+	for _, source := range sources {
+		if !isSpecific(source) {
+			continue
+		}
+		seenAt := targets
+		if len(targets) == 0 || slices.Equal(sources, targets) {
+			seenAt = []string{source}
+		}
+		for _, target := range seenAt {
+			each := m
+			each.source, each.target = absolute(source), absolute(target)
+			*ms = append(*ms, &each)
+		}
+	}
+}
+
+// exposing returns a mount through which the tool can change a file, or nil.
+func (ms mounts) exposing(file string) (best *mount) {
+	if file == "" {
+		return nil
+	}
+	for _, m := range ms {
+		rest, holds := cutDir(absolute(file), m.source)
+		if !m.writable || !holds || ms.protects(m, rest) {
+			continue
+		}
+		if best == nil || m.level > best.level || m.level == best.level && len(m.source) > len(best.source) {
+			best = m
+		}
+	}
+	return best
+}
+
+// protects reports whether a read-only mount covers the file at rest below a writable one. The tool
+// can rename any folder between the two and put its own in its place, unless that is a mount point too.
+func (ms mounts) protects(writable *mount, rest string) bool {
+	return slices.ContainsFunc(ms, func(cover *mount) bool {
+		if cover.writable || cover.ordered && isBefore(cover.site, writable.site) {
+			return false
+		}
+		if _, covers := cutDir(path.Join(writable.target, rest), cover.target); !covers {
+			return false
+		}
+		between, isBelow := cutDir(cover.target, writable.target)
+		if !isBelow {
+			return cover.ordered && isBefore(writable.site, cover.site)
+		}
+		for dir := path.Dir(between); dir != "."; dir = path.Dir(dir) {
+			if !slices.ContainsFunc(ms, func(m *mount) bool { return m.target == path.Join(writable.target, dir) }) {
+				return false
+			}
+		}
+		return true
+	})
+}
+
+// isBefore reports whether a always runs before b, where both run.
+func isBefore(a, b *program.Value) bool {
+	return a.Func() == b.Func() && a.Precedes(b) && !b.Precedes(a)
+}
+
+// cutDir returns the rest of a path that is at or under dir.
+func cutDir(file, dir string) (rest string, ok bool) {
+	if file == dir {
+		return "", true
+	}
+	return strings.CutPrefix(file, strings.TrimSuffix(dir, "/")+"/")
+}
+
+// isSpecific reports whether a text can be told from others: it is not empty, and has no nameless part.
+func isSpecific(text string) bool { return text != "" && !strings.Contains(text, "‹…›") }
+
+func absolute(file string) string {
+	if !strings.HasPrefix(file, "/") && !strings.HasPrefix(file, "‹") {
+		file = valueflow.WorkingDirectory + "/" + file
+	}
+	return path.Clean(file)
+}

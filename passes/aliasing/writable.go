@@ -1,0 +1,148 @@
+package aliasing
+
+import (
+	"slices"
+
+	"github.com/policylint/policylint/internal/analysis/program"
+	"github.com/policylint/policylint/internal/analysis/valueflow"
+	"github.com/policylint/policylint/internal/ir"
+	"github.com/policylint/policylint/internal/model"
+	"github.com/policylint/policylint/internal/roles/evidence"
+	"github.com/policylint/policylint/internal/roles/tool"
+	"github.com/policylint/policylint/internal/rule/check"
+)
+
+// Flags of mount(2).
+const (
+	msReadOnly = 0x1
+	msRemount  = 0x20
+	msBind     = 0x1000
+)
+
+// findMounts returns the places in the file system that the program opens to a tool.
+func findMounts(s *check.Subject) mounts {
+	var ms mounts
+	for _, call := range s.Calls(model.Writable, model.ReadOnly) {
+		ms.addRule(s, call)
+	}
+	for _, call := range s.Calls(model.Mount) {
+		ms.addSystemCall(s, call)
+	}
+	for _, w := range s.Settings(model.Volumes) {
+		ms.addVolumes(w.At, s.Words(valueflow.Ref{Value: w.Value}))
+	}
+	for _, option := range findOptions(s) {
+		ms.addOption(s, option)
+	}
+	// Where the program says what is writable, all else is taken not to be.
+	isListed := slices.ContainsFunc(ms, func(m *mount) bool { return m.writable })
+	for _, child := range s.Children {
+		ms.addWorkingDirectory(s, child, !isListed)
+	}
+	ms.addToolRoots(s)
+	return ms
+}
+
+func textsOf(s *check.Subject, v *program.Value) []string { return s.Texts(valueflow.Ref{Value: v}) }
+
+// addRule adds what a library's call, such as a Landlock rule, lets the tool do.
+func (ms *mounts) addRule(s *check.Subject, call *program.Value) {
+	row := s.Row(call, nil, model.Writable, model.ReadOnly)
+	writable := row.Effect == model.Writable
+	if flags := s.Flags(valueflow.Ref{Value: call}, row); flags.Value != nil && s.MayHaveBits(flags, row.Mask) {
+		writable = !writable
+	}
+	// Rules that are chosen by their flags only add rights, so one for reading covers nothing.
+	if !writable && row.Effect == model.ReadOnly && row.Mask != 0 {
+		return
+	}
+	m := mount{writable: writable, site: call, how: "the writable directory", level: evidence.Certain}
+	ms.add(m, s.Words(valueflow.Ref{Value: call.Data(row)[0]}), textsOf(s, call.Operand(row.Key)))
+}
+
+// addSystemCall adds a bind mount. The kernel ignores MS_RDONLY in the call that makes one: it takes a second call.
+func (ms *mounts) addSystemCall(s *check.Subject, call *program.Value) {
+	row := s.Row(call, nil, model.Mount)
+	flags, source := s.Flags(valueflow.Ref{Value: call}, row), call.Operand(row.Subject)
+	targets := textsOf(s, call.Operand(row.Key))
+	m := mount{site: call, ordered: true, how: "the writable bind mount", level: evidence.Certain}
+	switch {
+	case source == nil && s.MayHaveBits(flags, row.Mask), source != nil && s.MayHaveBits(flags, msRemount|msReadOnly):
+		ms.add(m, targets, nil)
+	case source != nil && s.MayHaveBits(flags, msBind) && !s.MayHaveBits(flags, msRemount):
+		m.writable = true
+		ms.add(m, textsOf(s, source), targets)
+	}
+}
+
+// addWorkingDirectory adds the directory that a child starts in, which is the runtime's own unless it is set.
+func (ms *mounts) addWorkingDirectory(s *check.Subject, child *tool.Child, mayInherit bool) {
+	if child.Launcher != nil {
+		return // the directory is the launcher's, and the tool sees only what is mounted
+	}
+	m := mount{writable: true, how: "the tool's working directory", level: child.Level()}
+	dirs := child.Setting(model.Writable)
+	for _, w := range dirs {
+		m.site = w.At
+		ms.add(m, textsOf(s, w.Value), nil)
+	}
+	if len(dirs) == 0 && mayInherit {
+		m.site, m.how = child.Start, "the directory that the tool inherits,"
+		ms.add(m, []string{valueflow.WorkingDirectory}, nil)
+	}
+}
+
+// addToolRoots adds the directories under which a built-in tool writes a file whose name its caller chooses.
+func (ms *mounts) addToolRoots(s *check.Subject) {
+	methods, helpers := builtInCode(s)
+	inTool := valueflow.Query{Ascend: true, Visit: func(step *valueflow.Step) bool {
+		return helpers[valueflow.Outermost(step.Ref).Func()]
+	}}
+	derived := inTool
+	derived.Derive = true
+	isArgument := func(step *valueflow.Step) bool {
+		v := step.Value
+		return v.Op == ir.Param && methods[v.Func()] && !v.IsReceiver() && !v.Type.IsContext()
+	}
+	for _, write := range s.Calls(model.WriteFile, model.Create) {
+		if !helpers[write.Func()] {
+			continue
+		}
+		file := write.Operand(s.Row(write, nil, model.WriteFile, model.Create).Subject)
+		for _, origin := range s.OriginsBy(inTool, valueflow.Ref{Value: file}) {
+			row := s.Row(origin.Site(), nil, model.JoinPath)
+			if row == nil {
+				continue
+			}
+			parts, _ := s.Elements(origin.Site().Data(row)[0])
+			if len(parts) == 2 && s.Find(derived, origin.With(parts[1]), isArgument) != nil {
+				m := mount{writable: true, site: write, how: "the root of a built-in tool that writes files,", level: evidence.Certain}
+				ms.add(m, s.Texts(origin.With(parts[0])), nil)
+			}
+		}
+	}
+}
+
+// builtInCode returns the methods of built-in tools, and those together with all that they call by name.
+func builtInCode(s *check.Subject) (methods, all map[*program.Func]bool) {
+	methods, all = map[*program.Func]bool{}, map[*program.Func]bool{}
+	var visit func(*program.Func)
+	visit = func(fn *program.Func) {
+		if fn == nil || all[fn] {
+			return
+		}
+		all[fn] = true
+		for _, v := range fn.Values {
+			if v.Op == ir.Call || v.Op == ir.Closure {
+				visit(v.Symbol.Func)
+			}
+		}
+	}
+	for _, b := range s.BuiltIn {
+		for _, fn := range b.Methods {
+			methods[fn] = true
+			visit(fn)
+		}
+	}
+	return methods, all
+}
