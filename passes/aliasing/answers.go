@@ -9,7 +9,6 @@ import (
 	"github.com/policylint/policylint/internal/model"
 	"github.com/policylint/policylint/internal/roles/names"
 	"github.com/policylint/policylint/internal/roles/tool"
-	"github.com/policylint/policylint/internal/roles/words"
 )
 
 // An answer is the set of things that an instruction may do to an intercepted call.
@@ -22,19 +21,11 @@ const (
 	injects
 )
 
-// answerDepth is how many helpers may lie between a branch and the reply that it chooses.
-const answerDepth = 4
-
 func (sv *supervisor) answerOf(v *program.Value) answer {
-	a, ok := sv.answers[v]
-	if !ok {
-		a = sv.answerIn(valueflow.Ref{Value: v}, answerDepth)
-		sv.answers[v] = a
-	}
-	return a
+	return sv.answers.Get(v, func() answer { return sv.answerIn(valueflow.Ref{Value: v}) })
 }
 
-func (sv *supervisor) answerIn(ref valueflow.Ref, depth int) (a answer) {
+func (sv *supervisor) answerIn(ref valueflow.Ref) answer {
 	v := ref.Value
 	switch sv.ReplyAt(v) {
 	case tool.Continues:
@@ -43,7 +34,7 @@ func (sv *supervisor) answerIn(ref valueflow.Ref, depth int) (a answer) {
 		}
 		return continues
 	case tool.Refuses:
-		if values, complete := sv.Ints(v.Args[1], ref.Frame); complete && slices.Max(values) == 0 && slices.Min(values) == 0 {
+		if values, complete := sv.Ints(v.Args[1], ref.Frame); complete && slices.Equal(values, []int64{0}) {
 			return 0
 		}
 		return refuses
@@ -55,46 +46,72 @@ func (sv *supervisor) answerIn(ref valueflow.Ref, depth int) (a answer) {
 	case tool.Injects:
 		return injects
 	}
-	if row := sv.Row(v, ref.Frame, model.Refuse); row != nil && len(row.When) == 0 || sv.Row(v, ref.Frame, model.Kill) != nil {
-		return refuses
-	}
-	if !v.IsCall() || depth == 0 {
+	if !v.IsCall() {
 		return 0
 	}
-	// Only a number that is handed on makes the helper's answer depend on who called its caller.
-	caller := ref.Frame
-	if !slices.ContainsFunc(v.Args, func(arg *program.Value) bool { return arg.Type.Kind == ir.Int && arg.Op != ir.Const }) {
+	if row := sv.Row(v, ref.Frame, model.Refuse, model.Kill); row != nil && (row.Effect == model.Kill || len(row.When) == 0) {
+		return refuses
+	}
+	return sv.answerOfCall(ref)
+}
+
+// answerOfCall returns what the helpers that a call runs may do.
+func (sv *supervisor) answerOfCall(ref valueflow.Ref) (a answer) {
+	call, caller := ref.Value, ref.Frame
+	// Only a number that is passed through makes a helper's answer depend on who called its caller.
+	isPassedThrough := func(arg *program.Value) bool { return arg.Type.Kind == ir.Int && arg.Op != ir.Const }
+	if !slices.ContainsFunc(call.Args, isPassedThrough) || caller.Has(call) || !hasConstantArgument(caller) {
 		caller = nil
 	}
-	for _, callee := range v.Callees() {
+	for _, callee := range call.Callees() {
 		if sv.answering.ReachedBy(callee) {
-			a |= sv.answerOfHelper(sv.Enter(caller, v, callee), depth-1)
+			a |= sv.answerOfHelper(sv.Enter(caller, call, callee))
 		}
 	}
-	// A tracer's refusal also resumes the tracee, so where a helper does both its name has the last word.
-	switch name := names.Called(v); {
-	case a != 0 && words.Refuses(name):
+	if a&continues == 0 || a == continues && !sv.isTracing(call) {
+		return a
+	}
+	// A tracer's helper often both changes the tracee and resumes it. Its name then says which is the point.
+	switch name := names.Called(call); {
+	case names.TurnsDown(name):
 		return refuses
-	case a&continues != 0 && (words.Allowing.In(name) || words.Resuming.In(name)):
+	case names.LetsGoOn(name):
 		return continues
 	}
 	return a
 }
 
-// A helper is a function that may answer, with how many more calls are followed from it.
-type helper struct {
-	frame *program.Frame
-	depth int
+// hasConstantArgument reports whether some call on a stack passes an integer constant.
+func hasConstantArgument(f *program.Frame) bool {
+	return slices.ContainsFunc(f.Calls(), func(call *program.Value) bool {
+		return slices.ContainsFunc(call.Args, func(arg *program.Value) bool { return arg.Op == ir.Const && arg.Type.Kind == ir.Int })
+	})
 }
 
-func (sv *supervisor) answerOfHelper(f *program.Frame, depth int) answer {
-	a, known := sv.helpers[helper{f, depth}]
-	if !known && sv.budget.Spend(len(f.Callee.Values)) {
-		for _, v := range f.Callee.Values {
-			a |= sv.answerIn(valueflow.Ref{Value: v, Frame: f}, depth)
-		}
-		sv.helpers[helper{f, depth}] = a
+// isTracing reports whether a call resumes a tracee, or may lead to that.
+func (sv *supervisor) isTracing(call *program.Value) bool {
+	return sv.resuming.Has(call) || slices.ContainsFunc(call.Callees(), sv.resuming.ReachedBy)
+}
+
+// answerOfHelper returns what a function may do in one call stack. Resuming a tracee whose call has been made to fail is part of refusing.
+func (sv *supervisor) answerOfHelper(f *program.Frame) answer {
+	a, known := sv.helpers[f]
+	if known || !sv.budget.Spend(len(f.Callee.Values)) {
+		return a
 	}
+	sv.helpers[f] = 0 // for a recursive call
+	var refusals []*program.Value
+	for _, v := range f.Callee.Values {
+		each := sv.answerIn(valueflow.Ref{Value: v, Frame: f})
+		if each == refuses {
+			refusals = append(refusals, v)
+		}
+		if each == continues && sv.isTracing(v) && slices.ContainsFunc(refusals, func(r *program.Value) bool { return r.Dominates(v) }) {
+			continue
+		}
+		a |= each
+	}
+	sv.helpers[f] = a
 	return a
 }
 
@@ -133,28 +150,31 @@ func (sv *supervisor) resumeAfter(edge program.Edge, goOns, takeOvers []*program
 
 // defaultResume returns the instruction, around at, that lets the call go on unless something says otherwise.
 func (sv *supervisor) defaultResume(at *program.Value) *program.Value {
-	return sv.resumeAround(at, answerDepth, map[*program.Value]int{})
+	return sv.resumeAround(at, map[*program.Value]bool{})
 }
 
-// resumeAround goes up through so many callers. Searched holds how far up from each call that has been done.
-func (sv *supervisor) resumeAround(at *program.Value, depth int, searched map[*program.Value]int) *program.Value {
-	if done, ok := searched[at]; ok && done >= depth {
+// resumeAround goes up through the callers, as far as the function that makes the answer.
+func (sv *supervisor) resumeAround(at *program.Value, searched map[*program.Value]bool) *program.Value {
+	if searched[at] {
 		return nil
 	}
-	searched[at] = depth
+	searched[at] = true
 	fn := at.Func()
 	for _, v := range sv.sites(fn, func(a answer) bool { return a == continues }) {
-		if v.Op == ir.Store && v.Dominates(at) || v.IsCall() && at.IsCall() && at.Precedes(v) && sv.Count(model.Continue) > 0 {
+		if v.Op == ir.Store && v.Dominates(at) {
+			return v
+		}
+		if at.IsCall() && at.Precedes(v) && sv.isTracing(v) {
 			return v
 		}
 	}
-	if depth == 0 || slices.ContainsFunc(fn.Values, func(v *program.Value) bool {
+	if slices.ContainsFunc(fn.Values, func(v *program.Value) bool {
 		return v.Op == ir.Store && sv.ReplyAt(v) != 0 && sv.PlaceOf(v.Args[0]).IsLocal()
 	}) {
 		return nil
 	}
 	for _, call := range fn.Callers {
-		if resume := sv.resumeAround(call, depth-1, searched); resume != nil {
+		if resume := sv.resumeAround(call, searched); resume != nil {
 			return resume
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/policylint/policylint/internal/analysis/memo"
 	"github.com/policylint/policylint/internal/analysis/program"
 	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/ir"
@@ -18,8 +19,10 @@ type supervisor struct {
 	answering *program.Sites
 	reading   *program.Sites
 	flaws     []flaw
-	answers   map[*program.Value]answer
-	helpers   map[helper]answer
+	resuming  *program.Sites // a tracee
+	answers   memo.Map[*program.Value, answer]
+	helpers   map[*program.Frame]answer
+	bytes     *valueflow.Labels // what is made of the tool's memory
 	budget    valueflow.Budget
 }
 
@@ -47,10 +50,11 @@ func checkDoubleFetch(s *check.Subject) {
 		Subject:   s,
 		answering: program.NewSites(answering...),
 		reading:   program.NewSites(reading...),
-		answers:   map[*program.Value]answer{},
-		helpers:   map[helper]answer{},
+		resuming:  program.NewSites(s.Calls(model.Continue)...),
+		helpers:   map[*program.Frame]answer{},
 		budget:    s.NewBudget(reading[0].Func()),
 	}
+	sv.bytes = s.NewLabels(valueflow.Query{Derive: true, Keys: true, Control: true, Visit: sv.carriesJudgement}, sv.labelOf)
 	for _, fn := range s.Funcs {
 		if sv.answering.ReachedBy(fn) {
 			sv.check(fn)
@@ -58,7 +62,7 @@ func checkDoubleFetch(s *check.Subject) {
 	}
 	for _, f := range sv.flaws {
 		// A helper that carries out its caller's verdict shares the caller's flaw.
-		if f.read.Ascents == 0 || !slices.ContainsFunc(sv.flaws, func(other flaw) bool {
+		if valueflow.Outermost(f.read.Ref).Func() == f.edge.From.Func || !slices.ContainsFunc(sv.flaws, func(other flaw) bool {
 			return slices.ContainsFunc(f.edge.From.Func.Callers, func(call *program.Value) bool { return call.Func() == other.edge.From.Func })
 		}) {
 			sv.report(f)
@@ -160,19 +164,41 @@ func (sv *supervisor) asksDecision(cond *program.Value) bool {
 }
 
 // bytesBehind returns the read of the tool's memory that a condition depends on.
-func (sv *supervisor) bytesBehind(cond *program.Value) *valueflow.Step {
-	q := valueflow.Query{Derive: true, Keys: true, Control: true, Ascend: true, Visit: sv.carriesJudgement}
-	return sv.Find(q, valueflow.Ref{Value: cond}, sv.ReadsToolMemory)
+func (sv *supervisor) bytesBehind(cond *program.Value) (read *valueflow.Step) {
+	sv.bytes.Slice(valueflow.Ref{Value: cond}, 1, func(s *valueflow.Step, _ valueflow.Label) bool {
+		read = s
+		return false
+	})
+	return read
 }
+
+func (sv *supervisor) labelOf(s *valueflow.Step) valueflow.Label {
+	if sv.ReadsToolMemory(s) {
+		return 1
+	}
+	return 0
+}
+
+// The marks of the slice for bytes.
+const (
+	inData       = 1 << iota // it has left the verdict for the data behind it, where branches do not choose the verdict
+	behindBranch             // it has passed a branch or a key
+)
 
 // carriesJudgement keeps the search to what is made of the bytes. Whether the read succeeded, or how much it gave, is no judgement of them.
 func (sv *supervisor) carriesJudgement(s *valueflow.Step) bool {
 	v, call := s.Value, s.Site()
+	if s.Via == valueflow.Selects || s.Via == valueflow.Computed && v.Type.IsReference() {
+		s.Mark |= inData
+	}
+	if s.Via == valueflow.Selects || s.Via == valueflow.Decides {
+		s.Mark |= behindBranch
+	}
 	switch {
-	case s.Ascents > answerDepth, s.Via == valueflow.Decides && s.Passes(isJudgedData):
+	case s.Via == valueflow.Decides && s.Mark&inData != 0:
 		return false
-	case s.Within && s.IsFieldStore() && s.Turns > 0 && s.From.Value.Type.Kind == ir.Pointer && s.From.Value.Op != ir.Alloc:
-		return false // it is some other field of an object that a branch tests
+	case s.Mark&behindBranch != 0 && isOtherField(s):
+		return false
 	case v.Type.IsStatus() && call.IsCall() && !s.IsOutput():
 		return slices.ContainsFunc(call.Callees(), func(fn *program.Func) bool { return sv.LeadsToDecision(fn) || sv.refusesItself(fn) })
 	case v.Type.Kind == ir.Bool && v != call && slices.ContainsFunc(call.Callees(), sv.onlyReads):
@@ -182,13 +208,16 @@ func (sv *supervisor) carriesJudgement(s *valueflow.Step) bool {
 	return !v.IsBuiltin("len") && source != model.SyscallArgs && source != model.Syscall
 }
 
-func (sv *supervisor) onlyReads(fn *program.Func) bool {
-	return sv.reading.ReachedBy(fn) && !sv.LeadsToDecision(fn)
+// isOtherField reports whether a step is merely some field of an object whose pointer is of interest.
+func isOtherField(s *valueflow.Step) bool {
+	if !s.Within || !s.IsFieldStore() {
+		return false
+	}
+	return s.From.Value.Type.Kind == ir.Pointer && s.From.Value.Op != ir.Alloc
 }
 
-// isJudgedData reports whether a step has left the verdict for the data behind it. Branches there do not choose the verdict.
-func isJudgedData(s *valueflow.Step) bool {
-	return s.Via == valueflow.Selects || s.Via == valueflow.Computed && s.Value.Type.IsReference()
+func (sv *supervisor) onlyReads(fn *program.Func) bool {
+	return sv.reading.ReachedBy(fn) && !sv.LeadsToDecision(fn)
 }
 
 func (sv *supervisor) refusesItself(fn *program.Func) bool {
@@ -214,6 +243,6 @@ func (sv *supervisor) report(f flaw) {
 		Rule:    "double-fetch",
 		Message: fmt.Sprintf("%s judges a copy of the tool's memory and then lets the kernel read that memory again; another thread of the tool can change it in between", f.edge.From.Func),
 		Trace:   t,
-		Remedy:  "Make the call in the supervisor from the copy that was checked (unix.PidfdGetfd gives you the tool's socket), and reply with its result instead of continuing. NotifIDValid does not close this gap.",
+		Remedy:  "Make the call in the supervisor from the copy that was checked, and reply with its result instead of continuing: take the tool's socket with unix.PidfdGetfd, or open the file and inject the descriptor. An exec cannot be made that way, so leave its check to Landlock or another LSM. NotifIDValid does not close this gap.",
 	})
 }

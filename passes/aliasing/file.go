@@ -15,8 +15,29 @@ import (
 // A load is a call that reads rules from a file.
 type load struct {
 	*valueflow.Step
-	file string
-	read policy.Read
+	file  string
+	read  policy.Read
+	mount *mount // through which the tool can write the file
+}
+
+// isInSameRun reports whether some function makes the load and then, by another call, starts a child.
+// Only then is it shown that the two have the same working directory.
+func (l load) isInSameRun(start *program.Value) bool {
+	loading, starting := program.NewSites(valueflow.Outermost(l.Ref)), program.NewSites(start)
+	leadsTo := func(sites *program.Sites, v *program.Value) bool {
+		return sites.Has(v) || v.IsCall() && slices.ContainsFunc(v.Callees(), sites.ReachedBy)
+	}
+	for fn := range program.Reaching([]*program.Func{start.Func()}) {
+		if !loading.ReachedBy(fn) {
+			continue
+		}
+		for _, first := range fn.Values {
+			if leadsTo(loading, first) && slices.ContainsFunc(fn.Values, func(v *program.Value) bool { return leadsTo(starting, v) && first.Precedes(v) }) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // checkFile finds policy that is loaded from a path which the same program lets the tool write.
@@ -29,7 +50,7 @@ func checkFile(s *check.Subject) {
 	var files []string
 	loadsOf := map[string][]load{}
 	for _, l := range findLoads(s) {
-		if ms.exposing(l.file) == nil || v.isVerified(l.Step) {
+		if l.mount = ms.exposing(l.file, l.isInSameRun); l.mount == nil || v.isVerified(l.Step) {
 			continue
 		}
 		file := absolute(l.file)
@@ -39,7 +60,7 @@ func checkFile(s *check.Subject) {
 		loadsOf[file] = append(loadsOf[file], l)
 	}
 	for _, file := range files {
-		reportFile(s, ms.exposing(file), loadsOf[file])
+		reportFile(s, loadsOf[file])
 	}
 }
 
@@ -56,7 +77,7 @@ func findLoads(s *check.Subject) (loads []load) {
 		walkInputs(s, inputs, func(step *valueflow.Step, read policy.Read) bool {
 			if row := s.Row(step.Site(), step.Frame, model.ReadFile, model.Open); row != nil {
 				for _, file := range s.Texts(step.With(step.Site().Operand(row.Subject))) {
-					loads = append(loads, load{step, file, read})
+					loads = append(loads, load{Step: step, file: file, read: read})
 				}
 			}
 			return s.Row(step.Site(), nil, model.Map) == nil // that is policy-mapped
@@ -77,8 +98,8 @@ func findLoads(s *check.Subject) (loads []load) {
 }
 
 // reportFile reports all the loads of one file as one finding.
-func reportFile(s *check.Subject, m *mount, loads []load) {
-	first := loads[0]
+func reportFile(s *check.Subject, loads []load) {
+	first, m := loads[0], loads[0].mount
 	file := valueflow.Readable(first.file)
 	var t check.Trace
 	t.Add(m.site, "the tool may write under %s", valueflow.Readable(m.source))

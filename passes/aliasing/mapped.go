@@ -69,7 +69,7 @@ func (b *backings) flaw(mapping valueflow.Ref, row *model.Row, t *check.Trace) s
 			continue
 		}
 		for _, path := range s.Texts(file.With(file.Value)) {
-			if why, at := b.pathFlaw(path); why != "" {
+			if why, at := b.pathFlaw(file, path); why != "" {
 				t.Add(file.Value, "%s is opened here", valueflow.Readable(path))
 				if at != nil {
 					t.Add(at, "%s", why)
@@ -81,11 +81,11 @@ func (b *backings) flaw(mapping valueflow.Ref, row *model.Row, t *check.Trace) s
 	return ""
 }
 
-func (b *backings) pathFlaw(path string) (why string, at *program.Value) {
+func (b *backings) pathFlaw(file *valueflow.Step, path string) (why string, at *program.Value) {
 	if strings.HasPrefix(path, "/dev/shm") {
 		return "the file is in /dev/shm", nil
 	}
-	if m := b.mounts.exposing(path); m != nil {
+	if m := b.mounts.exposing(path, load{Step: file}.isInSameRun); m != nil {
 		return "the file lies under " + m.String(), m.site
 	}
 	if h, _ := b.ofPath(path); h != nil {

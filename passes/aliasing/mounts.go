@@ -2,6 +2,7 @@ package aliasing
 
 import (
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -12,10 +13,11 @@ import (
 
 // A mount is a directory or file that the program opens to the tool. Paths are spelled as by valueflow.Texts.
 type mount struct {
-	source   string // on the host; empty if the mount only makes its target read-only
-	target   string // where the tool sees it
-	writable bool
-	ordered  bool // a later mount covers it, however deep it lies
+	source    string // on the host; empty if the mount only makes its target read-only
+	target    string // where the tool sees it
+	writable  bool
+	inherited bool // it is the runtime's own working directory
+	ordered   bool // a later mount covers it, however deep it lies
 
 	site  *program.Value
 	how   string
@@ -46,13 +48,18 @@ func (ms *mounts) add(m mount, sources, targets []string) {
 }
 
 // exposing returns a mount through which the tool can change a file, or nil.
-func (ms mounts) exposing(file string) (best *mount) {
+// An inherited directory counts if sharesDirectory holds for the start of its child.
+func (ms mounts) exposing(file string, sharesDirectory func(start *program.Value) bool) (best *mount) {
 	if file == "" {
 		return nil
 	}
+	file = absolute(file)
 	for _, m := range ms {
-		rest, holds := cutDir(absolute(file), m.source)
+		rest, holds := cutDir(file, m.source)
 		if !m.writable || !holds || ms.protects(m, rest) {
+			continue
+		}
+		if m.inherited && !sharesDirectory(m.site) {
 			continue
 		}
 		if best == nil || m.level > best.level || m.level == best.level && len(m.source) > len(best.source) {
@@ -95,14 +102,20 @@ func cutDir(file, dir string) (rest string, ok bool) {
 	if file == dir {
 		return "", true
 	}
-	return strings.CutPrefix(file, strings.TrimSuffix(dir, "/")+"/")
+	if rest, ok = strings.CutPrefix(file, strings.TrimSuffix(dir, "/")); !ok {
+		return "", false
+	}
+	return strings.CutPrefix(rest, "/")
 }
 
 // isSpecific reports whether a text can be told from others: it is not empty, and has no nameless part.
 func isSpecific(text string) bool { return text != "" && !strings.Contains(text, "‹…›") }
 
+// rooted matches a path that starts at a root, of Windows too, or with a part that is unknown.
+var rooted = regexp.MustCompile(`^([/\\~$‹]|[A-Za-z]:)`)
+
 func absolute(file string) string {
-	if !strings.HasPrefix(file, "/") && !strings.HasPrefix(file, "‹") {
+	if !rooted.MatchString(file) {
 		file = valueflow.WorkingDirectory + "/" + file
 	}
 	return path.Clean(file)

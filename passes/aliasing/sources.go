@@ -44,8 +44,16 @@ func walkEnforced(s *check.Subject, visit func(step *valueflow.Step, read policy
 			start(valueflow.Ref{Value: ref.Value, Frame: ref.Frame, Path: s.Prepend(program.Key, nil)}, read)
 		}
 	}
-	s.Slice(valueflow.Query{Heap: true, Ascend: true, Visit: func(step *valueflow.Step) bool { return visit(step, reads[step.Start().Ref]) }}, starts...)
+	s.Slice(valueflow.Query{Heap: true, Ascend: true, Visit: func(step *valueflow.Step) bool {
+		if step.Value.IsBuiltin("String") {
+			step.Mark = unsafeText
+		}
+		return visit(step, reads[step.Start().Ref])
+	}}, starts...)
 }
+
+// unsafeText marks the steps behind a call of unsafe.String.
+const unsafeText = 1
 
 // isUnboxed reports whether a decision asserts the type of an interface, so that only what comes out of it can be shared.
 func isUnboxed(read policy.Read) bool {
@@ -56,7 +64,7 @@ func isUnboxed(read policy.Read) bool {
 
 // isText reports whether the walk that reached a step is after a string, which only unsafe code can share.
 func isText(step *valueflow.Step) bool {
-	if step.Passes(func(on *valueflow.Step) bool { return on.Value.IsBuiltin("String") }) {
+	if step.Mark == unsafeText {
 		return false
 	}
 	start := step.Start()

@@ -87,7 +87,7 @@ func (ms *mounts) addWorkingDirectory(s *check.Subject, child *tool.Child, mayIn
 		ms.add(m, textsOf(s, w.Value), nil)
 	}
 	if len(dirs) == 0 && mayInherit {
-		m.site, m.how = child.Start, "the directory that the tool inherits,"
+		m.inherited, m.site, m.how = true, child.Start, "the directory that the tool inherits,"
 		ms.add(m, []string{valueflow.WorkingDirectory}, nil)
 	}
 }

@@ -32,3 +32,24 @@ var reloading = words.Of("reload refresh")
 
 // IsReload reports whether the name of a function says that it is called again and again.
 func IsReload(name string) bool { return reloading.Starts(name) }
+
+var (
+	flagFields  = words.Of("flag")
+	errnoFields = words.Of("error errno err")
+	goingOn     = words.Of("allow accept permit resume continue")
+)
+
+// IsFlags reports whether a field of a reply is named for its flags.
+func IsFlags(field string) bool { return flagFields.In(field) }
+
+// IsErrno reports whether a field of a reply is named for its errno.
+func IsErrno(field string) bool { return errnoFields.In(field) }
+
+// IsInjection reports whether a type is named after the kernel's struct seccomp_notif_addfd.
+func IsInjection(typeName string) bool { return strings.Contains(strings.ToLower(typeName), "addfd") }
+
+// LetsGoOn reports whether the name of a function says that it lets an intercepted call go on.
+func LetsGoOn(function string) bool { return goingOn.In(function) }
+
+// TurnsDown reports whether the name of a function says that it refuses one.
+func TurnsDown(function string) bool { return words.Refuses(function) }

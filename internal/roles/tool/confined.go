@@ -59,7 +59,7 @@ func (w *childWeigher) weigh(c *Child) {
 // weighChoice adds the weaker evidence on a child whose program or script is chosen at run time, as no helper's is.
 func (w *childWeigher) weighChoice(c *Child, programs []string) {
 	e := &c.Evidence
-	if slices.ContainsFunc(programs, names.IsToolProgram) {
+	if slices.ContainsFunc(programs, isNamedAsTool) {
 		e.Add(evidence.NamedAsTool, "its program is named as a tool")
 	} else if !slices.ContainsFunc(programs, isChosen) && !slices.ContainsFunc(c.Arguments, w.hasScript) {
 		return
@@ -86,6 +86,8 @@ func (w *childWeigher) textsOf(values []*program.Value) (texts []string) {
 func isOtherProgram(text string) bool {
 	return text != "/proc/self/exe" && valueflow.Readable(text) != "<os.Executable>"
 }
+
+func isNamedAsTool(text string) bool { return names.IsToolProgram(valueflow.Constant(text)) }
 
 // isChosen reports whether the name of a program, apart from its folder, is not constant.
 func isChosen(text string) bool {

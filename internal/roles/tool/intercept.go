@@ -3,14 +3,13 @@ package tool
 import (
 	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/policylint/policylint/internal/analysis/pointsto"
 	"github.com/policylint/policylint/internal/analysis/program"
 	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/ir"
 	"github.com/policylint/policylint/internal/model"
-	"github.com/policylint/policylint/internal/roles/words"
+	"github.com/policylint/policylint/internal/roles/names"
 )
 
 // A Reply is an instruction that settles what becomes of an intercepted call.
@@ -28,8 +27,6 @@ const (
 	Emulates                       // the supervisor's own result replaces the call
 	Injects                        // the tool is given a descriptor
 )
-
-var errorFields = words.Of("error errno err")
 
 // ContinueFlag is SECCOMP_USER_NOTIF_FLAG_CONTINUE.
 const ContinueFlag = 1
@@ -53,12 +50,12 @@ func (r *Tools) findReplies() {
 		if last == nil || w.At.Op != ir.Store || len(answers) == 0 || !answers[r.Holder(last.Head)] {
 			continue
 		}
-		switch name, value := words.Split(last.Head.Base()), (valueflow.Ref{Value: w.Value}); {
-		case slices.Contains(name, "flags") && r.MayHaveBits(value, ContinueFlag):
+		switch field := replyFieldOf(last.Head); {
+		case field == flagsField && r.MayHaveBits(valueflow.Ref{Value: w.Value}, ContinueFlag):
 			add(w.At, Continues)
-		case slices.Contains(name, "flags"):
+		case field == flagsField:
 			add(w.At, Emulates)
-		case errorFields.In(name...) && !w.Value.IsZero():
+		case field == errorField && !w.Value.IsZero():
 			add(w.At, Refuses)
 		}
 	}
@@ -72,10 +69,26 @@ func (r *Tools) findReplies() {
 	}
 }
 
+// The places of two fields in struct seccomp_notif_resp, and the number of all.
+const errorField, flagsField, replyFields = 2, 3, 4
+
+// replyFieldOf returns the place in the kernel's struct that a field of an answer stands for, or -1.
+func replyFieldOf(field *program.Symbol) int {
+	switch {
+	case names.IsFlags(field.Base()):
+		return flagsField
+	case names.IsErrno(field.Base()):
+		return errorField
+	case field.Owner != nil && len(field.Owner.Fields) == replyFields && field.Type.Kind == ir.Int:
+		return slices.Index(field.Owner.Fields, field)
+	}
+	return -1
+}
+
 // injects reports whether an ioctl adds a descriptor. Where a library computes the request number, the argument's type tells.
 func (r *Tools) injects(call *program.Value) bool {
 	argument := call.Operand(call.Symbol.Row(model.Inject).Subject)
-	return r.Row(call, nil, model.Inject) != nil || argument != nil && strings.Contains(strings.ToLower(argument.Plain().Type.Name()), "addfd")
+	return r.Row(call, nil, model.Inject) != nil || argument != nil && names.IsInjection(argument.Plain().Type.Name())
 }
 
 var memoryFile = regexp.MustCompile(`^/proc/[^/]*‹[^/]*/(task/[^/]*/)?mem$`)
