@@ -22,7 +22,8 @@ type supervisor struct {
 	resuming  *program.Sites // a tracee
 	answers   memo.Map[*program.Value, answer]
 	helpers   map[*program.Frame]answer
-	bytes     *valueflow.Labels // what is made of the tool's memory
+	judged    memo.Map[*program.Value, *valueflow.Step]
+	loops     map[*program.Func]bool
 	budget    valueflow.Budget
 }
 
@@ -51,10 +52,11 @@ func checkDoubleFetch(s *check.Subject) {
 		answering: program.NewSites(answering...),
 		reading:   program.NewSites(reading...),
 		resuming:  program.NewSites(s.Calls(model.Continue)...),
+		loops:     map[*program.Func]bool{},
 		helpers:   map[*program.Frame]answer{},
 		budget:    s.NewBudget(reading[0].Func()),
 	}
-	sv.bytes = s.NewLabels(valueflow.Query{Derive: true, Keys: true, Control: true, Visit: sv.carriesJudgement}, sv.labelOf)
+	sv.findLoops()
 	for _, fn := range s.Funcs {
 		if sv.answering.ReachedBy(fn) {
 			sv.check(fn)
@@ -164,19 +166,23 @@ func (sv *supervisor) asksDecision(cond *program.Value) bool {
 }
 
 // bytesBehind returns the read of the tool's memory that a condition depends on.
-func (sv *supervisor) bytesBehind(cond *program.Value) (read *valueflow.Step) {
-	sv.bytes.Slice(valueflow.Ref{Value: cond}, 1, func(s *valueflow.Step, _ valueflow.Label) bool {
-		read = s
-		return false
+func (sv *supervisor) bytesBehind(cond *program.Value) *valueflow.Step {
+	return sv.judged.Get(cond, func() *valueflow.Step {
+		q := valueflow.Query{Derive: true, Keys: true, Control: true, Ascend: true, Visit: sv.carriesJudgement}
+		return sv.Find(q, valueflow.Ref{Value: cond}, sv.ReadsToolMemory)
 	})
-	return read
 }
 
-func (sv *supervisor) labelOf(s *valueflow.Step) valueflow.Label {
-	if sv.ReadsToolMemory(s) {
-		return 1
+// findLoops notes the functions whose event loops read the tool's memory. What they are given is older than any call that they intercept.
+func (sv *supervisor) findLoops() {
+	for v := range sv.Values() {
+		if !sv.reading.ReachedBy(v.Func()) || !slices.ContainsFunc(v.Callees(), sv.reading.ReachedBy) {
+			continue
+		}
+		if loop := v.Block.Loop(); loop != nil && loop.Open && slices.ContainsFunc(v.Callees(), sv.answering.ReachedBy) {
+			sv.loops[v.Func()] = true
+		}
 	}
-	return 0
 }
 
 // The marks of the slice for bytes.
@@ -195,6 +201,8 @@ func (sv *supervisor) carriesJudgement(s *valueflow.Step) bool {
 		s.Mark |= behindBranch
 	}
 	switch {
+	case v.Op == ir.Param && s.Frame == nil && sv.loops[v.Func()]:
+		return false
 	case s.Via == valueflow.Decides && s.Mark&inData != 0:
 		return false
 	case s.Mark&behindBranch != 0 && isOtherField(s):
