@@ -12,7 +12,7 @@ var (
 		Lookup, Search, Insert, Remove, Replace, Exchange, Decode, Format, Concat, KeepText,
 		Open, Create, ReadFile, WriteFile, Rename, Write, Query,
 		Dup, Close, UseFD, Seal, Freeze, Map, Command, Start, Spawn, Exec,
-		Reply, Inject, PeekMemory, ReadAt, MapPut, MapDelete,
+		Reply, Inject, PeekMemory, ReadAt, MapPut, MapDelete, Detach,
 	}
 	needKey  = []Effect{Lookup, Search, ContextPut, ContextGet, Input}
 	needData = []Effect{

@@ -47,6 +47,7 @@ const (
 	KeepText     Effect = "keep-text"    // returns subject, tidied, with the same meaning
 	Canonicalize Effect = "canonicalize" // returns another spelling of a host or path
 	Convert      Effect = "convert"      // gives its arguments back in another form; said of "*", it holds for the whole package
+	Relocate     Effect = "relocate"     // returns a path that may name another place
 	Digest       Effect = "digest"       // hashes data
 	Verify       Effect = "verify"       // checks a signature on data
 )
@@ -116,6 +117,7 @@ const (
 	Resume         Effect = "resume"          // releases a paused tool
 	Pause          Effect = "pause"           // pauses one
 	Kill           Effect = "kill"            // ends one
+	Reap           Effect = "reap"            // waits for one to end
 	Barrier        Effect = "barrier"         // waits until new rules are in force
 	PeekMemory     Effect = "peek-memory"     // copies the tool's memory into subject
 	ReadAt         Effect = "read-at"         // fills data from the file subject
@@ -129,6 +131,9 @@ const (
 	Apply          Effect = "apply"           // installs what was queued on subject
 	RuleAdd        Effect = "rule-add"        // adds the firewall rule data at once
 	RuleRemove     Effect = "rule-remove"     // removes it at once
+	RuleReset      Effect = "rule-reset"      // empties the chain data, or all, at once
+	NewChain       Effect = "new-chain"       // makes a table or chain
+	Detach         Effect = "detach"          // ends the attachment subject
 	MapPut         Effect = "map-put"         // stores data at key in the BPF map subject
 	MapDelete      Effect = "map-delete"      // deletes key from it
 	Attach         Effect = "attach"          // attaches a BPF program that can refuse
@@ -137,15 +142,15 @@ const (
 var effects = []Effect{
 	Exit, Log, Wait, Sleep, Next, Fail, Done, DoneError, Combine, Lock, ReadLock, Unlock, Join, Serve,
 	Lookup, Search, Insert, Remove, Replace, Exchange, Filter, Flatten, ContextPut, ContextGet,
-	Decode, Input, Format, JoinPath, Concat, KeepText, Canonicalize, Convert, Digest, Verify,
+	Decode, Input, Format, JoinPath, Concat, KeepText, Canonicalize, Relocate, Convert, Digest, Verify,
 	Open, Create, ReadFile, WriteFile, Rename, Write, Buffer, Flush, Sync,
 	Record, Remote, Query, Stage, Commit, NoSync, Restore,
 	Memfd, Dup, Close, UseFD, Seal, Freeze, Map, MapShared, Pass,
 	Command, Start, Spawn, Exec, Isolate, Environment, Writable, ReadOnly, Guest,
 	Program, Mount, Volumes, RunGuest, GuestFunction, Raise, Symbol, Expose, HostFunction,
-	Egress, Refuse, Reply, Inject, Continue, Resume, Pause, Kill, Barrier, PeekMemory,
+	Egress, Refuse, Reply, Inject, Continue, Resume, Pause, Kill, Reap, Barrier, PeekMemory,
 	ReadAt, Restrict, RestrictThread, Pin, Unpin, QueueAdd, QueueRemove, QueueReset, Apply,
-	RuleAdd, RuleRemove, MapPut, MapDelete, Attach,
+	RuleAdd, RuleRemove, RuleReset, NewChain, Detach, MapPut, MapDelete, Attach,
 }
 
 // A Source is what a result, field, variable or type stands for.

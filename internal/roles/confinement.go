@@ -8,6 +8,7 @@ import (
 	"github.com/policylint/policylint/internal/ir"
 	"github.com/policylint/policylint/internal/model"
 	"github.com/policylint/policylint/internal/roles/declared"
+	"github.com/policylint/policylint/internal/roles/install"
 	"github.com/policylint/policylint/internal/roles/tool"
 	"github.com/policylint/policylint/internal/roles/words"
 	"github.com/policylint/policylint/internal/rule/finding"
@@ -97,11 +98,11 @@ func confiningUse(p *program.Program, v *program.Value, declared declared.Roles)
 	case !v.IsCall():
 	case p.Row(v, nil, confiningEffects...) != nil:
 		return "the program calls " + v.Symbol.String()
-	case v.Op == ir.Call && len(v.Args) > 1 && v.Args[0].Op == ir.Const && isFirewallProgram(v.Args[0].Text()):
+	case v.Op == ir.Call && len(v.Args) > 1 && v.Args[0].Op == ir.Const && install.IsFirewallProgram(v.Args[0].Text()):
 		return "the program runs " + v.Args[0].Text()
 	case p.Row(v, nil, model.Command) != nil:
 		name := v.Operand(v.Symbol.Row(model.Command).Subject).Plain()
-		if name.Op == ir.Const && (isFirewallProgram(name.Text()) || sandboxPrograms.In(path.Base(name.Text()))) {
+		if name.Op == ir.Const && (install.IsFirewallProgram(name.Text()) || sandboxPrograms.In(path.Base(name.Text()))) {
 			return "the program runs " + name.Text()
 		}
 	}

@@ -5,7 +5,6 @@ import (
 	"path"
 
 	"github.com/policylint/policylint/internal/ir"
-	"github.com/policylint/policylint/internal/model"
 	"github.com/policylint/policylint/internal/roles/inventory"
 	"github.com/policylint/policylint/internal/roles/policy"
 )
@@ -34,14 +33,7 @@ func (r *Roles) Inventory() inventory.Graph {
 			b.node(inventory.Tool, boundary.Tool, boundary.At.Pos(), boundary.Evidence.String())
 		}
 	}
-	for _, e := range r.Episodes() {
-		b.episode(e)
-	}
-	for _, call := range r.kernelCandidates() {
-		if call.Symbol.Row(model.MapPut) == nil && call.Symbol.Row(model.MapDelete) == nil {
-			b.node(inventory.Install, call.Func().String(), call.Pos(), call.Symbol.String()+" changes what the kernel enforces, at set-up or only to narrow it")
-		}
-	}
+	b.escalations(r)
 	return b.graph
 }
 
@@ -88,37 +80,4 @@ func (b *inventoryBuilder) cell(c *policy.Cell) string {
 		what = "the object with the rules"
 	}
 	return b.node(inventory.Policy, c.String(), pos, fmt.Sprintf("%s reads %s from it", c.Decisions[0].Func, what))
-}
-
-func (b *inventoryBuilder) episode(e *Episode) {
-	entry := b.node(inventory.Entry, e.Func.String(), e.Pos(), e.Evidence.String())
-	for _, in := range e.Installs {
-		at := in.At.Value
-		install := b.node(inventory.Install, at.Func().String(), at.Pos(), fmt.Sprintf("it %s %s while tools may run", in.Verb, in.Target))
-		b.edge(entry, inventory.Reaches, install)
-		if in.Cell != nil {
-			b.edge(install, inventory.Writes, b.cell(in.Cell))
-		}
-		for _, op := range e.Ledger {
-			if op.Describes(in) {
-				b.edge(b.node(inventory.Ledger, op.At.Value.Func().String(), op.At.Value.Pos(), "it "+op.Kind.String()), inventory.Covers, install)
-			}
-		}
-	}
-}
-
-// String says what an operation of the kind does.
-func (k OpKind) String() string {
-	return [...]string{
-		Remembers:     "keeps the record in memory only",
-		Queues:        "hands the record to a queue that is drained later",
-		Stages:        "adds the record to an open transaction",
-		Buffers:       "writes the record to a buffer",
-		BuffersSynced: "writes the record to a buffer",
-		WritesFile:    "writes the record to a file",
-		Stores:        "stores the record",
-		Flushes:       "flushes the buffer",
-		Syncs:         "syncs the file",
-		Commits:       "commits the transaction",
-	}[k]
 }

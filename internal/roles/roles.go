@@ -7,10 +7,11 @@ package roles
 import (
 	"fmt"
 
-	"github.com/policylint/policylint/internal/analysis/memo"
 	"github.com/policylint/policylint/internal/analysis/program"
 	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/roles/declared"
+	"github.com/policylint/policylint/internal/roles/install"
+	"github.com/policylint/policylint/internal/roles/ledger"
 	"github.com/policylint/policylint/internal/roles/live"
 	"github.com/policylint/policylint/internal/roles/policy"
 	"github.com/policylint/policylint/internal/roles/tool"
@@ -23,19 +24,14 @@ type Roles struct {
 	*tool.Tools
 	*live.Liveness
 	*policy.Enforcement
+	Installer   *install.Finder
+	Ledgers     *ledger.Finder
 	Strict      bool
 	Confinement finding.Step // the first sign of it
 
 	declared declared.Roles
 
-	// What is worked out when it is first asked for.
-	episodes      []*Episode
-	installSites  *program.Sites
-	ledgerSites   *program.Sites
-	lookupSites   *program.Sites // of names
-	queueSites    *program.Sites
-	recordedPaths []string
-	drained       memo.Map[*valueflow.Write, bool]
+	escalations []*Escalation // worked out on first use
 }
 
 // Infer returns the roles in a linked program, or nil if it confines nothing.
@@ -58,6 +54,8 @@ func Infer(p *program.Program, configured map[string][]string, strict bool) (*Ro
 			return nil, fmt.Errorf("inferring the roles: %w", err)
 		}
 	}
+	r.Installer = install.NewFinder(g, d, r.Tools, r.Liveness, r.Enforcement)
+	r.Ledgers = ledger.NewFinder(g, d, r.Liveness, r.Policy, r.Installer)
 	return r, nil
 }
 

@@ -68,7 +68,7 @@ func TestEntries(t *testing.T) {
 func TestInstalls(t *testing.T) {
 	f, r := infer(t, "installs", nil)
 	got := map[ir.Position]string{}
-	for _, e := range r.Episodes() {
+	for _, e := range r.Escalations() {
 		for _, in := range e.Installs {
 			got[in.At.Value.Pos()] = in.Verb + " " + in.Target
 		}
@@ -79,9 +79,9 @@ func TestInstalls(t *testing.T) {
 func TestLedgerOperations(t *testing.T) {
 	f, r := infer(t, "ledgers", nil)
 	got := map[ir.Position]string{}
-	for _, e := range r.Episodes() {
+	for _, e := range r.Escalations() {
 		for _, op := range e.Ledger {
-			if op.Content == nil || slices.ContainsFunc(e.Installs, op.Describes) {
+			if op.Content == nil || slices.Contains(e.Records[e.Installs[0]], op) {
 				got[valueflow.Outermost(op.At).Pos()] = op.Kind.String()
 			}
 		}

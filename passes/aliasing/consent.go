@@ -8,13 +8,13 @@ import (
 	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/ir"
 	"github.com/policylint/policylint/internal/model"
-	"github.com/policylint/policylint/internal/roles"
+	"github.com/policylint/policylint/internal/roles/install"
 	"github.com/policylint/policylint/internal/rule/check"
 )
 
 // hasConsent reports whether a check that the tool does not control can keep an install from happening.
 // That is a branch on someone's answer, or on a comparison of the request with other rules.
-func hasConsent(s *check.Subject, in *roles.Install) bool {
+func hasConsent(s *check.Subject, in *install.Install) bool {
 	written := s.PointsTo(in.Memory)
 	for _, ref := range valueflow.Stack(in.At) {
 		for _, gate := range gatesOf(s, ref) {
@@ -27,7 +27,7 @@ func hasConsent(s *check.Subject, in *roles.Install) bool {
 }
 
 // isBounded reports whether a comparison of numbers, other than a test for emptiness, can keep an install from happening.
-func isBounded(s *check.Subject, in *roles.Install) bool {
+func isBounded(s *check.Subject, in *install.Install) bool {
 	return slices.ContainsFunc(gatesOf(s, valueflow.Stack(in.At)[0]), func(gate valueflow.Ref) bool {
 		v := gate.Value
 		if v.Op != ir.Binary || v.Args[0].Type.Kind != ir.Int || v.Args[0].IsCounter() {

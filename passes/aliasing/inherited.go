@@ -92,7 +92,7 @@ func checkBPFMap(s *check.Subject, h *handover) bool {
 			if step.Path != nil || t == nil || s.Member(t, "Freeze").Row(model.Freeze) == nil || step.From == nil || !step.From.Site().IsCall() {
 				continue
 			}
-			name, _, filters := s.FilterMap(step.Ref)
+			name, _, filters := s.Installer.FilterMap(step.Ref)
 			if !filters || isFrozen(s, name, h) {
 				return true
 			}
@@ -114,7 +114,7 @@ func checkBPFMap(s *check.Subject, h *handover) bool {
 
 func isFrozen(s *check.Subject, name string, h *handover) bool {
 	freezes := slices.DeleteFunc(s.Calls(model.Freeze), func(call *program.Value) bool {
-		frozen, _, _ := s.FilterMap(valueflow.Ref{Value: call.Args[0]})
+		frozen, _, _ := s.Installer.FilterMap(valueflow.Ref{Value: call.Args[0]})
 		return frozen != name
 	})
 	// The map exists from the start of the function that freezes it.

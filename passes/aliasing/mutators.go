@@ -9,6 +9,7 @@ import (
 	"github.com/policylint/policylint/internal/analysis/program"
 	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/roles"
+	"github.com/policylint/policylint/internal/roles/install"
 	"github.com/policylint/policylint/internal/roles/live"
 	"github.com/policylint/policylint/internal/roles/policy"
 	"github.com/policylint/policylint/internal/roles/tool"
@@ -19,19 +20,19 @@ import (
 // mutators finds the functions that widen the rules for whoever calls them.
 type mutators struct {
 	*surface
-	unguarded memo.Map[*program.Func, []*roles.Install]
+	unguarded memo.Map[*program.Func, []*install.Install]
 }
 
-func episodeOf(s *check.Subject, fn *program.Func) *roles.Episode {
-	return s.Episode(&live.Entry{Func: fn})
+func escalationOf(s *check.Subject, fn *program.Func) *roles.Escalation {
+	return s.EscalationOf(&live.Entry{Func: fn})
 }
 
 // installsOf returns the changes that fn makes to policy with neither consent nor a record.
-func (m *mutators) installsOf(fn *program.Func) []*roles.Install {
-	return m.unguarded.Get(fn, func() []*roles.Install {
-		e := episodeOf(m.Subject, fn)
-		return slices.DeleteFunc(slices.Clone(e.Installs), func(in *roles.Install) bool {
-			isRecorded := slices.ContainsFunc(e.Ledger, func(op *roles.LedgerOp) bool { return op.Describes(in) })
+func (m *mutators) installsOf(fn *program.Func) []*install.Install {
+	return m.unguarded.Get(fn, func() []*install.Install {
+		e := escalationOf(m.Subject, fn)
+		return slices.DeleteFunc(slices.Clone(e.Installs), func(in *install.Install) bool {
+			isRecorded := len(e.Records[in]) > 0
 			return in.Kernel || isRecorded || hasConsent(m.Subject, in)
 		})
 	})

@@ -89,7 +89,7 @@ func onlyObeys(s *check.Subject, b *tool.Boundary) bool {
 	}
 	callees := b.At.Callees()
 	return slices.ContainsFunc(callees, s.LeadsToDecision) && !slices.ContainsFunc(callees, func(fn *program.Func) bool {
-		return len(episodeOf(s, fn).Writes) > 0
+		return len(escalationOf(s, fn).Writes) > 0
 	})
 }
 

@@ -11,7 +11,6 @@ import (
 	"github.com/policylint/policylint/internal/model"
 	"github.com/policylint/policylint/internal/roles/names"
 	"github.com/policylint/policylint/internal/roles/tool"
-	"github.com/policylint/policylint/internal/roles/words"
 	"github.com/policylint/policylint/internal/rule/check"
 	"github.com/policylint/policylint/internal/rule/finding"
 )
@@ -36,7 +35,7 @@ type release struct {
 
 // checkEarlyResume finds a paused tool that is released before its new rules are in force.
 func checkEarlyResume(s *check.Subject) {
-	if len(s.Episodes()) == 0 {
+	if len(s.Escalations()) == 0 {
 		return
 	}
 	r := &resumption{Subject: s}
@@ -46,14 +45,15 @@ func checkEarlyResume(s *check.Subject) {
 			events = append(events, v)
 		}
 	}
-	if !slices.ContainsFunc(events, r.mayResume) {
-		return
-	}
+	releases := program.NewSites(slices.DeleteFunc(slices.Clone(events), func(v *program.Value) bool { return !r.mayResume(v) })...)
 	r.events = program.NewSites(events...)
 	r.barriers = slices.DeleteFunc(slices.Clone(events), func(v *program.Value) bool { return !r.isBarrier(v) })
-	for _, e := range s.Episodes() {
+	for _, e := range s.Escalations() {
+		if !releases.ReachedBy(e.Func) {
+			continue
+		}
 		for _, in := range e.Installs {
-			r.check(&proof{Subject: s, episode: e, install: in, nonEmpty: map[valueflow.Ref]bool{}})
+			r.check(newExploration(s, e, nil).add(in))
 		}
 	}
 }
@@ -73,7 +73,7 @@ func (r *resumption) check(p *proof) {
 		}
 	}
 	var x *typestate.Explorer[release]
-	x = newExplorer(p, func(ref valueflow.Ref, at release) []typestate.Outcome[release] {
+	x = newExplorer(p.exploration, func(ref valueflow.Ref, at release) []typestate.Outcome[release] {
 		v := ref.Value
 		switch kind := r.ReplyAt(v); {
 		case p.isInstall(ref):
@@ -99,7 +99,7 @@ func (r *resumption) check(p *proof) {
 			case at.phase == installed && barrier != "":
 				report(ref, "without waiting for "+barrier+" after")
 			}
-		case r.Row(v, ref.Frame, model.Pause) != nil || v.IsCall() && pausing.Starts(names.Called(v)):
+		case r.Row(v, ref.Frame, model.Pause) != nil || v.IsCall() && names.IsPausing(names.Called(v)):
 			at.resumed = valueflow.Ref{}
 		case r.isBarrier(v) && at.phase == installed && !slices.Contains(p.install.At.Frame.Calls(), v) && v.Mode&ir.Go == 0:
 			return outcomes(ref, release{phase: inForce, refusing: at.refusing}, at)
@@ -120,28 +120,27 @@ func (r *resumption) check(p *proof) {
 			return nil
 		}
 		return typestate.Stay(at)
-	}, r.events.ReachedBy)
-	run(x, p.episode, release{})
+	}, r.events.ReachedBy, p.install.At)
+	run(x, p.entry, release{})
 }
 
-var pausing = words.Of("pause freeze suspend")
-
 func (r *resumption) report(p *proof, resume valueflow.Ref, problem string) {
-	install, site := valueflow.Diverge(p.install.At, resume)
+	change, site := valueflow.Diverge(p.install.At, resume)
 	var t check.Trace
-	t.At(p.episode.Pos(), "%s can run while a tool does: %s", p.episode.Func, p.episode.Evidence)
+	t.At(p.entry.Pos(), "%s can run while a tool does: %s", p.entry.Func, p.entry.Evidence)
 	t.Calls(resume.Frame.Calls())
 	t.Add(resume.Value, "the tool is released here")
-	t.Calls(p.install.At.Frame.Calls()[depthOf(p.install, install.Value):])
+	t.Calls(p.install.At.Frame.Calls()[slices.Index(valueflow.Stack(p.install.At), change):])
 	t.Add(p.install.At.Value, "%s", p.change())
 	name := "the reply"
 	if site.Value.IsCall() {
 		name = site.Value.CalleeName()
 	}
 	r.Report(site.Value, finding.Finding{
-		Rule:    "early-resume",
-		Message: fmt.Sprintf("%s releases the tool %s %s", name, problem, p.change()),
-		Trace:   t,
-		Remedy:  "Release the tool last: after the change has returned without an error, and after any wait for it to be in force. On an error, answer with a refusal or leave the tool stopped.",
+		Rule:       "early-resume",
+		Message:    fmt.Sprintf("%s releases the tool %s %s", name, problem, p.change()),
+		Trace:      t,
+		Confidence: p.confidence(),
+		Remedy:     "Release the tool last: after the change has returned without an error, and after any wait for it to be in force. On an error, answer with a refusal or leave the tool stopped.",
 	})
 }

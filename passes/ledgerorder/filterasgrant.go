@@ -8,8 +8,10 @@ import (
 	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/ir"
 	"github.com/policylint/policylint/internal/model"
-	"github.com/policylint/policylint/internal/roles"
-	"github.com/policylint/policylint/internal/roles/words"
+	"github.com/policylint/policylint/internal/roles/evidence"
+	"github.com/policylint/policylint/internal/roles/install"
+	"github.com/policylint/policylint/internal/roles/ledger"
+	"github.com/policylint/policylint/internal/roles/names"
 	"github.com/policylint/policylint/internal/rule/check"
 	"github.com/policylint/policylint/internal/rule/finding"
 )
@@ -19,17 +21,15 @@ func checkFilterAsGrant(s *check.Subject) {
 	if !s.Strict {
 		return
 	}
-	for _, e := range s.Episodes() {
+	for _, e := range s.Escalations() {
 		for _, in := range e.Installs {
-			for _, op := range e.Ledger {
-				if op.Describes(in) {
-					checkShortcut(s, in, op)
-				}
+			for _, op := range e.Records[in] {
+				checkShortcut(s, in, op)
 			}
 		}
 	}
 	for _, fn := range s.Funcs {
-		if attributing.In(fn.Name()) && len(fn.Results) > 0 && s.HasLedger(fn.Pkg) && !consultsLedger(s, fn) {
+		if names.IsAttribution(fn.Name()) && len(fn.Results) > 0 && s.Ledgers.HasLedger(fn.Pkg) && !consultsLedger(s, fn) {
 			for _, ret := range fn.Returns {
 				if read := readsFilter(s, valueflow.Ref{Value: ret.Args[0]}, true); read != nil && !ret.Args[0].Type.IsError() {
 					reportFilterAsGrant(s, read, fmt.Sprintf("%s says what was granted from what the filter permits, and never asks the ledger", fn))
@@ -40,10 +40,8 @@ func checkFilterAsGrant(s *check.Subject) {
 	}
 }
 
-var attributing = words.Of("granted attribute attributed attribution approved")
-
 // checkShortcut finds a branch that answers a request for a grant with success because the filter already permits it.
-func checkShortcut(s *check.Subject, in *roles.Install, op *roles.LedgerOp) {
+func checkShortcut(s *check.Subject, in *install.Install, op *ledger.Op) {
 	_, record := valueflow.Diverge(in.At, op.At)
 	for _, edge := range record.Value.Block.AllControls() {
 		around := edge.Other()
@@ -77,7 +75,7 @@ func consultsLedger(s *check.Subject, fn *program.Func) bool {
 		if !v.IsCall() || v.Type.IsError() || v.Type.Kind == ir.Invalid || len(v.ResultTypes()) == 0 || s.Row(v, nil, model.Write) != nil {
 			return false
 		}
-		return s.Row(v, nil, model.Restore, model.ReadFile, model.Query) != nil || v.Mode&ir.Receiver != 0 && words.Ledger.In(v.Args[0].String(), v.Args[0].Type.Name())
+		return s.Row(v, nil, model.Restore, model.ReadFile, model.Query) != nil || v.Mode&ir.Receiver != 0 && names.IsLedger(v.Args[0].String()+" "+v.Args[0].Type.Name())
 	})
 }
 
@@ -85,10 +83,15 @@ func reportFilterAsGrant(s *check.Subject, read *valueflow.Step, message string)
 	site := valueflow.Stack(read.Ref)[len(valueflow.Stack(read.Start().Ref))-1].Value
 	var t check.Trace
 	t.Add(read.Value, "%s is the filter, which may permit this for other reasons", read.Value.Symbol)
+	confidence := finding.ConfidenceHigh
+	if s.Policy.Cell(read.Value.Symbol).Level() < evidence.Certain {
+		confidence = finding.ConfidenceLow
+	}
 	s.Report(site, finding.Finding{
-		Rule:    "filter-as-grant",
-		Message: message,
-		Trace:   t,
-		Remedy:  "Look the grant up in the ledger, and record it if it is not there.",
+		Confidence: confidence,
+		Rule:       "filter-as-grant",
+		Message:    message,
+		Trace:      t,
+		Remedy:     "Look the grant up in the ledger, and record it if it is not there.",
 	})
 }

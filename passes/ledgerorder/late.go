@@ -55,15 +55,15 @@ func (p *proof) isHiddenUntilRecorded() bool {
 	if guarding == 0 {
 		return false
 	}
-	var extra []valueflow.Ref
+	var goals []valueflow.Ref
 	rollbacks, canUndo := map[valueflow.Site]bool{}, false
-	for _, w := range p.episode.Writes {
-		if extra = append(extra, w.At); w != p.install && w.Cell == p.install.Cell {
+	for _, w := range p.entry.Writes {
+		if goals = append(goals, w.At); !p.isInstall(w.At) && w.Cell == p.install.Cell {
 			// A rollback may be skipped where the entry was there before, so it is enough that one can follow.
 			rollbacks[valueflow.SiteOf(w.At)], canUndo = true, canUndo || valueflow.Precedes(p.later.At, w.At)
 		}
 	}
-	x := newExplorer(p, func(ref valueflow.Ref, at exposure) (results []typestate.Outcome[exposure]) {
+	x := newExplorer(p.exploration, func(ref valueflow.Ref, at exposure) (results []typestate.Outcome[exposure]) {
 		switch bit, effect := l.at(ref); {
 		case effect == model.Lock:
 			at.held |= bit & guarding
@@ -85,8 +85,8 @@ func (p *proof) isHiddenUntilRecorded() bool {
 		}
 		hidden = hidden && (!at.open || at.hiding != 0)
 		return typestate.Stay(at)
-	}, l.areChangedBy, extra...)
-	ends := run(x, p.episode, exposure{})
+	}, l.areChangedBy, goals...)
+	ends := run(x, p.entry, exposure{})
 	return hidden && !slices.ContainsFunc(ends, func(o typestate.Outcome[exposure]) bool { return o.State.open })
 }
 

@@ -31,7 +31,7 @@ func (l *locks) areChangedBy(fn *program.Func) bool {
 	has := func(effect model.Effect) bool {
 		return slices.ContainsFunc(fn.Values, func(v *program.Value) bool { return v.IsCall() && l.Row(v, nil, effect) != nil })
 	}
-	return len(fn.Blocks) <= 3 && has(model.Lock) != has(model.Unlock)
+	return has(model.Lock) != has(model.Unlock)
 }
 
 // at returns the lock that an instruction takes or releases, and which it does.

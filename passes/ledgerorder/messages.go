@@ -6,7 +6,7 @@ import (
 	"github.com/policylint/policylint/internal/analysis/program"
 	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/ir"
-	"github.com/policylint/policylint/internal/roles"
+	"github.com/policylint/policylint/internal/roles/ledger"
 	"github.com/policylint/policylint/internal/rule/check"
 )
 
@@ -17,7 +17,7 @@ func (p *proof) change() string {
 }
 
 // recordName returns the call that leads to a record, as the function that also installs makes it.
-func (p *proof) recordName(op *roles.LedgerOp) string {
+func (p *proof) recordName(op *ledger.Op) string {
 	_, record := valueflow.Diverge(p.install.At, op.At)
 	for _, ref := range valueflow.Stack(op.At) {
 		if ref.Frame == record.Frame || record.Value == nil {
@@ -42,7 +42,7 @@ func callsLiteral(v *program.Value) bool {
 }
 
 // traceTo returns the way from where the install and the record part to the record itself.
-func (p *proof) traceTo(op *roles.LedgerOp, message string) (t check.Trace) {
+func (p *proof) traceTo(op *ledger.Op, message string) (t check.Trace) {
 	_, record := valueflow.Diverge(p.install.At, op.At)
 	t.Calls(op.At.Frame.Calls()[slices.Index(valueflow.Stack(op.At), record):])
 	t.Add(op.At.Value, "%s", message)

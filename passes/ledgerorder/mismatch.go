@@ -8,8 +8,8 @@ import (
 	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/ir"
 	"github.com/policylint/policylint/internal/model"
-	"github.com/policylint/policylint/internal/roles"
-	"github.com/policylint/policylint/internal/roles/words"
+	"github.com/policylint/policylint/internal/roles/ledger"
+	"github.com/policylint/policylint/internal/roles/names"
 )
 
 // mismatch finds a record that does not describe what is installed.
@@ -21,7 +21,7 @@ func mismatch(p *proof) *flaw {
 		return f
 	}
 	at, ok := p.arrival(durable)
-	if !ok || p.install.Reads(at.op.Paths) {
+	if !ok || at.op.IsReadBy(p.install) {
 		return nil
 	}
 	f.record, f.before = at.op, p.traceTo(at.op, "the grant is recorded here")
@@ -44,14 +44,14 @@ func mismatch(p *proof) *flaw {
 }
 
 // emptyRecord returns a durable write that is made before the install and looks like its record, if there is no better one.
-func (p *proof) emptyRecord() *roles.LedgerOp {
+func (p *proof) emptyRecord() *ledger.Op {
 	if len(p.records) > 0 {
 		return nil
 	}
-	for _, op := range p.episode.Ledger {
-		install, record := valueflow.Diverge(p.install.At, op.At)
-		looksLikeRecord := op.Content != nil && op.IsNamed && op.Kind >= roles.Stages
-		if looksLikeRecord && install.Value.Func() == record.Value.Func() && record.Value.Dominates(install.Value) {
+	for _, op := range p.entry.Ledger {
+		change, record := valueflow.Diverge(p.install.At, op.At)
+		looksLikeRecord := op.Content != nil && op.IsNamed && op.Kind >= ledger.Stages
+		if looksLikeRecord && change.Value.Func() == record.Value.Func() && record.Value.Dominates(change.Value) {
 			return op
 		}
 	}
@@ -59,31 +59,28 @@ func (p *proof) emptyRecord() *roles.LedgerOp {
 }
 
 // changeAfter returns a call that respells or extends the grant, where the record does not see its result.
-func (p *proof) changeAfter(op *roles.LedgerOp) *valueflow.Step {
+func (p *proof) changeAfter(op *ledger.Op) *valueflow.Step {
 	for _, call := range p.install.Grant.Calls {
 		site := call.With(call.Site())
 		if p.Row(site.Value, site.Frame, model.Canonicalize) == nil {
 			continue
 		}
-		isSeen := func(op *roles.LedgerOp) bool {
+		isSeen := func(op *ledger.Op) bool {
 			return slices.ContainsFunc(op.Content.Calls, func(s *valueflow.Step) bool {
 				return s.Site().Symbol == site.Value.Symbol && !valueflow.Precedes(op.At, s.With(s.Site())) || s.Site() == site.Value && site.Value.Block.Loop() != nil
 			})
 		}
 		// A store that tidies each key as it takes it keeps its own spelling, and changes no grant.
-		isStoresOwn := site.Frame != nil && !relocating.Starts(site.Value.Symbol.Base()) && belowRecord(p, op, site)
-		if !slices.ContainsFunc(p.records, isSeen) && !isStoresOwn && slices.ContainsFunc(p.ContentOf(site).Inputs, op.Content.Holds) {
+		isStoresOwn := site.Frame != nil && p.Row(site.Value, site.Frame, model.Relocate) == nil && belowRecord(p, op, site)
+		if !slices.ContainsFunc(p.records, isSeen) && !isStoresOwn && slices.ContainsFunc(p.Installer.ContentOf(site).Inputs, op.Content.Holds) {
 			return call
 		}
 	}
 	return nil
 }
 
-// relocating names the functions that turn a path into another, rather than respell it.
-var relocating = words.Of("eval abs dir")
-
 // additionAfter returns a store that adds to the very object that was recorded, once that is done.
-func (p *proof) additionAfter(op *roles.LedgerOp) *program.Value {
+func (p *proof) additionAfter(op *ledger.Op) *program.Value {
 	for _, s := range p.install.Grant.Additions {
 		site := s.With(s.Write.At)
 		inRecorded := slices.ContainsFunc(op.Content.Additions, func(recorded *valueflow.Step) bool { return recorded.Write == s.Write && recorded.Frame == s.Frame })
@@ -95,20 +92,20 @@ func (p *proof) additionAfter(op *roles.LedgerOp) *program.Value {
 }
 
 // belowRecord reports whether site runs within the call that installs, rather than beside the record.
-func belowRecord(p *proof, op *roles.LedgerOp, site valueflow.Ref) bool {
-	install, _ := valueflow.Diverge(p.install.At, op.At)
-	return slices.Contains(valueflow.Stack(site), install)
+func belowRecord(p *proof, op *ledger.Op, site valueflow.Ref) bool {
+	change, _ := valueflow.Diverge(p.install.At, op.At)
+	return slices.Contains(valueflow.Stack(site), change)
 }
 
 // omitted names a part of the grant that says who or where, and is in no record.
 func (p *proof) omitted() string {
 	isRecorded := func(leaf *valueflow.Step) bool {
-		return slices.ContainsFunc(p.records, func(op *roles.LedgerOp) bool { return op.Content.Holds(leaf) || p.holdsRaw(op, leaf) })
+		return slices.ContainsFunc(p.records, func(op *ledger.Op) bool { return op.Content.Holds(leaf) || p.holdsRaw(op, leaf) })
 	}
 	keys := p.install.Keys
 	for i, key := range keys {
 		// Any key but that of a plain set says whose rules these are.
-		inputs := p.ContentOf(key).Inputs
+		inputs := p.Installer.ContentOf(key).Inputs
 		isInnermost := i == len(keys)-1 && p.install.Verb == "adds to" && p.install.At.Value.Op != ir.Store
 		if len(inputs) > 0 && !slices.ContainsFunc(inputs, isRecorded) && (key.Value.Type.Kind != ir.Int || !isInnermost) {
 			return p.Argument(key).Value.String()
@@ -120,7 +117,7 @@ func (p *proof) omitted() string {
 		}
 	}
 	for _, leaf := range p.install.Grant.Constants {
-		if p.isAddedHost(leaf) && !slices.ContainsFunc(p.records, func(op *roles.LedgerOp) bool {
+		if p.isAddedHost(leaf) && !slices.ContainsFunc(p.records, func(op *ledger.Op) bool {
 			return slices.ContainsFunc(op.Content.Constants, func(s *valueflow.Step) bool { return s.Value.Text() == leaf.Value.Text() })
 		}) {
 			return leaf.Value.String()
@@ -135,26 +132,26 @@ func (p *proof) omitted() string {
 }
 
 // holdsRaw reports whether a record keeps the bytes that a leaf is decoded from.
-func (p *proof) holdsRaw(op *roles.LedgerOp, leaf *valueflow.Step) bool {
+func (p *proof) holdsRaw(op *ledger.Op, leaf *valueflow.Step) bool {
 	if !leaf.IsOutput() || leaf.Write.Value == nil || slices.ContainsFunc(op.Content.Inputs, func(s *valueflow.Step) bool { return s.Value == leaf.Value }) {
 		return false
 	}
-	return slices.ContainsFunc(p.ContentOf(leaf.With(leaf.Write.Value)).Subject(), op.Content.Holds)
+	return slices.ContainsFunc(p.Installer.ContentOf(leaf.With(leaf.Write.Value)).Subject(), op.Content.Holds)
 }
 
 // partName returns the name of an input that is a tool's identity or a destination, or "".
 func partName(leaf *valueflow.Step) string {
-	names := []string{leaf.Value.Name()}
+	aliases := []string{leaf.Value.Name()}
 	if last := leaf.Path.LastField(); last != nil {
-		names = []string{last.Head.Base()}
+		aliases = []string{last.Head.Base()}
 	} else if kind := leaf.Value.Type.Deref().Kind; kind == ir.Struct && !leaf.Value.Type.IsLibrary() || kind == ir.Interface {
 		return ""
 	}
 	if args := leaf.Site().Arguments(); leaf.Site().IsCall() && len(args) == 1 && args[0].Op == ir.Const {
-		names = append(names, args[0].Text())
+		aliases = append(aliases, args[0].Text())
 	}
-	for _, name := range names {
-		if words.Identity.In(name) || words.Destination.In(name) {
+	for _, name := range aliases {
+		if names.IsGrantee(name) || names.IsGranted(name) {
 			return name
 		}
 	}
@@ -163,18 +160,16 @@ func partName(leaf *valueflow.Step) string {
 
 // isPartlyRecorded reports whether a record names the tool in some other way than the install does.
 func (p *proof) isPartlyRecorded(leaf *valueflow.Step, name string) bool {
-	return words.Identity.In(name) && slices.ContainsFunc(p.records, func(op *roles.LedgerOp) bool {
+	return names.IsGrantee(name) && slices.ContainsFunc(p.records, func(op *ledger.Op) bool {
 		return slices.ContainsFunc(slices.Concat(op.Content.Inputs, op.Content.Ambient), func(s *valueflow.Step) bool {
-			return words.Identity.In(partName(s)) || s.Value == leaf.Value && s.Path != nil && naming.Ends(s.Path.String())
+			return names.IsGrantee(partName(s)) || s.Value == leaf.Value && s.Path != nil && names.IsIdentifier(s.Path.String())
 		})
 	})
 }
 
-var naming = words.Of("id name")
-
 func (p *proof) isAddedHost(leaf *valueflow.Step) bool {
 	add := appendOn(leaf)
-	return add != nil && leaf.Value.Type.Kind == ir.String && len(words.Split(leaf.Value.Text())) > 1 && p.extendsGrant(add) && !p.install.Kernel
+	return add != nil && leaf.Value.Type.Kind == ir.String && len(names.Words(leaf.Value.Text())) > 1 && p.extendsGrant(add) && !p.install.Kernel
 }
 
 // appendOn returns the append by which a leaf joins a list.
@@ -192,8 +187,8 @@ func appendOn(leaf *valueflow.Step) *valueflow.Step {
 
 // extendsGrant reports whether an append adds to the recorded list, beside the record and after it.
 func (p *proof) extendsGrant(add *valueflow.Step) bool {
-	base := p.ContentOf(add.Arg(0))
-	return len(base.Policy) == 0 && add.Value.Type == add.Start().Value.Type && slices.ContainsFunc(p.records, func(op *roles.LedgerOp) bool {
+	base := p.Installer.ContentOf(add.Arg(0))
+	return len(base.Policy) == 0 && add.Value.Type == add.Start().Value.Type && slices.ContainsFunc(p.records, func(op *ledger.Op) bool {
 		site := add.With(add.Value)
 		return slices.ContainsFunc(base.Inputs, op.Content.Holds) && valueflow.Precedes(op.At, site) && !belowRecord(p, op, site)
 	})

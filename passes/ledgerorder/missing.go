@@ -6,7 +6,7 @@ import (
 
 	"github.com/policylint/policylint/internal/analysis/program"
 	"github.com/policylint/policylint/internal/analysis/valueflow"
-	"github.com/policylint/policylint/internal/roles"
+	"github.com/policylint/policylint/internal/roles/ledger"
 	"github.com/policylint/policylint/internal/rule/check"
 )
 
@@ -15,12 +15,8 @@ func missing(p *proof) *flaw {
 	if _, ok := p.arrival(unrecorded); !ok || p.emptyRecord() != nil {
 		return nil
 	}
-	f := &flaw{
-		rule:    "ledger-missing",
-		message: fmt.Sprintf("%s while tools run, and nothing records the grant", p.change()),
-		remedy:  "Before this, append who is granted what to a file and Sync it, or commit it to a database; if that fails, return without changing the rules. Hold one mutex over the record and every change.",
-	}
-	if i := slices.IndexFunc(p.records, func(op *roles.LedgerOp) bool { return valueflow.Precedes(op.At, p.install.At) }); i >= 0 {
+	f := unrecordedFlaw(p)
+	if i := slices.IndexFunc(p.records, func(op *ledger.Op) bool { return valueflow.Precedes(op.At, p.install.At) }); i >= 0 {
 		f.record = p.records[i]
 		f.message = fmt.Sprintf("%s on a path that skips the record made by %s", p.change(), p.recordName(f.record))
 		f.remedy = "Record the grant on that path too, or refuse it there."
@@ -29,13 +25,21 @@ func missing(p *proof) *flaw {
 	return f
 }
 
+func unrecordedFlaw(p *proof) *flaw {
+	return &flaw{
+		rule:    "ledger-missing",
+		message: fmt.Sprintf("%s while tools run, and nothing records the grant", p.change()),
+		remedy:  "Before this, append who is granted what to a file and Sync it, or commit it to a database; if that fails, return without changing the rules. Hold one mutex over the record and every change.",
+	}
+}
+
 // skip returns the branch by which a path can miss a record and still go on to the install.
-func (p *proof) skip(op *roles.LedgerOp) (t check.Trace) {
-	install, record := valueflow.Diverge(p.install.At, op.At)
+func (p *proof) skip(op *ledger.Op) (t check.Trace) {
+	change, record := valueflow.Diverge(p.install.At, op.At)
 	stack := valueflow.Stack(op.At)
 	for _, ref := range stack[slices.Index(stack, record):] {
 		for _, edge := range ref.Value.Block.AllControls() {
-			if ref == record && skipsTo(edge.Other(), record.Value, install.Value) || ref != record && succeedsAfter(edge.Other(), ref) {
+			if ref == record && skipsTo(edge.Other(), record.Value, change.Value) || ref != record && succeedsAfter(edge.Other(), ref) {
 				t.Add(edge.From.Condition(), "one way from here does not reach %s", p.recordName(op))
 				return t
 			}

@@ -7,7 +7,7 @@ import (
 	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/ir"
 	"github.com/policylint/policylint/internal/model"
-	"github.com/policylint/policylint/internal/roles"
+	"github.com/policylint/policylint/internal/roles/ledger"
 	"github.com/policylint/policylint/internal/rule/check"
 )
 
@@ -26,9 +26,9 @@ const (
 // progress is the state of a path.
 type progress struct {
 	stage stage
-	op    *roles.LedgerOp // what wrote the record
-	fault *roles.LedgerOp // what failed
-	owed  bool            // the install has run without a record
+	op    *ledger.Op // what wrote the record
+	fault *ledger.Op // what failed
+	owed  *proof     // an install that has run without a record
 }
 
 func (at progress) at(s stage) progress {
@@ -36,47 +36,72 @@ func (at progress) at(s stage) progress {
 	return at
 }
 
-func (at progress) failing(op *roles.LedgerOp) progress {
+func (at progress) failing(op *ledger.Op) progress {
 	at.stage, at.fault = failed, op
 	return at
 }
 
-func (p *proof) step(ref valueflow.Ref, at progress) []typestate.Outcome[progress] {
+func (x *exploration) step(ref valueflow.Ref, at progress) []typestate.Outcome[progress] {
 	v := ref.Value
-	if p.isInstall(ref) {
-		if !slices.Contains(p.arrivals, at) {
-			p.arrivals = append(p.arrivals, at)
-		}
-		at.owed = at.owed || at.stage == unrecorded
-		return typestate.Stay(at)
+	if reached := x.installs[valueflow.SiteOf(ref)]; reached != nil {
+		return reached.arrive(ref, at)
 	}
-	if op := p.ops[valueflow.SiteOf(ref)]; op != nil {
-		if v.Mode&ir.Go != 0 {
-			return typestate.Stay(p.detach(at, op))
+	if op := x.ops[valueflow.SiteOf(ref)]; op != nil {
+		if op.Content != nil {
+			at.owed.noteLater(op, ref)
 		}
-		return p.advance(ref, at, op)
+		if v.Mode&ir.Go != 0 {
+			return typestate.Stay(x.detach(at, op))
+		}
+		return x.advance(ref, at, op)
 	}
 	switch {
 	case v.IsCall() && v.IsConcurrent():
-		for _, o := range p.explorer.Call(ref, at) {
-			if o.State.op != at.op {
-				return typestate.Stay(p.detach(at, o.State.op))
-			}
-			at.owed = at.owed || o.State.owed
-		}
-		return typestate.Stay(at)
-	case awaitsResult(p.Subject, ref) && (at.stage == detached || at.stage == pending && at.op.Kind == roles.Queues):
+		return x.fork(ref, at)
+	case awaitsResult(x.Subject, ref) && (at.stage == detached || at.stage == pending && at.op.Kind == ledger.Queues):
 		return typestate.Either(at.at(durable), at.failing(at.op))
 	}
 	return nil
 }
 
+// arrive notes the state in which the install runs. A path goes on owing either its record or that of an earlier one,
+// so that the states grow with the number of installs, and not with their subsets.
+func (p *proof) arrive(way valueflow.Ref, at progress) []typestate.Outcome[progress] {
+	seen := at
+	seen.owed = nil
+	if !slices.ContainsFunc(p.arrivals, func(a arrival) bool { return a.progress == seen }) {
+		p.arrivals = append(p.arrivals, arrival{seen, way})
+	}
+	if at.stage != unrecorded || len(p.records) == 0 {
+		return typestate.Stay(at)
+	}
+	owing := at
+	owing.owed = p
+	if at.owed == nil || at.owed == p {
+		return typestate.Stay(owing)
+	}
+	return append(typestate.Stay(at), typestate.Stay(owing)...)
+}
+
+// fork applies a call that runs in another goroutine.
+func (x *exploration) fork(call valueflow.Ref, at progress) (results []typestate.Outcome[progress]) {
+	for _, o := range x.explorer.Call(call, at) {
+		if o.State.op != at.op {
+			return typestate.Stay(x.detach(at, o.State.op))
+		}
+		next := at
+		next.owed = o.State.owed
+		results = append(results, typestate.Stay(next)...)
+	}
+	return append(results, typestate.Stay(at)...)
+}
+
 // returned counts an error from a function that writes the record as the record's failure, even if it never got that far.
-func (p *proof) returned(call valueflow.Ref, o typestate.Outcome[progress]) progress {
+func (x *exploration) returned(call valueflow.Ref, o typestate.Outcome[progress]) progress {
 	if o.State.stage != unrecorded || o.Status != typestate.NonZero || !typestate.CanFail(call.Value) {
 		return o.State
 	}
-	if op := p.leadsTo[call]; op != nil {
+	if op := x.leadsTo[valueflow.SiteOf(call)]; op != nil {
 		return o.State.failing(op)
 	}
 	return o.State
@@ -88,39 +113,42 @@ func awaitsResult(s *check.Subject, ref valueflow.Ref) bool {
 	return v.IsReceive() && v.ResultTypes()[0].IsError() || s.Row(v, ref.Frame, model.Join) != nil && typestate.CanFail(v)
 }
 
-func (p *proof) detach(at progress, op *roles.LedgerOp) progress {
-	if p.noteLater(at, op); at.stage == durable {
+func (x *exploration) detach(at progress, op *ledger.Op) progress {
+	if at.stage == durable {
 		return at
 	}
 	return progress{stage: detached, op: op, owed: at.owed}
 }
 
 // noteLater tells a record that comes after the install from that of the next turn of a loop.
-func (p *proof) noteLater(at progress, op *roles.LedgerOp) {
-	install, record := valueflow.Diverge(p.install.At, op.At)
-	isNextTurn := record.Value.Mode&ir.Defer == 0 && valueflow.Precedes(op.At, p.install.At) && !install.Value.Dominates(record.Value)
-	follows := record.Value.Mode&ir.Defer != 0 || valueflow.Precedes(p.install.At, op.At)
-	if at.owed && p.later == nil && follows && !isNextTurn {
-		p.later = op
+func (p *proof) noteLater(record *ledger.Op, way valueflow.Ref) {
+	if p == nil || p.later != nil {
+		return
+	}
+	op := *record
+	op.At = way
+	change, call := valueflow.Diverge(p.install.At, op.At)
+	isNextTurn := valueflow.Precedes(op.At, p.install.At) && !change.Value.Dominates(call.Value)
+	if call.Value.Mode&ir.Defer != 0 || valueflow.Precedes(p.install.At, op.At) && !isNextTurn {
+		p.later = &op
 	}
 }
 
-func (p *proof) advance(ref valueflow.Ref, at progress, op *roles.LedgerOp) []typestate.Outcome[progress] {
+func (x *exploration) advance(ref valueflow.Ref, at progress, op *ledger.Op) []typestate.Outcome[progress] {
 	if op.Content == nil {
-		return p.settle(ref, at, op)
+		return x.settle(ref, at, op)
 	}
-	p.noteLater(at, op)
-	isSideNote := op.Kind == roles.Remembers || op.Kind == roles.Queues
+	isSideNote := op.Kind == ledger.Remembers || op.Kind == ledger.Queues
 	if at.op != op && (at.stage == durable || isSideNote && at.stage != unrecorded) {
 		return typestate.Stay(at)
 	}
 	at.op, at.fault = op, nil
 	switch {
-	case op.Kind == roles.Stores && !typestate.CanFail(ref.Value) && ref.Value.Op != ir.Call:
+	case op.Kind == ledger.Stores && !typestate.CanFail(ref.Value) && ref.Value.Op != ir.Call:
 		return typestate.Stay(at.failing(op))
-	case op.Kind == roles.Stores:
+	case op.Kind == ledger.Stores:
 		return outcomes(ref, at.at(durable), at.failing(op))
-	case op.Kind == roles.WritesFile || op.Kind == roles.Stages:
+	case op.Kind == ledger.WritesFile || op.Kind == ledger.Stages:
 		return outcomes(ref, at.at(pending), at.failing(op))
 	}
 	// A buffer keeps its error for Flush to report.
@@ -135,16 +163,16 @@ func outcomes[S comparable](call valueflow.Ref, success, failure S) []typestate.
 }
 
 // settle applies a flush, sync or commit to the record that is under way.
-func (p *proof) settle(ref valueflow.Ref, at progress, op *roles.LedgerOp) (results []typestate.Outcome[progress]) {
-	if op.Kind == roles.Commits {
-		for _, o := range p.explorer.Call(ref, at) {
+func (x *exploration) settle(ref valueflow.Ref, at progress, op *ledger.Op) (results []typestate.Outcome[progress]) {
+	if op.Kind == ledger.Commits {
+		for _, o := range x.explorer.Call(ref, at) {
 			switch staged := o.State; {
 			case o.Status != typestate.Zero && o.Status != typestate.Unknown:
-				o.State = p.returned(ref, o)
+				o.State = x.returned(ref, o)
 				results = append(results, o)
-			case staged.stage == pending && staged.op.Kind == roles.Stages && p.commitsAreVolatile():
+			case staged.stage == pending && staged.op.Kind == ledger.Stages && x.Ledgers.SkipsSync(op):
 				results = append(results, typestate.Either(staged.at(flushed), staged.failing(op))...)
-			case staged.stage == pending && staged.op.Kind == roles.Stages:
+			case staged.stage == pending && staged.op.Kind == ledger.Stages:
 				results = append(results, typestate.Either(staged.at(durable), staged.failing(op))...)
 			default:
 				results = append(results, typestate.Stay(staged)...)
@@ -153,18 +181,11 @@ func (p *proof) settle(ref valueflow.Ref, at progress, op *roles.LedgerOp) (resu
 		return results
 	}
 	switch {
-	case op.Kind == roles.Flushes && at.stage == pending && at.op.Kind == roles.Buffers:
+	case op.Kind == ledger.Flushes && at.stage == pending && at.op.Kind == ledger.Buffers:
 		return outcomes(ref, at.at(flushed), at.failing(op))
-	case op.Kind == roles.Flushes && at.stage == pending && at.op.Kind == roles.BuffersSynced,
-		op.Kind == roles.Syncs && (at.stage == flushed || at.stage == pending && at.op.Kind == roles.WritesFile) && p.Syncs(op, at.op):
+	case op.Kind == ledger.Flushes && at.stage == pending && at.op.Kind == ledger.BuffersSynced,
+		op.Kind == ledger.Syncs && (at.stage == flushed || at.stage == pending && at.op.Kind == ledger.WritesFile) && op.Covers(at.op):
 		return outcomes(ref, at.at(durable), at.failing(op))
 	}
 	return typestate.Stay(at)
-}
-
-// commitsAreVolatile reports whether the program turns syncing off for its database.
-func (p *proof) commitsAreVolatile() bool {
-	return slices.ContainsFunc(p.Settings(model.NoSync), func(w *valueflow.Write) bool {
-		return w.Value != nil && w.Value.Op == ir.Const && !w.Value.IsZero()
-	})
 }

@@ -4,106 +4,151 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/policylint/policylint/internal/analysis/memo"
 	"github.com/policylint/policylint/internal/analysis/program"
 	"github.com/policylint/policylint/internal/analysis/typestate"
 	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/ir"
 	"github.com/policylint/policylint/internal/roles"
+	"github.com/policylint/policylint/internal/roles/evidence"
+	"github.com/policylint/policylint/internal/roles/install"
+	"github.com/policylint/policylint/internal/roles/ledger"
 	"github.com/policylint/policylint/internal/rule/check"
+	"github.com/policylint/policylint/internal/rule/finding"
 )
 
-// A proof holds the states in which one install can be reached.
+// A proof holds the states in which one install can be reached from one entry point.
 type proof struct {
-	*check.Subject
-	episode *roles.Episode
-	install *roles.Install
-	records []*roles.LedgerOp // those that describe the grant
-	ops     map[valueflow.Site]*roles.LedgerOp
+	*exploration
+	install  *install.Install
+	arrivals []arrival
+	later    *ledger.Op // a record that follows the install where that has none
+}
 
-	leadsTo  map[valueflow.Ref]*roles.LedgerOp // the calls that lead to a record and not to the install
-	nonEmpty map[valueflow.Ref]bool
-	arrivals []progress
-	later    *roles.LedgerOp // a record that follows an unrecorded install
+// An arrival is a state in which an install runs, and the first way there.
+type arrival struct {
+	progress
+	way valueflow.Ref
+}
+
+// An exploration runs an entry point once, for all of its installs that have the same records.
+type exploration struct {
+	*check.Subject
+	entry   *roles.Escalation
+	records []*ledger.Op
+	proofs  []*proof
+
+	isStrictOnly bool
+
+	installs map[valueflow.Site]*proof
+	ops      map[valueflow.Site]*ledger.Op
+	leadsTo  map[valueflow.Site]*ledger.Op // the calls that lead to a record and not to an install
+	nonEmpty memo.Map[valueflow.Ref, bool]
 	explorer *typestate.Explorer[progress]
 }
 
-func prove(s *check.Subject, e *roles.Episode, in *roles.Install) *proof {
-	p := &proof{Subject: s, episode: e, install: in, ops: map[valueflow.Site]*roles.LedgerOp{}, nonEmpty: map[valueflow.Ref]bool{}}
-	for _, op := range e.Ledger {
-		if op.Describes(in) {
-			p.records = append(p.records, op)
+// prove returns a proof for each install of an entry point that needs a record.
+func prove(s *check.Subject, e *roles.Escalation) (proofs []*proof) {
+	var all []*exploration
+	for _, in := range e.Installs {
+		records := e.Records[in]
+		if s.Ledgers.Replays(in, records) {
+			continue
 		}
-	}
-	for _, op := range e.Ledger {
-		if op.Content == nil && len(p.records) > 0 || slices.Contains(p.records, op) {
-			p.ops[valueflow.SiteOf(op.At)] = op
+		// What only a strict run judges is kept apart, so that it changes nothing else.
+		i := slices.IndexFunc(all, func(x *exploration) bool {
+			return slices.Equal(x.records, records) && x.isStrictOnly == e.IsStrictOnly(in)
+		})
+		if i < 0 {
+			i, all = len(all), append(all, newExploration(s, e, records))
+			all[i].isStrictOnly = e.IsStrictOnly(in)
 		}
+		proofs = append(proofs, all[i].add(in))
 	}
-	p.mergeAlike()
-	p.leadsTo = map[valueflow.Ref]*roles.LedgerOp{}
-	for _, op := range p.records {
+	for _, x := range all {
+		x.explore()
+	}
+	return proofs
+}
+
+func newExploration(s *check.Subject, e *roles.Escalation, records []*ledger.Op) *exploration {
+	x := &exploration{
+		Subject: s, entry: e, records: records,
+		installs: map[valueflow.Site]*proof{},
+		ops:      map[valueflow.Site]*ledger.Op{},
+		leadsTo:  map[valueflow.Site]*ledger.Op{},
+	}
+	for _, op := range records {
+		x.ops[valueflow.SiteOf(op.At)] = op
 		for _, call := range valueflow.Stack(op.At) {
-			p.leadsTo[call] = p.ops[valueflow.SiteOf(op.At)]
+			x.leadsTo[valueflow.SiteOf(call)] = op
 		}
 	}
-	for _, call := range valueflow.Stack(in.At) {
-		delete(p.leadsTo, call)
+	for _, op := range e.Ledger {
+		if op.Content == nil && len(records) > 0 {
+			x.ops[valueflow.SiteOf(op.At)] = op
+		}
 	}
-	p.explorer = newExplorer(p, p.step, nil)
-	p.explorer.Returned = p.returned
-	run(p.explorer, e, progress{})
+	return x
+}
+
+func (x *exploration) add(in *install.Install) *proof {
+	p := &proof{exploration: x, install: in}
+	x.proofs, x.installs[valueflow.SiteOf(in.At)] = append(x.proofs, p), p
+	for _, call := range valueflow.Stack(in.At) {
+		delete(x.leadsTo, valueflow.SiteOf(call))
+	}
 	return p
 }
 
-// maxRecords is how many records are told apart. A store with many back ends has more, and they would multiply the states.
-const maxRecords = 8
-
-// mergeAlike lets one record stand for all of its kind that the same call leads to.
-func (p *proof) mergeAlike() {
-	if len(p.records) <= maxRecords {
-		return
+func (x *exploration) explore() {
+	var goals []valueflow.Ref
+	for _, p := range x.proofs {
+		goals = append(goals, p.install.At)
 	}
-	type class struct {
-		call *program.Value
-		kind roles.OpKind
-	}
-	first := map[class]*roles.LedgerOp{}
-	for _, op := range p.records {
-		_, call := valueflow.Diverge(p.install.At, op.At)
-		c := class{call.Value, op.Kind}
-		first[c] = cmp.Or(first[c], op)
-		p.ops[valueflow.SiteOf(op.At)] = first[c]
+	x.explorer = newExplorer(x, x.step, nil, goals...)
+	x.explorer.Returned = x.returned
+	run(x.explorer, x.entry, progress{})
+	for _, p := range x.proofs {
+		p.takeWorstWay()
 	}
 }
 
-// newExplorer returns an explorer that enters the functions on the way to the install,
-// the ledger and the extra instructions, and those that also admits.
-func newExplorer[S comparable](p *proof, step func(valueflow.Ref, S) []typestate.Outcome[S], also func(*program.Func) bool, extra ...valueflow.Ref) *typestate.Explorer[S] {
-	entered := map[*program.Func]bool{}
-	for _, op := range p.episode.Ledger {
-		if p.ops[valueflow.SiteOf(op.At)] != nil {
-			extra = append(extra, op.At)
-		}
+// takeWorstWay makes the stack of the install one by which it is reached with the least of a record.
+func (p *proof) takeWorstWay() {
+	if len(p.arrivals) == 0 {
+		return
 	}
-	for _, ref := range append(extra, p.install.At) {
-		for _, on := range valueflow.Stack(ref) {
+	in := *p.install
+	in.At = slices.MinFunc(p.arrivals, func(a, b arrival) int { return cmp.Compare(a.stage, b.stage) }).way
+	p.install = &in
+}
+
+// newExplorer returns an explorer that enters the functions on the way to the goals and the ledger, and those that also admits.
+func newExplorer[S comparable](x *exploration, step func(valueflow.Ref, S) []typestate.Outcome[S], also func(*program.Func) bool, goals ...valueflow.Ref) *typestate.Explorer[S] {
+	entered := map[*program.Func]bool{}
+	for _, op := range x.ops {
+		goals = append(goals, op.At)
+	}
+	for _, goal := range goals {
+		for _, on := range valueflow.Stack(goal) {
 			entered[on.Value.Func()] = true
 		}
 	}
 	return &typestate.Explorer[S]{
-		Graph:  p.Graph,
+		Graph:  x.Graph,
 		Enters: func(fn *program.Func) bool { return entered[fn] || also != nil && also(fn) },
 		Step: func(ref valueflow.Ref, at S) []typestate.Outcome[S] {
-			if len(ref.Value.Callees()) > 0 && !p.BelongsTo(p.episode.Entry, ref) {
+			if len(ref.Value.Callees()) > 0 && !x.BelongsTo(x.entry.Entry, ref) {
 				return typestate.Stay(at)
 			}
 			return step(ref, at)
 		},
-		Assume: p.isNonEmpty,
+		Assume: x.isNonEmpty,
 	}
 }
 
-func run[S comparable](x *typestate.Explorer[S], e *roles.Episode, start S) []typestate.Outcome[S] {
+func run[S comparable](x *typestate.Explorer[S], e *roles.Escalation, start S) []typestate.Outcome[S] {
 	if e.Loop != nil {
 		return x.RunTurn(e.Loop, start)
 	}
@@ -112,36 +157,47 @@ func run[S comparable](x *typestate.Explorer[S], e *roles.Episode, start S) []ty
 
 // isNonEmpty holds for the list of grants, since an empty one installs nothing, and for
 // the path of the ledger, since a runtime that is given none has chosen to keep no record.
-func (p *proof) isNonEmpty(ref valueflow.Ref) bool {
-	nonEmpty, known := p.nonEmpty[ref]
-	if !known {
-		nonEmpty = len(p.records) > 0 && p.isGrantsOrPath(ref)
-		p.nonEmpty[ref] = nonEmpty
+func (x *exploration) isNonEmpty(ref valueflow.Ref) bool {
+	if len(x.records) == 0 {
+		return false
 	}
-	return nonEmpty
+	return x.nonEmpty.Get(ref, func() bool {
+		if ref.Value.Type.Kind == ir.String {
+			return x.isLedgerPath(ref)
+		}
+		content := x.Installer.ContentOf(ref)
+		return slices.ContainsFunc(x.proofs, func(p *proof) bool {
+			grant := p.install.Grant
+			return grant.Shares(content) && !slices.ContainsFunc(content.Inputs, func(leaf *valueflow.Step) bool { return !grant.Holds(leaf) })
+		})
+	})
 }
 
-func (p *proof) isGrantsOrPath(ref valueflow.Ref) bool {
-	if ref.Value.Type.Kind == ir.String {
-		texts := p.Texts(ref)
-		return slices.ContainsFunc(p.records, func(op *roles.LedgerOp) bool {
-			return slices.ContainsFunc(texts, func(text string) bool { return valueflow.Constant(text) == " " && slices.Contains(op.Paths, text) })
+func (x *exploration) isLedgerPath(ref valueflow.Ref) bool {
+	return slices.ContainsFunc(x.records, func(op *ledger.Op) bool {
+		return slices.ContainsFunc(op.Paths, func(path string) bool {
+			return valueflow.Constant(path) == " " && slices.Contains(x.Texts(ref), path)
 		})
-	}
-	content := p.ContentOf(ref)
-	return slices.ContainsFunc(content.Subject(), p.install.Grant.Holds) &&
-		!slices.ContainsFunc(content.Inputs, func(leaf *valueflow.Step) bool { return !p.install.Grant.Holds(leaf) })
+	})
 }
 
 func (p *proof) isInstall(ref valueflow.Ref) bool {
-	return valueflow.SiteOf(ref) == valueflow.SiteOf(p.install.At)
+	return ref.Value == p.install.At.Value && valueflow.SiteOf(ref) == valueflow.SiteOf(p.install.At)
 }
 
 // arrival returns a state of one of the stages in which the install can be reached.
 func (p *proof) arrival(stages ...stage) (progress, bool) {
-	i := slices.IndexFunc(p.arrivals, func(at progress) bool { return slices.Contains(stages, at.stage) })
+	i := slices.IndexFunc(p.arrivals, func(at arrival) bool { return slices.Contains(stages, at.stage) })
 	if i < 0 {
 		return progress{}, false
 	}
-	return p.arrivals[i], true
+	return p.arrivals[i].progress, true
+}
+
+// confidence says how well the roles behind a finding on the install are shown.
+func (p *proof) confidence() finding.Confidence {
+	if p.entry.Level(p.install) < evidence.Certain {
+		return finding.ConfidenceLow
+	}
+	return finding.ConfidenceHigh
 }

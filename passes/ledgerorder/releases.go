@@ -9,7 +9,7 @@ import (
 	"github.com/policylint/policylint/internal/ir"
 	"github.com/policylint/policylint/internal/model"
 	"github.com/policylint/policylint/internal/roles/names"
-	"github.com/policylint/policylint/internal/roles/words"
+	"github.com/policylint/policylint/internal/roles/policy"
 )
 
 func (r *resumption) mayResume(v *program.Value) bool {
@@ -24,7 +24,7 @@ func (r *resumption) mayResume(v *program.Value) bool {
 		return r.thaws(valueflow.Ref{Value: v})
 	}
 	isOwn := v.Op == ir.Apply || v.Symbol.Pkg != nil
-	return isOwn && words.Resuming.Starts(names.Called(v)) && !slices.ContainsFunc(v.Callees(), r.holdsRelease)
+	return isOwn && names.IsResuming(names.Called(v)) && !slices.ContainsFunc(v.Callees(), r.holdsRelease)
 }
 
 // holdsRelease reports whether fn shows how it releases the tool, so that its name is not needed.
@@ -60,18 +60,16 @@ func (r *resumption) thaws(call valueflow.Ref) bool {
 // isAllowReply reports whether a send tells a waiting request that it may go on.
 func isAllowReply(send *program.Value) bool {
 	value := send.Args[1]
-	if !replying.In(send.Args[0].String()) {
+	if !names.IsReplyChannel(send.Args[0].String()) {
 		return false
 	}
 	if value.Op == ir.Load && value.Args[0].Op == ir.Alloc {
 		return slices.ContainsFunc(value.Args[0].Users(), func(field *program.Value) bool {
-			return field.Op == ir.Field && words.Allowing.In(field.Symbol.Base()) &&
+			return field.Op == ir.Field && policy.PolarityOfName(field.Symbol.Base()) == policy.Allows &&
 				slices.ContainsFunc(field.Users(), func(store *program.Value) bool {
 					return store.Op == ir.Store && store.Args[1].Op == ir.Const && !store.Args[1].IsZero()
 				})
 		})
 	}
-	return value.Op == ir.Const && (value.Type.Kind == ir.Bool && !value.IsZero() || words.Allowing.In(value.Name(), value.Text()))
+	return value.Op == ir.Const && (value.Type.Kind == ir.Bool && !value.IsZero() || policy.PolarityOfName(value.Name()+" "+value.Text()) == policy.Allows)
 }
-
-var replying = words.Of("reply answer verdict response resp decision result allow resume proceed")

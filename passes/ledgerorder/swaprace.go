@@ -8,30 +8,30 @@ import (
 	"github.com/policylint/policylint/internal/analysis/typestate"
 	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/model"
-	"github.com/policylint/policylint/internal/roles"
+	"github.com/policylint/policylint/internal/roles/ledger"
 )
 
 // section is the state of a path: which locks have been held without a break since each earlier step.
 type section struct {
 	held, sinceRecord, sinceRead lockSet
 	atRecord                     lockSet
-	record                       *roles.LedgerOp
+	record                       *ledger.Op
 	read                         *program.Value
 }
 
 // swapRace finds two escalations that can interleave between the record, or the read of the old rules, and the install.
 func swapRace(p *proof) *flaw {
 	in := p.install
-	if in.Atomic || !p.episode.IsConcurrent(in) || len(p.records) == 0 {
+	if in.Atomic || !p.entry.IsConcurrent(in) || len(p.records) == 0 {
 		return nil
 	}
 	l := newLocks(p.Subject)
-	var extra []valueflow.Ref
+	goals := []valueflow.Ref{in.At}
 	for _, read := range in.Grant.Policy {
-		extra = append(extra, read.Ref)
+		goals = append(goals, read.Ref)
 	}
 	var found *flaw
-	run(newExplorer(p, func(ref valueflow.Ref, at section) []typestate.Outcome[section] {
+	run(newExplorer(p.exploration, func(ref valueflow.Ref, at section) []typestate.Outcome[section] {
 		op := p.ops[valueflow.SiteOf(ref)]
 		switch bit, effect := l.at(ref); {
 		case effect == model.Lock:
@@ -42,7 +42,7 @@ func swapRace(p *proof) *flaw {
 			if found == nil {
 				found = p.race(at, l)
 			}
-		case op != nil && op.Content != nil && op.Kind != roles.Remembers:
+		case op != nil && op.Content != nil && op.Kind != ledger.Remembers:
 			at.record, at.atRecord, at.sinceRecord = op, at.held, at.held
 			return outcomes(ref, at, at)
 		case at.read == nil && slices.ContainsFunc(in.Grant.Policy, func(s *valueflow.Step) bool { return valueflow.SiteOf(s.Ref) == valueflow.SiteOf(ref) }):
@@ -51,13 +51,13 @@ func swapRace(p *proof) *flaw {
 			return nil
 		}
 		return typestate.Stay(at)
-	}, l.areChangedBy, extra...), p.episode, section{})
+	}, l.areChangedBy, goals...), p.entry, section{})
 	return found
 }
 
 func (p *proof) race(at section, l *locks) *flaw {
 	// An install that reads the ledger back takes whatever is the latest.
-	if at.record == nil || p.install.Reads(at.record.Paths) && at.read == nil {
+	if at.record == nil || at.record.IsReadBy(p.install) && at.read == nil {
 		return nil
 	}
 	f := &flaw{

@@ -3,7 +3,7 @@ package ledgerorder
 import (
 	"fmt"
 
-	"github.com/policylint/policylint/internal/roles"
+	"github.com/policylint/policylint/internal/roles/ledger"
 )
 
 // volatile finds a record that a crash at the time of the install would lose.
@@ -14,15 +14,15 @@ func volatile(p *proof) *flaw {
 	}
 	why, remedy := "is not synced to disk", "Call Sync on the file after the write, and check its error; or open the file with os.O_SYNC."
 	switch kind := at.op.Kind; {
-	case kind == roles.Remembers:
+	case kind == ledger.Remembers:
 		why, remedy = "is only in memory", "Append the record to a file and Sync it, or commit it to a database."
-	case kind == roles.Queues:
+	case kind == ledger.Queues:
 		why, remedy = "is still in a queue", "Write the record in this goroutine, or wait for the writer to report that it is synced."
-	case kind == roles.Stages && at.stage == flushed:
+	case kind == ledger.Stages && at.stage == flushed:
 		why, remedy = "is committed with NoSync set", "Leave NoSync off, or call Sync on the database after the commit."
-	case kind == roles.Stages:
+	case kind == ledger.Stages:
 		why, remedy = "is in a transaction that has not committed", "Commit first, check the error, and change the rules after that."
-	case kind != roles.WritesFile && at.stage == pending:
+	case kind != ledger.WritesFile && at.stage == pending:
 		why, remedy = "is still in a buffer", "Flush the buffer, then Sync the file, and check both errors."
 	}
 	return &flaw{

@@ -17,7 +17,7 @@ func (x *search) checkKernelKeys() {
 		if key == nil || !isKernelMap {
 			continue
 		}
-		name, _, filters := x.FilterMap(valueflow.Ref{Value: handle})
+		name, _, filters := x.Installer.FilterMap(valueflow.Ref{Value: handle})
 		if !filters {
 			continue
 		}

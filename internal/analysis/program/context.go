@@ -1,49 +1,47 @@
 package program
 
-import "github.com/policylint/policylint/internal/ir"
+import "slices"
 
-// A Context stands for the call stacks that end in the same call and hand its callee the same data.
-// A search that visits a function once for each context tells apart any number of
-// callers through any number of wrappers, yet ends on recursion and is not exponential on diamonds.
-// The zero Context is that of the nil frame.
+// A Context stands for the call stacks that hand their innermost function the same data: those
+// that end in the same call, and differ only in calls that forward their caller's parameters.
+// A search that visits a function once for each context tells apart any number of callers through
+// any number of wrappers, and is not exponential on diamonds. The zero Context is that of the nil frame.
 type Context int32
 
-// A handover says where the data of a parameter is passed on its way down a stack.
-type handover struct {
-	first *Value // the call that passes what it is computed from
-	last  *Value // the call that passes this very value
-}
+// maxContextCalls is how many calls with arguments of their own a context holds, outermost first. It makes recursion end.
+const maxContextCalls = 6
 
-// A contextKey is a call with its callee, or a context extended by one more parameter.
+// A contextKey extends a context by one call.
 type contextKey struct {
+	outer  Context
 	call   *Value
 	callee *Func
-	prefix Context
-	handover
+}
+
+// A frameContext is computed on demand.
+type frameContext struct {
+	own   Context
+	base  Context // for the frames below
+	calls int     // in base
 }
 
 // Context returns the context of the stack.
-func (f *Frame) Context() Context {
+func (f *Frame) Context() Context { return f.contextOf().own }
+
+func (f *Frame) contextOf() frameContext {
 	if f == nil {
-		return 0
+		return frameContext{}
 	}
-	if f.context != 0 {
+	if f.context.own != 0 {
 		return f.context
 	}
-	f.Caller.Context()
-	f.context = f.program.internContext(contextKey{call: f.Call, callee: f.Callee})
-	for _, param := range f.Callee.Params {
-		h := f.handoverOf(param)
-		f.handovers = append(f.handovers, h)
-		f.context = f.program.internContext(contextKey{prefix: f.context, handover: h})
+	c := f.Caller.contextOf()
+	c.own = f.program.internContext(contextKey{c.base, f.Call, f.Callee})
+	if c.calls < maxContextCalls && !f.Call.forwards() {
+		c.base, c.calls = c.own, c.calls+1
 	}
-	// A literal also sees the variables of the function around it.
-	if outer := f.Caller.Of(f.Callee.Parent); outer != nil {
-		for _, h := range outer.handovers {
-			f.context = f.program.internContext(contextKey{prefix: f.context, handover: h})
-		}
-	}
-	return f.context
+	f.context = c
+	return c
 }
 
 func (p *Program) internContext(key contextKey) Context {
@@ -53,47 +51,7 @@ func (p *Program) internContext(key contextKey) Context {
 	return p.contexts[key]
 }
 
-func (f *Frame) handoverOf(param *Value) handover {
-	here := handover{f.Call, f.Call}
-	if f.Call.IsOpaque() {
-		return here
-	}
-	arg := f.Call.ArgumentFor(param)
-	if arg == nil {
-		return here
-	}
-	source := arg.parameter(map[*Value]bool{})
-	if source == nil {
-		return here
-	}
-	outer := f.Caller.Of(source.Func())
-	if outer == nil {
-		return here
-	}
-	passed := outer.handovers[source.Int()]
-	if arg.Plain() != source {
-		passed.last = f.Call
-	}
-	return passed
-}
-
-// parameter returns a parameter that v is computed from, or nil. It prefers one that is no receiver.
-func (v *Value) parameter(seen map[*Value]bool) (found *Value) {
-	if v = v.Plain(); v.Op == ir.Param {
-		return v
-	}
-	if seen[v] {
-		return nil
-	}
-	seen[v] = true
-	for _, arg := range v.Args {
-		param := arg.parameter(seen)
-		if param == nil {
-			continue
-		}
-		if found = param; !param.IsReceiver() {
-			break
-		}
-	}
-	return found
+// forwards reports whether a call passes exactly the parameters of its own function.
+func (v *Value) forwards() bool {
+	return slices.EqualFunc(v.Args, v.Func().Params, func(arg, param *Value) bool { return arg.Plain() == param })
 }

@@ -8,9 +8,8 @@ type Frame struct {
 	Caller *Frame
 	Depth  int
 
-	program   *Program
-	context   Context // see Context, which also sets handovers
-	handovers []handover
+	program *Program
+	context frameContext
 }
 
 type frameKey struct {

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/policylint/policylint/internal/analysis/program"
+	"github.com/policylint/policylint/internal/ir"
 )
 
 // maxDefers is of how many conditional defer statements a path remembers whether they ran, which doubles the paths each time.
@@ -56,4 +57,29 @@ func (r *run[S]) runDefers(at *program.Value, c config[S]) []config[S] {
 		configs = merge(next)
 	}
 	return configs
+}
+
+// panics reports whether a block ends in a panic, or in a call of one of the program's functions that never returns. Deferred calls may still run.
+func panics(b *program.Block) bool {
+	last := b.Last()
+	if last == nil || len(b.Succs) > 0 {
+		return false
+	}
+	return last.Op == ir.Panic || len(last.Callees()) > 0
+}
+
+// unwind runs the deferred calls after a panic. If one of them may recover, the function returns.
+func (r *run[S]) unwind(at *program.Value, c config[S]) {
+	after := r.runDefers(at, c)
+	recovers := func(fn *program.Func) bool {
+		return slices.ContainsFunc(fn.Values, func(v *program.Value) bool { return v.IsBuiltin("recover") })
+	}
+	if !slices.ContainsFunc(at.Func().Values, func(v *program.Value) bool {
+		return v.Mode&ir.Defer != 0 && v.Precedes(at) && slices.ContainsFunc(v.Targets(), recovers)
+	}) {
+		return
+	}
+	for _, c := range after {
+		r.finish(Outcome[S]{State: c.state, Status: Unknown})
+	}
 }

@@ -48,6 +48,9 @@ type Explorer[S comparable] struct {
 	keys      map[key]int32
 	homes     []key
 	tested    map[*program.Func]map[int32]int
+	visited   map[visit]bool
+	refuted   map[visit][]program.Edge   // by the first block of their function
+	stopped   map[visit][]*program.Value // likewise, the calls that do not return
 	budget    valueflow.Budget
 }
 
@@ -93,6 +96,7 @@ func (e *Explorer[S]) Call(call valueflow.Ref, state S) []Outcome[S] {
 func (e *Explorer[S]) prepare(start *program.Func) {
 	if e.summaries == nil {
 		e.summaries, e.keys, e.tested = map[activation[S]]*summary[S]{}, map[key]int32{}, map[*program.Func]map[int32]int{}
+		e.visited, e.refuted, e.stopped = map[visit]bool{}, map[visit][]program.Edge{}, map[visit][]*program.Value{}
 		e.budget = e.Graph.NewBudget(start)
 	}
 }
@@ -155,6 +159,7 @@ func (r *run[S]) explore(start *program.Block, c config[S]) []Outcome[S] {
 		item := r.queue[len(r.queue)-1]
 		r.queue = r.queue[:len(r.queue)-1]
 		configs := []config[S]{item.config}
+		r.visited[visit{item.block, r.frame.Context()}] = true
 		if !r.budget.Spend((len(r.queue) + len(r.outcomes)) / scansPerStep) {
 			return r.outcomes
 		}
@@ -162,7 +167,11 @@ func (r *run[S]) explore(start *program.Block, c config[S]) []Outcome[S] {
 			if !r.budget.Spend(len(configs)) {
 				return r.outcomes
 			}
-			configs = r.execute(v, configs)
+			before := configs
+			if configs = r.execute(v, configs); len(configs) == 0 && v.IsCall() {
+				r.stop(v, before)
+				break
+			}
 		}
 		for _, c := range configs {
 			r.leave(item.block, c)
@@ -276,6 +285,9 @@ func (r *run[S]) applyBothWays(v *program.Value, c config[S], id int32) []config
 }
 
 func (r *run[S]) leave(b *program.Block, c config[S]) {
+	if panics(b) {
+		r.unwind(b.Last(), c)
+	}
 	for i, succ := range b.Succs {
 		next := c
 		if cond := b.Condition(); cond != nil {
@@ -286,6 +298,7 @@ func (r *run[S]) leave(b *program.Block, c config[S]) {
 				next.facts, feasible = r.assume(cond, i == 0, c.facts)
 			}
 			if !feasible {
+				r.refute(program.Edge{From: b, True: i == 0})
 				continue
 			}
 		}

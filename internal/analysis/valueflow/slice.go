@@ -49,6 +49,7 @@ type slicer struct {
 // A node is a step, as nearly as a slice tells steps apart.
 type node struct {
 	value, read *program.Value
+	written     *program.Value // for the output of a library call, the operand that it comes from
 	path        *Path
 	frame       *program.Frame
 	in          *summary
@@ -118,7 +119,7 @@ func (w *slicer) nodeOf(s *Step) node {
 		n.frame = s.Frame
 	}
 	if s.IsOutput() {
-		n.read = s.Write.Root
+		n.read, n.written = s.Write.Root, s.Write.Value
 	} else if s.read != nil && len(w.at[n.value]) > 0 {
 		n.read = s.read
 	}

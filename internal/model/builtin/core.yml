@@ -58,6 +58,7 @@ models:
     effect: remove
     subject: recv
     key: arg0
+  - {packages: [sync], symbols: [Map.CompareAndSwap], effect: insert, subject: recv, key: arg0, data: [arg2], same: ["arg2 -> recv[]"]}
   - {packages: [sync], symbols: [Map.Clear], effect: remove, subject: recv}
   - {packages: [sync], symbols: [Map.Range], callbacks: now, same: ["recv[] -> param1"], derived: [recv -> param0]}
 
@@ -78,11 +79,12 @@ models:
     subject: recv
     data: [arg1]
     same: [arg1 -> recv]
+  - {packages: [sync/atomic], symbols: [Int32.Or, Int64.Or, Uint32.Or, Uint64.Or], effect: insert, subject: recv, data: [arg0], derived: [arg0 -> recv]}
   - {packages: [sync/atomic], symbols: [LoadPointer, LoadInt32, LoadInt64, LoadUint32, LoadUint64], same: [arg0 -> result]}
   - {packages: [sync/atomic], symbols: [StorePointer, StoreInt32, StoreInt64, StoreUint32, StoreUint64], effect: replace, subject: arg0, data: [arg1], same: [arg1 -> arg0]}
 
   # Locks, goroutines and waiting.
-  - {packages: [sync], symbols: [Mutex.Lock, RWMutex.Lock, Locker.Lock, Mutex.TryLock], effect: lock, subject: recv}
+  - {packages: [sync], symbols: [Mutex.Lock, RWMutex.Lock, Locker.Lock, Mutex.TryLock, RWMutex.TryLock], effect: lock, subject: recv}
   - {packages: [sync], symbols: [RWMutex.RLock], effect: read-lock, subject: recv}
   - {packages: [sync], symbols: [Mutex.Unlock, RWMutex.Unlock, RWMutex.RUnlock, Locker.Unlock], effect: unlock, subject: recv}
   - {packages: [sync], symbols: [Once.Do], callbacks: once}
@@ -100,7 +102,6 @@ models:
 
   # These keep their callbacks, for timers and for events.
   - {packages: [time, context], symbols: [AfterFunc], callbacks: later}
-  - {packages: [k8s.io/apimachinery/pkg/util/wait], symbols: [Until, UntilWithContext, Forever, JitterUntil, NonSlidingUntil], callbacks: later}
   - {packages: [github.com/robfig/cron], symbols: [Cron.AddFunc], callbacks: later}
   - {packages: [github.com/florianl/go-nfqueue, github.com/florianl/go-nflog], symbols: [Nfqueue.Register, Nfqueue.RegisterWithErrorFunc, Nflog.Register, Nflog.RegisterWithErrorFunc], callbacks: later}
   - {packages: [github.com/elazarl/goproxy, github.com/stripe/goproxy], symbols: [ReqProxyConds.DoFunc, ReqProxyConds.HandleConnectFunc, ProxyConds.DoFunc], callbacks: later}
@@ -142,6 +143,7 @@ models:
   - packages: [path, path/filepath, strings, golang.org/x/net/idna, net/netip]
     symbols: [Clean, Abs, EvalSymlinks, ToLower, TrimSuffix, TrimPrefix, TrimRight, ToASCII, Profile.ToASCII, Prefix.Masked, Dir]
     effect: canonicalize
+  - {packages: [path, path/filepath], symbols: [Abs, EvalSymlinks, Dir], effect: relocate}
   - packages: [strings, bytes]
     symbols: [Builder.WriteString, Builder.Write, Builder.WriteByte, Builder.WriteRune, Buffer.WriteString, Buffer.Write, Buffer.WriteByte]
     derived: [arg0 -> recv]

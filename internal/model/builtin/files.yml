@@ -2,9 +2,9 @@
 version: 1
 models:
   - {packages: [os], symbols: [File], class: file}
-  - {packages: [os], symbols: [Open, OpenRoot, DirFS], effect: open, subject: arg0}
-  - {packages: [os], symbols: [Create, CreateTemp], effect: create, subject: arg0}
-  - {packages: [os], symbols: [OpenFile], effect: open, subject: arg0, flags: arg1}
+  - {packages: [os], symbols: [Open, OpenRoot, DirFS, Root.Open], effect: open, subject: arg0}
+  - {packages: [os], symbols: [Create, CreateTemp, Root.Create], effect: create, subject: arg0}
+  - {packages: [os], symbols: [OpenFile, Root.OpenFile], effect: open, subject: arg0, flags: arg1}
   # These inherit across exec unless flags has mask.
   - {packages: [syscall, golang.org/x/sys/unix], symbols: [Open], effect: open, subject: arg0, flags: arg1, mask: 0x80000, source: fd}
   - {packages: [syscall, golang.org/x/sys/unix], symbols: [Openat], effect: open, subject: arg1, flags: arg2, mask: 0x80000, source: fd}
@@ -42,6 +42,7 @@ models:
     data: [arg0]
     derived: [arg0 -> recv]
   - {packages: [fmt, io, encoding/binary], symbols: [Fprint, Fprintf, Fprintln, WriteString, Copy, Write], effect: write, subject: arg0, data: [arg1...], derived: [arg1... -> arg0]}
+  - {packages: [bytes, strings], symbols: [Buffer.WriteTo, Reader.WriteTo], effect: write, subject: arg0, data: [recv], derived: [recv -> arg0]}
   - {packages: [syscall, golang.org/x/sys/unix], symbols: [Write, Pwrite], effect: write, subject: arg0, data: [arg1]}
   - {packages: [encoding/json, encoding/gob, gopkg.in/yaml.v3, go.yaml.in/yaml], symbols: [NewEncoder], same: [arg0 -> result]}
   - {packages: [io], symbols: [MultiWriter], same: ["arg0[] -> result"]}
@@ -52,9 +53,9 @@ models:
   - {packages: [golang.org/x/sys/unix], symbols: [Msync], when: [{operand: arg1, is: [4]}], effect: sync, subject: arg0}
 
   - {packages: [database/sql, github.com/jackc/pgx], symbols: [Tx], class: transaction}
-  - {packages: [database/sql, github.com/jmoiron/sqlx], symbols: [DB.Exec, DB.NamedExec, DB.QueryRow], effect: query, subject: arg0, data: [arg0...]}
+  - {packages: [database/sql, github.com/jmoiron/sqlx], symbols: [DB.Exec, DB.NamedExec, DB.QueryRow, Tx.QueryRow], effect: query, subject: arg0, data: [arg0...]}
   - packages: [database/sql, github.com/jackc/pgx, github.com/jackc/pgx/pgxpool]
-    symbols: [DB.ExecContext, DB.QueryRowContext, Conn.ExecContext, Conn.Exec, Pool.Exec]
+    symbols: [DB.ExecContext, DB.QueryRowContext, Tx.QueryRowContext, Conn.ExecContext, Conn.Exec, Pool.Exec]
     effect: query
     subject: arg1
     data: [arg1...]

@@ -7,7 +7,7 @@ models:
   - {packages: [syscall], symbols: [AllThreadsSyscall, AllThreadsSyscall6], when: [{operand: arg0, is: [317, 277, 446]}], effect: restrict}
   - {packages: [github.com/landlock-lsm/go-landlock/landlock/syscall], symbols: [LandlockRestrictSelf], effect: restrict-thread, flags: arg1, mask: 8}
   - {packages: [github.com/elastic/go-seccomp-bpf], symbols: [LoadFilter], effect: restrict-thread, flags: arg0, flags-field: Flag, mask: 1}
-  - {packages: [golang.org/x/sys/unix], symbols: [Prctl], when: [{operand: arg0, is: [22]}], effect: restrict-thread}
+  - {packages: [golang.org/x/sys/unix], symbols: [Prctl, PrctlRetInt], when: [{operand: arg0, is: [22]}], effect: restrict-thread}
   # seccomp(SET_MODE_FILTER) reports a thread that it could not sync in its first result.
   - packages: [syscall, golang.org/x/sys/unix]
     symbols: [Syscall, Syscall6, RawSyscall, RawSyscall6]
@@ -63,8 +63,14 @@ models:
     symbols: [IPTables.Append, IPTables.AppendUnique, IPTables.Insert, IPTables.InsertUnique, IPTables.Replace, IPTables.ChangePolicy]
     effect: rule-add
     subject: recv
-    data: [arg1...]
-  - {packages: [github.com/coreos/go-iptables/iptables], symbols: [IPTables.Delete, IPTables.DeleteIfExists, IPTables.ClearChain], effect: rule-remove, subject: recv, data: [arg1...]}
+    data: [arg0...]
+  - {packages: [github.com/coreos/go-iptables/iptables], symbols: [IPTables.Delete, IPTables.DeleteIfExists], effect: rule-remove, subject: recv, data: [arg0...]}
+  - packages: [github.com/coreos/go-iptables/iptables]
+    symbols: [IPTables.ClearChain, IPTables.ClearAndDeleteChain, IPTables.ClearAll, IPTables.DeleteAll]
+    effect: rule-reset
+    subject: recv
+    data: [arg0...]
+  - {packages: [github.com/google/nftables, github.com/coreos/go-iptables/iptables], symbols: [Conn.AddChain, IPTables.NewChain], effect: new-chain}
 
   - {packages: [github.com/florianl/go-nfqueue, github.com/AkihiroSuda/go-netfilter-queue], symbols: [Open, NewNFQueue], effect: isolate}
 
@@ -79,3 +85,7 @@ models:
     symbols: [AttachCgroup, AttachLSM, AttachTCX, AttachXDP, AttachNetfilter, AttachSocketFilter, AttachRawLink, RawAttachProgram]
     effect: attach
   - {packages: [github.com/cilium/ebpf/link], symbols: [Link.Update], effect: rule-add, subject: recv, data: [arg0]}
+  - {packages: [github.com/cilium/ebpf/link], symbols: [Link.Close, Link.Detach], effect: detach, subject: recv}
+  - {packages: [github.com/cilium/ebpf], symbols: [CollectionSpec.LoadAndAssign, Collection.Assign], effect: decode, subject: arg0, derived: [recv -> arg0]}
+  - {packages: [github.com/cilium/ebpf], symbols: [LoadPinnedMap], effect: open, subject: arg0}
+  - {packages: [github.com/cilium/ebpf/link], symbols: [LoadPinnedLink], effect: open, subject: arg0}

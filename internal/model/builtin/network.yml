@@ -13,6 +13,8 @@ models:
     symbols: [LookupIP, LookupHost, Resolver.LookupIP, Resolver.LookupHost, Resolver.LookupIPAddr, Resolver.LookupNetIP, A.A, AAAA.AAAA]
     source: resolved
 
+  - {packages: [github.com/google/gopacket/layers], symbols: [DNSResourceRecord.IP], source: resolved}
+
   - {packages: [net/netip], symbols: [Addr, AddrPort, Prefix], class: immutable}
   - {packages: [net, crypto/tls, net/http], symbols: [Conn, TCPConn, UnixConn, ResponseWriter], class: connection}
   - {packages: [net/http], symbols: [Request], class: request}

@@ -27,12 +27,13 @@ models:
   - {packages: [syscall, golang.org/x/sys/unix], symbols: [Kill, PidfdSendSignal], when: [{operand: arg1, is: [18]}], effect: resume}
   - {packages: [syscall, golang.org/x/sys/unix], symbols: [Kill, PidfdSendSignal], when: [{operand: arg1, is: [19]}], effect: pause}
   - {packages: [syscall, golang.org/x/sys/unix], symbols: [Tgkill], when: [{operand: arg2, is: [18]}], effect: resume}
-  - {packages: [os], symbols: [Process.Signal], when: [{operand: arg0, is: [18]}], effect: resume}
-  - {packages: [os], symbols: [Process.Signal], when: [{operand: arg0, is: [19]}], effect: pause}
+  - {packages: [os, github.com/shirou/gopsutil/process], symbols: [Process.Signal, Process.SendSignal], when: [{operand: arg0, is: [18]}], effect: resume}
+  - {packages: [os, github.com/shirou/gopsutil/process], symbols: [Process.Signal, Process.SendSignal], when: [{operand: arg0, is: [19]}], effect: pause}
   - {packages: [github.com/shirou/gopsutil/process], symbols: [Process.Resume, Process.ResumeWithContext], effect: resume}
   - {packages: [github.com/shirou/gopsutil/process], symbols: [Process.Suspend, Process.SuspendWithContext], effect: pause}
   - {packages: [syscall, golang.org/x/sys/unix], symbols: [Kill, PidfdSendSignal], when: [{operand: arg1, is: [9]}], effect: kill}
   - {packages: [os, github.com/shirou/gopsutil/process], symbols: [Process.Kill], effect: kill}
+  - {packages: [os, os/exec], symbols: [Process.Wait, Cmd.Wait], effect: reap}
 
   - {packages: [plugin], symbols: [Plugin.Lookup], effect: symbol}
 

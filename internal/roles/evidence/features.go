@@ -52,6 +52,8 @@ var (
 	KeptInField       = feature("kept-in-field", 5, structure)
 	Importable        = feature("importable", 5, structure)
 	Scheduled         = feature("scheduled", 5, structure)
+	MayDecide         = feature("may-decide", 3, structure)
+	Decides           = feature("decides", 2, structure)
 	TakesEvents       = feature("takes-events", 3, structure)
 	GivenWhileLive    = feature("given-while-live", 3, structure)
 	GivenToHost       = feature("given-to-host", 3, structure)
@@ -59,4 +61,9 @@ var (
 	NamedForWidening  = feature("named-for-widening", 5, name)
 )
 
-// Of a ledger.
+// Of a BPF map that steers a filter.
+var (
+	LoadedWithFilter = feature("loaded-with-filter", 3, structure)
+	OnlyFilled       = feature("only-filled", 2, structure)
+	NamedForFilter   = feature("named-for-filter", 5, name)
+)

@@ -1,0 +1,143 @@
+package roles
+
+import (
+	"go/token"
+	"slices"
+
+	"github.com/policylint/policylint/internal/analysis/program"
+	"github.com/policylint/policylint/internal/ir"
+	"github.com/policylint/policylint/internal/roles/evidence"
+	"github.com/policylint/policylint/internal/roles/install"
+	"github.com/policylint/policylint/internal/roles/ledger"
+	"github.com/policylint/policylint/internal/roles/live"
+	"github.com/policylint/policylint/internal/roles/names"
+)
+
+// An Escalation is all that one live entry point does about changes of policy.
+type Escalation struct {
+	*live.Entry
+	Installs []*install.Install // those that may widen
+	Writes   []*install.Install // every change to policy, rollbacks too
+	Ledger   []*ledger.Op
+	Records  map[*install.Install][]*ledger.Op // the operations that describe each of Installs
+}
+
+// Escalations returns one for each entry point that may widen what is enforced, whether or not the run is strict.
+func (r *Roles) Escalations() []*Escalation {
+	if r.escalations != nil {
+		return r.escalations
+	}
+	all := []*Escalation{}
+	for _, entry := range slices.Concat(r.Entries, r.decisionEntries()) {
+		if !r.Installer.MayInstall(entry.Func) || r.isPartOfOthers(entry) {
+			continue
+		}
+		if entry.Kind == live.Exported && !r.Strict && !r.Ledgers.KeepsRecords(entry.Func) {
+			continue
+		}
+		e := r.EscalationOf(entry)
+		e.Installs = slices.DeleteFunc(e.Installs, func(in *install.Install) bool { return e.onlyNarrows(in) || e.IsStrictOnly(in) && !r.Strict })
+		if len(e.Installs) > 0 {
+			all = append(all, e)
+		}
+	}
+	r.escalations = all
+	return all
+}
+
+// decisionEntries returns the decisions that no other entry point leads to. A decision runs while its tool does.
+func (r *Roles) decisionEntries() (entries []*live.Entry) {
+	for _, d := range r.Decisions {
+		if r.IsLiveFunc(d.Func) || slices.ContainsFunc(d.Func.Values, r.IsLive) {
+			continue
+		}
+		e := &live.Entry{Func: d.Func}
+		e.Evidence.Add(evidence.MayDecide, "it is a decision")
+		if d.Level() == evidence.Certain {
+			e.Evidence.Add(evidence.Decides, "it judges what the tool asks for")
+		}
+		entries = append(entries, e)
+	}
+	return entries
+}
+
+// EscalationOf returns what would be installed and recorded if entry were run.
+func (r *Roles) EscalationOf(entry *live.Entry) *Escalation {
+	e := &Escalation{Entry: entry, Writes: r.Installer.InstallsOf(entry), Records: map[*install.Install][]*ledger.Op{}}
+	for _, in := range e.Writes {
+		if in.Widens {
+			e.Installs = append(e.Installs, in)
+		}
+	}
+	if len(e.Installs) == 0 {
+		return e
+	}
+	e.Ledger = r.Ledgers.OpsOf(entry)
+	for _, in := range e.Installs {
+		for _, op := range e.Ledger {
+			if r.Ledgers.Describes(op, in) {
+				e.Records[in] = append(e.Records[in], op)
+			}
+		}
+	}
+	return e
+}
+
+// IsStrictOnly reports whether an install is judged only in a strict run.
+// Only a record shows that an exported function with no telling name is for running tools.
+func (e *Escalation) IsStrictOnly(in *install.Install) bool {
+	return in.Resolves || e.Kind == live.Exported && !e.namesRecordOf(in)
+}
+
+// onlyNarrows reports whether an install stacks a filter, which cannot widen, and the program does not treat that as a grant.
+func (e *Escalation) onlyNarrows(in *install.Install) bool {
+	return in.Stacks && !in.IsEscalation() && !e.namesRecordOf(in)
+}
+
+func (e *Escalation) namesRecordOf(in *install.Install) bool {
+	return slices.ContainsFunc(e.Records[in], func(op *ledger.Op) bool { return op.IsNamed })
+}
+
+// Level says how well the entry point and one of its installs are shown.
+func (e *Escalation) Level(in *install.Install) evidence.Level {
+	return min(e.Evidence.Level(), in.Level)
+}
+
+// IsConcurrent reports whether an install can run twice at once.
+func (e *Escalation) IsConcurrent(in *install.Install) bool {
+	if e.Loop == nil || slices.ContainsFunc(in.At.Frame.Calls(), (*program.Value).IsConcurrent) {
+		return true
+	}
+	return slices.ContainsFunc(e.Func.Callers, func(call *program.Value) bool { return call.IsConcurrent() && call.Block.Loop() != nil })
+}
+
+// isPartOfOthers reports whether a stored callback is only called by live code that is in sight, which knows more of its arguments.
+func (r *Roles) isPartOfOthers(entry *live.Entry) bool {
+	if entry.Kind != live.Stored || len(entry.Func.Callers) == 0 {
+		return false
+	}
+	return !slices.ContainsFunc(entry.Func.Callers, func(call *program.Value) bool {
+		return !r.isMadeForEvent(call) && !r.isSeam(call, entry.Func)
+	})
+}
+
+// isMadeForEvent reports whether a call is made by live code in sight that is not itself just a callback or an API.
+func (r *Roles) isMadeForEvent(call *program.Value) bool {
+	if call.IsOpaque() || !r.IsLive(call) {
+		return false
+	}
+	return !slices.ContainsFunc(r.EntriesOf(call.Func()), func(e *live.Entry) bool { return e.Kind != live.Event })
+}
+
+// isSeam reports whether a call reaches a plain function of its package through a private field, which lets tests replace it.
+// That is no more a callback than a direct call would be.
+func (r *Roles) isSeam(call *program.Value, helper *program.Func) bool {
+	if call.Op != ir.Apply || helper.Pkg != call.Func().Pkg {
+		return false
+	}
+	if helper.Parent != nil || helper.Receiver() != nil || names.MentionsWidening(helper.Name()) {
+		return false
+	}
+	field := r.PlaceOf(call.Args[0]).Path.LastField()
+	return field != nil && field.Rest == nil && !token.IsExported(field.Head.Base())
+}

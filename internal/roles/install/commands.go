@@ -1,0 +1,116 @@
+package install
+
+import (
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/policylint/policylint/internal/analysis/pointsto"
+	"github.com/policylint/policylint/internal/analysis/program"
+	"github.com/policylint/policylint/internal/analysis/valueflow"
+	"github.com/policylint/policylint/internal/model"
+)
+
+// The command lines of iptables, nft, ipset and firewall-cmd.
+var (
+	wrappers     = strings.Fields("sudo nsenter ip")
+	addOptions   = strings.Fields("add insert replace swap -A -I -R -P --append --insert --policy")
+	readOptions  = strings.Fields("list test save --list --list-rules --check --version --state -c -C")
+	makeOptions  = strings.Fields("create -N --new-chain")
+	dropOptions  = strings.Fields("delete del -D --delete")
+	flushOptions = strings.Fields("flush destroy -F -X --flush --delete-chain")
+	commandWords = strings.Fields("flush destroy delete ruleset table chain inet ip ip6 filter")
+
+	listOption      = regexp.MustCompile(`^(-[nvxw]*[LS][nvx]*|--(get|list|query)-.*)$`)
+	firewallProgram = regexp.MustCompile(`^(nft|ipset|firewall-cmd|ip6?tables(-legacy|-nft)?(-restore)?)$`)
+)
+
+// IsFirewallProgram reports whether the program at a path can change a firewall.
+func IsFirewallProgram(file string) bool { return firewallProgram.MatchString(path.Base(file)) }
+
+// mayRunFirewall reports whether the command that start runs may be a firewall's.
+func (r *Finder) mayRunFirewall(start *program.Value) bool {
+	return slices.ContainsFunc(r.PointsTo(valueflow.Ref{Value: start.Args[0]}), func(l *pointsto.Location) bool {
+		return r.namesFirewall(valueflow.Ref{Value: l.Object.Site})
+	})
+}
+
+// namesFirewall reports whether a call prepares a command that changes a firewall.
+func (r *Finder) namesFirewall(command valueflow.Ref) bool {
+	row := r.Row(command.Value, nil, model.Command)
+	if row == nil {
+		return false
+	}
+	programs := r.Texts(command.With(command.Value.Operand(row.Subject)))
+	if containsAny(programs, wrappers) {
+		programs = r.Words(command.With(command.Value.Data(row)[0]))
+	}
+	return slices.ContainsFunc(programs, func(name string) bool {
+		return IsFirewallProgram(strings.Trim(valueflow.Readable(name), "<>"))
+	})
+}
+
+// firewallCommand returns the call that prepares the command which start runs, if that is a firewall's.
+func (r *run) firewallCommand(start valueflow.Ref) (valueflow.Ref, bool) {
+	for _, origin := range r.OriginsBy(valueflow.Query{Ascend: true}, start.Arg(0)) {
+		if command := origin.With(origin.Site()); r.namesFirewall(command) {
+			return command, true
+		}
+	}
+	return valueflow.Ref{}, false
+}
+
+func (r *run) classifyCommand(in *Install) *Install {
+	command, ok := r.firewallCommand(in.At)
+	if !ok {
+		return nil
+	}
+	args := command.With(command.Value.Data(command.Value.Symbol.Row(model.Command))[0])
+	in.Data = []valueflow.Ref{args}
+	for _, w := range r.WritesTo(command.Value) {
+		if w.Value != nil && w.Path != nil && w.Path.Head.Is("os/exec", "Cmd.Stdin") {
+			in.Data = append(in.Data, command.With(w.Value))
+		}
+	}
+	var options rule
+	for _, text := range r.Words(args) {
+		options.add(valueflow.Constant(text))
+	}
+	u := r.ruleOf(in.Data)
+	u.tokens, u.words = append(u.tokens, options.tokens...), append(u.words, options.words...)
+	in.builds = options.spells(makeOptions...) || u.spells("table", "chain") && u.spells("add", "{")
+	switch {
+	case options.spells(addOptions...):
+		r.classifyRule(in, u, adding)
+	case options.spells(readOptions...), slices.ContainsFunc(options.tokens, listOption.MatchString):
+		return nil
+	case options.spells(makeOptions...):
+	case options.spells("-f", "restore"), len(in.Data) > 1:
+		r.classifyScript(in, u)
+	default:
+		r.classifyRule(in, u, actionOf(options))
+	}
+	return in
+}
+
+// actionOf returns what some options, which name no addition, do.
+func actionOf(options rule) action {
+	isRemoval := func(token string) bool { return strings.HasPrefix(token, "--remove-") }
+	switch {
+	case options.spells(flushOptions...), options.spells("delete") && options.spells("table", "chain"):
+		return flushing
+	case options.spells(dropOptions...), slices.ContainsFunc(options.tokens, isRemoval):
+		return removing
+	}
+	return adding
+}
+
+// classifyScript judges a command that reads many changes from its input.
+func (r *run) classifyScript(in *Install, script rule) {
+	does := actionOf(script)
+	if script.spells(addOptions...) || script.spells("{") && !script.spells("element") {
+		in.Replaces, does = does == flushing, adding
+	}
+	r.classifyRule(in, script, does)
+}

@@ -1,0 +1,185 @@
+package install
+
+import (
+	"slices"
+
+	"github.com/policylint/policylint/internal/analysis/program"
+	"github.com/policylint/policylint/internal/analysis/valueflow"
+	"github.com/policylint/policylint/internal/ir"
+	"github.com/policylint/policylint/internal/model"
+)
+
+// Content says what some values are made of, within the call stack of one entry point.
+type Content struct {
+	Inputs    []*valueflow.Step // what the request, file or message brought
+	Ambient   []*valueflow.Step // what the runtime held already
+	Constants []*valueflow.Step // those that are not zero
+	Policy    []*valueflow.Step // reads of policy as it stands
+	Calls     []*valueflow.Step // the library calls on the way
+	Additions []*valueflow.Step // the appends and map stores on the way
+	Files     []string          // the paths that it is read from
+
+	resolved []*valueflow.Step // the addresses of names
+}
+
+// capturedAtSetUp marks the steps behind a variable that the entry point captures.
+const capturedAtSetUp = 1
+
+func markCaptured(s *valueflow.Step) {
+	if s.Value.Op == ir.FreeVar && s.Frame == nil {
+		s.Mark = capturedAtSetUp
+	}
+}
+
+// ContentOf returns what refs are made of.
+func (r *Finder) ContentOf(refs ...valueflow.Ref) *Content {
+	c := new(Content)
+	r.Slice(valueflow.Query{
+		Derive: true,
+		Keys:   true,
+		Visit:  func(s *valueflow.Step) bool { return r.visitContent(c, s) },
+		Origin: func(s *valueflow.Step) {
+			if site := s.Site(); !site.IsOpaque() || len(site.Args) == 0 || r.SourceOf(s) != "" {
+				r.addLeaf(c, s)
+			}
+		},
+	}, refs...)
+	return c
+}
+
+func (r *Finder) visitContent(c *Content, s *valueflow.Step) bool {
+	markCaptured(s)
+	if r.SourceOf(s) == model.Resolved {
+		c.resolved = append(c.resolved, s)
+	}
+	if s.Write != nil && IsAddition(s.Write.At) {
+		c.Additions = append(c.Additions, s)
+	}
+	switch site := s.Site(); {
+	case s.IsFailure(), s.Value.Type.IsContext():
+		return false
+	case r.readsStandingPolicy(s):
+		c.Policy = append(c.Policy, s)
+		return false
+	case r.comesFromOutside(s):
+		r.addLeaf(c, s)
+		return s.IsOutput() && s.Write.Value != nil && r.live.IsStatic(s.With(s.Write.Value))
+	case site.Op == ir.Call && site.IsOpaque():
+		c.Calls = append(c.Calls, s)
+		if s.IsDecoding() {
+			r.addLeaf(c, s)
+		}
+	}
+	return true
+}
+
+// IsAddition reports whether v is m[k] = x or s = append(s, x).
+func IsAddition(v *program.Value) bool {
+	return v.Op == ir.Update || v.Op == ir.Store && v.Args[1].IsBuiltin("append")
+}
+
+func (r *Finder) addLeaf(c *Content, s *valueflow.Step) {
+	switch s.Value.Op {
+	case ir.Const:
+		if !s.Value.IsZero() {
+			c.Constants = append(c.Constants, s)
+		}
+		return
+	case ir.Alloc, ir.Closure, ir.Bound:
+		return
+	}
+	if row := r.Row(s.Site(), s.Frame, model.ReadFile, model.Open); row != nil {
+		c.Files = append(c.Files, r.Texts(s.With(s.Site().Operand(row.Subject)))...)
+	}
+	if r.isAmbient(s) {
+		c.Ambient = append(c.Ambient, s)
+	} else {
+		c.Inputs = append(c.Inputs, s)
+	}
+}
+
+// isAmbient reports whether the runtime held a leaf before the request came.
+func (r *Finder) isAmbient(leaf *valueflow.Step) bool {
+	v := leaf.Value
+	if v.Op == ir.Global || leaf.Mark == capturedAtSetUp {
+		return true
+	}
+	if v.IsReceiver() {
+		return v.Type.Deref().Kind == ir.Struct || r.policy.IsContainer(v.Type)
+	}
+	return r.SourceOf(leaf) == model.Opaque && r.Row(leaf.Site(), nil, model.Wait) == nil
+}
+
+// comesFromOutside reports whether a step brings data in: from a channel, a stream, a file, or code that is out of sight.
+func (r *Finder) comesFromOutside(s *valueflow.Step) bool {
+	site := s.Site()
+	if site.IsReceive() {
+		return true
+	}
+	if s.IsDecoding() && !s.Write.Value.Type.IsCollection() {
+		return true
+	}
+	if site.Op == ir.Invoke && site.IsOpaque() && site.Symbol.Pkg != nil {
+		return true
+	}
+	return r.Row(site, s.Frame, model.Input, model.ReadFile, model.Open, model.Restore, model.Wait, model.Egress) != nil
+}
+
+// readsStandingPolicy reports whether a step reads policy that is in force, not a draft of the same type.
+func (r *Finder) readsStandingPolicy(s *valueflow.Step) bool {
+	v := s.Value
+	if v.Op != ir.Field && v.Op != ir.Global || r.policy.Cell(v.Symbol) == nil {
+		return false
+	}
+	if v.Op == ir.Global || s.Frame == nil && !r.live.IsLive(v) {
+		return true
+	}
+	return r.standing.Get(s.Arg(0), func() bool {
+		q := valueflow.Query{Visit: func(s *valueflow.Step) bool { markCaptured(s); return true }}
+		return slices.ContainsFunc(r.OriginsBy(q, s.Arg(0)), r.predatesRequest)
+	})
+}
+
+func (r *Finder) predatesRequest(origin *valueflow.Step) bool {
+	v := origin.Value
+	if v.IsReceiver() || v.Op == ir.Global || origin.Mark == capturedAtSetUp {
+		return true
+	}
+	return v.Op == ir.Alloc && !r.live.IsLive(valueflow.Outermost(origin.Ref))
+}
+
+// Subject returns what identifies the content: its inputs or, if it has none, what else is not constant.
+func (c *Content) Subject() []*valueflow.Step {
+	if len(c.Inputs) > 0 {
+		return c.Inputs
+	}
+	return c.Ambient
+}
+
+// Holds reports whether the content includes a leaf of some other content.
+func (c *Content) Holds(leaf *valueflow.Step) bool {
+	alike := func(own *valueflow.Step) bool { return sameLeaf(own, leaf) }
+	return slices.ContainsFunc(c.Inputs, alike) || slices.ContainsFunc(c.Ambient, alike)
+}
+
+// Shares reports whether the content includes some of what identifies another.
+func (c *Content) Shares(other *Content) bool { return slices.ContainsFunc(other.Subject(), c.Holds) }
+
+func sameLeaf(a, b *valueflow.Step) bool {
+	x, y := a.Site(), b.Site()
+	if x == y || x.Op == ir.Global && x.Symbol == y.Symbol {
+		return a.Path.Overlaps(b.Path)
+	}
+	if !x.IsCall() || x.Symbol == nil || x.Symbol != y.Symbol {
+		return false
+	}
+	// Asking a request for the same part, or a tool for its name, twice gives the same answer.
+	return slices.EqualFunc(x.Arguments(), y.Arguments(), sameArgument)
+}
+
+func sameArgument(p, q *program.Value) bool {
+	if p.Op != ir.Const || q.Op != ir.Const {
+		return p == q
+	}
+	return p.Text() == q.Text() && p.Int() == q.Int()
+}

@@ -1,0 +1,127 @@
+package install
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/policylint/policylint/internal/analysis/pointsto"
+	"github.com/policylint/policylint/internal/analysis/program"
+	"github.com/policylint/policylint/internal/analysis/valueflow"
+	"github.com/policylint/policylint/internal/ir"
+	"github.com/policylint/policylint/internal/model"
+	"github.com/policylint/policylint/internal/roles/evidence"
+	"github.com/policylint/policylint/internal/roles/names"
+	"github.com/policylint/policylint/internal/roles/policy"
+)
+
+// A filterMap is what is known of a BPF map.
+type filterMap struct {
+	name     string
+	polarity policy.Polarity
+	evidence evidence.Case // that it steers a filter
+}
+
+// FilterMap reports whether a BPF map holds policy, by its name or by the program that is attached with it.
+func (r *Finder) FilterMap(handle valueflow.Ref) (name string, polarity policy.Polarity, ok bool) {
+	m := r.filterMapOf(handle)
+	return m.name, m.polarity, m.evidence.Level() == evidence.Certain
+}
+
+func (r *Finder) filterMapOf(handle valueflow.Ref) filterMap {
+	return r.filterMaps.Get(handle, func() filterMap {
+		m := filterMap{name: handle.Value.String()}
+		r.weighNames(&m, handle)
+		r.weighUse(&m, handle)
+		return m
+	})
+}
+
+// weighNames looks at the fields, variables, tags and paths that a map goes by.
+func (r *Finder) weighNames(m *filterMap, handle valueflow.Ref) {
+	var aliases []string
+	r.Slice(valueflow.Query{Heap: true, Ascend: true, Visit: func(s *valueflow.Step) bool {
+		if s.Path != nil {
+			return true
+		}
+		switch v := s.Site(); {
+		case v.Op == ir.Index && v.Type.Deref().Kind != ir.Int:
+			aliases = append(aliases, r.Texts(s.With(v.Args[1]))...)
+		case v.Op == ir.Field:
+			aliases = append(aliases, v.Symbol.Base()+" "+v.Symbol.Tag)
+			if r.declared.Gives("policy", v.Symbol) {
+				m.evidence.Add(evidence.Declared, "it is declared to be policy")
+			}
+			if r.declared.Withdraws("policy", v.Symbol) {
+				m.evidence.Add(evidence.Withdrawn, "it is declared not to be policy")
+			}
+		case v.IsOpaque() && len(v.Args) > 0 && v.Args[0].Type.Kind == ir.String:
+			aliases = append(aliases, r.Texts(s.With(v.Args[0]))...)
+		}
+		aliases = append(aliases, s.Value.Name())
+		return true
+	}}, handle)
+	for _, alias := range aliases {
+		if !names.IsFilterMap(alias) {
+			continue
+		}
+		m.evidence.Add(evidence.NamedForFilter, "it is named for rules")
+		if polarity := policy.PolarityOfName(alias); m.polarity == policy.Unknown && polarity != policy.Unknown {
+			m.name, m.polarity = valueflow.Readable(strings.Fields(alias)[0]), polarity
+		}
+	}
+}
+
+// weighUse looks at how the program uses a map. One that only Go fills, and that is loaded with a program which can refuse, is that program's input.
+func (r *Finder) weighUse(m *filterMap, handle valueflow.Ref) {
+	loaders := r.loadersOf(handle)
+	isAttached := slices.ContainsFunc(r.Calls(model.Attach), func(attach *program.Value) bool {
+		programs := r.loadersOf(refsTo(valueflow.Ref{}, attach.Args)...)
+		return slices.ContainsFunc(programs, func(site *program.Value) bool { return slices.Contains(loaders, site) })
+	})
+	if !isAttached {
+		return
+	}
+	m.evidence.Add(evidence.LoadedWithFilter, "it is loaded with a program that can refuse")
+	objects := r.PointsTo(handle)
+	isOn := func(call *program.Value, effect model.Effect) bool {
+		subject := valueflow.Ref{Value: call.Operand(call.Symbol.Row(effect).Subject)}
+		return subject.Value.Type == handle.Value.Type && r.PointsTo(subject).Overlaps(objects)
+	}
+	isFilled := slices.ContainsFunc(r.Calls(model.MapPut), func(put *program.Value) bool {
+		return isOn(put, model.MapPut) && !r.isAllZero(put.Data(put.Symbol.Row(model.MapPut)))
+	})
+	isRead := slices.ContainsFunc(r.Calls(model.Lookup), func(lookup *program.Value) bool { return isOn(lookup, model.Lookup) })
+	if isFilled && !isRead {
+		m.evidence.Add(evidence.OnlyFilled, "the program fills it and never reads it")
+	}
+}
+
+// loadersOf returns the library calls and parameters by which the objects in some values come into sight.
+func (r *Finder) loadersOf(refs ...valueflow.Ref) (sites []*program.Value) {
+	var visit func(pointsto.Set)
+	seen := map[*pointsto.Location]bool{}
+	visit = func(set pointsto.Set) {
+		for _, l := range set {
+			if seen[l] {
+				continue
+			}
+			seen[l] = true
+			if l.Object.Kind == pointsto.External {
+				site, _ := l.Object.Site.Source()
+				sites = append(sites, site)
+				continue
+			}
+			visit(l.Parts())
+			visit(r.Pointers.Pointees(l))
+		}
+	}
+	for _, ref := range refs {
+		visit(r.PointsTo(ref))
+	}
+	return sites
+}
+
+func (r *Finder) isAllZero(values []*program.Value) bool {
+	c := r.ContentOf(refsTo(valueflow.Ref{}, values)...)
+	return len(c.Subject()) == 0 && len(c.Constants) == 0
+}

@@ -1,0 +1,169 @@
+package install
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/policylint/policylint/internal/analysis/program"
+	"github.com/policylint/policylint/internal/analysis/valueflow"
+	"github.com/policylint/policylint/internal/ir"
+	"github.com/policylint/policylint/internal/model"
+	"github.com/policylint/policylint/internal/roles/names"
+	"github.com/policylint/policylint/internal/roles/policy"
+)
+
+// A rule is what the constants of a firewall change say.
+type rule struct {
+	tokens []string // as the firewall's own syntax spells them
+	words  []string // of those, and of the names of constants, in lower case
+}
+
+// An action is what is done with a rule.
+type action uint8
+
+const (
+	adding action = iota
+	removing
+	flushing
+)
+
+// The words of iptables and nftables.
+var (
+	otherTables  = strings.Fields("nat mangle raw")
+	rewriting    = strings.Fields("dnat snat masquerade masq redirect redir tproxy mark connmark tos dscp tcpmss notrack nfqueue nflog log")
+	inboundHooks = strings.Fields("input prerouting postrouting ingress inbound")
+	egressHooks  = strings.Fields("output egress outbound")
+)
+
+// ruleOf returns the constants among some strings, lists and structs.
+func (r *Finder) ruleOf(refs []valueflow.Ref) (found rule) {
+	r.Slice(valueflow.Query{Derive: true, Visit: func(s *valueflow.Step) bool {
+		switch v := s.Value; {
+		case v.Type.IsError():
+			return false
+		case v.Op == ir.Const:
+			found.add(v.Text())
+			found.words = append(found.words, names.Words(v.Name())...)
+		case v.IsOwnField() && policy.NamesPolarity(v.Symbol.Base()), v.Op == ir.Global && v.Symbol.Pkg == nil:
+			found.words = append(found.words, names.Words(v.Symbol.Base())...)
+		case v.Op == ir.Global && len(v.Symbol.Stores()) == 1:
+			for _, text := range r.Words(valueflow.Ref{Value: v.Symbol.Stores()[0].Args[1]}) {
+				found.add(valueflow.Constant(text))
+			}
+		}
+		return true
+	}}, refs...)
+	return found
+}
+
+func (u *rule) add(text string) {
+	u.tokens = append(u.tokens, strings.Fields(text)...)
+	u.words = append(u.words, names.Words(text)...)
+}
+
+func (u rule) spells(tokens ...string) bool { return containsAny(u.tokens, tokens) }
+func (u rule) says(words ...string) bool    { return containsAny(u.words, words) }
+
+func containsAny(list, wanted []string) bool {
+	return slices.ContainsFunc(wanted, func(s string) bool { return slices.Contains(list, s) })
+}
+
+func (u rule) has(p policy.Polarity) bool {
+	return slices.ContainsFunc(u.words, func(word string) bool { return policy.PolarityOfName(word) == p })
+}
+
+// isForOtherTraffic reports whether a rule is for inbound traffic, port forwarding, NAT or routing.
+// A whole ruleset may have such parts beside its filter for egress.
+func (u rule) isForOtherTraffic() bool {
+	if u.spells(otherTables...) && !u.spells("filter") {
+		return true
+	}
+	return u.says(inboundHooks...) && !u.says(egressHooks...)
+}
+
+// classifyRule judges one change to a firewall: adding an accept, or taking a drop away, widens.
+func (r *run) classifyRule(in *Install, u rule, does action) {
+	accepts, drops := u.has(policy.Allows), u.has(policy.Denies)
+	switch does {
+	case adding:
+		in.Extends, in.Widens = true, accepts || !drops && !u.says(rewriting...)
+	case removing:
+		in.Verb, in.lifts, in.Widens = "removes from", true, drops && !accepts
+	case flushing:
+		in.Verb, in.lifts, in.Replaces, in.Widens = "flushes", true, true, !accepts && (drops || r.mayHoldDrops(u))
+	}
+	in.Widens = in.Widens && !u.isForOtherTraffic()
+}
+
+// mayHoldDrops reports whether the program adds a rule that drops egress to the chain that is flushed, or to any if none is named.
+func (r *Finder) mayHoldDrops(flushed rule) bool {
+	chains := slices.DeleteFunc(slices.Clone(flushed.tokens), func(token string) bool {
+		return strings.HasPrefix(token, "-") || slices.Contains(commandWords, token)
+	})
+	return slices.ContainsFunc(r.rulesAdded(), func(u rule) bool {
+		if !u.has(policy.Denies) || u.isForOtherTraffic() {
+			return false
+		}
+		return len(chains) == 0 || u.spells(chains...)
+	})
+}
+
+// rulesAdded returns the rules that the program may give the firewall, by each call and its callers.
+func (r *Finder) rulesAdded() []rule {
+	if r.addedRules != nil {
+		return r.addedRules
+	}
+	r.addedRules = []rule{}
+	for _, call := range r.Calls(model.RuleAdd, model.QueueAdd, model.Command) {
+		row := r.Row(call, nil, model.RuleAdd, model.QueueAdd, model.Command)
+		frames := []*program.Frame{nil}
+		for _, caller := range call.Func().Callers {
+			frames = append(frames, r.Enter(nil, caller, call.Func()))
+		}
+		for _, f := range frames {
+			if at := (valueflow.Ref{Value: call, Frame: f}); row.Effect != model.Command || r.namesFirewall(at) {
+				r.addedRules = append(r.addedRules, r.ruleOf(refsTo(at, call.Data(row))))
+			}
+		}
+	}
+	return r.addedRules
+}
+
+// classifyBatch judges the commit of a batch by what was queued for it.
+func (r *run) classifyBatch(in *Install) {
+	var flush *Install
+	for _, queued := range r.calls {
+		row := r.Row(queued.Value, queued.Frame, model.QueueAdd, model.QueueRemove, model.QueueReset)
+		if row == nil || !r.isQueuedFor(queued, in.At) {
+			continue
+		}
+		part := &Install{Data: refsTo(queued, queued.Value.Data(row))}
+		does := map[model.Effect]action{model.QueueAdd: adding, model.QueueRemove: removing, model.QueueReset: flushing}[row.Effect]
+		r.classifyRule(part, r.ruleOf(part.Data), does)
+		in.Replaces, in.Extends = in.Replaces || part.Replaces, in.Extends || part.Extends
+		in.builds = in.builds || queued.Value.Symbol.Row(model.NewChain) != nil
+		switch {
+		case !part.Widens:
+		case does == flushing:
+			flush = part
+		default:
+			in.Widens, in.lifts, in.Data = true, part.lifts, append(in.Data, part.Data...)
+		}
+	}
+	switch {
+	case flush != nil && !in.Extends:
+		in.Verb, in.Widens, in.lifts = "flushes", true, true
+	case in.Replaces:
+		in.Verb = "replaces the rules of"
+	}
+}
+
+// isQueuedFor reports whether commit is the next commit after a queued change.
+func (r *run) isQueuedFor(queued, commit valueflow.Ref) bool {
+	return valueflow.Precedes(queued, commit) && !slices.ContainsFunc(r.calls, func(other valueflow.Ref) bool {
+		if other == commit || r.Row(other.Value, nil, model.Apply) == nil {
+			return false
+		}
+		return valueflow.Precedes(queued, other) && valueflow.Precedes(other, commit)
+	})
+}

@@ -1,0 +1,164 @@
+// Package install finds the changes to what is enforced, and tells those that may widen it.
+//
+// A write is an install if points-to says that it may change memory that a decision reads, and its
+// object was not made on the way. A kernel call is one if a model says so. Each is judged in the
+// call stack by which one entry point reaches it, since one callee often serves set-up as well.
+package install
+
+import (
+	"slices"
+
+	"github.com/policylint/policylint/internal/analysis/memo"
+	"github.com/policylint/policylint/internal/analysis/pointsto"
+	"github.com/policylint/policylint/internal/analysis/program"
+	"github.com/policylint/policylint/internal/analysis/valueflow"
+	"github.com/policylint/policylint/internal/model"
+	"github.com/policylint/policylint/internal/roles/declared"
+	"github.com/policylint/policylint/internal/roles/evidence"
+	"github.com/policylint/policylint/internal/roles/live"
+	"github.com/policylint/policylint/internal/roles/policy"
+	"github.com/policylint/policylint/internal/roles/tool"
+)
+
+// An Install is a change to what is enforced, as one entry point reaches it.
+type Install struct {
+	At     valueflow.Ref
+	Target string // what is changed, in the user's words
+	Verb   string // how: "adds to", "replaces"
+	Level  evidence.Level
+
+	Cell    *policy.Cell  // nil if the kernel enforces it, or the policy is a bare map
+	Memory  valueflow.Ref // the object or container that is written
+	Written pointsto.Set  // the policy in it that may change
+
+	Keys  []valueflow.Ref // what selects the entry that is changed
+	Data  []valueflow.Ref
+	Grant *Content // of Keys and Data
+
+	Kernel   bool
+	Widens   bool
+	Replaces bool // it drops whatever was there
+	Extends  bool // it adds entries to the rules, in place or in a copy
+	Atomic   bool // it is a compare-and-swap
+	Stacks   bool // it stacks a seccomp or Landlock filter
+	Resolves bool // it admits the addresses of a name that is already allowed
+
+	handle valueflow.Ref // the kernel object
+	lifts  bool          // it takes rules out of the kernel
+	builds bool          // it also makes the table or chain for its rules
+}
+
+// A Finder finds the installs of a program.
+type Finder struct {
+	*valueflow.Graph
+	enforcement *policy.Enforcement
+	policy      *policy.Policy
+	tools       *tool.Tools
+	live        *live.Liveness
+	declared    declared.Roles
+
+	// These are worked out on first use.
+	candidates, queueing, ending *program.Sites
+	holders                      map[*pointsto.Location]*pointsto.Location
+	standing                     memo.Map[valueflow.Ref, bool]
+	filterMaps                   memo.Map[valueflow.Ref, filterMap]
+	addedRules                   []rule
+}
+
+// NewFinder returns a finder that has yet to look at the program.
+func NewFinder(g *valueflow.Graph, d declared.Roles, tools *tool.Tools, l *live.Liveness, e *policy.Enforcement) *Finder {
+	return &Finder{Graph: g, enforcement: e, policy: e.Policy, tools: tools, live: l, declared: d}
+}
+
+// MayInstall reports whether fn may run an install.
+func (r *Finder) MayInstall(fn *program.Func) bool {
+	r.findCandidates()
+	return r.candidates.ReachedBy(fn)
+}
+
+// findCandidates finds the instructions that may be installs in some call stack.
+func (r *Finder) findCandidates() {
+	if r.candidates != nil {
+		return
+	}
+	found := slices.Concat(r.KernelCalls(), r.policyWrites())
+	for v := range r.Values() {
+		if r.declared.GivesCall("install", v) {
+			found = append(found, v)
+		}
+	}
+	found = slices.DeleteFunc(found, func(v *program.Value) bool {
+		return r.declared.Withdraws("install", v.Func().Outermost().Symbol)
+	})
+	r.queueing = program.NewSites(r.Calls(model.QueueAdd, model.QueueRemove, model.QueueReset)...)
+	r.ending = program.NewSites(r.Calls(model.Kill, model.Reap)...)
+	r.candidates = program.NewSites(found...)
+}
+
+// A run is one entry point, with the calls that it makes on the way to its installs.
+type run struct {
+	*Finder
+	entry *live.Entry
+	calls []valueflow.Ref
+}
+
+// InstallsOf returns every change that entry may make to what is enforced. Those for
+// a tool that has yet to start, or has ended, do not widen.
+func (r *Finder) InstallsOf(entry *live.Entry) (installs []*Install) {
+	if !r.MayInstall(entry.Func) {
+		return nil
+	}
+	x := &run{Finder: r, entry: entry}
+	var sites []valueflow.Ref
+	enters := func(f *program.Frame) bool { return r.candidates.ReachedBy(f.Callee) || r.queueing.ReachedBy(f.Callee) }
+	r.live.Descend(entry, enters, func(ref valueflow.Ref) {
+		if r.candidates.Has(ref.Value) {
+			sites = append(sites, ref)
+		}
+		if ref.Value.IsOpaque() {
+			x.calls = append(x.calls, ref)
+		}
+	})
+	for _, site := range sites {
+		if in := x.installAt(site); in != nil {
+			installs = append(installs, in)
+		}
+	}
+	for _, in := range installs {
+		in.Widens = in.Widens && !x.isSetUp(in, installs)
+	}
+	dropRebuilt(installs)
+	return installs
+}
+
+func (r *run) installAt(at valueflow.Ref) *Install {
+	isDeclared := func(call *program.Value) bool { return r.declared.GivesCall("install", call) }
+	var in *Install
+	switch {
+	case isDeclared(at.Value):
+		in = &Install{At: at, Target: at.Value.CalleeName(), Verb: "calls", Kernel: true, Widens: true, Level: evidence.Certain}
+		in.Data = refsTo(at, at.Value.Arguments())
+	case len(r.declared) > 0 && slices.ContainsFunc(at.Frame.Calls(), isDeclared):
+		return nil
+	case r.Row(at.Value, at.Frame, kernelEffects...) != nil:
+		in = r.kernelInstall(at)
+	default:
+		in = r.memoryInstall(at)
+	}
+	if in == nil {
+		return nil
+	}
+	if in.Grant == nil {
+		in.Grant = r.ContentOf(slices.Concat(in.Keys, in.Data)...)
+	}
+	in.Resolves = in.Widens && r.admitsAddresses(in)
+	return in
+}
+
+// refsTo returns refs to values of the function of at.
+func refsTo(at valueflow.Ref, values []*program.Value) (refs []valueflow.Ref) {
+	for _, v := range values {
+		refs = append(refs, at.With(v))
+	}
+	return refs
+}

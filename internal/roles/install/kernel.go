@@ -1,0 +1,110 @@
+package install
+
+import (
+	"slices"
+
+	"github.com/policylint/policylint/internal/analysis/pointsto"
+	"github.com/policylint/policylint/internal/analysis/program"
+	"github.com/policylint/policylint/internal/analysis/valueflow"
+	"github.com/policylint/policylint/internal/ir"
+	"github.com/policylint/policylint/internal/model"
+	"github.com/policylint/policylint/internal/roles/evidence"
+	"github.com/policylint/policylint/internal/roles/policy"
+)
+
+var kernelEffects = []model.Effect{
+	model.Restrict, model.RestrictThread, model.Apply, model.RuleAdd, model.RuleRemove, model.RuleReset,
+	model.MapPut, model.MapDelete, model.Detach, model.Start,
+}
+
+// KernelCalls returns the calls that may change what the kernel enforces, at set-up or later.
+func (r *Finder) KernelCalls() []*program.Value {
+	return slices.DeleteFunc(r.Calls(kernelEffects...), func(call *program.Value) bool {
+		return call.Symbol.Row(model.Start) != nil && !r.mayRunFirewall(call)
+	})
+}
+
+func (r *run) kernelInstall(at valueflow.Ref) *Install {
+	call := at.Value
+	row := r.Row(call, at.Frame, kernelEffects...)
+	in := &Install{At: at, Kernel: true, Target: "the firewall", Verb: "adds to", Level: evidence.Certain}
+	in.Data = refsTo(at, call.Data(row))
+	switch row.Effect {
+	case model.Restrict, model.RestrictThread:
+		r.describeFilter(in)
+	case model.Apply:
+		r.classifyBatch(in)
+	case model.RuleAdd:
+		r.classifyRule(in, r.ruleOf(in.Data), adding)
+	case model.RuleRemove:
+		r.classifyRule(in, r.ruleOf(in.Data), removing)
+	case model.RuleReset:
+		r.classifyRule(in, r.ruleOf(in.Data), flushing)
+	case model.Detach:
+		in.handle = at.With(call.Operand(row.Subject))
+		in.Target, in.Verb, in.lifts = "the BPF filter", "detaches", true
+		in.Widens = slices.ContainsFunc(r.PointsTo(in.handle), func(l *pointsto.Location) bool {
+			attach, _ := l.Object.Site.Source()
+			return r.Row(attach, nil, model.Attach) != nil
+		})
+	case model.Start:
+		return r.classifyCommand(in)
+	default:
+		return r.classifyMapChange(in, row)
+	}
+	return in
+}
+
+// describeFilter collects what a seccomp or Landlock filter is made of.
+func (r *run) describeFilter(in *Install) {
+	call := in.At.Value
+	in.Target, in.Verb, in.Widens, in.Stacks = "a new filter", "loads", true, true
+	in.Data = append(in.Data, refsTo(in.At, call.Args)...)
+	if call.Mode&ir.Receiver == 0 {
+		return
+	}
+	// A filter is built by calls on it.
+	for _, other := range r.calls {
+		if v := other.Value; v != call && v.Mode&ir.Receiver != 0 && v.Args[0].Type == call.Args[0].Type {
+			in.Data = append(in.Data, refsTo(other, v.Arguments())...)
+		}
+	}
+}
+
+func (r *run) classifyMapChange(in *Install, row *model.Row) *Install {
+	call := in.At.Value
+	in.handle = in.At.With(call.Operand(row.Subject))
+	m := r.filterMapOf(in.handle)
+	if in.Level = m.evidence.Level(); in.Level == evidence.Rejected {
+		return nil
+	}
+	in.Target = "the BPF map " + m.name
+	if key := call.Operand(row.Key); key != nil {
+		in.Keys = []valueflow.Ref{in.At.With(key)}
+	}
+	if row.Effect == model.MapDelete {
+		in.Verb, in.Widens, in.lifts = "removes from", m.polarity == policy.Denies, true
+		return in
+	}
+	in.Extends = true
+	if value := r.Argument(in.Data[0]).Value; value.IsZero() && value.Type.Kind != ir.Struct {
+		in.Widens = m.polarity == policy.Denies
+	} else {
+		in.Widens = m.polarity != policy.Denies
+	}
+	return in
+}
+
+// dropRebuilt leaves the emptying of a kernel table to the install that fills it again, which replaces its rules.
+func dropRebuilt(installs []*Install) {
+	for _, lift := range installs {
+		if !lift.lifts || len(lift.Grant.Inputs) > 0 {
+			continue
+		}
+		for _, fill := range installs {
+			if fill.Extends && fill.Target == lift.Target && valueflow.Precedes(lift.At, fill.At) {
+				lift.Widens = false
+			}
+		}
+	}
+}

@@ -1,0 +1,177 @@
+package install
+
+import (
+	"slices"
+
+	"github.com/policylint/policylint/internal/analysis/pointsto"
+	"github.com/policylint/policylint/internal/analysis/program"
+	"github.com/policylint/policylint/internal/analysis/valueflow"
+	"github.com/policylint/policylint/internal/ir"
+	"github.com/policylint/policylint/internal/model"
+	"github.com/policylint/policylint/internal/roles/names"
+)
+
+// isNew reports whether an origin is made during the run, so that no running tool's decision has seen it.
+func (r *run) isNew(origin *valueflow.Step) bool {
+	site := origin.Site()
+	switch {
+	case site.Op == ir.Alloc:
+	case site.Op != ir.Call || r.Row(site, nil, model.Wait) != nil:
+		return false
+	case r.isHandedBack(origin):
+		return false
+	}
+	top := valueflow.Outermost(valueflow.Ref{Value: site, Frame: origin.Frame})
+	return top.Func() == r.entry.Func && r.entry.Covers(top)
+}
+
+// isHandedBack reports whether a library call yields one of the program's own objects, as a cache does.
+func (r *run) isHandedBack(result *valueflow.Step) bool {
+	if result.IsOutput() || len(result.Site().Symbol.Rows) > 0 {
+		return false
+	}
+	return slices.ContainsFunc(r.PointsTo(result.With(result.Value)), func(l *pointsto.Location) bool { return l.Object.Kind == pointsto.Allocated })
+}
+
+// isAllNew reports whether all the objects that a value may refer to are made during the run.
+func (r *run) isAllNew(value valueflow.Ref) bool {
+	origins := slices.DeleteFunc(r.OriginsBy(valueflow.Query{}, value), func(o *valueflow.Step) bool { return o.Value.Op == ir.Const })
+	return len(origins) > 0 && !slices.ContainsFunc(origins, func(o *valueflow.Step) bool {
+		return !r.isNew(o) || r.Row(o.Site(), o.Frame, model.Open) != nil
+	})
+}
+
+// isSetUp reports whether an install is for a tool that is not running: it has yet to start, or has ended.
+func (r *run) isSetUp(in *Install, all []*Install) bool {
+	if in.handle.Value != nil && r.isAllNew(in.handle) {
+		return true
+	}
+	if slices.ContainsFunc(valueflow.Stack(in.At), func(ref valueflow.Ref) bool { return r.startsItsTool(in, ref) }) {
+		return true
+	}
+	if !in.Kernel || in.IsEscalation() {
+		return false
+	}
+	if in.lifts && r.followsEnd(in) {
+		return true
+	}
+	return r.buildsNewFilter(in, all) || r.repeatsStartUp(in)
+}
+
+// IsEscalation reports whether a function on the way to the install is named for granting.
+func (in *Install) IsEscalation() bool {
+	return slices.ContainsFunc(valueflow.Stack(in.At), func(ref valueflow.Ref) bool { return names.IsEscalation(ref.Value.Func().Name()) })
+}
+
+// startsItsTool reports whether the function of ref, which leads to an install, also starts the tool that this is for.
+func (r *run) startsItsTool(in *Install, ref valueflow.Ref) bool {
+	isOwn := in.Kernel || len(in.Keys) > 0
+	// What is added to rules that all tools share also reaches those that are running.
+	if !isOwn && (!in.Replaces || in.IsEscalation()) {
+		return false
+	}
+	v := ref.Value
+	for _, start := range v.Func().Values {
+		if start == v || !r.tools.StartsTool(start) || !r.live.BelongsTo(r.entry, ref.With(start)) {
+			continue
+		}
+		if v.Precedes(start) && r.isTied(in, ref.With(start)) {
+			return true
+		}
+		// Rules that are keyed by the child, or put on it by the kernel, have to wait until it exists.
+		isFirst := in.Kernel || in.Replaces && !in.Extends
+		if isOwn && isFirst && start.Dominates(v) && !in.IsEscalation() && r.tools.StartsChildItself(start) {
+			return true
+		}
+	}
+	return false
+}
+
+// isTied reports whether a tool is started from the same request or objects as an install is made.
+func (r *run) isTied(in *Install, start valueflow.Ref) bool {
+	sources := r.sourcesOf(slices.Concat(in.Keys, in.Data))
+	if len(sources) == 0 {
+		return true // fixed rules
+	}
+	for source := range r.sourcesOf(refsTo(start, start.Value.Args)) {
+		if sources[source] {
+			return true
+		}
+	}
+	return false
+}
+
+// sourcesOf returns the parameters and library calls of this run that some values are computed from.
+func (r *run) sourcesOf(refs []valueflow.Ref) map[*program.Value]bool {
+	sources := map[*program.Value]bool{}
+	r.Slice(valueflow.Query{Derive: true, Keys: true, Visit: func(s *valueflow.Step) bool {
+		site := s.Site()
+		if site.Op == ir.FreeVar && s.Frame == nil || site.Type.IsContext() {
+			return false
+		}
+		isArgument := site.Op == ir.Param && s.Frame == nil && !site.IsReceiver()
+		if isArgument || site.IsReceive() || site.IsOpaque() {
+			sources[site] = true
+		}
+		return !site.IsReceive()
+	}}, refs...)
+	return sources
+}
+
+// followsEnd reports whether a function on the way to an install has run the tool, killed it, or waited for it to exit.
+func (r *run) followsEnd(in *Install) bool {
+	for _, ref := range valueflow.Stack(in.At) {
+		v := ref.Value
+		for _, end := range v.Func().Values {
+			if end == v || !end.IsCall() || !end.Precedes(v) && v.Mode&ir.Defer == 0 {
+				continue
+			}
+			if r.ending.Has(end) || slices.ContainsFunc(end.Targets(), r.ending.ReachedBy) || r.tools.StartsTool(end) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// buildsNewFilter reports whether an install is made by a method of a new object, in a run in which that object also makes its own table or chain.
+func (r *run) buildsNewFilter(in *Install, all []*Install) bool {
+	for f := in.At.Frame; f != nil; f = f.Caller {
+		builds := slices.ContainsFunc(all, func(other *Install) bool { return other.builds && other.At.Frame.Has(f.Call) })
+		if !builds {
+			continue
+		}
+		if recv := f.Callee.Receiver(); recv != nil && r.isAllNew(valueflow.Ref{Value: recv, Frame: f}) {
+			return true
+		}
+		if r.returnsNewObject(f) {
+			return true
+		}
+	}
+	return false
+}
+
+// returnsNewObject reports whether the callee of f is a constructor.
+func (r *run) returnsNewObject(f *program.Frame) bool {
+	result := f.Call.Result(0)
+	if result == nil || result.Type.Kind != ir.Pointer || result.Type.IsLibrary() {
+		return false
+	}
+	return r.isAllNew(valueflow.Ref{Value: result, Frame: f.Caller})
+}
+
+// repeatsStartUp reports whether an install puts back fixed rules that the program also installs when it starts.
+func (r *run) repeatsStartUp(in *Install) bool {
+	if in.lifts || len(in.Grant.Inputs) > 0 || len(in.Grant.Policy) > 0 {
+		return false
+	}
+	for _, leaf := range slices.Concat(in.Grant.Constants, in.Grant.Ambient) {
+		if leaf.Value.Op != ir.Global && !r.live.RunsAtStart(leaf.Value.Func()) {
+			return false
+		}
+		if leaf.Value.IsReceiver() {
+			return false
+		}
+	}
+	return r.live.RunsAtStart(in.At.Value.Func())
+}

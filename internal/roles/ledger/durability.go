@@ -1,0 +1,104 @@
+package ledger
+
+import (
+	"regexp"
+	"slices"
+
+	"github.com/policylint/policylint/internal/analysis/pointsto"
+	"github.com/policylint/policylint/internal/analysis/program"
+	"github.com/policylint/policylint/internal/analysis/valueflow"
+	"github.com/policylint/policylint/internal/ir"
+	"github.com/policylint/policylint/internal/model"
+)
+
+// changesDatabase matches SQL that writes, after any comments and common table expressions, and a statement that is not constant.
+var changesDatabase = regexp.MustCompile(`(?is)^(\s|--[^\n]*\n|/\*.*?\*/)*(with\b.*\b(insert|update|delete|merge)\b|(insert|update|replace|upsert|merge|call|delete)\b|‹)`)
+
+// classify says how far a modelled call takes a record. It leaves the kind unset for one that keeps nothing.
+func (r *Finder) classify(op *Op, row *model.Row) {
+	v := op.At.Value
+	subject := op.At.With(v.Operand(row.Subject))
+	switch row.Effect {
+	case model.Record:
+		op.Kind = r.storesOrStages(op.At)
+	case model.Query:
+		if slices.ContainsFunc(r.Texts(subject), changesDatabase.MatchString) {
+			op.Kind, op.IsNamed = r.storesOrStages(op.At), true
+		}
+	case model.Remote:
+		if op.IsNamed {
+			op.Kind = Stores
+		}
+	case model.Stage:
+		op.Kind, op.IsNamed = Stages, true
+	case model.Commit:
+		op.Kind = Commits
+	case model.Flush:
+		op.Kind = Flushes
+	case model.Sync:
+		if op.Kind = Syncs; subject.Value != nil {
+			op.files, op.Paths = sitesOf(r.filesBehind(subject)), r.Texts(subject)
+		}
+	case model.WriteFile:
+		if op.Paths = r.Texts(subject); !slices.ContainsFunc(op.Paths, isKernelPath) {
+			op.Kind = kindOfWrite(false, v.Symbol.Row(model.Sync) != nil)
+		}
+	case model.Write:
+		r.classifyWrite(op, subject)
+	}
+}
+
+// storesOrStages tells a statement that runs in a transaction from one that commits by itself.
+func (r *Finder) storesOrStages(call valueflow.Ref) Kind {
+	if len(call.Value.Args) == 0 {
+		return Stores
+	}
+	isTransaction := func(s *valueflow.Step) bool { return s.Value.Type.In(model.Transaction) }
+	if r.Find(throughLibraries, call.Arg(0), isTransaction) != nil {
+		return Stages
+	}
+	return Stores
+}
+
+// throughLibraries follows a statement, a row or a bucket to the handle of its database.
+var throughLibraries = valueflow.Query{Derive: true, Visit: func(s *valueflow.Step) bool {
+	t := s.Value.Type
+	return s.IsOutput() || s.Path != nil || t.IsLibrary() || t.Kind == ir.Interface
+}}
+
+// databasesOf returns the library objects that a call on a database works through.
+func (r *Finder) databasesOf(call valueflow.Ref) (objects pointsto.Set) {
+	if len(call.Value.Args) == 0 {
+		return nil
+	}
+	q := throughLibraries
+	q.Ascend = true
+	q.Visit = func(s *valueflow.Step) bool {
+		if s.Path != nil || !s.Value.Type.IsLibrary() && s.Value.Type.Kind != ir.Interface {
+			return false
+		}
+		objects = append(objects, r.PointsTo(s.Ref)...)
+		return true
+	}
+	r.Slice(q, call.Arg(0))
+	return pointsto.Union(objects)
+}
+
+// SkipsSync reports whether the program turns syncing off for the database that an operation commits to.
+func (r *Finder) SkipsSync(commit *Op) bool {
+	return slices.ContainsFunc(r.Settings(model.NoSync), func(w *valueflow.Write) bool {
+		if w.Value == nil || w.Value.Op != ir.Const || w.Value.IsZero() {
+			return false
+		}
+		isSet := func(l *pointsto.Location) bool {
+			return slices.ContainsFunc(r.Written(w, nil), func(field *pointsto.Location) bool { return field.Parent == l })
+		}
+		// The setting is made on the database, or on the options that it is opened with.
+		return slices.ContainsFunc(r.databasesOf(commit.At), func(db *pointsto.Location) bool {
+			open, _ := db.Object.Site.Source()
+			return isSet(db) || slices.ContainsFunc(open.Args, func(arg *program.Value) bool {
+				return slices.ContainsFunc(r.PointsTo(valueflow.Ref{Value: arg}), isSet)
+			})
+		})
+	})
+}

@@ -1,0 +1,137 @@
+package ledger
+
+import (
+	"slices"
+
+	"github.com/policylint/policylint/internal/analysis/pointsto"
+	"github.com/policylint/policylint/internal/analysis/program"
+	"github.com/policylint/policylint/internal/analysis/valueflow"
+	"github.com/policylint/policylint/internal/ir"
+	"github.com/policylint/policylint/internal/model"
+	"github.com/policylint/policylint/internal/roles/install"
+	"github.com/policylint/policylint/internal/roles/names"
+)
+
+// Describes reports whether an operation writes something of an install's grant.
+func (r *Finder) Describes(op *Op, in *install.Install) bool {
+	if op.Content == nil {
+		return false
+	}
+	// A change such as lifting a filter has nothing to compare.
+	if len(in.Grant.Inputs) == 0 && op.IsNamed || len(in.Grant.Subject()) == 0 && op.Kind == Stores {
+		return true
+	}
+	if op.Content.Shares(in.Grant) {
+		return true
+	}
+	if op.IsReadBy(in) && valueflow.Precedes(op.At, in.At) {
+		return true
+	}
+	return valueflow.Precedes(in.At, op.At) && r.savesPolicy(op, in)
+}
+
+// IsReadBy reports whether the grant of an install is read from the file that op writes.
+func (op *Op) IsReadBy(in *install.Install) bool { return overlap(op.Paths, in.Grant.Files) }
+
+func overlap(a, b []string) bool {
+	return slices.ContainsFunc(a, func(s string) bool { return slices.Contains(b, s) })
+}
+
+// savesPolicy reports whether an operation writes out the rules that an install changes, or an object that holds them.
+func (r *Finder) savesPolicy(op *Op, in *install.Install) bool {
+	if in.Kernel {
+		return false
+	}
+	return slices.ContainsFunc(slices.Concat(op.Content.Policy, op.Content.Ambient, op.Content.Inputs), func(s *valueflow.Step) bool {
+		return r.leadsTo(r.PointsTo(s.Ref), in.Written, map[*pointsto.Location]bool{})
+	})
+}
+
+// leadsTo reports whether some locations are, hold, or point to one of the targets. It goes through no pointer that is not itself policy.
+func (r *Finder) leadsTo(from, targets pointsto.Set, seen map[*pointsto.Location]bool) bool {
+	for _, l := range from {
+		if seen[l] {
+			continue
+		}
+		seen[l] = true
+		if targets.Has(l) || r.leadsTo(l.Parts(), targets, seen) {
+			return true
+		}
+		if _, isPolicy := r.policy.At(l); isPolicy && r.leadsTo(r.Pointers.Pointees(l), targets, seen) {
+			return true
+		}
+	}
+	return false
+}
+
+// Replays reports whether an install only puts back what the program has itself recorded. Records are those that describe it.
+func (r *Finder) Replays(in *install.Install, records []*Op) bool {
+	files := in.Grant.Files
+	if slices.ContainsFunc(records, func(op *Op) bool { return len(files) == 0 || valueflow.Precedes(op.At, in.At) }) {
+		return false
+	}
+	return slices.ContainsFunc(in.Grant.Inputs, r.comesFromLedger) || len(files) > 0 && overlap(files, r.recordedFiles())
+}
+
+func (r *Finder) comesFromLedger(leaf *valueflow.Step) bool {
+	switch site := leaf.Site(); {
+	case r.Row(site, nil, model.Restore) != nil:
+		return r.isWritten(r.databasesOf(leaf.With(site)))
+	case site.Op == ir.Invoke && site.IsOpaque():
+		store := site.Args[0]
+		return names.IsLedger(store.Type.Name()+" "+store.String()) || r.isUsedAsLedger(store.Type)
+	case site.Op == ir.Param:
+		return slices.ContainsFunc(site.Func().Callers, func(call *program.Value) bool { return call.IsOpaque() && names.IsLedger(call.CalleeName()) })
+	}
+	return false
+}
+
+// isWritten reports whether the program writes to one of some databases.
+func (r *Finder) isWritten(databases pointsto.Set) bool {
+	return slices.ContainsFunc(r.Calls(model.Query, model.Record, model.Stage, model.Commit), func(call *program.Value) bool {
+		at := valueflow.Ref{Value: call}
+		return r.databasesOf(at).Overlaps(databases) && r.opAt(at) != nil
+	})
+}
+
+func (r *Finder) isUsedAsLedger(iface *program.Type) bool {
+	return slices.ContainsFunc(r.candidates().All, func(v *program.Value) bool {
+		return v.Op == ir.Invoke && v.Args[0].Type == iface && v.Symbol.Pkg != nil
+	})
+}
+
+// recordedFiles returns the paths that the program writes while tools run.
+func (r *Finder) recordedFiles() []string {
+	if r.recordedPaths != nil {
+		return r.recordedPaths
+	}
+	paths := []string{}
+	for _, call := range r.Calls(model.Write, model.WriteFile, model.Rename) {
+		if !r.live.IsLive(call) && !call.Func().IsExported() {
+			continue
+		}
+		at := valueflow.Ref{Value: call}
+		if row := call.Symbol.Row(model.Rename); row != nil {
+			paths = append(paths, r.Texts(at.With(call.Operand(row.Subject)))...)
+		} else if r.candidates().Has(call) {
+			op := &Op{At: at}
+			r.classify(op, r.Row(call, nil, model.Write, model.WriteFile))
+			paths = append(paths, op.Paths...)
+		}
+	}
+	r.recordedPaths = paths
+	return paths
+}
+
+// HasLedger reports whether a package keeps records itself.
+func (r *Finder) HasLedger(pkg *program.Package) bool {
+	return slices.ContainsFunc(r.candidates().All, func(v *program.Value) bool {
+		if v.Func().Pkg != pkg || !v.IsCall() {
+			return false
+		}
+		if r.standsForLedger(v) {
+			return namesLedger(valueflow.Ref{Value: v})
+		}
+		return r.declared.GivesCall("ledger", v) || r.Row(v, nil, model.Sync, model.Query, model.Commit) != nil
+	})
+}

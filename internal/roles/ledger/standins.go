@@ -1,0 +1,90 @@
+package ledger
+
+import (
+	"slices"
+
+	"github.com/policylint/policylint/internal/analysis/program"
+	"github.com/policylint/policylint/internal/analysis/valueflow"
+	"github.com/policylint/policylint/internal/ir"
+	"github.com/policylint/policylint/internal/roles/install"
+	"github.com/policylint/policylint/internal/roles/names"
+	"github.com/policylint/policylint/internal/roles/tool"
+)
+
+// standsForLedger reports whether a call out of sight is handed data and can do little with it but keep it.
+func (r *Finder) standsForLedger(call *program.Value) bool {
+	if !isOwnDynamicCall(call) || len(call.Arguments()) == 0 || r.declared.Withdraws("ledger", call.Symbol) {
+		return false
+	}
+	holder, method := call.Args[0], names.Called(call)
+	owner := holder.Type.Name() + " " + holder.String()
+	if names.IsLedgerMethod(owner, method) {
+		return true
+	}
+	if names.IsOtherService(holder.Type.Name(), method) {
+		return false
+	}
+	results := call.ResultTypes()
+	canFail := len(results) > 0 && results[len(results)-1].IsError()
+	if call.Op == ir.Invoke && len(results) == 1 {
+		return canFail
+	}
+	return names.IsRecording(method) && canFail
+}
+
+// isOwnDynamicCall reports whether a call is through one of the program's own interfaces or func values, with no target in sight, and not to a tool.
+func isOwnDynamicCall(call *program.Value) bool {
+	if call.Op == ir.Call || !call.IsOpaque() {
+		return false
+	}
+	if call.Op == ir.Invoke && call.Symbol.Pkg == nil {
+		return false
+	}
+	return !call.Args[0].Type.IsLibrary() && !tool.IsExtensionPoint(call.Args[0].Type)
+}
+
+// remembers reports whether an instruction adds to a list or map that stands for a ledger.
+func (r *Finder) remembers(v *program.Value) bool {
+	if !install.IsAddition(v) {
+		return false
+	}
+	last := r.WritesBy(v)[0].Path.LastField()
+	if last == nil || r.policy.Cell(last.Head) != nil || r.declared.Withdraws("ledger", last.Head) {
+		return false
+	}
+	if v.Op == ir.Update && v.Args[2].Op == ir.Binary {
+		return false // a count
+	}
+	return names.IsLedger(last.Head.Name) || implementsLedger(v.Func())
+}
+
+// implementsLedger reports whether fn is a method, such as "Append(...) error", that is called through an interface.
+func implementsLedger(fn *program.Func) bool {
+	if len(fn.Results) != 1 || !fn.Results[0].IsError() || !names.IsRecording(fn.Name()) {
+		return false
+	}
+	return slices.ContainsFunc(fn.Callers, func(call *program.Value) bool { return call.Op == ir.Invoke })
+}
+
+// isLogger reports whether fn is the program's own diagnostic logger: it returns nothing, and prints any values or is named for a level.
+func isLogger(fn *program.Func) bool {
+	if len(fn.Results) > 0 || len(fn.Params) == 0 {
+		return false
+	}
+	if last := fn.Params[len(fn.Params)-1].Type; last.Kind == ir.Slice && last.Elem.Kind == ir.Interface && last.Elem.Name() == "" {
+		return !names.IsLedger(fn.Symbol.Name)
+	}
+	return names.IsLogging(fn.Pkg.Name, fn.Symbol.Qualifier(), fn.Name())
+}
+
+// namesLedger reports whether what an instruction calls, or works on, is named for keeping records.
+func namesLedger(at valueflow.Ref) bool {
+	v := at.Value
+	if len(v.Args) > 0 && len(v.Callees()) == 0 && names.IsLedger(v.Args[0].String()) {
+		return true
+	}
+	if !v.IsCall() {
+		return false
+	}
+	return names.IsLedger(v.CalleeName()) || !v.IsOpaque() && names.IsSaving(names.Called(v))
+}
