@@ -94,7 +94,23 @@ func replaces(write, copied access, rest path) bool {
 	if slices.Contains(rest, program.Elem) && write.at.Block.Loop() == nil {
 		return false
 	}
+	if copied.root.Op == ir.Alloc && leaksBefore(copied.root, write.path, write.at) {
+		return false
+	}
 	return write.at.AlwaysFollows(copied.at)
+}
+
+// leaksBefore reports whether other code may get an address, and so read what lies at a path below it, before a write is made.
+func leaksBefore(address *program.Value, below path, write *program.Value) bool {
+	return slices.ContainsFunc(address.Users(), func(user *program.Value) bool {
+		switch {
+		case user.Mode&ir.Address != 0:
+			return len(below) > 0 && stepOf(user) == below[0] && leaksBefore(user, below[1:], write)
+		case user.Op == ir.Load, user.Op == ir.Store && user.Args[1] != address:
+			return false
+		}
+		return user.Precedes(write)
+	})
 }
 
 func (o *overwrite) add(copied, write access, reads []access) {

@@ -43,7 +43,7 @@ type Graph struct {
 	effects  map[model.Effect][]*program.Value
 	settings map[model.Effect][]*Write // to the fields of libraries
 	sets     map[Ref]pointsto.Set
-	setters  map[*Write]map[*pointsto.Location][]*program.Frame
+	setters  memo.Map[*Write, setter]
 	choices  map[result][]choice
 	texts    map[spelling][]string
 	integers memo.Map[Ref, integers]
@@ -72,7 +72,6 @@ func New(p *program.Program) *Graph {
 		effects:  map[model.Effect][]*program.Value{},
 		settings: map[model.Effect][]*Write{},
 		sets:     map[Ref]pointsto.Set{},
-		setters:  map[*Write]map[*pointsto.Location][]*program.Frame{},
 		choices:  map[result][]choice{},
 		texts:    map[spelling][]string{},
 	}

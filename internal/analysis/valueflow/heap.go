@@ -141,28 +141,57 @@ func (w *slicer) expandCell(s *Step) {
 	}
 }
 
-// framesWriting returns the calls in which a setter writes to l, and not to another object. It returns the nil frame if all do.
+// framesWriting returns the call stacks in which a setter writes to l, and not to another object. It returns the nil frame if all do.
 func (w *slicer) framesWriting(write *Write, l *pointsto.Location) []*program.Frame {
 	anyFrame := []*program.Frame{nil}
-	fn := write.At.Func()
-	if write.Root.Op != ir.Param || write.Root.Func() != fn || len(fn.Callers) < 2 || w.edge != nil {
+	if write.Root.Op != ir.Param || write.Root.Func() != write.At.Func() || w.edge != nil {
 		return anyFrame
 	}
-	byTarget, known := w.setters[write]
-	if !known {
-		byTarget = map[*pointsto.Location][]*program.Frame{}
-		for _, call := range fn.Callers {
-			f := w.Enter(nil, call, fn)
-			for _, target := range w.Written(write, f) {
-				byTarget[target] = append(byTarget[target], f)
-			}
-		}
-		w.setters[write] = byTarget
-	}
-	if frames := byTarget[l]; len(frames) > 0 && len(frames) < len(fn.Callers) {
+	setter := w.setters.Get(write, func() setter { return w.newSetter(write) })
+	if frames := setter.frames[l]; len(frames) > 0 && len(frames) < setter.stacks {
 		return frames
 	}
 	return anyFrame
+}
+
+// A setter is a write through a parameter, with the call stacks in which it reaches each of its targets.
+type setter struct {
+	frames map[*pointsto.Location][]*program.Frame
+	stacks int
+}
+
+func (g *Graph) newSetter(write *Write) setter {
+	if len(g.Written(write, nil)) < 2 {
+		return setter{}
+	}
+	stacks := g.stacksPassing(write.Root, map[*program.Func]bool{})
+	s := setter{map[*pointsto.Location][]*program.Frame{}, len(stacks)}
+	for _, f := range stacks {
+		for _, target := range g.Written(write, f) {
+			s.frames[target] = append(s.frames[target], f)
+		}
+	}
+	return s
+}
+
+// stacksPassing returns call stacks that cover all calls of a parameter's function. Each goes up
+// for as long as callers hand on a parameter of their own, but through no function a second time.
+func (g *Graph) stacksPassing(param *program.Value, seen map[*program.Func]bool) (stacks []*program.Frame) {
+	fn := param.Func()
+	seen[fn] = true
+	for _, call := range fn.Callers {
+		var outer []*program.Frame
+		if arg := call.ArgumentFor(param); arg != nil && arg.Op == ir.Param && !call.IsOpaque() && !seen[arg.Func()] {
+			outer = g.stacksPassing(arg, seen)
+		}
+		if len(outer) == 0 {
+			outer = []*program.Frame{nil}
+		}
+		for _, f := range outer {
+			stacks = append(stacks, g.Enter(f, call, fn))
+		}
+	}
+	return stacks
 }
 
 // hasLeftHand reports whether the object that a step is after is better found by

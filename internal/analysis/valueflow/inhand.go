@@ -19,7 +19,7 @@ func (w *slicer) expandWrites(s *Step) (replaced bool) {
 	}
 	for _, write := range writes {
 		rest, covers := s.Path.Cut(write.Path)
-		if covers && isOverwritten(write, writes, s) {
+		if covers && w.isOverwritten(write, writes, s) {
 			continue
 		}
 		via := Same
@@ -28,7 +28,7 @@ func (w *slicer) expandWrites(s *Step) (replaced bool) {
 		}
 		followed := w.followInHand(s, via, write, rest, covers)
 		isVariable := root.Op == ir.Alloc && !write.Path.Has(program.Elem) && !write.Derived
-		replaced = replaced || covers && followed && (isVariable || overwrites(write, root, s.read))
+		replaced = replaced || covers && followed && (isVariable || overwrites(write, root, s.read) && !w.isRewritten(write))
 	}
 	if root.Op != ir.Param || s.effects {
 		w.expandCallees(s, root)
@@ -99,6 +99,9 @@ func (w *slicer) expandOutput(s *Step) {
 
 // comesAfter reports whether a write happens only once read has taken its copy.
 func comesAfter(write *Write, read *program.Value) bool {
+	if write.Root.Op == ir.Global {
+		return false // the next call reads it
+	}
 	if read == nil || read.Func() != write.At.Func() || read.Op != ir.Load && !(read.Op == ir.Call && read.IsOpaque()) {
 		return false
 	}
@@ -106,15 +109,71 @@ func comesAfter(write *Write, read *program.Value) bool {
 	return write.Root.Func() == read.Func() && !write.At.Precedes(read) && (loop == nil || loop.Contains(write.Root.Block))
 }
 
-func isOverwritten(write *Write, others []*Write, s *Step) bool {
+func (w *slicer) isOverwritten(write *Write, others []*Write, s *Step) bool {
 	if write.Path.Has(program.Elem) && write.Row == nil && write.At.Block.Loop() == nil {
 		return false // it sets one element among many
 	}
 	return slices.ContainsFunc(others, func(later *Write) bool {
 		_, covers := s.Path.Cut(later.Path)
 		deeper := later.Path.Len() > write.Path.Len() || write.Row != nil || !later.Path.Has(program.Elem)
-		return later != write && covers && deeper && overwrites(later, write.At, s.read)
+		if later == write || !covers || !deeper || storesPointee(later, write) {
+			return false
+		}
+		return overwrites(later, write.At, s.read) && !w.isRewritten(later)
 	})
+}
+
+// storesPointee reports whether later is *p = x where earlier is p = y. Paths do not tell the two apart.
+func storesPointee(later, earlier *Write) bool {
+	if later.Path != earlier.Path || later.Row != nil || earlier.Row != nil {
+		return false
+	}
+	return later.target.Type != earlier.target.Type && later.Indirect
+}
+
+// isRewritten reports whether what a write stores through a reference may be replaced
+// by the function that made the object. Only the way to its allocation leads to such a store.
+func (w *slicer) isRewritten(write *Write) bool {
+	if !w.Heap || write.IsLocal() {
+		return false
+	}
+	for _, l := range w.Written(write, nil) {
+		site := l.Object.Site
+		for _, other := range w.at[site] {
+			inLiteral := other.At.Func() != site.Func()
+			if other.IsLocal() && (inLiteral || other.At.Func() == write.At.Func() && write.At.Precedes(other.At)) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// isReplacedAfter reports whether a reference may be replaced once it has been loaded. What is then read through it is the old object.
+func (g *Graph) isReplacedAfter(load *program.Value) bool {
+	if !g.dependsOnReader(load) {
+		return false
+	}
+	place := g.PlaceOf(load.Args[0])
+	return slices.ContainsFunc(g.at[place.Root], func(write *Write) bool {
+		_, covers := place.Path.Cut(write.Path)
+		return covers && write.At.Func() == load.Func() && load.Precedes(write.At)
+	})
+}
+
+// dependsOnReader reports whether it can matter when v is read, because it lies in something that its function writes.
+func (g *Graph) dependsOnReader(v *program.Value) bool {
+	for {
+		if root := g.canonical(v); len(g.at[root]) > 0 || len(g.passed[root]) > 0 {
+			return true
+		}
+		switch v.Op {
+		case ir.Field, ir.Index, ir.Element, ir.Load, ir.Copy, ir.Box, ir.Assert, ir.Extract:
+			v = v.Args[0]
+		default:
+			return v.Op == ir.Phi && !v.Type.IsBasic()
+		}
+	}
 }
 
 // overwrites reports whether a write replaces what earlier left there, before read looks.

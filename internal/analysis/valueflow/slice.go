@@ -88,6 +88,7 @@ func (w *slicer) run() {
 			w.expand(s)
 		}
 	}
+	w.taken = len(w.queue) // what the budget did not cover is not taken up again
 }
 
 // Find returns the nearest step that satisfies match, or nil.
@@ -120,7 +121,7 @@ func (w *slicer) nodeOf(s *Step) node {
 	}
 	if s.IsOutput() {
 		n.read, n.written = s.Write.Root, s.Write.Value
-	} else if s.read != nil && len(w.at[n.value]) > 0 {
+	} else if s.read != nil && w.dependsOnReader(s.Value) {
 		n.read = s.read
 	}
 	return n
@@ -131,7 +132,7 @@ const maxBatch = 64
 
 // enqueue queues a copy of s, unless the query refuses the edge to it or it repeats a node.
 func (w *slicer) enqueue(s Step) {
-	if s.Value == nil || w.isFull() {
+	if s.Value == nil || w.isFull() || isIllTyped(&s) {
 		return
 	}
 	if w.edge != nil {
@@ -144,6 +145,18 @@ func (w *slicer) enqueue(s Step) {
 		s.Mark, s.Base = w.judged.Mark, w.judged.Base
 	}
 	w.push(s)
+}
+
+// isIllTyped reports whether a step asks for a field that its struct lacks. Merged points-to sets lead to such steps, and their paths grow without end.
+func isIllTyped(s *Step) bool {
+	if s.Path == nil || s.cell != nil || s.IsOutput() {
+		return false
+	}
+	fields, step := s.Value.Type.Deref().Fields, s.Path.Head
+	if len(fields) == 0 || step.Owner == s.Value.Type.Deref() {
+		return false
+	}
+	return !slices.ContainsFunc(fields, func(f *program.Symbol) bool { return f.Base() == step.Base() })
 }
 
 func (w *slicer) push(s Step) {
@@ -221,6 +234,8 @@ func (w *slicer) expand(s *Step) {
 		next := s.next(Same, Ref{v.Args[0], s.Frame, s.Path})
 		if s.Path == nil || !v.Type.IsReference() && v.Type.Kind != ir.Chan {
 			next.read = v
+		} else if w.isReplacedAfter(v) {
+			next.read = nil
 		}
 		next.loaded = s.Path == nil
 		w.enqueue(next)

@@ -1,0 +1,29 @@
+package pointsto_test
+
+import (
+	"fmt"
+	"testing"
+
+	"github.com/policylint/policylint/internal/analysis/pointsto"
+	"github.com/policylint/policylint/internal/analysis/program"
+	"github.com/policylint/policylint/internal/testutil/programtest"
+)
+
+func TestObjects(t *testing.T) {
+	f := programtest.Link(t, "./testdata/objects")
+	a := pointsto.Analyze(f.Program)
+	f.Expect(t, "alias", func(probe *program.Value) string {
+		p, q := a.PointsTo(probe.Args[0], nil), a.PointsTo(probe.Args[1], nil)
+		if len(p) == 0 || len(q) == 0 {
+			return "nothing"
+		}
+		return fmt.Sprint(p.Overlaps(q))
+	})
+	f.Expect(t, "calls", func(probe *program.Value) string {
+		call := probe.Args[0]
+		if callees := call.Callees(); len(callees) > 0 {
+			return callees[0].Symbol.Name
+		}
+		return call.Symbol.ID()
+	})
+}
