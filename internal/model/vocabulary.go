@@ -77,6 +77,7 @@ const (
 	Memfd     Effect = "memfd"      // makes an anonymous file
 	Dup       Effect = "dup"        // duplicates the descriptor subject
 	Close     Effect = "close"      // closes subject, or marks it close-on-exec
+	CloseAll  Effect = "close-all"  // does so to a range of descriptors, which is taken to hold all but the standard ones
 	UseFD     Effect = "use-fd"     // takes subject as a descriptor of the tool
 	Seal      Effect = "seal"       // adds the seals flags to subject
 	Freeze    Effect = "freeze"     // forbids changes to a BPF map
@@ -145,7 +146,7 @@ var effects = []Effect{
 	Decode, Input, Format, JoinPath, Concat, KeepText, Canonicalize, Relocate, Convert, Digest, Verify,
 	Open, Create, ReadFile, WriteFile, Rename, Write, Buffer, Flush, Sync,
 	Record, Remote, Query, Stage, Commit, NoSync, Restore,
-	Memfd, Dup, Close, UseFD, Seal, Freeze, Map, MapShared, Pass,
+	Memfd, Dup, Close, CloseAll, UseFD, Seal, Freeze, Map, MapShared, Pass,
 	Command, Start, Spawn, Exec, Isolate, Environment, Writable, ReadOnly, Guest,
 	Program, Mount, Volumes, RunGuest, GuestFunction, Raise, Symbol, Expose, HostFunction,
 	Egress, Refuse, Reply, Inject, Continue, Resume, Pause, Kill, Reap, Barrier, PeekMemory,

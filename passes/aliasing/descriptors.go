@@ -29,9 +29,11 @@ const (
 )
 
 func findHandovers(s *check.Subject) (found []*handover) {
-	var starts []*program.Value
+	var starts []*program.Value // that inherit whatever is not close-on-exec
 	for _, child := range s.Children {
-		starts = append(starts, child.Start)
+		if !slices.ContainsFunc(s.Calls(model.CloseAll), func(v *program.Value) bool { return v.Func() == child.Start.Func() && v.Dominates(child.Start) }) {
+			starts = append(starts, child.Start)
+		}
 		for _, w := range child.Setting(model.Pass) {
 			ref := valueflow.Ref{Value: w.Value}
 			if w.Value.Type.IsCollection() {

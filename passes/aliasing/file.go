@@ -59,8 +59,16 @@ func checkFile(s *check.Subject) {
 		}
 		loadsOf[file] = append(loadsOf[file], l)
 	}
+	// One file may have several spellings, so a load that a finding covers brings no other.
+	covered := map[valueflow.Site]bool{}
 	for _, file := range files {
-		reportFile(s, loadsOf[file])
+		loads := loadsOf[file]
+		if !slices.ContainsFunc(loads, func(l load) bool { return covered[valueflow.SiteOf(l.Ref)] }) {
+			reportFile(s, loads)
+		}
+		for _, l := range loads {
+			covered[valueflow.SiteOf(l.Ref)] = true
+		}
 	}
 }
 
@@ -75,12 +83,16 @@ func findLoads(s *check.Subject) (loads []load) {
 	for len(inputs) > 0 {
 		first := len(loads)
 		walkInputs(s, inputs, func(step *valueflow.Step, read policy.Read) bool {
-			if row := s.Row(step.Site(), step.Frame, model.ReadFile, model.Open); row != nil {
-				for _, file := range s.Texts(step.With(step.Site().Operand(row.Subject))) {
-					loads = append(loads, load{Step: step, file: file, read: read})
-				}
+			row := s.Row(step.Site(), step.Frame, model.ReadFile, model.Open)
+			if row == nil {
+				return s.Row(step.Site(), nil, model.Map) == nil && staysInPath(s, step) // a mapping is policy-mapped
 			}
-			return s.Row(step.Site(), nil, model.Map) == nil // that is policy-mapped
+			for _, file := range s.Files(step.Ref, row) {
+				loads = append(loads, load{Step: step, file: file, read: read})
+			}
+			isFirst := step.Mark == inContent
+			step.Mark = inPath
+			return isFirst
 		})
 		inputs = nil
 		writes = slices.DeleteFunc(writes, func(write *program.Value) bool {
@@ -95,6 +107,27 @@ func findLoads(s *check.Subject) (loads []load) {
 		})
 	}
 	return loads
+}
+
+// The marks of the slice for loads.
+const (
+	inContent  = iota
+	inPath     // of a file that holds rules
+	inSettings // from which that path is decoded
+)
+
+// staysInPath keeps the slice, once it is after the path of a file, to a setting that is that very path.
+func staysInPath(s *check.Subject, step *valueflow.Step) bool {
+	switch {
+	case step.Mark == inSettings:
+		return step.Via != valueflow.Stored
+	case step.Mark != inPath:
+		return true
+	case s.Row(step.Site(), nil, model.Decode) != nil:
+		step.Mark = inSettings
+		return true
+	}
+	return step.Via != valueflow.Computed || s.Row(step.From.Site(), nil, model.ReadFile, model.Open, model.KeepText) != nil
 }
 
 // reportFile reports all the loads of one file as one finding.

@@ -28,14 +28,13 @@ func checkInherited(s *check.Subject) {
 			return false // that is policy-mapped
 		}
 		if row := s.Row(step.Site(), step.Frame, model.ReadFile, model.Open); row != nil && isRepeated(s, step) {
-			for _, path := range s.Texts(step.With(step.Site().Operand(row.Subject))) {
+			for _, path := range s.Files(step.Ref, row) {
 				if h, file := exposed.ofPath(path); h != nil {
 					reportInherited(s, h, file, step, read)
 				}
 			}
 		}
-		mayBeHandle := step.Value.Type.Kind == ir.Int || step.Value.Type.IsLibrary()
-		if step.Via == valueflow.Computed && mayBeHandle && isRepeated(s, step.From) {
+		if step.Via == valueflow.Computed && mayBeFile(s, step) && isRepeated(s, step.From) {
 			for _, file := range s.Origins(step.Ref) {
 				if h := exposed.ofFile(file); h != nil {
 					reportInherited(s, h, file, step.From, read)
@@ -44,6 +43,15 @@ func checkInherited(s *check.Subject) {
 		}
 		return s.Row(step.Site(), nil, model.ReadFile, model.Open) == nil
 	})
+}
+
+// mayBeFile reports whether the operand of a computation may be a descriptor, an open file or a reader of one.
+func mayBeFile(s *check.Subject, operand *valueflow.Step) bool {
+	if operand.Value.Type.Kind == ir.Int {
+		return s.Row(operand.From.Site(), nil, model.ReadAt, model.Next) != nil
+	}
+	t := operand.Value.Type
+	return t.IsLibrary() && (t.Kind == ir.Pointer || t.Kind == ir.Interface)
 }
 
 func reportInherited(s *check.Subject, h *handover, file, reread *valueflow.Step, read policy.Read) {
@@ -74,7 +82,7 @@ func reportInherited(s *check.Subject, h *handover, file, reread *valueflow.Step
 }
 
 func closeOnExecFix(h *handover) *finding.Fix {
-	if h.leaks.Flags.Kind != model.Argument || h.leaks.Effect == model.Dup {
+	if h.leaks.Flags.Kind != model.Argument || h.leaks.Effect == model.Dup || h.leaks.FlagsField != "" {
 		return nil
 	}
 	fix := &finding.Fix{Kind: finding.AddFlag, At: h.site.Pos(), Operand: h.leaks.Flags.Index, Flag: "O_CLOEXEC"}

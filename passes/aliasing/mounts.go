@@ -1,6 +1,7 @@
 package aliasing
 
 import (
+	"cmp"
 	"path"
 	"regexp"
 	"slices"
@@ -26,6 +27,11 @@ type mount struct {
 
 func (m *mount) String() string { return m.how + " " + valueflow.Readable(m.source) }
 
+// isCloserThan reports whether m explains better than another mount why a file in both is writable.
+func (m *mount) isCloserThan(other *mount) bool {
+	return cmp.Or(cmp.Compare(m.level, other.level), cmp.Compare(len(m.source), len(other.source))) > 0
+}
+
 // mounts are all that a program has.
 type mounts []*mount
 
@@ -50,19 +56,16 @@ func (ms *mounts) add(m mount, sources, targets []string) {
 // exposing returns a mount through which the tool can change a file, or nil.
 // An inherited directory counts if sharesDirectory holds for the start of its child.
 func (ms mounts) exposing(file string, sharesDirectory func(start *program.Value) bool) (best *mount) {
-	if file == "" {
+	if file == "" || file[0] == '-' {
 		return nil
 	}
 	file = absolute(file)
 	for _, m := range ms {
 		rest, holds := cutDir(file, m.source)
-		if !m.writable || !holds || ms.protects(m, rest) {
+		if !m.writable || !holds || best != nil && !m.isCloserThan(best) {
 			continue
 		}
-		if m.inherited && !sharesDirectory(m.site) {
-			continue
-		}
-		if best == nil || m.level > best.level || m.level == best.level && len(m.source) > len(best.source) {
+		if !ms.protects(m, rest) && (!m.inherited || sharesDirectory(m.site)) {
 			best = m
 		}
 	}
@@ -109,7 +112,10 @@ func cutDir(file, dir string) (rest string, ok bool) {
 }
 
 // isSpecific reports whether a text can be told from others: it is not empty, and has no nameless part.
-func isSpecific(text string) bool { return text != "" && !strings.Contains(text, "‹…›") }
+// An option is no path either, though it may seem to be one, since the elements of a command line are not told apart.
+func isSpecific(text string) bool {
+	return text != "" && text[0] != '-' && !strings.Contains(text, "‹…›")
+}
 
 // rooted matches a path that starts at a root, of Windows too, or with a part that is unknown.
 var rooted = regexp.MustCompile(`^([/\\~$‹]|[A-Za-z]:)`)

@@ -2,7 +2,6 @@ package aliasing
 
 import (
 	"fmt"
-	"go/token"
 	"maps"
 	"slices"
 
@@ -50,7 +49,7 @@ func checkGiven(m *mutators, b *tool.Boundary, given *program.Value, harmless ma
 			return true
 		}
 		metPolicy = true
-		if r.isOfOtherReceiver(a) {
+		if r.isOfOtherReceiver(a) || isToolsCopy(m.Subject, a) {
 			return true
 		}
 		reportWritable(m.Subject, b, a, memory.Read)
@@ -73,24 +72,6 @@ func canWrite(a *access) bool {
 		}
 	}
 	return true
-}
-
-// onlyObeys reports whether every tool behind a boundary is in sight, and reads what it is given in order to obey it.
-func onlyObeys(s *check.Subject, b *tool.Boundary) bool {
-	if !b.At.IsCall() || b.At.IsOpaque() || s.MayBeLoaded(b) {
-		return false
-	}
-	t := b.At.Args[0].Type.Symbol
-	if t == nil || t.Pkg == nil {
-		return false
-	}
-	if t.Pkg.Name != "main" && token.IsExported(t.Name) {
-		return false // an importer can add tools
-	}
-	callees := b.At.Callees()
-	return slices.ContainsFunc(callees, s.LeadsToDecision) && !slices.ContainsFunc(callees, func(fn *program.Func) bool {
-		return len(escalationOf(s, fn).Writes) > 0
-	})
 }
 
 func reportWritable(s *check.Subject, b *tool.Boundary, a *access, read policy.Read) {

@@ -116,12 +116,22 @@ func walkInputs(s *check.Subject, inputs []input, visit func(step *valueflow.Ste
 			}
 		}
 		s.Slice(valueflow.Query{Derive: true, Heap: true, Ascend: true, Visit: func(step *valueflow.Step) bool {
-			if step.IsFailure() || step.Value.Op == ir.Const || step.Value.Type.IsContext() {
-				return false
-			}
-			return visit(step, reads[step.Start().Ref])
+			return carriesRules(s, step) && visit(step, reads[step.Start().Ref])
 		}}, starts...)
 	}
+}
+
+// carriesRules reports whether rules may be parsed or compiled from the value at a step.
+// What a peer or a child answers is not made of the request, even if it is a model's reply to it.
+func carriesRules(s *check.Subject, step *valueflow.Step) bool {
+	v := step.Value
+	if step.IsFailure() || v.Op == ir.Const || v.Type.IsContext() {
+		return false
+	}
+	if v.Type.In(model.Connection, model.Request) {
+		return false
+	}
+	return s.Row(step.Site(), nil, model.Egress, model.Remote, model.Start, model.Command) == nil
 }
 
 // isRepeated reports whether an instruction runs again for each request or reload.

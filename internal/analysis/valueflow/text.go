@@ -33,6 +33,16 @@ func (g *Graph) Words(r Ref) []string {
 	return g.spell(r, math.MaxInt)
 }
 
+// Files returns the texts of the path that a call opens or reads, by its row. A method of a directory that is open, such as an os.Root, starts from there.
+func (g *Graph) Files(call Ref, row *model.Row) []string {
+	site, _ := call.Value.Source()
+	files := g.Texts(call.With(site.Operand(row.Subject)))
+	if site.Mode&ir.Receiver == 0 || row.Subject.Kind != model.Argument {
+		return files
+	}
+	return product(g.spellPart(call.With(site.Args[0])), "/", files)
+}
+
 // Readable returns a text with its unknown parts as a maintainer would write them.
 func Readable(text string) string { return unknownPart.ReplaceAllString(text, "<$1>") }
 
@@ -163,6 +173,8 @@ func (g *Graph) spellOperation(r Ref) []string {
 	case model.Concat:
 		parts, _ = g.Elements(subject.Value)
 		return g.spellJoined(r, parts, v.Data(row)[0].Text())
+	case model.Open, model.Create:
+		return g.Files(r, row)
 	case model.Format:
 		return g.spellFormatted(r, g.spellPart(subject), parts)
 	}

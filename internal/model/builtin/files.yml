@@ -8,6 +8,7 @@ models:
   # These inherit across exec unless flags has mask.
   - {packages: [syscall, golang.org/x/sys/unix], symbols: [Open], effect: open, subject: arg0, flags: arg1, mask: 0x80000, source: fd}
   - {packages: [syscall, golang.org/x/sys/unix], symbols: [Openat], effect: open, subject: arg1, flags: arg2, mask: 0x80000, source: fd}
+  - {packages: [golang.org/x/sys/unix], symbols: [Openat2], effect: open, subject: arg1, flags: arg2, flags-field: Flags, mask: 0x80000, source: fd}
   - {packages: [golang.org/x/sys/unix], symbols: [MemfdCreate], effect: memfd, flags: arg1, mask: 1, source: fd}
   - {packages: [syscall, golang.org/x/sys/unix], symbols: [Dup], effect: dup, subject: arg0, mask: 0x80000, source: fd, same: [arg0 -> result]}
   - {packages: [syscall, golang.org/x/sys/unix], symbols: [Dup2], effect: dup, subject: arg0, mask: 0x80000}
@@ -15,6 +16,9 @@ models:
   - {packages: [golang.org/x/sys/unix], symbols: [FcntlInt], when: [{operand: arg1, is: [0]}], effect: dup, subject: arg0, mask: 0x80000, same: [arg0 -> result]}
   - {packages: [golang.org/x/sys/unix], symbols: [FcntlInt], when: [{operand: arg1, is: [0x406]}], source: fd, same: [arg0 -> result]}
   - {packages: [golang.org/x/sys/unix], symbols: [FcntlInt], when: [{operand: arg1, is: [2]}, {operand: arg2, is: [1]}], effect: close, subject: arg0}
+  # Clearing close-on-exec is as good as a duplicate without it.
+  - {packages: [golang.org/x/sys/unix], symbols: [FcntlInt], when: [{operand: arg1, is: [2]}, {operand: arg2, is: [0]}], effect: dup, subject: arg0, mask: 0x80000}
+  - {packages: [golang.org/x/sys/unix], symbols: [CloseRange], effect: close-all}
   - {packages: [golang.org/x/sys/unix], symbols: [FcntlInt], when: [{operand: arg1, is: [0x409]}], effect: seal, subject: arg0, flags: arg2}
   - {packages: [syscall, golang.org/x/sys/unix], symbols: [Close, CloseOnExec], effect: close, subject: arg0}
   - {packages: [os], symbols: [File.Close], effect: close, subject: recv}
@@ -23,7 +27,7 @@ models:
   - {packages: [os], symbols: [File.Name], effect: keep-text, subject: recv}
   - {packages: [os], symbols: [Pipe], source: opaque}
 
-  - {packages: [os, io/ioutil], symbols: [ReadFile, Readlink], effect: read-file, subject: arg0}
+  - {packages: [os, io/ioutil], symbols: [ReadFile, Readlink, Root.ReadFile], effect: read-file, subject: arg0}
   - {packages: [syscall, golang.org/x/sys/unix], symbols: [Readlink], effect: read-file, subject: arg0, derived: [arg0 -> arg1]}
   - {packages: [github.com/BurntSushi/toml], symbols: [DecodeFile], effect: read-file, subject: arg0, derived: [arg0 -> arg1]}
   - {packages: [os, io/ioutil, github.com/google/renameio], symbols: [WriteFile], effect: write-file, subject: arg0, data: [arg1]}

@@ -1,0 +1,64 @@
+package aliasing
+
+import (
+	"go/token"
+	"slices"
+
+	"github.com/policylint/policylint/internal/analysis/pointsto"
+	"github.com/policylint/policylint/internal/analysis/program"
+	"github.com/policylint/policylint/internal/analysis/valueflow"
+	"github.com/policylint/policylint/internal/ir"
+	"github.com/policylint/policylint/internal/model"
+	"github.com/policylint/policylint/internal/roles/tool"
+	"github.com/policylint/policylint/internal/rule/check"
+)
+
+// onlyObeys reports whether every tool behind a boundary is in sight, and reads what it is given in order to obey it.
+func onlyObeys(s *check.Subject, b *tool.Boundary) bool {
+	if !b.At.IsCall() || b.At.IsOpaque() || s.MayBeLoaded(b) {
+		return false
+	}
+	t := b.At.Args[0].Type.Symbol
+	if t == nil || t.Pkg == nil {
+		return false
+	}
+	if t.Pkg.Name != "main" && token.IsExported(t.Name) {
+		return false // an importer can add tools
+	}
+	callees := b.At.Callees()
+	return slices.ContainsFunc(callees, s.LeadsToDecision) && !slices.ContainsFunc(callees, func(fn *program.Func) bool {
+		return len(escalationOf(s, fn).Writes) > 0
+	})
+}
+
+// isToolsCopy reports whether the memory of an access is made anew for each hand-over, and is
+// then read only by built-in tools, which get it from there. Such a tool limits nobody but itself.
+func isToolsCopy(s *check.Subject, a *access) bool {
+	object := a.location.Object
+	isBesideHandOver := func(ref valueflow.Ref) bool {
+		return ref.Value.Func() == a.site.Func() && ref.Value.Block.Loop() == a.site.Block.Loop()
+	}
+	made := valueflow.Stack(valueflow.Ref{Value: object.Site, Frame: s.Pointers.FrameOf(object)})
+	if object.Kind != pointsto.Allocated || !slices.ContainsFunc(made, isBesideHandOver) {
+		return false
+	}
+	methods, _ := builtInCode(s)
+	var reads []valueflow.Ref
+	for _, in := range ruleInputs(s) {
+		reads = append(reads, in.Ref)
+	}
+	byTool := false
+	origins := s.OriginsBy(valueflow.Query{Ascend: true, Visit: func(step *valueflow.Step) bool {
+		v := step.Value
+		isGiven := v.Op == ir.Param && step.Frame == nil && !v.IsReceiver() || s.Row(v, nil, model.ContextGet) != nil
+		if isGiven && methods[valueflow.Outermost(step.Ref).Func().Outermost()] {
+			byTool = true
+			return false
+		}
+		return true
+	}}, reads...)
+	isObject := func(l *pointsto.Location) bool { return l.Object == object }
+	return byTool && !slices.ContainsFunc(origins, func(origin *valueflow.Step) bool {
+		return origin.Value == object.Site || slices.ContainsFunc(s.PointsTo(origin.Ref), isObject)
+	})
+}
