@@ -17,7 +17,7 @@ var (
 	needKey  = []Effect{Lookup, Search, ContextPut, ContextGet, Input}
 	needData = []Effect{
 		Combine, ContextPut, JoinPath, Concat, Digest, Verify, WriteFile, Write, Record, Remote, Stage,
-		Command, ReadOnly, Expose, Egress, MapPut,
+		Command, ReadOnly, Expose, Egress, Forward, MapPut,
 	}
 	// These need data in a call, and none as a field.
 	needDataInCall = []Effect{Pass, Writable}

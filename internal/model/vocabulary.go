@@ -111,6 +111,8 @@ const (
 // Enforcement.
 const (
 	Egress         Effect = "egress"          // connects or forwards to data
+	Forward        Effect = "forward"         // hands the request data to the next handler
+	DialHook       Effect = "dial-hook"       // a field for a function that is asked before each connection, and refuses with an error
 	Refuse         Effect = "refuse"          // turns the tool's request down
 	Reply          Effect = "reply"           // answers a seccomp notification with subject
 	Inject         Effect = "inject"          // gives the tool a descriptor
@@ -149,7 +151,7 @@ var effects = []Effect{
 	Memfd, Dup, Close, CloseAll, UseFD, Seal, Freeze, Map, MapShared, Pass,
 	Command, Start, Spawn, Exec, Isolate, Environment, Writable, ReadOnly, Guest,
 	Program, Mount, Volumes, RunGuest, GuestFunction, Raise, Symbol, Expose, HostFunction,
-	Egress, Refuse, Reply, Inject, Continue, Resume, Pause, Kill, Reap, Barrier, PeekMemory,
+	Egress, Forward, DialHook, Refuse, Reply, Inject, Continue, Resume, Pause, Kill, Reap, Barrier, PeekMemory,
 	ReadAt, Restrict, RestrictThread, Pin, Unpin, QueueAdd, QueueRemove, QueueReset, Apply,
 	RuleAdd, RuleRemove, RuleReset, NewChain, Detach, MapPut, MapDelete, Attach,
 }

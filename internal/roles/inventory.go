@@ -60,7 +60,7 @@ func (b *inventoryBuilder) edge(from string, relation inventory.Relation, to str
 }
 
 func (b *inventoryBuilder) decision(d *policy.Decision) string {
-	return b.node(inventory.Decision, d.Func.String(), d.Func.Pos(), d.Evidence)
+	return b.node(inventory.Decision, d.Func.String(), d.Func.Pos(), d.Case.String())
 }
 
 func (b *inventoryBuilder) cell(c *policy.Cell) string {

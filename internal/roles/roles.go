@@ -9,13 +9,13 @@ import (
 
 	"github.com/policylint/policylint/internal/analysis/program"
 	"github.com/policylint/policylint/internal/analysis/valueflow"
+	"github.com/policylint/policylint/internal/roles/confine"
 	"github.com/policylint/policylint/internal/roles/declared"
 	"github.com/policylint/policylint/internal/roles/install"
 	"github.com/policylint/policylint/internal/roles/ledger"
 	"github.com/policylint/policylint/internal/roles/live"
 	"github.com/policylint/policylint/internal/roles/policy"
 	"github.com/policylint/policylint/internal/roles/tool"
-	"github.com/policylint/policylint/internal/rule/finding"
 )
 
 // Roles holds what was inferred of a program that confines something.
@@ -27,7 +27,7 @@ type Roles struct {
 	Installer   *install.Finder
 	Ledgers     *ledger.Finder
 	Strict      bool
-	Confinement finding.Step // the first sign of it
+	Confinement *confine.Sign // the first sign of it
 
 	declared declared.Roles
 
@@ -39,16 +39,16 @@ type Roles struct {
 // Configured maps a role to the symbols that the user declares to have it.
 func Infer(p *program.Program, configured map[string][]string, strict bool) (*Roles, error) {
 	d := declared.Collect(p, configured)
-	sign, ok := findConfinement(p, d)
-	if !ok {
+	signs := confine.Find(p, d)
+	if signs == nil {
 		return nil, nil
 	}
 	g := valueflow.New(p)
-	r := &Roles{Graph: g, Strict: strict, Confinement: sign, declared: d}
+	r := &Roles{Graph: g, Strict: strict, Confinement: signs.First, declared: d}
 	for _, find := range []func(){
 		func() { r.Tools = tool.Find(g, d) },
 		func() { r.Liveness = live.Find(g, d) },
-		func() { r.Enforcement = policy.Find(g, d, r.Tools, r.Liveness) },
+		func() { r.Enforcement = policy.Find(g, d, signs, r.Tools, r.Liveness) },
 	} {
 		if err := g.Try(find); err != nil {
 			return nil, fmt.Errorf("inferring the roles: %w", err)

@@ -67,7 +67,7 @@ func (v *Value) AlwaysFollows(earlier *Value) bool {
 		if loop := from.Loop(); loop != nil && loop.Header == from {
 			continue
 		}
-		if !edge.skipsOnlyEmpty() && !edge.Other().To().returnsFailure() {
+		if !edge.skipsOnlyEmpty() && !edge.Other().To().ReturnsFailure() {
 			return false
 		}
 	}
@@ -86,8 +86,8 @@ func (e Edge) skipsOnlyEmpty() bool {
 	return e.True == (cond.Text() != "==")
 }
 
-// returnsFailure reports whether b returns an error that is not the constant nil.
-func (b *Block) returnsFailure() bool {
+// ReturnsFailure reports whether b returns an error that is not the constant nil.
+func (b *Block) ReturnsFailure() bool {
 	ret := b.Last()
 	if ret == nil || ret.Op != ir.Return || len(ret.Args) == 0 {
 		return false

@@ -2,9 +2,9 @@
 version: 1
 models:
   - packages: [net, net/netip, syscall, golang.org/x/sys/unix]
-    symbols: [IP, TCPAddr, UDPAddr, Addr, AddrPort, SockaddrInet4, SockaddrInet6, RawSockaddrInet4, RawSockaddrInet6]
+    symbols: [IP, IPNet, Prefix, TCPAddr, UDPAddr, Addr, AddrPort, SockaddrInet4, SockaddrInet6, RawSockaddrInet4, RawSockaddrInet6]
     source: destination
-  - {packages: [net/url], symbols: [URL.Hostname, URL.Host, URL.Port], source: destination}
+  - {packages: [net/url], symbols: [URL.Hostname, URL.Host, URL.Port, URL.String], source: destination}
   - {packages: [net, net/http], symbols: [SplitHostPort, Request.Host], source: destination}
   - {packages: [crypto/tls], symbols: [ClientHelloInfo.ServerName], source: destination}
   - {packages: [github.com/miekg/dns, golang.org/x/net/dns/dnsmessage], symbols: [Question.Name], source: destination}
@@ -27,6 +27,11 @@ models:
     symbols: [Get, Head, Post, Client.Get, Client.Head, Client.Post, Client.Do, RoundTripper.RoundTrip, Transport.RoundTrip]
     effect: egress
     data: [arg0]
+  - {packages: [net/http], symbols: [Handler.ServeHTTP], effect: forward, data: [arg1]}
+  - {packages: [github.com/miekg/dns], symbols: [Exchange, Client.Exchange], effect: egress, data: [arg0]}
+  - {packages: [github.com/miekg/dns], symbols: [ExchangeContext, Client.ExchangeContext], effect: egress, data: [arg1]}
+  # A function in one of these fields is asked before each dial or redirect, and refuses by returning an error.
+  - {packages: [net, net/http], symbols: [Dialer.Control, Dialer.ControlContext, Client.CheckRedirect], effect: dial-hook}
   - {packages: [net/http/httputil], symbols: [ReverseProxy.ServeHTTP], effect: egress, data: [arg1]}
   - {packages: [net/http], symbols: [Error], when: [{operand: arg2, is: [403, 451]}], effect: refuse}
   - {packages: [net/http], symbols: [ResponseWriter.WriteHeader], when: [{operand: arg0, is: [403, 451]}], effect: refuse}

@@ -31,6 +31,31 @@ var (
 )
 
 // Of a decision.
+var (
+	TestsRules        = feature("tests-rules", 1, structure)        // it holds something against stored or constant rules
+	JudgesDestination = feature("judges-destination", 2, structure) // that is an address, is dialled, or is part of an intercepted call
+	Asymmetry         = feature("asymmetry", 3, structure)          // the request goes on after one outcome only
+	Refuses           = feature("refuses", 2, structure)            // one outcome is a refusal to whoever asked
+	LeavesProgram     = feature("leaves-program", 2, structure)     // the verdict goes to code that is out of sight
+	NeverCalled       = feature("never-called", 1, structure)       // nothing shows what becomes of it, in a program that nothing imports
+	BesideSign        = feature("beside-sign", 1, structure)        // a sign of confinement lies in its own code or data
+	TiedToSign        = feature("tied-to-sign", 0, structure)       // one is further away, by calls or by data
+
+	NamesDestination = feature("names-destination", 1, name)
+	NamesRefusal     = feature("names-refusal", 1, name)
+	NamesRules       = feature("names-rules", 1, name)
+	NamesVerdict     = feature("names-verdict", 1, name)
+
+	ConstantRules  = feature("constant-rules", -1, structure)
+	ChangesTable   = feature("changes-table", -3, structure) // as a cache, a pool or an editor of the rules does
+	Fetches        = feature("fetches", -3, structure)       // it looks an entry up for its content, and refuses nothing itself
+	NoEffect       = feature("no-effect", -2, structure)
+	NoDestination  = feature("no-destination", -2, structure)
+	Routes         = feature("routes", -5, structure)         // what it finds in the table is dialled
+	Validates      = feature("validates", -3, structure)      // it judges a setting, once, at set-up
+	JudgesCaller   = feature("judges-caller", -10, structure) // it tests where a request comes from
+	UntiedFromSign = feature("untied-from-sign", -20, structure)
+)
 
 // Of a tool.
 var (

@@ -1,7 +1,6 @@
 package install
 
 import (
-	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -10,6 +9,7 @@ import (
 	"github.com/policylint/policylint/internal/analysis/program"
 	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/model"
+	"github.com/policylint/policylint/internal/roles/confine"
 )
 
 // The command lines of iptables, nft, ipset and firewall-cmd.
@@ -22,12 +22,8 @@ var (
 	flushOptions = strings.Fields("flush destroy -F -X --flush --delete-chain")
 	commandWords = strings.Fields("flush destroy delete ruleset table chain inet ip ip6 filter")
 
-	listOption      = regexp.MustCompile(`^(-[nvxw]*[LS][nvx]*|--(get|list|query)-.*)$`)
-	firewallProgram = regexp.MustCompile(`^(nft|ipset|firewall-cmd|ip6?tables(-legacy|-nft)?(-restore)?)$`)
+	listOption = regexp.MustCompile(`^(-[nvxw]*[LS][nvx]*|--(get|list|query)-.*)$`)
 )
-
-// IsFirewallProgram reports whether the program at a path can change a firewall.
-func IsFirewallProgram(file string) bool { return firewallProgram.MatchString(path.Base(file)) }
 
 // mayRunFirewall reports whether the command that start runs may be a firewall's.
 func (r *Finder) mayRunFirewall(start *program.Value) bool {
@@ -47,7 +43,7 @@ func (r *Finder) namesFirewall(command valueflow.Ref) bool {
 		programs = r.Words(command.With(command.Value.Data(row)[0]))
 	}
 	return slices.ContainsFunc(programs, func(name string) bool {
-		return IsFirewallProgram(strings.Trim(valueflow.Readable(name), "<>"))
+		return confine.IsFirewallProgram(strings.Trim(valueflow.Readable(name), "<>"))
 	})
 }
 

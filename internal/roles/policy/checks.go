@@ -7,123 +7,120 @@ import (
 	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/ir"
 	"github.com/policylint/policylint/internal/model"
-	"github.com/policylint/policylint/internal/roles/words"
 )
 
-// A Test is an operation that holds values against one another.
-type Test struct {
-	Table *program.Value // the container, if it is a lookup
-	Key   *program.Value
-	Sides []*program.Value // otherwise, what is compared
+// A Check is the operation in which a decision holds what it judges against its rules.
+type Check struct {
+	Match    *valueflow.Step
+	Rules    valueflow.Ref // has no Value if the rules are constants
+	Subject  valueflow.Ref
+	Polarity Polarity
+	Guard    program.Edge // the branch to the refusal, unless the verdict is returned
+	Decision *Decision
+
+	rules provenance
 }
 
-// TestAt returns the lookup or comparison that an instruction makes.
-func (r *Enforcement) TestAt(ref valueflow.Ref) (test Test, ok bool) {
-	switch v := ref.Value; v.Op {
-	case ir.Index:
-		return Test{Table: v.Args[0], Key: v.Args[1]}, v.Args[1].Op != ir.Const && !v.Args[1].IsCounter() || v.Args[0].Type.Kind == ir.Map
-	case ir.Binary:
-		return Test{Sides: v.Args}, (v.Type.Kind == ir.Bool || v.Text() == "&") && v.Args[1].Mode&ir.Nil == 0
-	case ir.Call, ir.Invoke, ir.Extract:
-		call, _ := v.Source()
-		if !call.IsOpaque() || call.Op == ir.Apply {
-			break
+// Site returns the instruction of the decision itself that makes the check or leads to it.
+func (c *Check) Site() *program.Value {
+	for _, step := range c.Match.Chain() {
+		if step.Frame == nil && step.Value.Func() == c.Decision.Func {
+			return step.Value
 		}
-		if row := r.Row(call, ref.Frame, model.Lookup, model.Search); row != nil {
-			return Test{Table: call.Operand(row.Subject), Key: call.Operand(row.Key)}, true
-		}
-		compares := v.Type.Kind == ir.Bool && len(call.Args) >= 2 && len(call.Callbacks()) == 0
-		return Test{Sides: call.Args}, compares && r.Row(call, ref.Frame, model.Exchange, model.Insert, model.Replace) == nil
 	}
-	return Test{}, false
+	return c.Match.Value
 }
 
-// checkAt returns the check at a step, if it holds something that is judged against stored rules.
-func (r *Enforcement) checkAt(s *valueflow.Step, v verdict, declared bool) *Check {
-	test, ok := r.TestAt(s.Ref)
-	if !ok || s.IsOutput() {
-		return nil
-	}
-	pairs := [][2]*program.Value{{test.Table, test.Key}}
-	if test.Table == nil {
-		pairs = nil
-		for _, rules := range test.Sides {
-			for _, subject := range test.Sides {
-				if rules != subject {
-					pairs = append(pairs, [2]*program.Value{rules, subject})
-				}
-			}
+// mayCheck reports whether a test may be a check for some caller. It is cheap, and rules out nearly all.
+func (r *Enforcement) mayCheck(v *program.Value) bool {
+	test, ok := r.TestAt(valueflow.Ref{Value: v})
+	return ok && slices.ContainsFunc(test.pairs(), func(p pair) bool {
+		subject := valueflow.Ref{Value: p.subject}
+		switch {
+		case r.sieves.destinations.Of(subject)&(address|named|dialled) != 0, r.sieves.tables.Of(valueflow.Ref{Value: p.rules}) != 0:
+			return true
+		case r.hasCallType(p.subject), test.holdsFlags() && r.answersCall(v.Func()):
+			return true
 		}
-	}
-	for _, pair := range pairs {
-		rules, subject := s.With(pair[0]), s.With(pair[1])
-		if !r.mayBeOperands(rules, subject, test, declared) {
-			continue
-		}
-		held := r.holding(rules, v.value.Func())
-		held.collection = held.collection || held.owned && len(ruleObjects(s.Frame)) > 0
-		isVerdictWord := held.constant && (r.MeansRefusal(rules.Value) || words.Allowing.In(rules.Value.Text()))
-		if !held.isRules(v, test, rules.Value) || isVerdictWord || r.tracksDuplicates(s, test) {
-			continue
-		}
-		// Rules that are held against rules, or against the configuration, are being validated.
-		if own := r.holding(subject, v.value.Func()); own.owned && own.collection || own.configured && !declared {
-			continue
-		}
-		takenAsJudged := declared || v.replies && !held.constant && holdsFlags(test)
-		if !takenAsJudged && !r.isJudged(subject, v.grade == faint && !held.isNamed(), held.constant) {
-			continue
-		}
-		if !held.stored {
-			rules = valueflow.Ref{}
-		}
-		return &Check{Match: s, Rules: rules, Subject: subject}
-	}
-	return nil
-}
-
-// mayBeOperands rules out, by their form alone, operands that cannot be rules and what those judge.
-func (r *Enforcement) mayBeOperands(rules, subject valueflow.Ref, test Test, declared bool) bool {
-	t := subject.Value.Type
-	switch {
-	case subject.Value.Op == ir.Const, t.Kind == ir.Bool, isObject(t):
-		return false
-	case rules.Value.Plain().IsGlobalLoad() && rules.Value.Plain().Type.Kind == ir.Bool:
-		return false // a library's name for true or false
-	case rules.Value.IsBuiltin("len"), rules.Value.Op == ir.Const && !isWord(rules.Value):
-		return false
-	case test.Table == nil && t.Kind == ir.Int && len(r.tools.Replies) == 0 && !declared:
-		// Where no call is intercepted, the only number that is compared as a destination is a port.
-		return isPortOrCall(r.Argument(subject).Value, subject.Value)
-	}
-	return true
-}
-
-// isWord reports whether a constant is a string that is longer than a separator.
-func isWord(constant *program.Value) bool { return len(constant.Text()) > len("::") }
-
-// isObject reports whether values of type t are compared by identity, which no destination is.
-func isObject(t *program.Type) bool {
-	return t.Kind == ir.Pointer && !t.IsLibrary() && t.Elem.Kind == ir.Struct || t.In(model.Connection)
-}
-
-func isPortOrCall(values ...*program.Value) bool {
-	return slices.ContainsFunc(values, func(v *program.Value) bool {
-		return words.Destination.In(v.String()) || words.Syscall.In(v.String(), v.Type.Name())
+		return r.intercepts() && r.sieves.intercepted.Of(subject) != 0
 	})
 }
 
-// ruleObjects returns the values, named as rules, whose methods a stack runs.
-func ruleObjects(f *program.Frame) (objects []valueflow.Ref) {
-	for ; f != nil; f = f.Caller {
-		if call := f.Call; call.Op == ir.Call && call.Mode&ir.Receiver != 0 && singleRule.Ends(call.Args[0].Type.Name()) {
-			objects = append(objects, valueflow.Ref{Value: call.Args[0], Frame: f.Caller})
+// checksBehind returns the checks that a verdict depends on, short of those that belong to other decisions.
+// At gives the check at a step, and enters says which callees that are no candidates may hold one.
+func (r *Enforcement) checksBehind(v verdict, seen map[valueflow.Ref]bool, at func(*valueflow.Step) *Check, enters func(*valueflow.Step) bool) (checks []*Check) {
+	fn := v.value.Func()
+	r.Slice(valueflow.Query{Derive: true, Control: true, Admit: CarriesVerdict, Visit: func(s *valueflow.Step) bool {
+		isElsewhere := s.Frame == nil && s.Value.Func() != fn && s.Value.Func().Parent != fn
+		if seen[s.Ref] || isElsewhere {
+			return false
 		}
-	}
-	return objects
+		seen[s.Ref] = true
+		if check := at(s); check != nil {
+			check.Guard, check.Polarity = v.guard, r.PolarityAt(s, v.polarity)
+			checks = append(checks, check)
+			return false
+		}
+		return !s.Site().IsCall() || r.mayRelayCheck(s, enters)
+	}}, valueflow.Ref{Value: v.value})
+	return checks
 }
 
-var singleRule = words.Of("rule")
+// mayRelayCheck reports whether the result of a call may be the outcome of a check that no other decision has claimed.
+func (r *Enforcement) mayRelayCheck(s *valueflow.Step, enters func(*valueflow.Step) bool) bool {
+	call := s.Site()
+	if call.IsOpaque() {
+		if s.IsFailure() && len(call.Targets()) == 0 {
+			return r.Row(call, s.Frame, model.Combine, model.Lookup) != nil
+		}
+		return !r.Passes(call)
+	}
+	return slices.ContainsFunc(call.Callees(), func(fn *program.Func) bool {
+		if c := r.candidateOf(fn); c != nil {
+			return !c.isAnchored
+		}
+		return !s.IsFailure() && !r.outcomes.passing[fn] && (r.hasTest[fn] || enters(s))
+	})
+}
+
+// isPredicate reports whether a step is the result of a helper that may only read out a verdict that it is given, as d.Denied() does.
+func (r *Enforcement) isPredicate(s *valueflow.Step) bool {
+	if s.Frame != nil && r.candidateOf(s.Frame.Callee) == nil {
+		return false
+	}
+	return s.Value.Type.IsBasic() && slices.ContainsFunc(s.Site().Args, func(arg *program.Value) bool {
+		root, _ := r.PlaceOf(arg).Root.Source()
+		return root.Op == ir.Alloc || root.Op == ir.Phi || slices.ContainsFunc(root.Callees(), func(fn *program.Func) bool { return r.testing[fn] })
+	})
+}
+
+// checkAt returns the check at a step, if it holds something that is judged against stored or constant rules.
+func (r *Enforcement) checkAt(s *valueflow.Step, fn *program.Func, anySubject bool) *Check {
+	test, ok := r.TestAt(s.Ref)
+	if !ok || s.IsOutput() || r.tracksDuplicates(s, test) {
+		return nil
+	}
+	for _, p := range test.pairs() {
+		rules, subject := s.With(p.rules), s.With(p.subject)
+		held := r.provenanceOf(rules, fn)
+		if !held.canBeRules(test, p.rules) {
+			continue
+		}
+		// One rule that is held against another is no request.
+		if own := r.provenanceOf(subject, fn); own.isConstant || own.isOwned && own.isMany {
+			continue
+		}
+		isAboutCall := r.answersCall(fn) && held.isStored && test.holdsFlags()
+		if !anySubject && !isAboutCall && !held.holdsAddresses && !r.subjectOf(subject).hasSign() {
+			continue
+		}
+		if !held.isStored {
+			rules = valueflow.Ref{}
+		}
+		return &Check{Match: s, Rules: rules, Subject: subject, rules: held}
+	}
+	return nil
+}
 
 // tracksDuplicates reports whether a lookup is in a map that the same function fills under the same key,
 // to skip what it has seen, to count, or to remember a result.
@@ -136,12 +133,11 @@ func (r *Enforcement) tracksDuplicates(s *valueflow.Step, test Test) bool {
 	}
 	table, loop := r.PlaceOf(test.Table), s.Value.Block.Loop()
 	isScratch := table.IsLocal() && table.Root.Func() == s.Value.Func() && (loop == nil || !loop.Open)
-	if !isScratch && NamesPolarity(test.Table.String()) {
-		return false
-	}
 	return slices.ContainsFunc(s.Value.Func().Values, func(v *program.Value) bool {
-		fills := v.Op == ir.Update && r.PlaceOf(v.Args[0]) == table && r.PlaceOf(v.Args[1]) == r.PlaceOf(test.Key)
-		return fills && (isScratch || v.Args[2].Op != ir.Const || isAlwaysAdded(s.Value, v))
+		if v.Op != ir.Update || r.PlaceOf(v.Args[0]) != table || r.PlaceOf(v.Args[1]) != r.PlaceOf(test.Key) {
+			return false
+		}
+		return isScratch || v.Args[2].Op != ir.Const || isAlwaysAdded(s.Value, v)
 	})
 }
 
@@ -149,51 +145,6 @@ func (r *Enforcement) tracksDuplicates(s *valueflow.Step, test Test) bool {
 func isAlwaysAdded(lookup, update *program.Value) bool {
 	controls := update.Block.Controls()
 	return len(controls) == 1 && controls[0].From == lookup.Block
-}
-
-// errorDepth is how many calls below a refusal an unexplained error may come from and still be a verdict.
-const errorDepth = 2
-
-// verdictRadius is shared by the plain verdicts of one function. What has a longer history is the answer of a parser or an interpreter.
-const verdictRadius = 10_000
-
-// checksBehind returns the checks that a verdict depends on, short of those that belong to other decisions.
-func (r *Enforcement) checksBehind(v verdict, declared bool, seen map[valueflow.Ref]bool) (checks []*Check) {
-	fn := v.value.Func()
-	// A plain verdict is followed through a great many wrappers. One that is merely likely is not worth that.
-	q := valueflow.Query{Derive: true, Control: true, Radius: radius}
-	if v.grade == plain {
-		q.Radius = max(verdictRadius-len(seen), radius)
-	}
-	q.Visit = func(s *valueflow.Step) bool {
-		call, _ := s.Value.Source()
-		switch {
-		case seen[s.Ref], s.Frame == nil && s.Value.Func() != fn && s.Value.Func().Parent != fn, !CarriesVerdict(s):
-			return false
-		case s.Value.Type.IsError() && call.IsCall() && !r.mayBeVerdict(s, v.grade):
-			return false
-		case call.IsCall() && (r.Passes(call) || r.CallsDecision(call)):
-			return false
-		}
-		seen[s.Ref] = true
-		check := r.checkAt(s, v, declared)
-		if check != nil {
-			check.Guard, check.Polarity = v.guard, r.PolarityAt(s, v.sense)
-			checks = append(checks, check)
-		}
-		return check == nil
-	}
-	r.Slice(q, valueflow.Ref{Value: v.value})
-	return checks
-}
-
-// mayBeVerdict reports whether the error that a call returns may be a verdict, and not just a failure.
-func (r *Enforcement) mayBeVerdict(err *valueflow.Step, g grade) bool {
-	call := err.Site()
-	if call.IsOpaque() && len(call.Targets()) == 0 && r.Row(call, err.Frame, model.Combine, model.Lookup) == nil {
-		return false
-	}
-	return g != faint && (err.Frame == nil || err.Frame.Depth < errorDepth)
 }
 
 // CarriesVerdict keeps the search for checks away from how texts and collections are put together:

@@ -61,7 +61,7 @@ func (r *Enforcement) returnsVerdictOf(call *program.Value) bool {
 	if result < 0 || slices.ContainsFunc(fn.Values, r.Passes) || call.Type.Kind == ir.Invalid {
 		return false
 	}
-	if named, _ := r.verdictResult(fn, false); named >= 0 || fn.Results[result].Kind == ir.Bool {
+	if r.isNamedForVerdict(fn) || fn.Results[result].Kind == ir.Bool {
 		return true
 	}
 	return slices.ContainsFunc(fn.Returns, func(ret *program.Value) bool {

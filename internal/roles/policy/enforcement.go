@@ -5,6 +5,7 @@ import (
 	"github.com/policylint/policylint/internal/analysis/memo"
 	"github.com/policylint/policylint/internal/analysis/program"
 	"github.com/policylint/policylint/internal/analysis/valueflow"
+	"github.com/policylint/policylint/internal/roles/confine"
 	"github.com/policylint/policylint/internal/roles/declared"
 	"github.com/policylint/policylint/internal/roles/live"
 	"github.com/policylint/policylint/internal/roles/tool"
@@ -13,25 +14,46 @@ import (
 // Enforcement holds the decisions and the policy.
 type Enforcement struct {
 	*valueflow.Graph
-	Decisions []*Decision
-	Policy    *Policy
+	Decisions  []*Decision
+	Candidates []*Decision // the decisions, and those that were rejected
+	Policy     *Policy
 
 	tools    *tool.Tools
 	live     *live.Liveness
+	signs    *confine.Signs
 	declared declared.Roles
 	outcomes outcomes
-	decided  map[*program.Func]*Decision
-	matches  map[*program.Value]bool // the operations in which decisions make their checks
-	deciding map[*program.Func]bool  // decisions, and the functions that may call one
-	levers   []Lever
-	holdings memo.Map[operand, holding]
-	judged   memo.Map[operand, bool]
-	dialled  memo.Map[*program.Func, map[*program.Value]bool]
+
+	sieves sieves
+
+	tests      map[*program.Value]bool // those that may be checks
+	hasTest    map[*program.Func]bool
+	testing    map[*program.Func]bool // the functions that may run one
+	candidates map[*program.Func]*Decision
+	decided    map[*program.Func]*Decision
+	matches    map[*program.Value]bool // the operations in which decisions make their checks
+	deciding   map[*program.Func]bool  // decisions, and the functions that may call one
+	levers     []Lever
+
+	provenances memo.Map[operand, provenance]
+	subjects    memo.Map[valueflow.Ref, *subject]
+	actions     memo.Map[*program.Func, *actions]
+	refusals    memo.Map[*program.Block, *program.Value]
+	wordings    memo.Map[string, bool]
 }
 
 // Find returns the decisions and the policy of a program.
-func Find(g *valueflow.Graph, d declared.Roles, tools *tool.Tools, liveness *live.Liveness) *Enforcement {
-	r := &Enforcement{Graph: g, declared: d, tools: tools, live: liveness}
+func Find(g *valueflow.Graph, d declared.Roles, signs *confine.Signs, tools *tool.Tools, liveness *live.Liveness) *Enforcement {
+	r := &Enforcement{
+		Graph: g, declared: d, signs: signs, tools: tools, live: liveness,
+		tests:      map[*program.Value]bool{},
+		hasTest:    map[*program.Func]bool{},
+		candidates: map[*program.Func]*Decision{},
+		decided:    map[*program.Func]*Decision{},
+		matches:    map[*program.Value]bool{},
+	}
+	r.indexOutcomes()
+	r.sieves = r.newSieves()
 	r.findDecisions()
 	r.findPolicy()
 	r.findMemory()

@@ -6,7 +6,7 @@ import (
 	"github.com/policylint/policylint/internal/analysis/program"
 	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/ir"
-	"github.com/policylint/policylint/internal/roles/words"
+	"github.com/policylint/policylint/internal/roles/names"
 )
 
 // findSwitches finds the flags and modes, kept beside the rules, that have a say in a verdict.
@@ -37,28 +37,30 @@ func (r *Enforcement) findSwitches(owners map[*program.Type]bool) {
 	}
 }
 
-// isSwitch reports whether the flag that a step reads is a setting. It is if it lies beside the rules, or is named as one.
+// isSwitch reports whether the flag that a step reads is a setting: it outlives the request, and it
+// either lets through what the rules would refuse, or is named for turning enforcement up or down.
 func (r *Enforcement) isSwitch(s *valueflow.Step, lever Lever, besideRules bool) bool {
-	v, name := s.Value, s.Value.Symbol.Base()
+	v := s.Value
 	if cell := r.Policy.Cell(v.Symbol); cell != nil && !cell.Switch || r.declared.Withdraws("policy", v.Symbol) {
 		return false
 	}
-	if !isTestedAsFlag(s) || lifecycle.In(name) || outcome.Ends(v.Symbol.Qualifier()) {
+	if v.Symbol.Pkg == nil || !isTestedAsFlag(s) || !r.provenanceOf(s.With(v), lever.Value.Func()).isStored {
 		return false
 	}
+	spares := lever.Bypasses || lever.Overrules
+	isNamed := names.SwitchPolarity(v.Symbol.Base()) != 0
 	if besideRules {
-		return true
+		return spares || isNamed || lever.Value.Func() == lever.Decision.Func && r.picksVerdict(lever)
 	}
-	named := words.Relaxing.In(name) || words.Enforcing.In(name) || NamesPolarity(name)
-	return named && v.Symbol.Pkg != nil && (lever.Bypasses || v.Func() == lever.Decision.Func) && !r.PlaceOf(v).IsLocal()
+	return isNamed && (lever.Bypasses || v.Func() == lever.Decision.Func)
 }
 
-// outcome names the types whose flags are about one request.
-var outcome = words.Of("decision verdict result response reply request event")
-
-// lifecycle names state that a decision may read without its being a rule.
-var lifecycle = words.Of(`closed closing stopped stopping done started running ready shutdown debug verbose trace log logging
-		initialized loaded once dirty paused`)
+// picksVerdict reports whether a condition is a verdict itself, or has a way that does not just fail.
+func (r *Enforcement) picksVerdict(lever Lever) bool {
+	return !slices.ContainsFunc(lever.Value.Users(), func(user *program.Value) bool {
+		return user.Op == ir.If && slices.ContainsFunc(user.Block.Succs, func(b *program.Block) bool { return b.ReturnsFailure() && r.Refusal(b) == nil })
+	})
+}
 
 // isTestedAsFlag reports whether a value is a boolean, or is compared with a constant that names a mode.
 func isTestedAsFlag(s *valueflow.Step) bool {

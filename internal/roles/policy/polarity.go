@@ -7,7 +7,7 @@ import (
 	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/ir"
 	"github.com/policylint/policylint/internal/model"
-	"github.com/policylint/policylint/internal/roles/words"
+	"github.com/policylint/policylint/internal/roles/names"
 )
 
 // A Polarity says what it means for something to be true, or to be in a set.
@@ -20,42 +20,29 @@ const (
 )
 
 // PolarityOfName returns what a name such as "blockedHosts" or "IsAllowed" says.
-func PolarityOfName(name string) Polarity {
-	switch allows, denies := words.Allowing.In(name), words.Denying.In(name); {
-	case allows && !denies && words.Refuses(name):
-		return Denies
-	case allows && !denies:
-		return Allows
-	case denies && !allows:
-		return Denies
-	}
-	return Unknown
-}
+func PolarityOfName(name string) Polarity { return Polarity(names.Polarity(name)) }
 
 // NamesPolarity reports whether a name speaks of allowing or of denying.
 func NamesPolarity(name string) bool { return PolarityOfName(name) != Unknown }
 
-// PolarityOf returns what a constant or a new error means as a verdict whose truth means sense.
-func (r *Enforcement) PolarityOf(v *program.Value, sense Polarity) Polarity {
+// PolarityOf returns what a constant or a new error means as a verdict whose truth means polarity.
+func (r *Enforcement) PolarityOf(v *program.Value, polarity Polarity) Polarity {
 	switch {
 	case r.MeansRefusal(v):
 		return Denies
-	case v.Op == ir.Const && words.Allowing.In(v.Name(), v.Text()):
+	case v.Op == ir.Const && PolarityOfName(v.Name()+" "+v.Text()) == Allows:
 		return Allows
 	case v.IsZero():
-		return -sense
+		return -polarity
 	case v.Op == ir.Const, v.Op == ir.Box, v.IsGlobalLoad(), r.Row(v, nil, model.Fail) != nil:
-		return sense
+		return polarity
 	}
 	return Unknown
 }
 
-// senseOfEdge returns what it means for the condition of a branch to hold, if the edge leads straight to ret.
-func (r *Enforcement) senseOfEdge(edge program.Edge, ret *program.Value, result int, sense Polarity) Polarity {
-	if !slices.Contains(ret.Block.Controls(), edge) {
-		return Unknown
-	}
-	s := r.PolarityOf(ret.Args[result], sense)
+// polarityOfEdge returns what it means for the condition of a branch to hold, if the edge leads straight to the return of result.
+func (r *Enforcement) polarityOfEdge(edge program.Edge, result *program.Value, polarity Polarity) Polarity {
+	s := r.PolarityOf(result, polarity)
 	if !edge.True {
 		s = -s
 	}
@@ -63,27 +50,27 @@ func (r *Enforcement) senseOfEdge(edge program.Edge, ret *program.Value, result 
 }
 
 // PolarityAt returns what it means for the value at a step to be true, given what that means at the start of the walk.
-func (r *Enforcement) PolarityAt(s *valueflow.Step, sense Polarity) Polarity {
+func (r *Enforcement) PolarityAt(s *valueflow.Step, polarity Polarity) Polarity {
 	for _, step := range slices.Backward(s.Chain()) {
 		if step.Via == valueflow.Decides {
 			if step.Chosen == nil {
 				return Unknown
 			}
-			if sense = r.PolarityOf(step.Chosen, sense); !step.Edge.True {
-				sense = -sense
+			if polarity = r.PolarityOf(step.Chosen, polarity); !step.Edge.True {
+				polarity = -polarity
 			}
 		}
 		v := step.Value
 		switch {
 		case v.Op == ir.Not && step != s:
-			sense = -sense
+			polarity = -polarity
 		case v.Op != ir.Binary:
 		case step == s && v.Text() == "!=":
-			sense = -sense
+			polarity = -polarity
 		case step == s:
 		case v.Text() == "==" && v.Args[1].IsZero(), v.Text() == "!=" && !v.Args[1].IsZero(), v.Text() == "<":
-			sense = -sense
+			polarity = -polarity
 		}
 	}
-	return sense
+	return polarity
 }

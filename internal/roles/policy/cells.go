@@ -1,6 +1,7 @@
 package policy
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/policylint/policylint/internal/analysis/memo"
@@ -10,7 +11,7 @@ import (
 	"github.com/policylint/policylint/internal/ir"
 	"github.com/policylint/policylint/internal/model"
 	"github.com/policylint/policylint/internal/roles/evidence"
-	"github.com/policylint/policylint/internal/roles/words"
+	"github.com/policylint/policylint/internal/roles/names"
 )
 
 // Policy is the stored state that verdicts depend on.
@@ -36,7 +37,8 @@ type Cell struct {
 	Switch    bool     // it is a flag or a mode
 	Cache     bool     // it only remembers verdicts
 
-	Mixed bool // decisions disagree on its sense
+	Mixed bool     // decisions disagree on its polarity
+	shown Polarity // by the first decision that shows any
 }
 
 // Level says how well the best of the decisions that read the cell is shown. Declared policy is certain.
@@ -107,19 +109,17 @@ func (r *Enforcement) findPolicy() {
 func (r *Enforcement) findOtherRules(owners map[*program.Type]bool) {
 	for _, d := range r.Decisions {
 		seen := map[valueflow.Ref]bool{}
-		for _, v := range d.verdicts {
-			if v.grade != plain {
-				continue
+		at := func(s *valueflow.Step) *Check {
+			test, _ := r.TestAt(s.Ref)
+			if !slices.ContainsFunc(test.pairs(), func(p pair) bool { return r.liesBesideRules(s.With(p.rules), owners) }) {
+				return nil
 			}
-			for _, check := range r.checksBehind(v, true, seen) {
-				if check.Decision = d; check.Rules.Value == nil {
-					continue
-				}
-				last := r.PlaceOf(r.Argument(check.Rules).Value).Path.LastField()
-				if last == nil || !owners[last.Head.Owner] || r.Policy.Cell(last.Head) != nil {
-					continue
-				}
-				if last.Head.Type.IsCollection() && words.Rules.Ends(last.Head.Qualifier()) {
+			return r.checkAt(s, d.Func, true)
+		}
+		onOwner := func(s *valueflow.Step) bool { return len(s.Site().Args) > 0 && owners[s.Site().Args[0].Type.Deref()] }
+		for _, v := range d.verdicts {
+			for _, check := range r.checksBehind(v, seen, at, onOwner) {
+				if check.Decision = d; check.Rules.Value != nil {
 					r.traceRules(check)
 				}
 			}
@@ -127,62 +127,88 @@ func (r *Enforcement) findOtherRules(owners map[*program.Type]bool) {
 	}
 }
 
-// traceRules follows a check's rules back through the fields and containers that hold them.
+func (r *Enforcement) liesBesideRules(table valueflow.Ref, owners map[*program.Type]bool) bool {
+	last := r.PlaceOf(r.Argument(table).Value).Path.LastField()
+	if last == nil || !owners[last.Head.Owner] || r.Policy.Cell(last.Head) != nil {
+		return false
+	}
+	return last.Head.Type.IsCollection() && names.IsRules(last.Head.Qualifier())
+}
+
+// traceRules adds the fields and containers that hold a check's rules to the policy.
 func (r *Enforcement) traceRules(check *Check) {
 	inField := false
-	r.Slice(valueflow.Query{Derive: true, Ascend: true, Visit: func(s *valueflow.Step) bool {
-		v := s.Value
-		if source := r.SourceOf(s); source != "" && source != model.GuestMemory {
-			return false
-		}
-		if isHandle(s) && !s.From.IsOutput() || r.leavesRules(s, check.Decision.Func) {
-			return false
-		}
+	r.sliceRules(check, func(s *valueflow.Step) {
 		read := Read{s, check.Decision, check}
-		if symbol := v.Symbol; v.IsOwnField() || v.Op == ir.Global && symbol.Pkg != nil {
-			holder := s.Path.HasOwnField() && program.IsField(s.Path.Head)
-			withdrawn := r.declared.Withdraws("policy", symbol)
-			if inField = inField || withdrawn; withdrawn || len(s.Path.Fields()) > 0 && ownsResources(v.Type) {
-				return false
-			}
+		if isCell(s.Value) {
 			inField = true
-			r.addCell(symbol, read, check.Polarity).Holder = holder
+			r.addCell(s.Value.Symbol, read, check.Polarity).Holder = s.Path.HasOwnField() && program.IsField(s.Path.Head)
 		}
 		r.addRead(read)
-		return true
-	}}, append([]valueflow.Ref{check.Rules}, ruleObjects(check.Match.Frame)...)...)
-	if !inField && r.Policy.readOf[check.Rules].Step != nil {
-		r.addCell(nil, r.Policy.readOf[check.Rules], check.Polarity)
+	})
+	isWithdrawn := slices.ContainsFunc(r.PlaceOf(check.Rules.Value).Path.Fields(), func(f *program.Symbol) bool { return r.declared.Withdraws("policy", f) })
+	if read := r.Policy.readOf[check.Rules]; !inField && !isWithdrawn && read.Step != nil {
+		r.addCell(nil, read, check.Polarity)
 	}
 }
 
+// isCell reports whether v names a field or a package-level variable of the program.
+func isCell(v *program.Value) bool { return v.IsOwnField() || v.Op == ir.Global && v.Symbol.Pkg != nil }
+
+// wasStored marks the steps that lie behind a store.
+const wasStored = 1
+
+// sliceRules visits the steps by which a check gets at its rules, up to the object that owns them.
+func (r *Enforcement) sliceRules(check *Check, visit func(*valueflow.Step)) {
+	r.Slice(valueflow.Query{Derive: true, Ascend: true, Visit: func(s *valueflow.Step) bool {
+		if source := r.SourceOf(s); source != "" && source != model.GuestMemory {
+			return false
+		}
+		if isHandle(s) && !s.From.IsOutput() || !isMadeOf(s) || r.leavesRules(s, check.Decision.Func) {
+			return false
+		}
+		if isCell(s.Value) && (r.declared.Withdraws("policy", s.Value.Symbol) || isRegistry(s)) {
+			return false
+		}
+		if visit(s); s.Write != nil {
+			s.Mark = wasStored
+		}
+		return true
+	}}, check.Rules)
+}
+
 // leavesRules reports whether a step goes from what a decision reads to what that was once built from.
+// What a caller computes anew for each request is still read by the decision.
 func (r *Enforcement) leavesRules(s *valueflow.Step, decision *program.Func) bool {
 	if s.From == nil || s.Via != valueflow.Computed && s.Write == nil {
 		return false
 	}
 	fn := valueflow.Outermost(s.Ref).Func()
-	if fn == decision {
+	switch {
+	case fn == decision:
 		return false
+	case s.Via == valueflow.Computed || s.Changed:
+		return !r.live.IsLiveFunc(fn) || s.Write != nil || s.Mark == wasStored
 	}
-	if s.Via == valueflow.Computed || s.Changed && s.Write != nil {
-		return !r.live.IsLiveFunc(fn) || !r.deciding[fn] || s.Passes(func(s *valueflow.Step) bool { return s.Write != nil })
-	}
-	built := s.Write.Path.LastField() != nil || s.Write.Path.Has(program.Elem)
-	return built && s.Path.LastField() == nil && !r.live.IsLiveFunc(fn)
+	isBuilt := s.Write.Path.LastField() != nil || s.Write.Path.Has(program.Elem)
+	return isBuilt && s.Path.LastField() == nil && !r.live.IsLiveFunc(fn)
 }
 
-// plainPolicyFields is the most fields that a session or the like may have and still be just its rules.
-const plainPolicyFields = 5
-
-// ownsResources tells a server, session or sandbox, which has a life of its own, from plain policy.
-func ownsResources(t *program.Type) bool {
-	t = t.Innermost()
-	if words.Rules.Ends(t.Name()) {
+// isRegistry reports whether a step reads a keyed table whose entries do not own the rules, but only hold the object that does.
+func isRegistry(s *valueflow.Step) bool {
+	if s.Path == nil || s.Path.Head != program.Elem || s.Value.Type.Deref().Kind == ir.Slice {
 		return false
 	}
-	return slices.ContainsFunc(t.Methods, func(m program.Method) bool { return owning.Starts(m.Name) && m.Name != "ServeHTTP" }) ||
-		running.Ends(t.Name()) && len(t.Fields) > plainPolicyFields
+	// The entry owns the rules if its first field is the collection, or a struct within it.
+	for field := range s.Path.Rest.Steps() {
+		if !program.IsField(field) || field.Type == nil || field.Type.IsCollection() {
+			return false
+		}
+		if field.Type.Kind != ir.Struct && field != s.Path.LastField().Head {
+			return true
+		}
+	}
+	return false
 }
 
 func (r *Enforcement) addRead(read Read) {
@@ -196,7 +222,7 @@ func (r *Enforcement) addRead(read Read) {
 	}
 }
 
-func (r *Enforcement) addCell(symbol *program.Symbol, read Read, sense Polarity) *Cell {
+func (r *Enforcement) addCell(symbol *program.Symbol, read Read, polarity Polarity) *Cell {
 	p := r.Policy
 	cell := p.byField[symbol]
 	if cell == nil {
@@ -209,29 +235,16 @@ func (r *Enforcement) addCell(symbol *program.Symbol, read Read, sense Polarity)
 	if symbol != nil {
 		name = symbol.Base()
 	}
-	cell.Cache = caching.In(name) && !NamesPolarity(name) || symbol != nil && caching.In(symbol.Qualifier())
-	if cell.Polarity != Unknown && sense != Unknown && cell.Polarity != sense {
+	if cell.shown != Unknown && polarity != Unknown && cell.shown != polarity {
 		cell.Mixed = true
 	}
-	switch named := PolarityOfName(name); {
-	case named != Unknown:
-		cell.Polarity = named
-	case cell.Mixed:
-		cell.Polarity = Unknown
-	case sense != Unknown:
-		cell.Polarity = sense
+	cell.shown = cmp.Or(cell.shown, polarity)
+	// The name settles only what the decisions leave open.
+	if cell.Polarity = cell.shown; cell.Mixed || cell.shown == Unknown {
+		cell.Polarity = PolarityOfName(name)
 	}
 	if read.Decision != nil && !slices.Contains(cell.Decisions, read.Decision) {
 		cell.Decisions = append(cell.Decisions, read.Decision)
 	}
 	return cell
 }
-
-// caching names state that only remembers verdicts.
-var caching = words.Of("cache cached memo memoized seen lru")
-
-// owning names the methods of an object with a life of its own.
-var owning = words.Of("close stop shutdown serve start run listen wait")
-
-// running names the types of such objects.
-var running = words.Of("session server manager app conn connection sandbox container vm instance runtime client handler proxy")

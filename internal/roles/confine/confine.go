@@ -1,0 +1,191 @@
+// Package confine finds the signs that a program confines something, and which code each sign speaks for.
+package confine
+
+import (
+	"cmp"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/policylint/policylint/internal/analysis/program"
+	"github.com/policylint/policylint/internal/ir"
+	"github.com/policylint/policylint/internal/model"
+	"github.com/policylint/policylint/internal/roles/declared"
+	"github.com/policylint/policylint/internal/roles/names"
+	"github.com/policylint/policylint/internal/roles/tool"
+)
+
+// A Sign is a place that shows confinement.
+type Sign struct {
+	Pos     ir.Position
+	Message string
+	kind    kind
+}
+
+// A kind says how far a sign speaks.
+type kind uint8
+
+const (
+	mechanism kind = iota // a sandbox, a guest, a proxy or a declared role: for its package, and what that uses
+	naming                // a name: for the code and the types that bear it, and what those use
+	firewall              // a firewall, which serves many ends: only for the code that leads to it
+)
+
+// Signs holds the signs of one program.
+type Signs struct {
+	First *Sign
+
+	prog      *program.Program
+	inFunc    map[*program.Func]*Sign
+	inPackage map[*program.Package]*Sign
+	ofType    map[*program.Type]*Sign
+	firewalls []*program.Func
+	ties      *ties // made when first needed
+}
+
+// Find returns the signs of a program, or nil if it has none. It reads each
+// instruction once and follows nothing, so that ordinary code is nearly free.
+func Find(p *program.Program, d declared.Roles) *Signs {
+	s := &Signs{prog: p, inFunc: map[*program.Func]*Sign{}, inPackage: map[*program.Package]*Sign{}, ofType: map[*program.Type]*Sign{}}
+	for v := range p.Values() {
+		if why, k := signAt(p, v, d); why != "" {
+			if v.Op == ir.Const {
+				v = v.Users()[0]
+			}
+			s.addFunc(v.Func(), &Sign{v.Pos(), why, k})
+		}
+	}
+	s.findTypes()
+	s.findFuncs(d)
+	for _, pkg := range p.Packages {
+		for _, directive := range pkg.Directives {
+			if !directive.Negated {
+				s.addPackage(pkg, &Sign{pkg.Position(directive.Pos), "a role is declared", mechanism})
+			}
+		}
+	}
+	if s.First == nil {
+		return nil
+	}
+	return s
+}
+
+func (s *Signs) addFunc(fn *program.Func, sign *Sign) {
+	s.First = cmp.Or(s.First, sign)
+	if sign.kind == firewall {
+		s.firewalls = append(s.firewalls, fn)
+		return
+	}
+	if s.inFunc[fn] = cmp.Or(s.inFunc[fn], sign); sign.kind == mechanism {
+		s.addPackage(fn.Pkg, sign)
+	}
+}
+
+func (s *Signs) addPackage(pkg *program.Package, sign *Sign) {
+	s.First, s.inPackage[pkg] = cmp.Or(s.First, sign), cmp.Or(s.inPackage[pkg], sign)
+}
+
+func named(symbol *program.Symbol) *Sign {
+	if symbol == nil || symbol.Pkg == nil || !names.IsConfinement(symbol.Base()) {
+		return nil
+	}
+	return &Sign{symbol.Pos, symbol.String() + " is named for confinement", naming}
+}
+
+func (s *Signs) findTypes() {
+	for _, t := range s.prog.Types {
+		if tool.IsExtensionPoint(t) {
+			s.addPackage(t.Symbol.Pkg, &Sign{t.Symbol.Pos, t.Name() + " is an extension point", mechanism})
+		}
+		if sign := named(t.Symbol); sign != nil {
+			s.First, s.ofType[t] = cmp.Or(s.First, sign), sign
+		}
+		for _, field := range t.Fields {
+			s.First = cmp.Or(s.First, named(field))
+		}
+	}
+}
+
+func (s *Signs) findFuncs(d declared.Roles) {
+	seen := map[*program.Package]bool{}
+	for _, fn := range s.prog.Funcs {
+		if fn.Pos().Line == 0 || fn.Parent != nil {
+			continue
+		}
+		if !seen[fn.Pkg] && names.IsConfinement(fn.Pkg.Name) {
+			s.addPackage(fn.Pkg, &Sign{fn.Pos(), "package " + fn.Pkg.Name + " is named for confinement", mechanism})
+		}
+		seen[fn.Pkg] = true
+		if sign := named(fn.Symbol); sign != nil {
+			s.addFunc(fn, sign)
+		}
+		if d.GivesAny(fn.Symbol) {
+			s.addFunc(fn, &Sign{fn.Pos(), fn.String() + " has a declared role", mechanism})
+		}
+	}
+}
+
+var (
+	confiningEffects = []model.Effect{
+		model.Restrict, model.RestrictThread, model.Reply, model.Continue, model.Isolate, model.Attach, model.Guest, model.HostFunction, model.Symbol,
+	}
+	firewallEffects = []model.Effect{model.Apply, model.QueueAdd, model.RuleAdd}
+)
+
+// signAt says how an instruction shows confinement, or returns "".
+func signAt(p *program.Program, v *program.Value, d declared.Roles) (why string, k kind) {
+	switch {
+	case d.GivesAny(v.Symbol):
+		return v.Symbol.String() + " has a declared role", mechanism
+	case v.Op == ir.Field && v.Symbol.Row(model.Isolate) != nil:
+		return "a child is started with " + v.Symbol.String(), mechanism
+	case v.Op == ir.Field && v.Symbol.Row(model.Environment) != nil && tool.MentionsProxy(v.Func()):
+		return "a child is started behind a proxy", mechanism
+	case v.Op == ir.Const && opensTunnel(v.Text()):
+		return "the program is a forward proxy: it opens CONNECT tunnels", mechanism
+	case !v.IsCall():
+		return "", 0
+	case p.Row(v, nil, confiningEffects...) != nil:
+		return "the program calls " + v.Symbol.String(), mechanism
+	case p.Row(v, nil, firewallEffects...) != nil:
+		return "the program calls " + v.Symbol.String(), firewall
+	}
+	switch name := programRunBy(p, v); {
+	case IsFirewallProgram(name):
+		return "the program runs " + name, firewall
+	case v.Symbol != nil && v.Symbol.Func == nil && isSandboxProgram(name):
+		return "the program runs " + name, mechanism
+	}
+	return "", 0
+}
+
+func opensTunnel(text string) bool {
+	return strings.HasPrefix(text, "HTTP/1.") && strings.Contains(strings.ToLower(text), "200 connection established")
+}
+
+// programRunBy returns the constant that a call may take for the name of a program, or "".
+// A first-party helper, such as run("nft", args...), takes it first.
+func programRunBy(p *program.Program, call *program.Value) string {
+	var name *program.Value
+	if row := p.Row(call, nil, model.Command); row != nil {
+		name = call.Operand(row.Subject).Plain()
+	} else if call.Op == ir.Call && call.Symbol.Func != nil && len(call.Args) > 1 {
+		name = call.Args[0]
+	}
+	if name == nil || name.Op != ir.Const {
+		return ""
+	}
+	return name.Text()
+}
+
+// IsFirewallProgram reports whether a program changes the kernel's packet filter.
+func IsFirewallProgram(file string) bool { return firewallProgram.MatchString(path.Base(file)) }
+
+var firewallProgram = regexp.MustCompile(`^(nft|ipset|firewall-cmd|ip6?tables(-legacy|-nft)?(-restore)?)$`)
+
+func isSandboxProgram(name string) bool {
+	return slices.Contains(sandboxPrograms, path.Base(name))
+}
+
+var sandboxPrograms = []string{"bwrap", "nsjail", "firejail", "runsc", "firecracker", "sandbox-exec", "unshare", "minijail0"}

@@ -1,0 +1,91 @@
+package names
+
+import (
+	"strings"
+
+	"github.com/policylint/policylint/internal/roles/words"
+)
+
+var (
+	allowing = words.Of(`allow allowed allowing allowlist allowlisted whitelist whitelisted permit permitted permissive grant
+		granted approve approved authorize authorized accept accepted admit admitted trusted reachable exempt may can`)
+	denying = words.Of(`deny denie denied denylist blacklist blacklisted block blocked blocklist forbid forbidden reject rejected
+		refuse refused disallow disallowed prohibited ban banned drop quarantined revoked`)
+	ruleWords = words.Of("policy policie rule ruleset acl egress firewall filter permission guard gate capability capabilitie")
+	judging   = words.Of("check evaluate decide decision judge verdict screen enforce vet")
+	locating  = words.Of(`host hostname hostport domain fqdn addr address dest destination dst daddr dport ip url endpoint target
+		port sni authority sockaddr qname cidr subnet site`)
+	calling   = words.Of("client src source peer listen bind local origin")
+	syscalls  = words.Of("syscall sysno nr")
+	relaxing  = words.Of("learning permissive disabled disable bypass unrestricted audit dry warn off monitor insecure skip")
+	enforcing = words.Of("enforce enforcing enforced enabled strict offline lockdown")
+)
+
+// Polarity returns 1 for a name that speaks of allowing, such as "IsAllowed", -1 for one
+// that speaks of denying, such as "blockedHosts" or "notPermitted", and otherwise 0.
+func Polarity(name string) int {
+	allows, denies := allowing.In(name), denying.In(name)
+	switch {
+	case allows == denies:
+		return 0
+	case denies || words.Refuses(name):
+		return -1
+	}
+	return 1
+}
+
+// SwitchPolarity is like Polarity for a flag or a mode: 1 for one that turns enforcement down.
+func SwitchPolarity(name string) int {
+	switch {
+	case Polarity(name) != 0:
+		return Polarity(name)
+	case relaxing.In(name):
+		return 1
+	case enforcing.In(name):
+		return -1
+	}
+	return 0
+}
+
+// IsRefusal reports whether a message or a name turns something down: "denied", "ErrNotAllowed", "ActionDrop".
+func IsRefusal(text string) bool { return words.Refuses(text) }
+
+// IsRefusingConstant reports whether a constant is named as a refusal.
+func IsRefusingConstant(name string) bool { return words.Refuses(name) || denying.Ends(name) }
+
+// IsRefusingCall reports whether a function, such as "deny" or "rejectConn", is named for refusing.
+func IsRefusingCall(name string) bool { return denying.In(name) && words.Refuses(name) }
+
+// IsRules reports whether a field, variable or type is named for rules.
+func IsRules(name string) bool { return Polarity(name) != 0 || ruleWords.In(name) }
+
+// IsDestination reports whether a name says where something is going, and not where it comes from.
+func IsDestination(name string) bool {
+	return (locating.Ends(name) || strings.HasPrefix(strings.ToLower(name), "host")) && !calling.In(name) || syscalls.In(name)
+}
+
+// HoldsDestinations reports whether a collection is named for destinations: "hosts", "domainSet", "portRules".
+func HoldsDestinations(name string) bool {
+	return (locating.In(name) || syscalls.In(name)) && !calling.In(name)
+}
+
+// IsVerdict reports whether a function of the given owner, a type or a package, is named for giving a verdict.
+func IsVerdict(function, owner string) bool {
+	if Polarity(function) != 0 {
+		return true
+	}
+	return judging.Starts(function) && (IsRules(owner) || IsRules(function) || locating.In(function))
+}
+
+// IsAnswer reports whether a field or channel is named for carrying a verdict.
+func IsAnswer(name string) bool { return answering.Ends(name) }
+
+var answering = words.Of("answer verdict allow allowed permit permitted reply ok")
+
+// IsDialling reports whether a function is named for making a connection.
+func IsDialling(name string) bool { return dialling.Starts(name) }
+
+var dialling = words.Of("dial forward connect")
+
+// IsConfinement reports whether a name speaks, even in part, of egress, a sandbox or a jail.
+func IsConfinement(name string) bool { return words.Confines(name) }

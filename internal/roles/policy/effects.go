@@ -1,0 +1,140 @@
+package policy
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/policylint/policylint/internal/analysis/program"
+	"github.com/policylint/policylint/internal/ir"
+	"github.com/policylint/policylint/internal/model"
+)
+
+// An effect is what the outcome of a check comes to, in its decision and in the callers that are given the verdict.
+type effect struct {
+	withholds *program.Value // a branch after which the subject is dialled, or its call goes on, one way only
+	refusal   *program.Value // in the terms of a protocol
+	wording   *program.Value // a refusal by its words alone
+	isDialled bool           // one of the functions that see the verdict dials the subject
+	isUnused  bool           // it is returned by a function that nothing calls
+	leaves    bool           // the verdict is returned, sent or written to code that is out of sight
+	funcs     []*program.Func
+}
+
+// effectOf follows the outcome of a check forwards. It goes up to a caller only if that passed
+// the subject down, since the error of a check further below is to the caller just a failure.
+func (r *Enforcement) effectOf(check *Check, judged *subject) (e effect) {
+	seen := map[*program.Value]bool{}
+	for queue := []*program.Value{check.Site()}; len(queue) > 0; queue = queue[1:] {
+		fn := queue[0].Func()
+		uses := r.usesOf(queue[0])
+		e.funcs, e.leaves = append(e.funcs, fn), e.leaves || uses.isSent
+		e.isDialled = e.isDialled || judged.dialledIn[fn]
+		r.noteActions(&e, fn, uses, judged)
+		if !uses.isReturned {
+			continue
+		}
+		// An error is a verdict only if something says so.
+		isVerdict := !fn.Results[len(fn.Results)-1].IsError() || e.wording != nil || r.isNamedForVerdict(fn) || r.outcomes.hooks[fn]
+		e.leaves = e.leaves || isVerdict && r.returnsOutOfSight(fn)
+		e.isUnused = e.isUnused || isVerdict && len(fn.Callers) == 0
+		for _, call := range fn.Callers {
+			isRelevant := judged.carriers[call] || fn == check.Decision.Func || !fn.Results[len(fn.Results)-1].IsError()
+			if isRelevant && !seen[call] && !call.IsOpaque() {
+				seen[call], queue = true, append(queue, call)
+			}
+		}
+	}
+	return e
+}
+
+func (r *Enforcement) noteActions(e *effect, fn *program.Func, uses uses, judged *subject) {
+	a := r.actionsOf(fn)
+	for _, edge := range a.withholding {
+		if uses.branches[edge.From] && (judged.isIntercepted || judged.dialledIn[fn] || r.outcomes.hooks[fn]) {
+			e.withholds = cmp.Or(e.withholds, edge.From.Condition())
+		}
+	}
+	for _, refusing := range a.refusing {
+		switch {
+		case !uses.branches[refusing.From]:
+		case r.isRefusal(refusing.refusal):
+			e.refusal = cmp.Or(e.refusal, refusing.refusal)
+		default:
+			e.wording = cmp.Or(e.wording, refusing.refusal)
+		}
+	}
+}
+
+// returnsOutOfSight reports whether the results of fn may go to a library or an importer.
+func (r *Enforcement) returnsOutOfSight(fn *program.Func) bool {
+	if len(fn.Callers) > 0 {
+		return slices.ContainsFunc(fn.Callers, (*program.Value).IsOpaque)
+	}
+	return !r.IsCommand() || len(fn.Makers) > 0 || fn.Receiver() != nil && len(r.Boxes(fn.Receiver().Type)) > 0
+}
+
+// uses holds what one function does with a value, and with all that depends on it.
+type uses struct {
+	branches   map[*program.Block]bool
+	isReturned bool
+	isSent     bool // on a channel, or by a write to a stream
+}
+
+// usesOf returns the forward slice of v within its function. It follows the
+// branches on v to the flags, modes and errors that they choose, but to no other data.
+func (r *Enforcement) usesOf(v *program.Value) uses {
+	u := uses{branches: map[*program.Block]bool{}}
+	seen := map[*program.Value]bool{}
+	var follow func(*program.Value)
+	follow = func(v *program.Value) {
+		if seen[v] {
+			return
+		}
+		seen[v] = true
+		switch v.Op {
+		case ir.If:
+			u.branches[v.Block] = true
+			for _, chosen := range chosenBy(v.Block) {
+				follow(chosen)
+			}
+		case ir.Return:
+			u.isReturned = u.isReturned || len(v.Args) > 0
+		case ir.Send, ir.Select:
+			u.isSent = true
+		case ir.Store, ir.Update:
+			if root := r.PlaceOf(v.Args[0]).Root; root.Op == ir.Alloc && root.Func() == v.Func() {
+				follow(root)
+			} else if answeredWith(v) != nil {
+				u.isSent = true
+			}
+		}
+		if r.Row(v, nil, model.Write) != nil {
+			u.isSent = true
+		}
+		for _, user := range v.Users() {
+			if !user.IsCall() || len(user.ResultTypes()) < 2 || r.Row(user, nil, model.Write) != nil {
+				follow(user)
+			}
+		}
+	}
+	follow(v)
+	return u
+}
+
+// chosenBy returns the returns, phis and stores of constants that the branch at the end of b chooses among.
+func chosenBy(b *program.Block) (chosen []*program.Value) {
+	dependsOnB := func(c *program.Block) bool {
+		return c == b || slices.ContainsFunc(c.AllControls(), func(e program.Edge) bool { return e.From == b })
+	}
+	for _, v := range b.Func.Values {
+		switch {
+		case v.Op == ir.Return && dependsOnB(v.Block):
+		case v.Op == ir.Phi && !v.IsCounter() && v.Block.Dominator().Dominates(b) && slices.ContainsFunc(v.Block.Preds, dependsOnB):
+		case v.Op == ir.Store && v.Args[1].Op == ir.Const && slices.ContainsFunc(v.Block.Gates(), func(e program.Edge) bool { return e.From == b }):
+		default:
+			continue
+		}
+		chosen = append(chosen, v)
+	}
+	return chosen
+}

@@ -1,0 +1,163 @@
+package policy
+
+import (
+	"slices"
+
+	"github.com/policylint/policylint/internal/analysis/program"
+	"github.com/policylint/policylint/internal/analysis/valueflow"
+	"github.com/policylint/policylint/internal/ir"
+	"github.com/policylint/policylint/internal/model"
+	"github.com/policylint/policylint/internal/roles/names"
+)
+
+// A provenance says where a decision gets an operand of a test from.
+type provenance struct {
+	isStored       bool // it outlives the request
+	isOwned        bool // it belongs to the receiver, a captured variable or a package-level variable
+	isGlobal       bool
+	isMany         bool // it is, or comes out of, a collection
+	isConstant     bool
+	holdsAddresses bool     // by its type or its name
+	names          []string // of the fields, variables and types on the way, innermost first
+}
+
+// An operand is a value as one function's call tree sees it. Many functions reach the same helpers.
+type operand struct {
+	site valueflow.Site
+	fn   *program.Func
+}
+
+// provenanceOf returns where ref comes from, as far up as the parameters of fn.
+func (r *Enforcement) provenanceOf(ref valueflow.Ref, fn *program.Func) provenance {
+	return r.provenances.Get(operand{valueflow.SiteOf(ref), fn}, func() provenance {
+		p := provenance{isConstant: true}
+		r.Slice(valueflow.Query{
+			Derive: true,
+			Visit:  func(s *valueflow.Step) bool { return r.noteStep(&p, s, fn) },
+			Origin: func(s *valueflow.Step) { p.noteOrigin(s, ref, fn) },
+		}, ref)
+		p.isConstant = p.isConstant && !p.isStored
+		return p
+	})
+}
+
+// noteStep adds what a step shows to p, and reports whether the history of the operand goes on there.
+func (r *Enforcement) noteStep(p *provenance, s *valueflow.Step, fn *program.Func) bool {
+	v := s.Value
+	if isHandle(s) {
+		isRead := s.From.IsOutput() && s.From.Write.Row.Effect == model.ReadAt
+		p.isConstant, p.isStored = false, p.isStored || isRead && r.PlaceOf(v).Root.IsReceiver()
+		return false
+	}
+	if !isMadeOf(s) {
+		p.isConstant = false
+		return false
+	}
+	p.isMany = p.isMany || r.holdsMany(s)
+	p.holdsAddresses = p.holdsAddresses || r.isTableOfAddresses(s)
+	switch {
+	case v.IsOwnField():
+		p.names = append(p.names, v.Symbol.Base(), v.Symbol.Qualifier())
+	case v.Op == ir.Global:
+		p.names = append(p.names, v.Symbol.Base())
+	case v.Op == ir.FreeVar && s.Frame == nil && v.Binding().Func() != fn:
+		p.isStored, p.isOwned = true, true
+		p.names = append(p.names, v.Name())
+		return false
+	case r.Row(s.Site(), s.Frame, model.ReadFile, model.Open, model.Restore) != nil:
+		p.isStored = true
+		return false
+	}
+	if source := r.SourceOf(s); source != "" && source != model.OwnEnv {
+		p.isConstant = false
+		return false
+	}
+	return true
+}
+
+func (p *provenance) noteOrigin(s *valueflow.Step, start valueflow.Ref, fn *program.Func) {
+	v := s.Value
+	switch {
+	case v.Op == ir.Global, v.IsReceiver():
+		p.isStored, p.isOwned, p.isGlobal = true, true, p.isGlobal || v.Op == ir.Global
+	case v.Op == ir.Param:
+		p.isStored = p.isStored || s.Path.HasOwnField() || v.Type.IsCollection()
+		p.names = append(p.names, v.Name())
+	case v.Op == ir.Alloc && v.Func() == fn && v.Type.Kind == ir.Map:
+		// A map that is made before a loop and read in it outlives each turn.
+		p.isStored = p.isStored || v.Block.Loop() == nil && start.Value.Block.Loop() != nil
+	case v.IsOpaque() && v.Op != ir.Call && len(v.Args) == 1:
+		p.isStored = true // a getter that is out of sight
+	}
+	p.isConstant = p.isConstant && (v.Op == ir.Const || v.Op == ir.Alloc)
+}
+
+// isHandle reports whether a step is a number that a library call is given, such as a descriptor. The result is no part of it.
+func isHandle(s *valueflow.Step) bool {
+	if s.Via != valueflow.Computed || s.Value.Type.Kind != ir.Int || s.Value.Op == ir.Const {
+		return false
+	}
+	return s.From.Site().IsCall() && s.From.Value.Type.Kind != ir.String
+}
+
+// isMadeOf reports whether a step is data that goes into the value which it was reached from.
+// An error says nothing of the data beside it, and an object that is handed to a library whole is not copied into the result.
+func isMadeOf(s *valueflow.Step) bool {
+	t := s.Value.Type
+	if s.IsFailure() || t.IsContext() || isDocument(s.Value) {
+		return false
+	}
+	isObject := t.Kind == ir.Pointer && len(t.Elem.Fields) > 0 && s.Value.Mode&ir.Address == 0 && s.Value.Op != ir.Alloc
+	return !isObject || s.Path != nil || !s.Changed
+}
+
+// isDocument reports whether v is untyped data, such as decoded JSON, in which anything may lie anywhere. Variadic arguments are not.
+func isDocument(v *program.Value) bool {
+	t := v.Type
+	if t.Kind != ir.Map && t.Kind != ir.Slice || t.Elem.Kind != ir.Interface || len(t.Elem.Methods) > 0 {
+		return false
+	}
+	return t.Kind == ir.Map || v.Op != ir.Copy || v.Args[0].Op != ir.Alloc
+}
+
+// holdsMany reports whether a step is a collection or a file, other than the bytes of one text or address.
+func (r *Enforcement) holdsMany(s *valueflow.Step) bool {
+	v, t := s.Value, s.Value.Type.Deref()
+	if !t.IsCollection() {
+		return v.Op == ir.Field && t.In(model.File)
+	}
+	if v.Op == ir.Alloc || t.Source() != "" || r.SourceOf(s) != "" {
+		return false
+	}
+	return !isBytes(t) || t.Elem.Symbol != nil || !s.Changed || v.Op == ir.Field
+}
+
+// isTableOfAddresses reports whether a step is a stored collection whose type or name says that it holds destinations.
+func (r *Enforcement) isTableOfAddresses(s *valueflow.Step) bool {
+	v, t := s.Value, s.Value.Type.Deref()
+	if !v.IsOwnField() && v.Op != ir.Global || !t.IsCollection() && !t.IsLibrary() || t.Source() != "" {
+		return false
+	}
+	if t.IsCollection() && (t.Elem.Source() == model.Destination || t.Kind == ir.Map && t.Key.Source() == model.Destination) {
+		return true
+	}
+	return names.HoldsDestinations(v.Symbol.Base())
+}
+
+func (p provenance) isNamedForRules() bool { return slices.ContainsFunc(p.names, names.IsRules) }
+
+// canBeRules reports whether an operand with this provenance can be the rules in a test.
+func (p provenance) canBeRules(test Test, rules *program.Value) bool {
+	switch {
+	case p.isConstant:
+		return rules.Type.Kind != ir.Int
+	case !p.isStored:
+		return false
+	case p.isMany, test.Table != nil:
+		return true
+	case rules.Type.IsLibrary() && rules.Type.Source() == "":
+		return p.isOwned && !p.isGlobal || p.isNamedForRules() // a matcher, such as a regular expression
+	}
+	// A single value is a rule only if its name says so.
+	return len(p.names) > 0 && (names.Polarity(p.names[0]) != 0 || p.isOwned && p.isNamedForRules())
+}

@@ -1,0 +1,168 @@
+package policy
+
+import (
+	"slices"
+
+	"github.com/policylint/policylint/internal/analysis/program"
+	"github.com/policylint/policylint/internal/analysis/valueflow"
+	"github.com/policylint/policylint/internal/ir"
+	"github.com/policylint/policylint/internal/model"
+	"github.com/policylint/policylint/internal/roles/names"
+	"github.com/policylint/policylint/internal/roles/tool"
+)
+
+const httpForbidden = 403
+
+// Refusal returns the instruction by which a block visibly turns a request down, or nil.
+func (r *Enforcement) Refusal(b *program.Block) *program.Value {
+	return r.refusals.Get(b, func() *program.Value {
+		if i := slices.IndexFunc(b.Values, r.isRefusal); i >= 0 {
+			return b.Values[i]
+		}
+		if i := slices.IndexFunc(b.Values, r.isWordedRefusal); i >= 0 && !r.onlyLogs(b) {
+			return b.Values[i]
+		}
+		if len(b.Succs) != 1 {
+			return nil
+		}
+		from := slices.Index(b.Succs[0].Preds, b)
+		for _, v := range b.Succs[0].Values {
+			if v.Op == ir.Phi && r.MeansRefusal(v.Args[from]) {
+				return v
+			}
+		}
+		return nil
+	})
+}
+
+// isRefusal reports whether an instruction refuses in the terms of a protocol: with an errno, a status or a packet's verdict.
+func (r *Enforcement) isRefusal(v *program.Value) bool {
+	isForbidden := func(arg *program.Value) bool { return arg.Op == ir.Const && arg.Int() == httpForbidden }
+	switch {
+	case r.ReplyAt(v) == tool.Refuses:
+		return !r.isRelayed(v.Args[1])
+	case v.Op == ir.Store:
+		return isForbidden(v.Args[1])
+	case v.IsCall() && v.Type.Kind != ir.Bool:
+		return r.Row(v, nil, model.Refuse) != nil || slices.ContainsFunc(v.Args, isForbidden)
+	}
+	return false
+}
+
+// isWordedRefusal reports whether an instruction uses a constant, an error or a function that is named as a refusal.
+func (r *Enforcement) isWordedRefusal(v *program.Value) bool {
+	switch v.Op {
+	case ir.Phi, ir.Index:
+		return false
+	case ir.Binary:
+		if v.Text() != "+" {
+			return false
+		}
+	case ir.Load, ir.Box:
+		return r.MeansRefusal(v) && slices.ContainsFunc(v.Users(), func(user *program.Value) bool { return !isComparison(user) })
+	case ir.Return:
+		if len(v.Args) > 0 && v.Args[len(v.Args)-1].Op == ir.Const && r.saysRefusal(v.Name()) {
+			return true
+		}
+	case ir.Call, ir.Invoke, ir.Apply:
+		if v.Type.Kind == ir.Bool {
+			return false
+		}
+		// A function that returns a Block makes one, and blocks nothing.
+		if names.IsRefusingCall(names.Called(v)) && (v.Type.IsError() || !names.IsRefusingConstant(v.Type.Name())) {
+			return true
+		}
+	}
+	return slices.ContainsFunc(v.Args, func(arg *program.Value) bool { return arg.Op == ir.Const && r.MeansRefusal(arg) })
+}
+
+func isComparison(v *program.Value) bool {
+	return v.Op == ir.Binary || v.Op == ir.Call && v.Type.Kind == ir.Bool
+}
+
+// onlyLogs reports whether a block writes a log line and then rejoins the way that skips it.
+func (r *Enforcement) onlyLogs(b *program.Block) bool {
+	if len(b.Succs) != 1 || !slices.ContainsFunc(b.Preds, func(p *program.Block) bool { return slices.Contains(p.Succs, b.Succs[0]) }) {
+		return false
+	}
+	if next := b.Succs[0].Values; len(next) > 0 && next[0].Op == ir.Phi {
+		return false
+	}
+	return !slices.ContainsFunc(b.Values, func(v *program.Value) bool {
+		if v.IsCall() {
+			return r.Row(v, nil, model.Log) == nil && len(v.Users()) == 0
+		}
+		return v.Op == ir.Send || v.Op == ir.Store && v.Args[0].Op != ir.Index
+	})
+}
+
+// isRelayed reports whether an errno comes from a call that failed, and so is no verdict.
+func (r *Enforcement) isRelayed(errno *program.Value) bool {
+	return r.Find(valueflow.Query{}, valueflow.Ref{Value: errno}, func(s *valueflow.Step) bool {
+		return s.Site().IsOpaque() || s.Value.Op == ir.Alloc && s.Value.Type.Elem.IsStatus() || s.Value.Op == ir.Assert
+	}) != nil
+}
+
+// MeansRefusal reports whether a constant or error says that something is denied.
+func (r *Enforcement) MeansRefusal(v *program.Value) bool {
+	switch {
+	case v.Op == ir.Const:
+		return v.Name() != "" && names.IsRefusingConstant(v.Name()) || r.saysRefusal(v.Text())
+	case v.Op == ir.Box:
+		return r.MeansRefusal(v.Args[0]) || v.Type.IsError() && r.saysRefusal(v.Args[0].Type.Name())
+	case v.IsGlobalLoad() && v.Type.IsError():
+		made := v.Plain()
+		hasText := made.IsCall() && len(made.Args) > 0 && made.Args[0].Op == ir.Const
+		return r.saysRefusal(v.Args[0].Symbol.Name) || hasText && r.MeansRefusal(made.Args[0])
+	}
+	return false
+}
+
+func (r *Enforcement) saysRefusal(text string) bool {
+	return text != "" && r.wordings.Get(text, func() bool { return names.IsRefusal(text) })
+}
+
+// failsAtOnce reports whether an edge leads straight to the return of an error.
+func (r *Enforcement) failsAtOnce(edge program.Edge) bool {
+	return edge.To().ReturnsFailure() && !slices.ContainsFunc(edge.To().Values, r.Passes)
+}
+
+// testsFailure reports whether a branch only asks if some call went wrong.
+func (r *Enforcement) testsFailure(b *program.Block) bool {
+	cond := b.Condition()
+	if cond.Op != ir.Binary || !cond.Args[0].Type.IsError() {
+		return false
+	}
+	call, _ := cond.Args[0].Plain().Source()
+	return !slices.ContainsFunc(call.Callees(), func(fn *program.Func) bool { return r.candidateOf(fn) != nil })
+}
+
+// refusingEdges returns the edges that lead towards the refusal in b, and whose other way cannot.
+// A refusal that answers a failure, such as a token that cannot be had, is no outcome of the branches before that.
+func (r *Enforcement) refusingEdges(b *program.Block) []program.Edge {
+	edges := b.Gates()
+	for i := 0; i < len(edges); i++ {
+		edge := edges[i]
+		if r.testsFailure(edge.From) {
+			continue
+		}
+		for _, outer := range edge.From.Gates() {
+			if !slices.Contains(edges, outer) && r.alsoGuards(outer, edge, b) {
+				edges = append(edges, outer)
+			}
+		}
+	}
+	return edges
+}
+
+// alsoGuards reports whether an outer edge has a say in the refusal in b, which the edge inner leads to.
+func (r *Enforcement) alsoGuards(outer, inner program.Edge, b *program.Block) bool {
+	if r.Refusal(inner.To()) != nil && r.Refusal(inner.Other().To()) != nil {
+		return true // inner only chooses among ways to refuse
+	}
+	spared := outer.Other()
+	if spared.Leads(b) && outer.From.Loop() == nil {
+		return false
+	}
+	return !r.failsAtOnce(spared) && r.Refusal(spared.To()) == nil
+}

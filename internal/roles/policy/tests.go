@@ -1,0 +1,98 @@
+package policy
+
+import (
+	"regexp"
+
+	"github.com/policylint/policylint/internal/analysis/program"
+	"github.com/policylint/policylint/internal/analysis/valueflow"
+	"github.com/policylint/policylint/internal/ir"
+	"github.com/policylint/policylint/internal/model"
+)
+
+// A Test is an operation that holds values against one another.
+type Test struct {
+	Table *program.Value // the container, if it is a lookup
+	Key   *program.Value
+	Sides []*program.Value // otherwise, what is compared
+}
+
+// TestAt returns the lookup or comparison that an instruction makes.
+func (r *Enforcement) TestAt(ref valueflow.Ref) (test Test, ok bool) {
+	switch v := ref.Value; v.Op {
+	case ir.Index:
+		return Test{Table: v.Args[0], Key: v.Args[1]}, v.Args[1].Op != ir.Const && !v.Args[1].IsCounter() || v.Args[0].Type.Kind == ir.Map
+	case ir.Binary:
+		return Test{Sides: v.Args}, (v.Type.Kind == ir.Bool || v.Text() == "&") && v.Args[1].Mode&ir.Nil == 0
+	case ir.Call, ir.Invoke, ir.Extract:
+		call, _ := v.Source()
+		if !call.IsOpaque() || call.Op == ir.Apply {
+			break
+		}
+		if row := r.Row(call, ref.Frame, model.Lookup, model.Search); row != nil {
+			return Test{Table: call.Operand(row.Subject), Key: call.Operand(row.Key)}, true
+		}
+		compares := v.Type.Kind == ir.Bool && len(call.Args) >= 2 && len(call.Callbacks()) == 0
+		return Test{Sides: call.Args}, compares && r.Row(call, ref.Frame, model.Exchange, model.Insert, model.Replace) == nil
+	}
+	return Test{}, false
+}
+
+// A pair is one way to read a test: as holding a subject against rules.
+type pair struct{ rules, subject *program.Value }
+
+// pairs returns the ways to read a test that the form of its operands allows.
+func (t Test) pairs() (pairs []pair) {
+	if t.Table != nil {
+		if canBeSubject(t.Key) && t.Table.Type.Kind != ir.String {
+			pairs = append(pairs, pair{t.Table, t.Key})
+		}
+		return pairs
+	}
+	for _, rules := range t.Sides {
+		for _, subject := range t.Sides {
+			if rules != subject && canBeRules(rules) && canBeSubject(subject) {
+				pairs = append(pairs, pair{rules, subject})
+			}
+		}
+	}
+	return pairs
+}
+
+func canBeRules(v *program.Value) bool {
+	if v.Op == ir.Const {
+		return isHostName(v.Text())
+	}
+	return !v.IsBuiltin("len") && !v.IsCounter() && !v.Type.IsError() && v.Plain().Type.Kind != ir.Bool
+}
+
+// isHostName reports whether a constant has the form of a domain, a suffix of one, or an address.
+func isHostName(text string) bool { return hostName.MatchString(text) }
+
+var hostName = regexp.MustCompile(`^(\*?\.)?[\w-]+(\.[\w-]+)+\.?(:\d+)?$`)
+
+// canBeSubject rules out what is compared by identity, which no destination is.
+func canBeSubject(v *program.Value) bool {
+	switch t := v.Type; {
+	case v.Op == ir.Const, v.IsBuiltin("len"), v.IsCounter():
+		return false
+	case t.Kind == ir.Bool, t.Kind == ir.Float, t.IsError(), t.In(model.Connection):
+		return false
+	default:
+		return t.Kind != ir.Pointer || t.IsLibrary() || t.Elem.Kind != ir.Struct
+	}
+}
+
+// holdsFlags reports whether a test asks a set, or a table of verdicts, about a key.
+func (t Test) holdsFlags() bool {
+	if t.Table == nil || t.Table.Type.Elem == nil {
+		return false
+	}
+	switch elem := t.Table.Type.Elem; elem.Kind {
+	case ir.Bool:
+		return true
+	case ir.Struct:
+		return len(elem.Fields) == 0 && !elem.IsLibrary()
+	default:
+		return elem.Kind == ir.Int && elem.Symbol != nil || t.Table.Type.Kind == ir.Slice && elem == t.Key.Type
+	}
+}

@@ -1,0 +1,186 @@
+package policy
+
+import (
+	"slices"
+
+	"github.com/policylint/policylint/internal/analysis/program"
+	"github.com/policylint/policylint/internal/analysis/valueflow"
+	"github.com/policylint/policylint/internal/ir"
+	"github.com/policylint/policylint/internal/model"
+	"github.com/policylint/policylint/internal/roles/evidence"
+)
+
+// weigh gives a candidate the case of its best check, and drops the checks that do not hold up on their own.
+func (r *Enforcement) weigh(d *Decision) {
+	var kept []*Check
+	for i, check := range d.Checks {
+		c := r.caseOf(check)
+		if i == 0 || c.Weight() > d.Case.Weight() {
+			d.Case = c
+		}
+		if c.Level() != evidence.Rejected {
+			kept = append(kept, check)
+		}
+	}
+	switch {
+	case r.declared.Withdraws("decision", d.Func.Outermost().Symbol):
+		d.Case.Add(evidence.Withdrawn, "the role is withdrawn")
+	case r.declared.Gives("decision", d.Func.Symbol):
+		d.Case = evidence.Case{}
+		d.Case.Add(evidence.Declared, "it is declared a decision")
+	case len(kept) > 0:
+		d.Checks = kept
+	}
+}
+
+func (r *Enforcement) caseOf(check *Check) (c evidence.Case) {
+	judged := r.subjectOf(check.Subject)
+	e := r.effectOf(check, judged)
+	rules := "constants"
+	if check.Rules.Value != nil {
+		rules = r.Argument(check.Rules).Value.String()
+	}
+	c.Add(evidence.TestsRules, "it holds %s against %s", r.Argument(check.Subject).Value, rules)
+	r.addSubject(&c, check, judged, e)
+	addEffect(&c, e)
+	r.addNames(&c, check)
+	r.addDoubts(&c, check, judged)
+	r.addTie(&c, check, e)
+	return c
+}
+
+func (r *Enforcement) addSubject(c *evidence.Case, check *Check, judged *subject, e effect) {
+	switch {
+	case judged.isIntercepted || r.answersCall(check.Decision.Func):
+		c.Add(evidence.JudgesDestination, "that is part of an intercepted call")
+	case e.isDialled:
+		c.Add(evidence.JudgesDestination, "that is dialled")
+	case judged.isAddress:
+		c.Add(evidence.JudgesDestination, "that is an address")
+	case judged.isNamed || check.rules.holdsAddresses:
+		c.Add(evidence.NamesDestination, "one of them is named as a destination")
+	default:
+		c.Add(evidence.NoDestination, "neither shows itself to be a destination")
+	}
+}
+
+func addEffect(c *evidence.Case, e effect) {
+	if e.withholds != nil {
+		c.Add(evidence.Asymmetry, "%s lets the request through on one outcome only", e.withholds.Func())
+	}
+	switch {
+	case e.refusal != nil:
+		c.Add(evidence.Refuses, "%s refuses on the outcome", e.refusal.Func())
+	case e.wording != nil:
+		c.Add(evidence.NamesRefusal, "%s speaks of refusal on the outcome", e.wording.Func())
+	}
+	switch {
+	case c.Has(evidence.Asymmetry), c.Has(evidence.Refuses):
+	case e.leaves:
+		c.Add(evidence.LeavesProgram, "the outcome goes to code that is out of sight")
+	case e.isUnused:
+		c.Add(evidence.NeverCalled, "it returns the outcome")
+	case e.wording == nil:
+		c.Add(evidence.NoEffect, "nothing is refused or withheld on the outcome")
+	}
+}
+
+func (r *Enforcement) addNames(c *evidence.Case, check *Check) {
+	if check.rules.isNamedForRules() {
+		c.Add(evidence.NamesRules, "the rules are named as such")
+	}
+	if r.isNamedForVerdict(check.Decision.Func) {
+		c.Add(evidence.NamesVerdict, "it is named for a verdict")
+	}
+}
+
+func (r *Enforcement) addDoubts(c *evidence.Case, check *Check, judged *subject) {
+	fn := check.Decision.Func
+	if judged.isInbound {
+		c.Add(evidence.JudgesCaller, "it asks where the request comes from")
+	}
+	if check.Rules.Value == nil {
+		c.Add(evidence.ConstantRules, "its rules are compiled in")
+		return
+	}
+	if !c.Has(evidence.Refuses) && !c.Has(evidence.NamesRefusal) && r.changesTable(check) {
+		c.Add(evidence.ChangesTable, "it changes that table itself")
+	}
+	if r.routes(check) {
+		c.Add(evidence.Routes, "what it finds there is dialled")
+	} else if r.fetches(check) {
+		c.Add(evidence.Fetches, "it hands on what it finds there")
+	}
+	runsAtSetUp := r.IsCommand() && len(fn.Callers) > 0 && !r.live.IsLive(check.Site())
+	if runsAtSetUp && r.provenanceOf(check.Subject, fn).isStored {
+		c.Add(evidence.Validates, "it tests a setting, at set-up")
+	}
+}
+
+// changesTable reports whether the decision itself writes the collection that a check reads.
+func (r *Enforcement) changesTable(check *Check) bool {
+	var tables []*program.Symbol
+	r.Slice(valueflow.Query{Visit: func(s *valueflow.Step) bool {
+		if s.Value.IsOwnField() || s.Value.Op == ir.Global {
+			tables = append(tables, s.Value.Symbol)
+			return !s.Value.Type.Deref().IsCollection()
+		}
+		return true
+	}}, check.Rules)
+	return slices.ContainsFunc(check.Decision.Func.Values, func(v *program.Value) bool {
+		if v.Op != ir.Store && v.Op != ir.Update && r.Row(v, nil, model.Insert, model.Remove) == nil {
+			return false
+		}
+		place := r.PlaceOf(v.Args[0])
+		if last := place.Path.LastField(); last != nil {
+			return !place.IsLocal() && slices.Contains(tables, last.Head)
+		}
+		return place.Root.Op == ir.Global && slices.Contains(tables, place.Root.Symbol)
+	})
+}
+
+// routes reports whether the entry that a lookup finds is where the request is sent.
+func (r *Enforcement) routes(check *Check) bool {
+	lookup := check.Match.Site()
+	if test, _ := r.TestAt(check.Match.Ref); test.Table == nil || test.holdsFlags() {
+		return false
+	}
+	entry := lookup.Result(0)
+	return r.outcomes.routes[lookup] || r.outcomes.requests[entry] || entry != nil && entry.Type.In(model.Connection)
+}
+
+// fetches reports whether a decision looks up a text or an object to return it, as a getter does, and has no refusal for a miss.
+func (r *Enforcement) fetches(check *Check) bool {
+	test, _ := r.TestAt(check.Match.Ref)
+	fn, entry := check.Decision.Func, check.Match.Site().Result(0)
+	if test.Table == nil || test.holdsFlags() || entry == nil || len(r.actionsOf(fn).refusing) > 0 {
+		return false
+	}
+	if entry.Type.Kind == ir.Bool || len(fn.Results) == 0 {
+		return false
+	}
+	return fn.Results[0].Deref() == entry.Type.Deref() || len(fn.Results) > 1 && fn.Results[0].Kind != ir.Bool
+}
+
+func (r *Enforcement) addTie(c *evidence.Case, check *Check, e effect) {
+	code := e.funcs
+	for f := check.Match.Frame; f != nil; f = f.Caller {
+		code = append(code, f.Callee)
+	}
+	var data []*program.Symbol
+	if check.Rules.Value != nil {
+		r.sliceRules(check, func(s *valueflow.Step) {
+			if s.Value.IsOwnField() || s.Value.Op == ir.Global {
+				data = append(data, s.Value.Symbol)
+			}
+		})
+	}
+	switch sign, isNear := r.signs.Tie(code, data); {
+	case sign == nil:
+		c.Add(evidence.UntiedFromSign, "nothing ties it to a sign of confinement")
+	case isNear:
+		c.Add(evidence.BesideSign, "%s", sign.Message)
+	default:
+		c.Add(evidence.TiedToSign, "it is reached from where %s", sign.Message)
+	}
+}
