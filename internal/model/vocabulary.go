@@ -197,11 +197,12 @@ const (
 	Memory      Class = "memory"       // a reader or writer of bytes in memory
 	Transaction Class = "transaction"  // an open transaction
 	ScriptTable Class = "script-table" // a container that guest code can write in place
+	BPFMap      Class = "bpf-map"      // a table that the kernel reads
 	Cell        Class = "cell"         // a holder of one value, such as an atomic
 	Immutable   Class = "immutable"    // a value through which nothing can be changed
 )
 
-var classes = []Class{File, Connection, Request, Memory, Transaction, ScriptTable, Cell, Immutable}
+var classes = []Class{File, Connection, Request, Memory, Transaction, ScriptTable, BPFMap, Cell, Immutable}
 
 // A Timing says when a library calls the functions that it is given.
 type Timing string

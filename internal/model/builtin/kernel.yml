@@ -75,6 +75,7 @@ models:
   - {packages: [github.com/florianl/go-nfqueue, github.com/AkihiroSuda/go-netfilter-queue], symbols: [Open, NewNFQueue], effect: isolate}
 
   # BPF.
+  - {packages: [github.com/cilium/ebpf], symbols: [Map], class: bpf-map}
   - {packages: [github.com/cilium/ebpf], symbols: [Map.Put, Map.Update, Map.BatchUpdate], effect: map-put, subject: recv, key: arg0, data: [arg1]}
   - {packages: [github.com/cilium/ebpf], symbols: [Variable.Set, Memory.WriteAt], effect: map-put, subject: recv, data: [arg0]}
   - {packages: [github.com/cilium/ebpf], symbols: [Map.Delete, Map.BatchDelete], effect: map-delete, subject: recv, key: arg0}

@@ -35,6 +35,7 @@ var (
 	TestsRules        = feature("tests-rules", 1, structure)        // it holds something against stored or constant rules
 	JudgesDestination = feature("judges-destination", 2, structure) // that is an address, is dialled, or is part of an intercepted call
 	Asymmetry         = feature("asymmetry", 3, structure)          // the request goes on after one outcome only
+	ReadsKernel       = feature("reads-kernel", 3, structure)       // the rules are a BPF map, which the kernel enforces
 	Refuses           = feature("refuses", 2, structure)            // one outcome is a refusal to whoever asked
 	LeavesProgram     = feature("leaves-program", 2, structure)     // the verdict goes to code that is out of sight
 	NeverCalled       = feature("never-called", 1, structure)       // nothing shows what becomes of it, in a program that nothing imports
@@ -47,7 +48,7 @@ var (
 	NamesVerdict     = feature("names-verdict", 1, name)
 
 	ConstantRules  = feature("constant-rules", -1, structure)
-	ChangesTable   = feature("changes-table", -3, structure) // as a cache, a pool or an editor of the rules does
+	ChangesTable   = feature("changes-table", -5, structure) // as a cache, a pool or an editor of the rules does
 	Fetches        = feature("fetches", -3, structure)       // it looks an entry up for its content, and refuses nothing itself
 	NoEffect       = feature("no-effect", -2, structure)
 	NoDestination  = feature("no-destination", -2, structure)

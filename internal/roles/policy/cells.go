@@ -103,6 +103,18 @@ func (r *Enforcement) findPolicy() {
 	r.findOtherRules(owners)
 	r.findSwitches(owners)
 	r.findDeclaredPolicy()
+	for _, cell := range r.Policy.Cells {
+		cell.Cache = cell.Symbol != nil && slices.ContainsFunc(r.WritesOf(cell.Symbol), r.remembersVerdict)
+	}
+}
+
+// remembersVerdict reports whether a write keeps the outcome of a check or of a decision in a table.
+func (r *Enforcement) remembersVerdict(w *valueflow.Write) bool {
+	if w.Value == nil || !w.Path.Has(program.Elem) {
+		return false
+	}
+	site, _ := w.Value.Plain().Source()
+	return r.matches[site] || r.CallsDecision(site)
 }
 
 // findOtherRules finds the tables, kept beside the rules, that a verdict holds something other than the destination against.

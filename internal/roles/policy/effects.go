@@ -49,8 +49,9 @@ func (r *Enforcement) effectOf(check *Check, judged *subject) (e effect) {
 
 func (r *Enforcement) noteActions(e *effect, fn *program.Func, uses uses, judged *subject) {
 	a := r.actionsOf(fn)
+	concernsSubject := judged.isIntercepted || judged.dialledIn[fn] || r.answersCall(fn) || r.outcomes.hooks[fn]
 	for _, edge := range a.withholding {
-		if uses.branches[edge.From] && (judged.isIntercepted || judged.dialledIn[fn] || r.outcomes.hooks[fn]) {
+		if uses.branches[edge.From] && concernsSubject {
 			e.withholds = cmp.Or(e.withholds, edge.From.Condition())
 		}
 	}

@@ -104,7 +104,7 @@ func isHandle(s *valueflow.Step) bool {
 // An error says nothing of the data beside it, and an object that is handed to a library whole is not copied into the result.
 func isMadeOf(s *valueflow.Step) bool {
 	t := s.Value.Type
-	if s.IsFailure() || t.IsContext() || isDocument(s.Value) {
+	if s.IsFailure() || t.IsContext() || s.Changed && isDocument(s.Value) {
 		return false
 	}
 	isObject := t.Kind == ir.Pointer && len(t.Elem.Fields) > 0 && s.Value.Mode&ir.Address == 0 && s.Value.Op != ir.Alloc

@@ -76,7 +76,7 @@ func (r *Enforcement) hasHistory(s *valueflow.Step) bool {
 
 // isPartOf reports whether a step is data in the value that it feeds, and not some other entry of the same container.
 func isPartOf(s *valueflow.Step) bool {
-	return isMadeOf(s) && (!s.Within || s.From.Value.Type.Kind == ir.Struct || s.From.Value.Op == ir.Alloc)
+	return isMadeOf(s) && !isDocument(s.Value) && (!s.Within || s.From.Value.Type.Kind == ir.Struct || s.From.Value.Op == ir.Alloc)
 }
 
 // keepsWhole reports whether the value that a step feeds is all of it, in another form. A letter, a path or a length is not.
@@ -158,9 +158,12 @@ func (r *Enforcement) subjectOf(ref valueflow.Ref) *subject {
 	return r.subjects.Get(ref, func() *subject {
 		found := &subject{isIntercepted: r.hasCallType(ref.Value), carriers: map[*program.Value]bool{}, dialledIn: map[*program.Func]bool{}}
 		var forwarders []*program.Func
+		passed := map[*valueflow.Step]bool{}
 		note := func(s *valueflow.Step, label valueflow.Label) bool {
-			if isArgument(s) {
-				found.carriers[s.Reader()] = true
+			for on := s; on != nil && !passed[on]; on = on.From {
+				if passed[on] = true; isArgument(on) {
+					found.carriers[on.Reader()] = true
+				}
 			}
 			found.isAddress = found.isAddress || label&address != 0
 			found.isInbound = found.isInbound || label&inbound != 0

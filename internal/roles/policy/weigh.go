@@ -43,6 +43,9 @@ func (r *Enforcement) caseOf(check *Check) (c evidence.Case) {
 	c.Add(evidence.TestsRules, "it holds %s against %s", r.Argument(check.Subject).Value, rules)
 	r.addSubject(&c, check, judged, e)
 	addEffect(&c, e)
+	if check.Rules.Value != nil && check.Rules.Value.Type.In(model.BPFMap) {
+		c.Add(evidence.ReadsKernel, "the kernel decides by the same map")
+	}
 	r.addNames(&c, check)
 	r.addDoubts(&c, check, judged)
 	r.addTie(&c, check, e)
@@ -103,7 +106,9 @@ func (r *Enforcement) addDoubts(c *evidence.Case, check *Check, judged *subject)
 		c.Add(evidence.ConstantRules, "its rules are compiled in")
 		return
 	}
-	if !c.Has(evidence.Refuses) && !c.Has(evidence.NamesRefusal) && r.changesTable(check) {
+	// A decision that refuses may also learn, or ask and remember the answer.
+	refuses := c.Has(evidence.Refuses) || c.Has(evidence.NamesRefusal) || c.Has(evidence.Asymmetry) && len(r.actionsOf(fn).failing) > 0
+	if !refuses && r.changesTable(check) {
 		c.Add(evidence.ChangesTable, "it changes that table itself")
 	}
 	if r.routes(check) {
