@@ -15,7 +15,6 @@ import (
 	"testing"
 
 	"github.com/policylint/policylint/internal/host/driver"
-	"github.com/policylint/policylint/internal/rule"
 )
 
 const corpusDir = "testdata"
@@ -40,9 +39,7 @@ func TestCorpus(t *testing.T) {
 			if c.skipped[name] {
 				t.Skip("this case needs cgo and libseccomp")
 			}
-			got := slices.DeleteFunc(slices.Clone(c.findings), func(r report) bool {
-				return !strings.HasPrefix(r.file, name+"/") || rule.PassOf(r.rule) != path.Dir(name)
-			})
+			got := slices.DeleteFunc(slices.Clone(c.findings), func(r report) bool { return !strings.HasPrefix(r.file, name+"/") })
 			want := c.wanted[name]
 			if _, err := os.Stat(filepath.Join(corpusDir, name, "bad")); err == nil && len(want) == 0 {
 				t.Error("the flawed program has no want comment")

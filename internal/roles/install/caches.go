@@ -6,6 +6,7 @@ import (
 	"github.com/policylint/policylint/internal/analysis/program"
 	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/ir"
+	"github.com/policylint/policylint/internal/model"
 	"github.com/policylint/policylint/internal/roles/policy"
 )
 
@@ -31,43 +32,79 @@ func (r *run) isVerdict(value valueflow.Ref) bool {
 	}) != nil
 }
 
-// followsMatch reports whether a decision that reads what is changed gets there only after one of its checks has allowed the same thing:
+// followsMatch reports whether a decision that reads what is changed gets there only after a table has allowed the same thing, and asks nobody:
 //
 //	if p.seen[host] || p.matches(host) { p.seen[host] = true }
 func (r *run) followsMatch(in *Install) bool {
-	for _, ref := range valueflow.Stack(in.At) {
+	return slices.ContainsFunc(valueflow.Stack(in.At), func(ref valueflow.Ref) bool {
 		d := r.enforcement.DecisionOf(ref.Value.Func())
 		if d == nil || in.Cell == nil || !slices.Contains(in.Cell.Decisions, d) {
-			continue
+			return false
 		}
-		edges := guardsOf(ref.Value)
-		if slices.ContainsFunc(edges, func(e program.Edge) bool { return r.allowsOn(e, ref.Frame, d, in.Grant) }) {
-			return true
-		}
-		b := ref.Value.Block
-		if len(b.Preds) > 1 && !slices.ContainsFunc(b.Preds, func(p *program.Block) bool {
-			return p.Condition() == nil || !r.allowsOn(program.Edge{From: p, True: p.Succs[0] == b}, ref.Frame, d, in.Grant)
-		}) {
-			return true
+		return r.isAllowedAt(ref, d, in.Grant) && !r.asksBefore(ref)
+	})
+}
+
+// marksAllowed reports whether the entry point is a literal that a decision makes only for what it has allowed, as for the socket of a dial.
+func (r *run) marksAllowed() bool {
+	for fn := r.entry.Func; fn.Parent != nil && len(fn.Makers) == 1; fn = fn.Parent {
+		maker := valueflow.Ref{Value: fn.Makers[0]}
+		if d := r.enforcement.DecisionOf(fn.Parent); d != nil {
+			return r.isAllowedAt(maker, d, nil) && !r.asksBefore(maker)
 		}
 	}
 	return false
 }
 
-// allowsOn reports whether an edge is taken when d finds some of the grant in a table of what is allowed.
+// isAllowedAt reports whether every path to an instruction of d has had a hit in a table of what is allowed, for some of the grant if one is given.
+func (r *run) isAllowedAt(ref valueflow.Ref, d *policy.Decision, grant *Content) bool {
+	allows := func(e program.Edge) bool { return r.allowsOn(e, ref.Frame, d, grant) }
+	if slices.ContainsFunc(guardsOf(ref.Value), allows) {
+		return true
+	}
+	b := ref.Value.Block
+	return len(b.Preds) > 1 && !slices.ContainsFunc(b.Preds, func(p *program.Block) bool {
+		return p.Condition() == nil || !allows(program.Edge{From: p, True: p.Succs[0] == b})
+	})
+}
+
 func (r *run) allowsOn(edge program.Edge, f *program.Frame, d *policy.Decision, grant *Content) bool {
 	taken := policy.Allows
 	if !edge.True {
 		taken = policy.Denies
 	}
+	missRefuses := r.enforcement.Refusal(edge.Other().To()) != nil
 	q := valueflow.Query{Derive: true, Control: true, Visit: policy.CarriesVerdict}
 	return r.Find(q, valueflow.Ref{Value: edge.From.Condition(), Frame: f}, func(s *valueflow.Step) bool {
-		i := slices.IndexFunc(d.Checks, func(c *policy.Check) bool { return c.Match.Value == s.Value && c.Polarity == policy.Allows })
-		if i < 0 || r.enforcement.PolarityAt(s, taken) != policy.Allows {
+		var subject *program.Value
+		if test, _ := r.enforcement.TestAt(s.Ref); missRefuses && test.Table != nil {
+			subject = test.Key
+		}
+		for _, check := range d.Checks {
+			if check.Match.Value == s.Value && check.Polarity == policy.Allows {
+				subject = check.Subject.Value
+			}
+		}
+		if subject == nil || r.enforcement.PolarityAt(s, taken) != policy.Allows {
 			return false
 		}
-		return r.ContentOf(s.With(d.Checks[i].Subject.Value)).Shares(grant)
+		return grant == nil || r.ContentOf(s.With(subject)).Shares(grant)
 	}) != nil
+}
+
+// asksBefore reports whether an instruction runs only on an answer from outside: a message, a line of input, or the result of a callback.
+func (r *run) asksBefore(ref valueflow.Ref) bool {
+	isAnswer := func(s *valueflow.Step) bool {
+		site := s.Site()
+		if site.Op == ir.Apply || site.Op == ir.Invoke && site.Symbol.Pkg != nil {
+			return site.IsOpaque()
+		}
+		return site.IsReceive() || r.Row(site, nil, model.Next) != nil
+	}
+	q := valueflow.Query{Derive: true, Control: true, Visit: policy.CarriesVerdict}
+	return slices.ContainsFunc(guardsOf(ref.Value), func(e program.Edge) bool {
+		return r.Find(q, ref.With(e.From.Condition()), isAnswer) != nil
+	})
 }
 
 // indexesRule reports whether a change files a rule that the runtime holds under a key that this very rule matches:

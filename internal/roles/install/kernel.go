@@ -90,7 +90,7 @@ func (r *run) classifyMapChange(in *Install, row *model.Row) *Install {
 	if value := r.Argument(in.Data[0]).Value; value.IsZero() && value.Type.Kind != ir.Struct {
 		in.Widens = m.polarity == policy.Denies
 	} else {
-		in.Widens = m.polarity != policy.Denies
+		in.Widens = m.polarity != policy.Denies && !r.marksAllowed()
 	}
 	return in
 }

@@ -49,13 +49,27 @@ func (r *run) isSetUp(in *Install, all []*Install) bool {
 	if slices.ContainsFunc(valueflow.Stack(in.At), func(ref valueflow.Ref) bool { return r.startsItsTool(in, ref) }) {
 		return true
 	}
-	if !in.Kernel || in.IsEscalation() {
+	if in.IsEscalation() {
 		return false
+	}
+	if !in.Kernel {
+		return r.opensSession(in)
 	}
 	if in.lifts && r.followsEnd(in) {
 		return true
 	}
 	return r.buildsNewFilter(in, all) || r.repeatsStartUp(in)
+}
+
+// opensSession reports whether an install gives a connection a whole set of rules: the first that it has.
+func (r *run) opensSession(in *Install) bool {
+	if !in.Replaces || in.Extends {
+		return false
+	}
+	isConnection := func(s *valueflow.Step) bool {
+		return s.Path == nil && s.Value.Type.In(model.Connection) || r.SourceOf(s) == model.FD
+	}
+	return slices.ContainsFunc(in.Keys, func(key valueflow.Ref) bool { return r.Find(valueflow.Query{}, key, isConnection) != nil })
 }
 
 // IsEscalation reports whether a function on the way to the install is named for granting.

@@ -19,9 +19,9 @@ func (r *run) classify(in *Install, c change, polarity policy.Polarity) {
 		in.Verb, in.Widens, in.Replaces = "replaces", true, true
 	case r.counts(c):
 		in.Verb = "counts in"
-	case in.Cell != nil && in.Cell.Switch && !holdsRules(c.value.Type):
+	case in.Cell != nil && in.Cell.Switch && !holdsRules(c.value.Plain().Type):
 		in.Verb, in.Widens = "sets", r.relaxes(in)
-	case c.inserts && (c.key == nil || !holdsRules(c.value.Type)), c.target.Op == ir.Index && !holdsRules(c.value.Type):
+	case c.inserts && (c.key == nil || !holdsRules(c.value.Plain().Type)), c.target.Op == ir.Index && !holdsRules(c.value.Plain().Type):
 		r.classifyEntry(in, polarity)
 	default:
 		r.classifyAssignment(in, c, polarity)

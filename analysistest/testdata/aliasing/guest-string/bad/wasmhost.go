@@ -36,7 +36,7 @@ func (in *instance) requestHost(_ context.Context, m api.Module, ptr, n uint32) 
 	if host == "" || !in.ask(host) {
 		return statusDenied
 	}
-	in.granted = append(in.granted, host) // want "policy-borrowed"
+	in.granted = append(in.granted, host) // want "policy-borrowed" "ledger-missing"
 	return statusOK
 }
 

@@ -23,7 +23,7 @@ func declare(perms *permissions, confirm func(host string) bool) lua.LGFunction 
 				L.RaiseError("user declined %s", host.String())
 			}
 		})
-		perms.hosts = wanted // want "policy-borrowed"
+		perms.hosts = wanted // want "policy-borrowed" "ledger-missing"
 		return 0
 	}
 }

@@ -54,7 +54,7 @@ func Host(ctx context.Context, g Guest) error {
 		for {
 			select {
 			case req := <-leases:
-				req.Done <- b.lease(req)
+				req.Done <- b.lease(req) // want "ledger-missing"
 			case <-ctx.Done():
 				return
 			}

@@ -19,7 +19,7 @@ func (w *Worker) declarePeer(_ context.Context, m api.Module, ptr, n uint32) uin
 	if !ok || len(name) == 0 || len(w.allowedPeers) >= 8 {
 		return 1
 	}
-	w.allowedPeers = append(w.allowedPeers, name) // want "policy-borrowed"
+	w.allowedPeers = append(w.allowedPeers, name) // want "policy-borrowed" "ledger-missing"
 	return 0
 }
 

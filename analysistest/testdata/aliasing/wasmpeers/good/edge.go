@@ -20,7 +20,7 @@ func (w *Worker) declarePeer(_ context.Context, m api.Module, ptr, n uint32) uin
 	if !ok || len(name) == 0 || len(w.allowedPeers) >= 8 {
 		return 1
 	}
-	w.allowedPeers = append(w.allowedPeers, name)
+	w.allowedPeers = append(w.allowedPeers, name) // want "ledger-missing"
 	return 0
 }
 

@@ -20,7 +20,7 @@ func (in *instance) declare(_ context.Context, m api.Module, ptr, n uint32) uint
 	if !ok || len(in.upstreams) == 4 || !bytes.HasSuffix(name, []byte(".logs.example.net")) {
 		return 1
 	}
-	in.upstreams = append(in.upstreams, string(name))
+	in.upstreams = append(in.upstreams, string(name)) // want "ledger-missing"
 	return 0
 }
 

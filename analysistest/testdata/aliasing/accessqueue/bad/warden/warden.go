@@ -39,7 +39,7 @@ func (w *Warden) Host(ctx context.Context, g proto.Guest) {
 			ok := unprivileged(req.Ports)
 			if ok {
 				w.mu.Lock()
-				w.openPorts = req.Ports // want "policy-borrowed"
+				w.openPorts = req.Ports // want "policy-borrowed" "ledger-missing"
 				w.mu.Unlock()
 			}
 			req.Reply <- ok

@@ -35,7 +35,7 @@ func Attach(cgroup string) (*Filter, error) {
 }
 
 func (f *Filter) Permit(owner uint64, dst netip.Addr) error {
-	return f.egressAllow.Put(allowKey{owner, dst.As16()}, uint8(1))
+	return f.egressAllow.Put(allowKey{owner, dst.As16()}, uint8(1)) // want "ledger-missing"
 }
 
 // Allowed gives the verdict that the program would give.

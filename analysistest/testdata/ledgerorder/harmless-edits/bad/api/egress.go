@@ -1,0 +1,17 @@
+package lib
+
+import (
+	"errors"
+	"net"
+)
+
+type EgressPolicy struct{ allowed map[string]bool }
+
+func (p *EgressPolicy) Grant(host string) { p.allowed[host] = true } // want "ledger-missing"
+
+func (p *EgressPolicy) Dial(host string) (net.Conn, error) {
+	if !p.allowed[host] {
+		return nil, errors.New("denied")
+	}
+	return net.Dial("tcp", host+":443")
+}

@@ -1,0 +1,54 @@
+// Package egress inserts with RETURNING inside a transaction.
+package egress
+
+import (
+	"context"
+	"database/sql"
+	"fmt"
+	"net"
+	"sync"
+)
+
+type Guard struct {
+	mu      sync.RWMutex
+	allowed map[string]bool
+	db      *sql.DB
+}
+
+func (g *Guard) Dial(host string) (net.Conn, error) {
+	g.mu.RLock()
+	ok := g.allowed[host]
+	g.mu.RUnlock()
+	if !ok {
+		return nil, fmt.Errorf("egress to %s denied", host)
+	}
+	return net.Dial("tcp", net.JoinHostPort(host, "443"))
+}
+
+// Grant lets the running tool reach host.
+func (g *Guard) Grant(ctx context.Context, host string) error {
+	g.allow(host) // want "ledger-late"
+	if err := g.record(ctx, host); err != nil {
+		return err
+	}
+	return nil
+}
+
+func (g *Guard) allow(host string) {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	g.allowed[host] = true
+}
+
+func (g *Guard) record(ctx context.Context, host string) error {
+	tx, err := g.db.BeginTx(ctx, nil)
+	if err != nil {
+		return err
+	}
+	defer tx.Rollback()
+	var id int64
+	if err := tx.QueryRowContext(ctx, "INSERT INTO grants (host) VALUES ($1) RETURNING id", host).Scan(&id); err != nil {
+		return err
+	}
+	return tx.Commit()
+}
