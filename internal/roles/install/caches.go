@@ -41,7 +41,7 @@ func (r *run) followsMatch(in *Install) bool {
 		if d == nil || in.Cell == nil || !slices.Contains(in.Cell.Decisions, d) {
 			return false
 		}
-		return r.isAllowedAt(ref, d, in.Grant) && !r.asksBefore(ref)
+		return r.isAllowedAt(ref, d, in.Grant)
 	})
 }
 
@@ -50,17 +50,23 @@ func (r *run) marksAllowed() bool {
 	for fn := r.entry.Func; fn.Parent != nil && len(fn.Makers) == 1; fn = fn.Parent {
 		maker := valueflow.Ref{Value: fn.Makers[0]}
 		if d := r.enforcement.DecisionOf(fn.Parent); d != nil {
-			return r.isAllowedAt(maker, d, nil) && !r.asksBefore(maker)
+			return r.isAllowedAt(maker, d, nil)
 		}
 	}
 	return false
 }
 
-// isAllowedAt reports whether every path to an instruction of d has had a hit in a table of what is allowed, for some of the grant if one is given.
+// isAllowedAt reports whether every path to an instruction of d has had a hit in a table of what
+// is allowed, for some of the grant if one is given, and has asked nobody since.
 func (r *run) isAllowedAt(ref valueflow.Ref, d *policy.Decision, grant *Content) bool {
 	allows := func(e program.Edge) bool { return r.allowsOn(e, ref.Frame, d, grant) }
-	if slices.ContainsFunc(guardsOf(ref.Value), allows) {
-		return true
+	for _, edge := range guardsOf(ref.Value) {
+		if r.isAnswer(ref.With(edge.From.Condition())) {
+			return false
+		}
+		if allows(edge) {
+			return true
+		}
 	}
 	b := ref.Value.Block
 	return len(b.Preds) > 1 && !slices.ContainsFunc(b.Preds, func(p *program.Block) bool {
@@ -88,23 +94,21 @@ func (r *run) allowsOn(edge program.Edge, f *program.Frame, d *policy.Decision, 
 		if subject == nil || r.enforcement.PolarityAt(s, taken) != policy.Allows {
 			return false
 		}
-		return grant == nil || r.ContentOf(s.With(subject)).Shares(grant)
+		judged := r.ContentOf(s.With(subject))
+		return grant == nil || len(judged.Subject()) == 0 || judged.Shares(grant)
 	}) != nil
 }
 
-// asksBefore reports whether an instruction runs only on an answer from outside: a message, a line of input, or the result of a callback.
-func (r *run) asksBefore(ref valueflow.Ref) bool {
-	isAnswer := func(s *valueflow.Step) bool {
+// isAnswer reports whether a condition is an answer from outside: a message, a line of input, or the result of a callback.
+func (r *run) isAnswer(condition valueflow.Ref) bool {
+	q := valueflow.Query{Derive: true, Control: true, Visit: func(s *valueflow.Step) bool { return !s.IsFailure() && policy.CarriesVerdict(s) }}
+	return r.Find(q, condition, func(s *valueflow.Step) bool {
 		site := s.Site()
 		if site.Op == ir.Apply || site.Op == ir.Invoke && site.Symbol.Pkg != nil {
 			return site.IsOpaque()
 		}
 		return site.IsReceive() || r.Row(site, nil, model.Next) != nil
-	}
-	q := valueflow.Query{Derive: true, Control: true, Visit: policy.CarriesVerdict}
-	return slices.ContainsFunc(guardsOf(ref.Value), func(e program.Edge) bool {
-		return r.Find(q, ref.With(e.From.Condition()), isAnswer) != nil
-	})
+	}) != nil
 }
 
 // indexesRule reports whether a change files a rule that the runtime holds under a key that this very rule matches:
