@@ -163,6 +163,11 @@ func typecheck(t *testing.T, p program) (list []checked) {
 // lint runs all three passes.
 func lint(t *testing.T, p program) []finding.Finding {
 	t.Helper()
+	return lintWith(t, p, check.Options{})
+}
+
+func lintWith(t *testing.T, p program, options check.Options) []finding.Finding {
+	t.Helper()
 	var pkgs []*ir.Package
 	for _, c := range typecheck(t, p) {
 		pkg, err := lower.Package(fset, []*ast.File{c.file}, c.pkg, c.info)
@@ -171,7 +176,7 @@ func lint(t *testing.T, p program) []finding.Finding {
 		}
 		pkgs = append(pkgs, pkg)
 	}
-	verdict, err := analyzer.Check(suite.Analyzers(), pkgs, check.Options{})
+	verdict, err := analyzer.Check(suite.Analyzers(), pkgs, options)
 	if err != nil {
 		t.Fatalf("%v\n%s", err, p)
 	}

@@ -2,7 +2,7 @@
 //
 // A call that no row describes gets one default: its results derive from its
 // arguments, it keeps and changes none of them, and any function that it is
-// given may be called later, at any time.
+// given may be kept and called later.
 package model
 
 import (

@@ -57,7 +57,7 @@ func swapRace(p *proof) *flaw {
 
 func (p *proof) race(at section, l *locks) *flaw {
 	// An install that reads the ledger back takes whatever is the latest.
-	if at.record == nil || at.record.IsReadBy(p.install) && at.read == nil {
+	if at.record == nil || at.read == nil && p.readsBack(at.record) {
 		return nil
 	}
 	f := &flaw{
@@ -83,4 +83,12 @@ func (p *proof) race(at section, l *locks) *flaw {
 		return nil
 	}
 	return f
+}
+
+// readsBack reports whether the install takes its rules from the file of a record, once that is written.
+func (p *proof) readsBack(record *ledger.Op) bool {
+	return record.IsReadBy(p.install) && slices.ContainsFunc(p.install.Grant.Inputs, func(leaf *valueflow.Step) bool {
+		read := leaf.With(leaf.Site())
+		return p.Row(read.Value, read.Frame, model.ReadFile, model.Open) != nil && valueflow.Precedes(record.At, read)
+	})
 }

@@ -14,7 +14,9 @@ func unreached(p *proof) *flaw {
 	if len(p.arrivals) > 0 || p.explorer.RulesOut(p.install.At) {
 		return nil
 	}
-	i := slices.IndexFunc(p.records, func(op *ledger.Op) bool { return valueflow.Precedes(op.At, p.install.At) })
+	i := slices.IndexFunc(p.records, func(op *ledger.Op) bool {
+		return valueflow.Precedes(op.At, p.install.At) || p.install.At.Frame.Has(op.At.Value)
+	})
 	if i < 0 {
 		return unrecordedFlaw(p)
 	}

@@ -87,6 +87,8 @@ models:
   - {packages: [sync], symbols: [Mutex.Lock, RWMutex.Lock, Locker.Lock, Mutex.TryLock, RWMutex.TryLock], effect: lock, subject: recv}
   - {packages: [sync], symbols: [RWMutex.RLock], effect: read-lock, subject: recv}
   - {packages: [sync], symbols: [Mutex.Unlock, RWMutex.Unlock, RWMutex.RUnlock, Locker.Unlock], effect: unlock, subject: recv}
+  - {packages: [syscall, golang.org/x/sys/unix], symbols: [Flock], when: [{operand: arg1, is: [2, 6]}], effect: lock, subject: arg0}
+  - {packages: [syscall, golang.org/x/sys/unix], symbols: [Flock], when: [{operand: arg1, is: [8]}], effect: unlock, subject: arg0}
   - {packages: [sync], symbols: [Once.Do], callbacks: once}
   - {packages: [sync], symbols: [OnceFunc, OnceValue, OnceValues], callbacks: once, source: opaque}
   - {packages: [sync, golang.org/x/sync/errgroup], symbols: [WaitGroup.Go, Group.Go], callbacks: concurrently}

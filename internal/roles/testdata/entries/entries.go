@@ -3,9 +3,11 @@ package main
 
 import (
 	"bufio"
+	"context"
 	"net"
 	"net/http"
 	"os"
+	"runtime/trace"
 	"time"
 )
 
@@ -58,8 +60,9 @@ func main() {
 	runs() // want at set-up
 	readSettings()
 	retry(func() bool { return len(os.Args) > 1 })
-	_ = &Sandbox{onChange: func() { runs() }}      // want live
-	time.AfterFunc(time.Minute, func() { runs() }) // want live
+	_ = &Sandbox{onChange: func() { runs() }}                     // want live
+	time.AfterFunc(time.Minute, func() { runs() })                // want live
+	trace.WithRegion(context.Background(), "", func() { runs() }) // want at set-up
 	http.HandleFunc("/", handle)
 	l, _ := net.Listen("unix", "control")
 	conn, _ := l.Accept()
