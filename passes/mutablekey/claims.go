@@ -73,7 +73,8 @@ func (t *tracer) isFromTool(s *valueflow.Step) bool {
 	if !s.IsOutput() {
 		return true
 	}
-	return (t.IsLive(s.Value) || s.Value.Func().IsExported()) && !t.isFile(s.With(s.Write.Value))
+	isAPI := s.Value.Func().IsExported() && t.LeadsToDecision(fn)
+	return (t.IsLive(s.Value) || isAPI) && !t.isFile(s.With(s.Write.Value))
 }
 
 func (t *tracer) isFile(data valueflow.Ref) bool {

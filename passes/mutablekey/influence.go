@@ -144,7 +144,12 @@ func (x *search) feeds(s *valueflow.Step) bool {
 		return true
 	}
 	_, isTest := x.TestAt(s.From.Ref)
-	return (isTest || isComparison(user)) && becomesOperand(s)
+	if !isTest && !isComparison(user) || !becomesOperand(s) {
+		return false
+	}
+	// Whether a text is there does not depend on how it was put together.
+	s.Base = s.Base || t.Kind == ir.String && isComparison(user) && user.Args[1].IsZero()
+	return true
 }
 
 // endsAt reports whether a step is a failure, a connection, another decision's verdict or the destination.

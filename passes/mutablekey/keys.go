@@ -114,8 +114,8 @@ func (x *search) keyOfComparison(s *valueflow.Step, sides []*program.Value, u us
 		return nil
 	case k.origin.kind == keyPID && len(keys) == 1 && anySide(isFirstArgument):
 		return nil // it asks whether the call names its own caller, and remembers nothing
-	case k.origin.kind == keyCwd && anySide(isToolMemory):
-		return nil // it asks where a path lies
+	case (k.origin.kind == keyCwd || k.origin.kind == keyPID) && anySide(isToolMemory):
+		return nil // it asks whether a path that the call names lies in its caller's directory, or in that under /proc
 	case len(keys) > 1 && u != overridesVerdict && checksClaim(k.origin, keys[1].origin):
 		return nil
 	case isPresenceTest(s.Value, k.origin.kind) && !presenceSteers(s, u, k.origin):
@@ -145,6 +145,9 @@ func isPresenceTest(test *program.Value, k *kind) bool {
 	}
 	limit := test.Args[1]
 	if test.Text() == "==" || test.Text() == "!=" {
+		if k == keyCwd {
+			return isSeparator(limit)
+		}
 		return limit.IsZero() || limit.Op == ir.Const && limit.Int() < 0
 	}
 	if k != keyFD || limit.Op != ir.Const {

@@ -55,13 +55,8 @@ func traceKey(k *key, u use, d *policy.Decision) check.Trace {
 	} else {
 		t.Add(site, "it is tested here")
 	}
-	if s.From != nil {
-		var onward check.Trace
-		onward.Flow(s)
-		onward.Add(s.Start().Value, "the outcome %s %s", u, d.Func)
-		t = append(t, slices.DeleteFunc(onward, func(step finding.Step) bool {
-			return step.Pos.Line == site.Pos().Line && step.Pos.File == site.Pos().File
-		})...)
+	if outcome := s.Start().Value; outcome.Func() != site.Func() || outcome.Pos().Line != site.Pos().Line {
+		t.Add(outcome, "the outcome %s %s", u, d.Func)
 	}
 	if s.Start().Value.Func() != d.Func {
 		t.At(d.Func.Pos(), "%s is the decision", d.Func)
@@ -83,8 +78,15 @@ func traceOrigin(o *origin) (t check.Trace) {
 		t.Add(o.Value, "%s is %s", o.Value, o.describe())
 	}
 	t.Flow(o.Step)
+	if skipped := len(t) - stepsToKey; skipped > 0 {
+		t[stepsToKey/2].Message += fmt.Sprintf(", and so on through %d more steps", skipped)
+		t = slices.Delete(t, stepsToKey/2+1, stepsToKey/2+1+skipped)
+	}
 	return t
 }
+
+// stepsToKey is how many steps of the way from a source to a key are shown.
+const stepsToKey = 5
 
 // A cause is what one finding stands for: a table, or all that one name does to one decision.
 type cause struct {
