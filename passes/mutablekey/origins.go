@@ -32,7 +32,7 @@ type tracer struct {
 
 func newTracer(s *check.Subject) *tracer {
 	t := &tracer{Subject: s, messages: messageTypes(s.Entries), judging: map[*program.Func]bool{}}
-	for _, c := range s.Levers() {
+	for _, c := range s.Conditions() {
 		t.judging[c.Value.Func()] = true
 	}
 	t.labels = s.NewLabels(valueflow.Query{Derive: true, Heap: true, Admit: t.carries, Visit: t.hasHistory}, t.sourceAt)

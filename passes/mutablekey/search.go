@@ -34,7 +34,7 @@ type start struct {
 func checkKeys(s *check.Subject) {
 	x := &search{tracer: newTracer(s), subjects: map[*program.Value]bool{}, reported: map[cause]bool{}}
 	var starts []start
-	for _, c := range s.Levers() {
+	for _, c := range s.Conditions() {
 		u := settlesVerdict
 		if c.Bypasses || c.Overrules {
 			u = overridesVerdict

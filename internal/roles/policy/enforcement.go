@@ -33,7 +33,7 @@ type Enforcement struct {
 	decided    map[*program.Func]*Decision
 	matches    map[*program.Value]bool // the operations in which decisions make their checks
 	deciding   map[*program.Func]bool  // decisions, and the functions that may call one
-	levers     []Lever
+	conditions []Condition
 
 	provenances memo.Map[operand, provenance]
 	subjects    memo.Map[valueflow.Ref, *subject]

@@ -11,7 +11,7 @@ import (
 
 // findSwitches finds the flags and modes, kept beside the rules, that have a say in a verdict.
 func (r *Enforcement) findSwitches(owners map[*program.Type]bool) {
-	for _, lever := range r.Levers() {
+	for _, cond := range r.Conditions() {
 		r.Slice(valueflow.Query{Derive: true, Control: true, Visit: func(s *valueflow.Step) bool {
 			v := s.Value
 			if v.Op != ir.Field && v.Op != ir.Global {
@@ -20,44 +20,44 @@ func (r *Enforcement) findSwitches(owners map[*program.Type]bool) {
 			if !isFlagType(v.Type.Deref()) {
 				return false
 			}
-			if !r.isSwitch(s, lever, owners[v.Symbol.Owner]) {
+			if !r.isSwitch(s, cond, owners[v.Symbol.Owner]) {
 				return v.Op == ir.Field
 			}
-			sense := r.PolarityAt(s, lever.Polarity)
+			sense := r.PolarityAt(s, cond.Polarity)
 			if v.Type.Deref().Kind != ir.Bool && v.Type.Name() != "Bool" {
 				sense = Unknown
 			}
-			read := Read{Step: s, Decision: lever.Decision}
+			read := Read{Step: s, Decision: cond.Decision}
 			r.addCell(v.Symbol, read, sense).Switch = true
 			if v.Op == ir.Field {
-				r.addRead(Read{Step: &valueflow.Step{Ref: s.Arg(0), From: s}, Decision: lever.Decision})
+				r.addRead(Read{Step: &valueflow.Step{Ref: s.Arg(0), From: s}, Decision: cond.Decision})
 			}
 			return false
-		}}, valueflow.Ref{Value: lever.Value})
+		}}, valueflow.Ref{Value: cond.Value})
 	}
 }
 
 // isSwitch reports whether the flag that a step reads is a setting: it outlives the request, and it
 // either lets through what the rules would refuse, or is named for turning enforcement up or down.
-func (r *Enforcement) isSwitch(s *valueflow.Step, lever Lever, besideRules bool) bool {
+func (r *Enforcement) isSwitch(s *valueflow.Step, cond Condition, besideRules bool) bool {
 	v := s.Value
 	if cell := r.Policy.Cell(v.Symbol); cell != nil && !cell.Switch || r.declared.Withdraws("policy", v.Symbol) {
 		return false
 	}
-	if v.Symbol.Pkg == nil || !isTestedAsFlag(s) || !r.provenanceOf(s.With(v), lever.Value.Func()).isStored {
+	if v.Symbol.Pkg == nil || !isTestedAsFlag(s) || !r.provenanceOf(s.With(v), cond.Value.Func()).isStored {
 		return false
 	}
-	spares := lever.Bypasses || lever.Overrules
+	spares := cond.Bypasses || cond.Overrules
 	isNamed := names.SwitchPolarity(v.Symbol.Base()) != 0
 	if besideRules {
-		return spares || isNamed || lever.Value.Func() == lever.Decision.Func && r.picksVerdict(lever)
+		return spares || isNamed || cond.Value.Func() == cond.Decision.Func && r.picksVerdict(cond)
 	}
-	return isNamed && (lever.Bypasses || v.Func() == lever.Decision.Func)
+	return isNamed && (cond.Bypasses || v.Func() == cond.Decision.Func)
 }
 
 // picksVerdict reports whether a condition is a verdict itself, or has a way that does not just fail.
-func (r *Enforcement) picksVerdict(lever Lever) bool {
-	return !slices.ContainsFunc(lever.Value.Users(), func(user *program.Value) bool {
+func (r *Enforcement) picksVerdict(cond Condition) bool {
+	return !slices.ContainsFunc(cond.Value.Users(), func(user *program.Value) bool {
 		return user.Op == ir.If && slices.ContainsFunc(user.Block.Succs, func(b *program.Block) bool { return b.ReturnsFailure() && r.Refusal(b) == nil })
 	})
 }
