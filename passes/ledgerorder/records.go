@@ -48,7 +48,7 @@ func judge(p *proof) *flaw {
 func isLeftToCallers(p *proof, f *flaw) bool {
 	e, fn := p.entry, p.entry.Func
 	switch {
-	case !e.IsForImporters():
+	case !e.IsForImporters(), p.DecisionOf(fn) != nil && e.Kind == live.API:
 		return false
 	case f.rule == "swap-race":
 		return e.Kind == live.Exported
