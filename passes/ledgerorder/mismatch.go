@@ -50,8 +50,10 @@ func (p *proof) emptyRecord() *ledger.Op {
 	}
 	for _, op := range p.entry.Ledger {
 		change, record := valueflow.Diverge(p.install.At, op.At)
-		looksLikeRecord := op.Content != nil && op.IsNamed && op.Kind >= ledger.Stages
-		if looksLikeRecord && change.Value.Func() == record.Value.Func() && record.Value.Dominates(change.Value) {
+		if op.Content == nil || op.Kind < ledger.Stages || !op.IsNamedAt(record) {
+			continue
+		}
+		if change.Value.Func() == record.Value.Func() && record.Value.Dominates(change.Value) {
 			return op
 		}
 	}

@@ -24,7 +24,11 @@ func (r *resumption) mayResume(v *program.Value) bool {
 		return r.thaws(valueflow.Ref{Value: v})
 	}
 	isOwn := v.Op == ir.Apply || v.Symbol.Pkg != nil
-	return isOwn && names.IsResuming(names.Called(v)) && !slices.ContainsFunc(v.Callees(), r.holdsRelease)
+	if !isOwn || !names.IsResuming(names.Called(v)) {
+		return false
+	}
+	// An object that has only just been made holds no paused tool.
+	return !slices.ContainsFunc(v.Callees(), r.holdsRelease) && !r.PassesNewObject(v)
 }
 
 // holdsRelease reports whether fn shows how it releases the tool, so that its name is not needed.

@@ -43,9 +43,10 @@ type Install struct {
 	Stacks   bool // it stacks a seccomp or Landlock filter
 	Resolves bool // it admits the addresses of a name that is already allowed
 
-	handle valueflow.Ref // the kernel object
-	lifts  bool          // it takes rules out of the kernel
-	builds bool          // it also makes the table or chain for its rules
+	origin *valueflow.Step // of Memory
+	handle valueflow.Ref   // the kernel object
+	lifts  bool            // it takes rules out of the kernel
+	builds bool            // it also makes the table or chain for its rules
 }
 
 // A Finder finds the installs of a program.

@@ -149,7 +149,7 @@ func (r *run) wayTo(in *Install, target *program.Value, written pointsto.Set) (w
 	}
 	in.Memory = in.At.With(base)
 	origin := r.standingOrigin(in, written)
-	if origin == nil {
+	if in.origin = origin; origin == nil {
 		return nil, false
 	}
 	for _, s := range slices.Backward(origin.Chain()) {

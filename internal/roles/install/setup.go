@@ -43,7 +43,7 @@ func (r *run) isAllNew(value valueflow.Ref) bool {
 
 // isSetUp reports whether an install is for a tool that is not running: it has yet to start, or has ended.
 func (r *run) isSetUp(in *Install, all []*Install) bool {
-	if in.handle.Value != nil && r.isAllNew(in.handle) {
+	if in.handle.Value != nil && r.isAllNew(in.handle) || r.isPublishedLater(in, all) {
 		return true
 	}
 	if slices.ContainsFunc(valueflow.Stack(in.At), func(ref valueflow.Ref) bool { return r.startsItsTool(in, ref) }) {
@@ -59,6 +59,25 @@ func (r *run) isSetUp(in *Install, all []*Install) bool {
 		return true
 	}
 	return r.buildsNewFilter(in, all) || r.repeatsStartUp(in)
+}
+
+// isPublishedLater reports whether an install changes an object that the run is handed, and only then puts in force.
+func (r *run) isPublishedLater(in *Install, all []*Install) bool {
+	if in.origin == nil {
+		return false
+	}
+	return slices.ContainsFunc(all, func(swap *Install) bool {
+		if swap.origin == nil || !swap.Replaces || !valueflow.Precedes(in.At, swap.At) {
+			return false
+		}
+		if swap.origin.Value == in.origin.Value {
+			return false // both are parts of one standing object
+		}
+		return slices.ContainsFunc(r.OriginsBy(valueflow.Query{}, swap.Data...), func(o *valueflow.Step) bool {
+			_, holds := in.origin.Path.Cut(o.Path)
+			return o.Value == in.origin.Value && holds
+		})
+	})
 }
 
 // opensSession reports whether an install gives a connection a whole set of rules: the first that it has.

@@ -107,11 +107,29 @@ func (r *run) classifyEntry(in *Install, polarity policy.Polarity) {
 	case value.Op == ir.Const && r.enforcement.MeansRefusal(value):
 	case value.IsZero() && value.Type.Kind != ir.Struct:
 		in.Widens = polarity == policy.Denies
-	case in.At.Value.Op == ir.Store && len(in.Grant.Policy) > 0 && len(r.brought(in.Data).leaves) == 0:
-		in.Verb, in.Extends = "moves an entry of", false
+	case in.At.Value.Op == ir.Store && r.rewritesEntry(in):
+		in.Verb, in.Extends = "rewrites an entry of", false
 	default:
 		in.Widens = polarity != policy.Denies
 	}
+}
+
+// rewritesEntry reports whether an element of a list is made only from elements of that list, as when it is compacted or put in lower case.
+func (r *run) rewritesEntry(in *Install) bool {
+	list := r.PointsTo(in.Memory)
+	reads, brings := false, false
+	r.Slice(valueflow.Query{Derive: true, Visit: func(s *valueflow.Step) bool {
+		if s.Value.Op != ir.Index || !r.PointsTo(s.Arg(0)).Overlaps(list) {
+			return true
+		}
+		reads = true
+		return false
+	}, Origin: func(s *valueflow.Step) {
+		if site := s.Site(); site.Op != ir.Const && site.Op != ir.Alloc && !site.IsOpaque() {
+			brings = true
+		}
+	}}, in.Data...)
+	return reads && !brings
 }
 
 // classifyAssignment compares a new set of rules with the old: it may keep them, and it may bring others.

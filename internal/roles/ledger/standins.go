@@ -88,3 +88,11 @@ func namesLedger(at valueflow.Ref) bool {
 	}
 	return names.IsLedger(v.CalleeName()) || !v.IsOpaque() && names.IsSaving(names.Called(v))
 }
+
+// IsNamedAt reports whether a call on the way to an operation is itself made to keep a record, and does not just happen to save something further down.
+func (op *Op) IsNamedAt(call valueflow.Ref) bool {
+	if !op.IsNamed {
+		return false
+	}
+	return call.Value == op.At.Value || call.Frame == op.At.Frame.Caller || namesLedger(call)
+}
