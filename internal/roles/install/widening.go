@@ -138,7 +138,7 @@ func (r *run) classifyAssignment(in *Install, c change, polarity policy.Polarity
 	keeps := len(news.kept) > 0
 	in.Verb, in.Replaces = "replaces", !r.appendsInPlace(in, c, news.kept)
 	switch {
-	case len(news.leaves) > 0 && keeps:
+	case len(news.leaves) > 0 && keeps && !r.isHandedIn(in.Data[0]):
 		in.Verb, in.Extends = "adds to", true
 		in.Widens = slices.ContainsFunc(news.leaves, func(s *valueflow.Step) bool { return r.polarityOfPart(s, polarity) != policy.Denies })
 	case len(news.leaves) > 0:
@@ -150,6 +150,13 @@ func (r *run) classifyAssignment(in *Install, c change, polarity policy.Polarity
 	case !r.isFirstValue(in.At, c):
 		in.Widens = polarity == policy.Denies || in.Cell != nil && r.allowsAllIfEmpty(in.Cell)
 	}
+}
+
+// isHandedIn reports whether a value is a whole object that arrives on a channel. It replaces the rules, even if it is given some of the old.
+func (r *run) isHandedIn(value valueflow.Ref) bool {
+	v := r.Argument(value).Value
+	source, _ := v.Source()
+	return v.Type.Kind == ir.Pointer && source.IsReceive()
 }
 
 // appendsInPlace reports whether a change is x.f = append(x.f, ...).
