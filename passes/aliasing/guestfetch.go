@@ -20,7 +20,8 @@ type fetch struct {
 
 // checkGuestDoubleFetch finds wasm memory that is checked and then read again for use.
 func checkGuestDoubleFetch(s *check.Subject) {
-	if len(s.Decisions) == 0 || !hasGuestMemory(s) {
+	isRead := func(call *program.Value) bool { return offsetOf(call) != nil }
+	if !slices.ContainsFunc(s.CallsYielding(model.GuestMemory), isRead) {
 		return
 	}
 	var checked []fetch
@@ -56,7 +57,7 @@ func checkGuestDoubleFetch(s *check.Subject) {
 func fetchesOf(s *check.Subject, ref valueflow.Ref) (fetches []fetch) {
 	s.Slice(valueflow.Query{Derive: true, Ascend: true, Visit: func(step *valueflow.Step) bool {
 		if s.SourceOf(step) != model.GuestMemory {
-			return !step.IsFailure()
+			return !step.IsFailure() && !step.Value.Type.IsContext() && s.Row(step.Site(), nil, model.Egress, model.ReadFile) == nil
 		}
 		f := fetch{read: step, copy: step.With(step.Site())}
 		if chain := step.Chain(); step.Value.Type.Kind == ir.Slice {
