@@ -2,6 +2,7 @@ package aliasing
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/policylint/policylint/internal/analysis/pointsto"
@@ -19,6 +20,7 @@ type supply struct {
 	results  map[*program.Value]bool     // calls into a tool
 	callable map[*program.Func]bool      // functions that a tool can call
 	channels map[*pointsto.Location]bool // channels that a tool can send on
+	sent     map[*program.Type]bool      // the types within what it can send
 }
 
 // checkBorrowed finds policy that keeps memory which a tool supplied and can still write.
@@ -31,7 +33,7 @@ func checkBorrowed(s *check.Subject) {
 	}
 	sup := findSupply(s)
 	reported := map[*program.Value]bool{}
-	walkEnforced(s, func(step *valueflow.Step, read policy.Read) bool {
+	walkEnforced(s, suspects{sup.locations(s), sup.sent}, func(step *valueflow.Step, read policy.Read) bool {
 		from := sup.describe(s, step)
 		if from == "" {
 			return true
@@ -61,7 +63,7 @@ func hasGuestMemory(s *check.Subject) bool {
 }
 
 func findSupply(s *check.Subject) *supply {
-	sup := &supply{results: map[*program.Value]bool{}, callable: map[*program.Func]bool{}, channels: map[*pointsto.Location]bool{}}
+	sup := &supply{sent: map[*program.Type]bool{}, results: map[*program.Value]bool{}, callable: map[*program.Func]bool{}, channels: map[*pointsto.Location]bool{}}
 	r := newSurface(s).newReacher(nil)
 	for _, b := range s.Boundaries {
 		if !b.Returns {
@@ -80,8 +82,48 @@ func (sup *supply) note(a *access) bool {
 		sup.callable[a.fn] = true
 	} else if a.received {
 		sup.channels[a.location.Parent] = true
+		sup.noteSent(a.typ)
 	}
 	return true
+}
+
+func (sup *supply) noteSent(t *program.Type) {
+	if t == nil || t.IsBasic() || sup.sent[t] {
+		return
+	}
+	sup.sent[t] = true
+	sup.noteSent(t.Elem)
+	for _, field := range t.Fields {
+		if isVisible(field) {
+			sup.noteSent(field.Type)
+		}
+	}
+}
+
+// locations returns all that the values which a tool supplies may refer to.
+func (sup *supply) locations(s *check.Subject) pointsto.Set {
+	sets := []pointsto.Set{slices.Collect(maps.Keys(sup.channels))}
+	for _, call := range slices.Concat(slices.Collect(maps.Keys(sup.results)), s.CallsYielding(model.GuestMemory), s.Calls(model.Symbol)) {
+		sets = append(sets, resultsOf(s, call))
+	}
+	for fn := range sup.callable {
+		for _, param := range fn.Params {
+			if !param.IsReceiver() {
+				sets = append(sets, s.PointsTo(valueflow.Ref{Value: param}))
+			}
+		}
+	}
+	return pointsto.Union(sets...)
+}
+
+// resultsOf returns what the results of a call may refer to.
+func resultsOf(s *check.Subject, call *program.Value) (set pointsto.Set) {
+	for i := range call.ResultTypes() {
+		if result := call.Result(i); result != nil {
+			set = pointsto.Union(set, s.PointsTo(valueflow.Ref{Value: result}))
+		}
+	}
+	return set
 }
 
 // describe says how the value at a step is the tool's memory, or returns "".

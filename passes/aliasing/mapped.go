@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/policylint/policylint/internal/analysis/pointsto"
 	"github.com/policylint/policylint/internal/analysis/program"
 	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/model"
@@ -19,7 +20,11 @@ func checkMapped(s *check.Subject) {
 		return
 	}
 	b := &backings{newExposures(s, findHandovers(s)), findMounts(s), findTellings(s)}
-	walkEnforced(s, func(step *valueflow.Step, read policy.Read) bool {
+	var mappings []pointsto.Set
+	for _, call := range s.Calls(model.Map, model.MapShared) {
+		mappings = append(mappings, resultsOf(s, call))
+	}
+	walkEnforced(s, suspects{locations: pointsto.Union(mappings...)}, func(step *valueflow.Step, read policy.Read) bool {
 		call := step.Site()
 		row := s.Row(call, step.Frame, model.Map, model.MapShared)
 		if row == nil {

@@ -1,6 +1,9 @@
 package aliasing
 
 import (
+	"slices"
+
+	"github.com/policylint/policylint/internal/analysis/pointsto"
 	"github.com/policylint/policylint/internal/analysis/program"
 	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/ir"
@@ -11,12 +14,28 @@ import (
 	"github.com/policylint/policylint/internal/rule/check"
 )
 
+// suspects are the memory that a rule looks for: what lies behind some locations and, where it has no locations, its types.
+type suspects struct {
+	locations pointsto.Set
+	types     map[*program.Type]bool
+}
+
 // walkEnforced visits the memory that decisions read in place: their maps, slices and objects, and the strings in those.
-func walkEnforced(s *check.Subject, visit func(step *valueflow.Step, read policy.Read) bool) {
+// It leaves out the reads that, by points-to, cannot get at the suspects.
+func walkEnforced(s *check.Subject, suspect suspects, visit func(step *valueflow.Step, read policy.Read) bool) {
+	behind := s.Pointers.Reachable(suspect.locations)
+	isSuspect := func(ref valueflow.Ref) bool {
+		return suspect.types[ref.Value.Type] || slices.ContainsFunc(s.PointsTo(ref), func(l *pointsto.Location) bool { return behind[l] })
+	}
+	// Strings have no points-to sets, and only unsafe code can make one share memory.
+	sharesText := false
+	for v := range s.Values() {
+		sharesText = sharesText || v.IsBuiltin("String") && isSuspect(valueflow.Ref{Value: v.Args[0]})
+	}
 	reads := map[valueflow.Ref]policy.Read{}
 	var starts []valueflow.Ref
 	start := func(ref valueflow.Ref, read policy.Read) {
-		if _, known := reads[ref]; !known {
+		if _, known := reads[ref]; !known && (sharesText || isSuspect(ref)) {
 			reads[ref], starts = read, append(starts, ref)
 		}
 	}
@@ -28,6 +47,9 @@ func walkEnforced(s *check.Subject, visit func(step *valueflow.Step, read policy
 			continue
 		}
 		if t.Kind == ir.Pointer && t.Deref().Kind == ir.Interface {
+			if !isSuspect(ref) {
+				continue
+			}
 			// The variable is memory of its own. What it holds has its own read, whose walk must not stop here.
 			s.Slice(valueflow.Query{Heap: true, Ascend: true, Visit: func(step *valueflow.Step) bool {
 				return visit(step, read) && (step.Value.Op != ir.Alloc || step.Value.Type != t)

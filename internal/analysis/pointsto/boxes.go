@@ -42,15 +42,15 @@ func (a *Analysis) appendBoxes(boxes []Boxed, n *node) []Boxed {
 	return boxes
 }
 
-// Leads reports whether target lies within one of the starts, or behind any chain of references from there.
-func (a *Analysis) Leads(starts Set, target *Location) bool {
+// Leads reports whether target is among what is Reachable from the starts.
+func (a *Analysis) Leads(starts Set, target *Location) bool { return a.Reachable(starts)[target] }
+
+// Reachable returns the locations that lie within one of the starts, or behind any chain of references from there.
+func (a *Analysis) Reachable(starts Set) map[*Location]bool {
 	seen := map[*Location]bool{}
 	for todo := append([]*Location(nil), starts...); len(todo) > 0; {
 		l := todo[len(todo)-1]
-		if todo = todo[:len(todo)-1]; l == target {
-			return true
-		}
-		if seen[l] {
+		if todo = todo[:len(todo)-1]; seen[l] {
 			continue
 		}
 		seen[l] = true
@@ -60,5 +60,5 @@ func (a *Analysis) Leads(starts Set, target *Location) bool {
 			todo = append(todo, s.from)
 		}
 	}
-	return false
+	return seen
 }

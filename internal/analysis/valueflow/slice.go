@@ -328,7 +328,7 @@ func (w *slicer) expandElement(s *Step) {
 	if v.Op == ir.MapKey {
 		step = program.Key
 	}
-	if w.isTooLong(rest) && !w.Heap || rest.Len() > maxPath {
+	if w.isTooLong(rest) && (!w.Heap || w.derives(s)) || rest.Len() > maxPath {
 		rest = nil
 	}
 	w.same(s, v.Args[0], w.Prepend(step, rest))
