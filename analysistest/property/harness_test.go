@@ -86,7 +86,7 @@ func (p program) String() string {
 
 var (
 	importable = []string{
-		"context", "errors", "fmt", "log", "maps", "net", "os", "slices", "strings", "sync", "syscall",
+		"context", "errors", "fmt", "log", "maps", "net", "os", "os/exec", "slices", "strings", "sync", "syscall",
 		module + "/state", module + "/util",
 	}
 	qualifier = regexp.MustCompile(`\b([a-z]+)\.[A-Z]`)

@@ -5,6 +5,7 @@ import (
 	"path"
 
 	"github.com/policylint/policylint/internal/ir"
+	"github.com/policylint/policylint/internal/roles/evidence"
 	"github.com/policylint/policylint/internal/roles/inventory"
 	"github.com/policylint/policylint/internal/roles/policy"
 )
@@ -13,24 +14,29 @@ import (
 func (r *Roles) Inventory() inventory.Graph {
 	b := &inventoryBuilder{nodes: map[string]bool{}, edges: map[inventory.Edge]bool{}}
 	b.node(inventory.Confinement, path.Base(r.Confinement.Pos.Package), r.Confinement.Pos, r.Confinement.Message)
-	for _, d := range r.Decisions {
+	for _, d := range r.Candidates {
 		b.decision(d)
 	}
 	for _, cell := range r.Policy.Cells {
-		for _, d := range cell.Decisions {
-			b.edge(b.decision(d), inventory.Reads, b.cell(cell))
+		if cell.Level() < evidence.Certain {
+			continue
 		}
-		b.cell(cell)
+		id := b.cell(cell)
+		for _, d := range cell.Decisions {
+			if d.Level() == evidence.Certain {
+				b.edge(b.decision(d), inventory.Reads, id)
+			}
+		}
 	}
 	for _, child := range r.Children {
-		b.node(inventory.Tool, "the child of "+child.Start.Func().String(), child.Start.Pos(), child.Evidence.String())
+		b.weighed(inventory.Tool, "the child of "+child.Start.Func().String(), child.Start.Pos(), child.Evidence)
 	}
 	for _, call := range r.GuestCalls {
 		b.node(inventory.Tool, "the guest of "+call.Func().String(), call.Pos(), call.CalleeName()+" runs guest code")
 	}
 	for _, boundary := range r.Boundaries {
 		if !boundary.IsGetter() {
-			b.node(inventory.Tool, boundary.Tool, boundary.At.Pos(), boundary.Evidence.String())
+			b.weighed(inventory.Tool, boundary.Tool, boundary.At.Pos(), boundary.Evidence)
 		}
 	}
 	b.escalations(r)
@@ -43,11 +49,23 @@ type inventoryBuilder struct {
 	edges map[inventory.Edge]bool
 }
 
-func (b *inventoryBuilder) node(role inventory.Role, name string, pos ir.Position, evidence string) string {
+func (b *inventoryBuilder) node(role inventory.Role, name string, pos ir.Position, why string) string {
+	return b.add(&b.graph.Nodes, role, name, pos, why)
+}
+
+// weighed adds a node if its case is certain, and otherwise a candidate.
+func (b *inventoryBuilder) weighed(role inventory.Role, name string, pos ir.Position, c evidence.Case) string {
+	if c.Level() == evidence.Certain {
+		return b.node(role, name, pos, c.String())
+	}
+	return b.add(&b.graph.Candidates, role, name, pos, fmt.Sprintf("%s: %s", c.Level(), c))
+}
+
+func (b *inventoryBuilder) add(list *[]inventory.Node, role inventory.Role, name string, pos ir.Position, why string) string {
 	id := fmt.Sprintf("%s:%s/%s:%d:%d", role, pos.Package, pos.File, pos.Line, pos.Column)
 	if !b.nodes[id] {
 		b.nodes[id] = true
-		b.graph.Nodes = append(b.graph.Nodes, inventory.Node{ID: id, Role: role, Name: name, Pos: pos, Evidence: evidence})
+		*list = append(*list, inventory.Node{ID: id, Role: role, Name: name, Pos: pos, Evidence: why})
 	}
 	return id
 }
@@ -60,7 +78,7 @@ func (b *inventoryBuilder) edge(from string, relation inventory.Relation, to str
 }
 
 func (b *inventoryBuilder) decision(d *policy.Decision) string {
-	return b.node(inventory.Decision, d.Func.String(), d.Func.Pos(), d.Case.String())
+	return b.weighed(inventory.Decision, d.Func.String(), d.Func.Pos(), d.Case)
 }
 
 func (b *inventoryBuilder) cell(c *policy.Cell) string {

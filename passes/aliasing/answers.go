@@ -73,7 +73,7 @@ func (sv *supervisor) answerOfCall(ref valueflow.Ref) (a answer) {
 	}
 	// A tracer's helper often both changes the tracee and resumes it. Its name then says which is the point.
 	switch name := names.Called(call); {
-	case names.TurnsDown(name):
+	case names.IsRefusal(name):
 		return refuses
 	case names.LetsGoOn(name):
 		return continues

@@ -12,8 +12,8 @@ const (
 	baseSteps, stepsPerValue = 20_000_000, 50
 	// One search may spend this part of it.
 	searchesPerTask = 4
-	// walkCost is what a step of a walk counts for. It takes memory, and several times as long as a step along a path.
-	walkCost = 4
+	// sliceCost is what a step of a slice counts for. It takes memory, and several times as long as a step along a path.
+	sliceCost = 4
 )
 
 // ErrExhausted says that a search gave up, so that the program is not called clean.

@@ -1,7 +1,6 @@
 package valueflow
 
 import (
-	"math"
 	"slices"
 
 	"github.com/policylint/policylint/internal/analysis/program"
@@ -60,7 +59,7 @@ func (w *slicer) expandCall(s *Step) {
 }
 
 func (w *slicer) expandReturns(s *Step, via Via, call *program.Value, callee *program.Func, result int, path *Path) {
-	if result >= len(callee.Results) || w.isFull() {
+	if result >= len(callee.Results) {
 		return
 	}
 	inside := s.next(via, Ref{Path: path})
@@ -189,9 +188,7 @@ func (w *slicer) expandArgument(s *Step, call *program.Value, caller *program.Fr
 	if !call.IsOpaque() {
 		if arg := call.ArgumentFor(s.Value); arg != nil {
 			next := s.next(Same, Ref{arg, caller, s.Path})
-			if next.read = call; s.Frame == nil && s.Ascents < math.MaxUint8 {
-				next.Ascents++
-			}
+			next.read = call
 			w.enqueue(next)
 			return true
 		}

@@ -201,7 +201,7 @@ func overwrites(write *Write, earlier, read *program.Value) bool {
 
 // expandCallees steps into the functions that are given a reference to the value and write through it.
 func (w *slicer) expandCallees(s *Step, root *program.Value) {
-	if root.Op == ir.Global || w.isFull() {
+	if root.Op == ir.Global {
 		return
 	}
 	for _, p := range w.passed[root] {

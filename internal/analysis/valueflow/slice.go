@@ -17,9 +17,6 @@ type Query struct {
 	Heap    bool // also to what is stored elsewhere
 	Ascend  bool // also to every caller, where the call stack ends
 
-	// Radius, if set, ends the slice after so many steps.
-	Radius int
-
 	// Admit judges an edge, before the step that it leads to is compared with those already seen, and may
 	// change its Mark or set its Base. Unlike Visit, it cannot hide one way to a value by refusing another. It must not keep the step.
 	Admit func(*Step) bool
@@ -81,7 +78,7 @@ func (w *slicer) run() {
 		return
 	}
 	budget, paid := w.NewBudget(w.queue[w.taken].Value.Func()), w.taken
-	for w.taken < len(w.queue) && budget.Spend(walkCost*(len(w.queue)-paid)) {
+	for w.taken < len(w.queue) && budget.Spend(sliceCost*(len(w.queue)-paid)) {
 		s := w.queue[w.taken]
 		w.taken, paid = w.taken+1, len(w.queue)
 		if s.effects || s.cell != nil || w.Visit == nil || w.Visit(s) {
@@ -103,8 +100,6 @@ func (g *Graph) Find(q Query, start Ref, match func(*Step) bool) (found *Step) {
 	g.Slice(q, start)
 	return found
 }
-
-func (w *slicer) isFull() bool { return w.Radius > 0 && len(w.queue) >= w.Radius }
 
 func (w *slicer) derives(s *Step) bool { return w.Derive && !s.Base }
 
@@ -132,7 +127,7 @@ const maxBatch = 64
 
 // enqueue queues a copy of s, unless the query refuses the edge to it or it repeats a node.
 func (w *slicer) enqueue(s Step) {
-	if s.Value == nil || w.isFull() || isIllTyped(&s) {
+	if s.Value == nil || isIllTyped(&s) {
 		return
 	}
 	if w.edge != nil {

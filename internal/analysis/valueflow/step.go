@@ -2,7 +2,6 @@ package valueflow
 
 import (
 	"cmp"
-	"math"
 
 	"github.com/policylint/policylint/internal/analysis/pointsto"
 	"github.com/policylint/policylint/internal/analysis/program"
@@ -33,7 +32,7 @@ const (
 	Stored              // another part of the program stores it where that value is loaded
 )
 
-// A Step is a Ref that a walk has reached.
+// A Step is a Ref that a slice has reached.
 type Step struct {
 	Ref
 	From  *Step // nil at the start
@@ -44,12 +43,9 @@ type Step struct {
 	Edge   program.Edge
 	Chosen *program.Value
 
-	Within  bool  // it is stored within the value of interest, not as that value
-	Ascents uint8 // how often the way here went on to every caller
-	Turns   uint8 // how many branches and keys lie on the way here
-	Hops    uint8 // how many steps on the way here were Stored
-	Distant bool  // some were
-	Changed bool  // some step on the way here was not the very same value
+	Within  bool // it is stored within the value of interest, not as that value
+	Distant bool // some step on the way here was Stored
+	Changed bool // some step on the way here was not the very same value
 
 	// Base says that only the identity of the value matters: it is the pointer through which the value of interest was read.
 	Base bool
@@ -74,21 +70,13 @@ func (s *Step) IsDecoding() bool { return s.IsOutput() && s.Write.Row.Effect == 
 
 // next prepares the step from s to ref.
 func (s *Step) next(via Via, ref Ref) Step {
-	hops := s.Hops
-	if via == Stored && hops < math.MaxUint8 {
-		hops++
-	}
-	turns := s.Turns
-	if (via == Decides || via == Selects) && turns < math.MaxUint8 {
-		turns++
-	}
 	from := s
 	if s.cell != nil {
 		from = s.From
 	}
 	return Step{
 		Ref: ref, From: from, Via: via,
-		Ascents: s.Ascents, Turns: turns, Hops: hops, Distant: s.Distant || via == Stored,
+		Distant: s.Distant || via == Stored,
 		Changed: s.Changed || via != Same && via != Stored,
 		Base:    s.Base && (via == Same || via == Stored),
 		Mark:    s.Mark,
@@ -96,7 +84,7 @@ func (s *Step) next(via Via, ref Ref) Step {
 	}
 }
 
-// Chain returns the steps from s back to the start of its walk, which is the order in which data flows.
+// Chain returns the steps from s back to the start of its slice, which is the order in which data flows.
 func (s *Step) Chain() []*Step {
 	var chain []*Step
 	for ; s != nil; s = s.From {
@@ -113,12 +101,12 @@ func (s *Step) Passes(match func(*Step) bool) bool {
 	return s != nil
 }
 
-// Start returns the step at which the walk that reached s began.
+// Start returns the step at which the slice that reached s began.
 func (s *Step) Start() *Step {
 	return cmp.Or(s.start, s)
 }
 
-// Reader returns the instruction that takes the value on towards the start of the walk, if it is known.
+// Reader returns the instruction that takes the value on towards the start of the slice, if it is known.
 func (s *Step) Reader() *program.Value { return s.read }
 
 // Site returns the instruction that makes an origin: for a result, its call.

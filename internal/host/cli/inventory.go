@@ -18,6 +18,9 @@ func (s *session) inventory(ctx context.Context) (status, error) {
 		Gaps:  gaps(result),
 		Path:  func(at ir.Position) string { return relative(s.request.Dir, result.Path(at)) },
 	}
+	if !s.opts.candidates {
+		m.Graph.Candidates = nil
+	}
 	for _, i := range open(s.flaws(result)) {
 		m.Findings = append(m.Findings, i.Finding)
 	}

@@ -28,6 +28,8 @@ type options struct {
 
 	baseline, writeBaseline string
 	showIgnored, fix, diff  bool
+
+	candidates bool
 }
 
 // A usageError is a mistake on the command line.
@@ -36,7 +38,7 @@ type usageError struct{ error }
 var (
 	subcommands    = []string{"inventory", "rules", "explain", "version", "help"}
 	lintFormats    = []string{"text", "json", "sarif", "github"}
-	inventoryFlags = []string{"format", "tags", "config", "strict", "tests", "generated", "severity", "confidence"}
+	inventoryFlags = []string{"format", "tags", "config", "strict", "tests", "generated", "severity", "confidence", "candidates"}
 )
 
 func (o *options) flags() *flag.FlagSet {
@@ -52,6 +54,7 @@ func (o *options) flags() *flag.FlagSet {
 	set.StringVar(&o.baseline, "baseline", "", "")
 	set.StringVar(&o.writeBaseline, "write-baseline", "", "")
 	set.BoolVar(&o.showIgnored, "show-ignored", false, "")
+	set.BoolVar(&o.candidates, "candidates", false, "")
 	set.BoolVar(&o.fix, "fix", false, "")
 	set.BoolVar(&o.diff, "diff", false, "")
 	return set
@@ -111,6 +114,8 @@ func (o *options) checkFlags(set *flag.FlagSet) (err error) {
 		return fmt.Errorf("unknown format %q; use one of %s", o.format, strings.Join(formats, ", "))
 	case o.writeBaseline != "" && (o.baseline != "" || o.fix || o.diff):
 		return errors.New("-write-baseline cannot be combined with -baseline, -fix or -diff")
+	case o.candidates && (o.command != "inventory" || o.format != "text" && o.format != "json"):
+		return errors.New("-candidates applies only to the inventory command, in the formats text and json")
 	case o.diff && o.format != "text":
 		return errors.New("-diff prints a patch, and cannot be combined with -format " + o.format)
 	}

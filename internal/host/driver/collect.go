@@ -32,6 +32,7 @@ func (g *graph) collect(s *scope, roots []*root) {
 			result.Findings = append(result.Findings, Finding{f, files.at(f.Pos, r.node), files.dirs})
 		}
 		result.Inventory.Nodes = append(result.Inventory.Nodes, r.verdict.Inventory.Nodes...)
+		result.Inventory.Candidates = append(result.Inventory.Candidates, r.verdict.Inventory.Candidates...)
 		result.Inventory.Edges = append(result.Inventory.Edges, r.verdict.Inventory.Edges...)
 	}
 	for _, file := range files.byPath {

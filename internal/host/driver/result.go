@@ -96,11 +96,20 @@ func (r *Result) finish() {
 	}
 	r.Errors, r.Tolerated = sortUnique(r.Errors, byText), sortUnique(r.Tolerated, byText)
 	r.Excluded = sortUnique(r.Excluded, cmp.Compare)
-	r.Inventory.Nodes = sortUnique(r.Inventory.Nodes, func(a, b inventory.Node) int { return cmp.Compare(a.ID, b.ID) })
-	slices.SortStableFunc(r.Inventory.Nodes, func(a, b inventory.Node) int { return a.Pos.Compare(b.Pos) })
+	r.Inventory.Nodes = sortNodes(r.Inventory.Nodes)
+	// What is only a candidate in one program may be certain in another.
+	r.Inventory.Candidates = slices.DeleteFunc(sortNodes(r.Inventory.Candidates), func(c inventory.Node) bool {
+		return slices.ContainsFunc(r.Inventory.Nodes, func(n inventory.Node) bool { return n.ID == c.ID })
+	})
 	r.Inventory.Edges = sortUnique(r.Inventory.Edges, func(a, b inventory.Edge) int {
 		return cmp.Or(cmp.Compare(a.From, b.From), cmp.Compare(a.To, b.To), cmp.Compare(a.Relation, b.Relation))
 	})
+}
+
+func sortNodes(nodes []inventory.Node) []inventory.Node {
+	nodes = sortUnique(nodes, func(a, b inventory.Node) int { return cmp.Compare(a.ID, b.ID) })
+	slices.SortStableFunc(nodes, func(a, b inventory.Node) int { return a.Pos.Compare(b.Pos) })
+	return nodes
 }
 
 // sortUnique sorts items, and keeps the first of those that compare equal.

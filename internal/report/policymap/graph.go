@@ -18,6 +18,8 @@ type graph struct {
 	Edges []edge
 	Flaws []*flaw
 	Gaps  []string
+
+	Candidates []*node
 }
 
 type node struct {
@@ -84,6 +86,10 @@ func resolve(m Map) (*graph, error) {
 		}
 		byID[n.ID] = &node{Node: n, Index: i, Place: m.place(n.Pos), Style: roleStyles[rank(n.Role)]}
 		g.Nodes = append(g.Nodes, byID[n.ID])
+	}
+
+	for _, n := range m.Graph.Candidates {
+		g.Candidates = append(g.Candidates, &node{Node: n, Place: m.place(n.Pos)})
 	}
 
 	for _, e := range m.Graph.Edges {

@@ -13,6 +13,8 @@ type jsonMap struct {
 	Edges    []jsonEdge    `json:"edges"`
 	Findings []jsonFinding `json:"findings"`
 	Gaps     []string      `json:"gaps"`
+
+	Candidates []jsonNode `json:"candidates,omitempty"`
 }
 
 type jsonNode struct {
@@ -42,10 +44,9 @@ func writeJSON(out io.Writer, g *graph) error {
 	enc := json.NewEncoder(out)
 	enc.SetIndent("", "  ")
 	return enc.Encode(jsonMap{
-		Version: 1,
-		Nodes: convert(g.Nodes, func(n *node) jsonNode {
-			return jsonNode{n.ID, n.Role, n.Name, n.Place, n.Evidence}
-		}),
+		Version:    1,
+		Nodes:      convert(g.Nodes, newJSONNode),
+		Candidates: convert(g.Candidates, newJSONNode),
 		Edges: convert(g.Edges, func(e edge) jsonEdge {
 			return jsonEdge{e.From.ID, e.To.ID, e.Relation}
 		}),
@@ -55,6 +56,8 @@ func writeJSON(out io.Writer, g *graph) error {
 		Gaps: append([]string{}, g.Gaps...),
 	})
 }
+
+func newJSONNode(n *node) jsonNode { return jsonNode{n.ID, n.Role, n.Name, n.Place, n.Evidence} }
 
 // convert applies f to each element. Its result is never nil, so it encodes as an array.
 func convert[From, To any](from []From, f func(From) To) []To {

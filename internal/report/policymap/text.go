@@ -18,6 +18,10 @@ func writeText(out *bytes.Buffer, g *graph) {
 		line("%s: %s %s%s", n.Place, n.Role, n.Name, bracketed(n.Rules()))
 		line("    %s", strings.Join(append([]string{n.Evidence}, clauses(n)...), "; "))
 	}
+	for _, n := range g.Candidates {
+		line("%s: candidate %s %s", n.Place, n.Role, n.Name)
+		line("    %s", n.Evidence)
+	}
 }
 
 func bracketed(words []string) string {

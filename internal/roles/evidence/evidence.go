@@ -20,6 +20,8 @@ const (
 	Certain
 )
 
+func (l Level) String() string { return [...]string{"rejected", "doubtful", "certain"}[l] }
+
 // The least weights of the levels.
 const doubtfulWeight, certainWeight = 3, 5
 

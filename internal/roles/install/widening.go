@@ -87,7 +87,7 @@ func (r *run) relaxes(in *Install) bool {
 	}
 	polarity := in.Cell.Polarity
 	if polarity == policy.Unknown && in.Cell.Symbol != nil {
-		polarity = policy.Polarity(names.ModePolarity(in.Cell.Symbol.Base()))
+		polarity = policy.Polarity(names.SwitchPolarity(in.Cell.Symbol.Base()))
 	}
 	if value.IsZero() {
 		return polarity == policy.Denies
@@ -96,7 +96,7 @@ func (r *run) relaxes(in *Install) bool {
 }
 
 func isLaxMode(constant *program.Value) bool {
-	return names.ModePolarity(constant.Name()+" "+constant.Text()) > 0
+	return names.SwitchPolarity(constant.Name()+" "+constant.Text()) > 0
 }
 
 // classifyEntry judges a write of one plain entry, such as allowed[host] = true.

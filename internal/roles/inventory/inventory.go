@@ -7,6 +7,9 @@ import "github.com/policylint/policylint/internal/ir"
 type Graph struct {
 	Nodes []Node
 	Edges []Edge
+
+	// Candidates are the code that just missed a role, or has it only doubtfully. Their evidence says why.
+	Candidates []Node
 }
 
 // A Node is one piece of code or state that has a role.

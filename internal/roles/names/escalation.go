@@ -1,6 +1,6 @@
 package names
 
-import "github.com/policylint/policylint/internal/roles/words"
+import "github.com/policylint/policylint/internal/roles/names/internal/words"
 
 var (
 	escalating  = words.Of("grant allow approve widen escalate permit unblock elevate")
@@ -36,20 +36,9 @@ var requestWords = words.Of("request")
 // Words returns the words of a name or a text, in lower case.
 func Words(text string) []string { return words.Split(text) }
 
-// ModePolarity returns 1 for a flag or a mode that is named for turning enforcement down, -1 for the opposite, and otherwise 0.
-func ModePolarity(name string) int {
-	switch {
-	case words.Enforcing.In(name), words.Denying.In(name):
-		return -1
-	case words.Relaxing.In(name), words.Allowing.In(name):
-		return 1
-	}
-	return 0
-}
-
 var tallies = words.Of("stat statistic counter count metric event byte packet telemetry histogram trace log")
 
 // IsFilterMap reports whether a BPF map is named for rules, and not for counting what they do.
 func IsFilterMap(name string) bool {
-	return (words.Rules.In(name) || words.Allowing.In(name) || words.Denying.In(name)) && !tallies.In(name)
+	return (ruleWords.In(name) || allowing.In(name) || denying.In(name)) && !tallies.In(name)
 }

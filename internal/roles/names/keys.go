@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/policylint/policylint/internal/model"
-	"github.com/policylint/policylint/internal/roles/words"
+	"github.com/policylint/policylint/internal/roles/names/internal/words"
 )
 
 var (

@@ -1,6 +1,6 @@
 package names
 
-import "github.com/policylint/policylint/internal/roles/words"
+import "github.com/policylint/policylint/internal/roles/names/internal/words"
 
 var (
 	ledgers     = words.Of("ledger journal record audit wal grant history receipt persist")

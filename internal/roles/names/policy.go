@@ -1,9 +1,10 @@
 package names
 
 import (
+	"slices"
 	"strings"
 
-	"github.com/policylint/policylint/internal/roles/words"
+	"github.com/policylint/policylint/internal/roles/names/internal/words"
 )
 
 var (
@@ -17,8 +18,8 @@ var (
 		port sni authority sockaddr qname cidr subnet site`)
 	calling   = words.Of("client src source peer listen bind local origin")
 	syscalls  = words.Of("syscall sysno nr")
-	relaxing  = words.Of("learning permissive disabled disable bypass unrestricted audit dry warn off monitor insecure skip")
-	enforcing = words.Of("enforce enforcing enforced enabled strict offline lockdown")
+	relaxing  = words.Of("learning learn permissive disabled disable bypass unrestricted open audit dry warn off monitor insecure skip")
+	enforcing = words.Of("enforce enforcing enforced enabled strict offline locked lockdown")
 )
 
 // Polarity returns 1 for a name that speaks of allowing, such as "IsAllowed", -1 for one
@@ -28,7 +29,7 @@ func Polarity(name string) int {
 	switch {
 	case allows == denies:
 		return 0
-	case denies || words.Refuses(name):
+	case denies || IsRefusal(name):
 		return -1
 	}
 	return 1
@@ -48,20 +49,43 @@ func SwitchPolarity(name string) int {
 }
 
 // IsRefusal reports whether a message or a name turns something down: "denied", "ErrNotAllowed", "ActionDrop".
-func IsRefusal(text string) bool { return words.Refuses(text) }
+func IsRefusal(text string) bool {
+	previous, negated := "", false
+	for _, word := range words.Split(text) {
+		switch {
+		case refusing[word] && !negated, word == "outside":
+			return true
+		case negated && (allowing.In(word) || ruleWords.In(word) || word == "scope" || word == "listed"):
+			return true
+		case previous == "off" && word == "limits", previous == "may" && word == "not":
+			return true
+		}
+		previous, negated = word, negated || negating[word]
+	}
+	return false
+}
+
+var (
+	negating = words.Of("not no out")
+	refusing = words.Of(`deny denied denies denial forbid forbids forbidden refuse refused refusal reject rejected block blocked
+		blocklisted denylisted blacklisted disallowed prohibited banned quarantined permission eperm eacces violation restricted unapproved unlisted`)
+)
 
 // IsRefusingConstant reports whether a constant is named as a refusal.
-func IsRefusingConstant(name string) bool { return words.Refuses(name) || denying.Ends(name) }
+func IsRefusingConstant(name string) bool { return IsRefusal(name) || denying.Ends(name) }
 
 // IsRefusingCall reports whether a function, such as "deny" or "rejectConn", is named for refusing.
-func IsRefusingCall(name string) bool { return denying.In(name) && words.Refuses(name) }
+func IsRefusingCall(name string) bool { return denying.In(name) && IsRefusal(name) }
 
 // IsRules reports whether a field, variable or type is named for rules.
 func IsRules(name string) bool { return Polarity(name) != 0 || ruleWords.In(name) }
 
 // IsDestination reports whether a name says where something is going, and not where it comes from.
 func IsDestination(name string) bool {
-	return (locating.Ends(name) || strings.HasPrefix(strings.ToLower(name), "host")) && !calling.In(name) || syscalls.In(name)
+	if calling.In(name) {
+		return false
+	}
+	return locating.Ends(name) || syscalls.In(name) || strings.HasPrefix(strings.ToLower(name), "host")
 }
 
 // HoldsDestinations reports whether a collection is named for destinations: "hosts", "domainSet", "portRules".
@@ -88,4 +112,9 @@ func IsDialling(name string) bool { return dialling.Starts(name) }
 var dialling = words.Of("dial forward connect")
 
 // IsConfinement reports whether a name speaks, even in part, of egress, a sandbox or a jail.
-func IsConfinement(name string) bool { return words.Confines(name) }
+func IsConfinement(name string) bool {
+	return slices.ContainsFunc(words.Split(name), func(word string) bool {
+		isEgress := strings.Contains(word, "egress") && !strings.HasPrefix(word, "regress")
+		return isEgress || strings.Contains(word, "sandbox") || strings.Contains(word, "jail")
+	})
+}

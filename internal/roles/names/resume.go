@@ -3,7 +3,7 @@ package names
 import (
 	"strings"
 
-	"github.com/policylint/policylint/internal/roles/words"
+	"github.com/policylint/policylint/internal/roles/names/internal/words"
 )
 
 var (
@@ -43,7 +43,7 @@ func IsGrantee(name string) bool { return grantees.In(name) }
 func IsIdentifier(name string) bool { return identifiers.Ends(name) }
 
 // IsGranted reports whether a name is that of a destination.
-func IsGranted(name string) bool { return words.Destination.In(name) }
+func IsGranted(name string) bool { return locating.In(name) }
 
 var attributing = words.Of("granted attribute attributed attribution approved")
 

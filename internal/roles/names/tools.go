@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/policylint/policylint/internal/analysis/program"
-	"github.com/policylint/policylint/internal/roles/words"
+	"github.com/policylint/policylint/internal/roles/names/internal/words"
 )
 
 var extensionPoints = words.Of("tool skill plugin extension guest")
@@ -50,6 +50,3 @@ func IsInjection(typeName string) bool { return strings.Contains(strings.ToLower
 
 // LetsGoOn reports whether the name of a function says that it lets an intercepted call go on.
 func LetsGoOn(function string) bool { return goingOn.In(function) }
-
-// TurnsDown reports whether the name of a function says that it refuses one.
-func TurnsDown(function string) bool { return words.Refuses(function) }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/policylint/policylint/internal/analysis/memo"
 	"github.com/policylint/policylint/internal/analysis/pointsto"
 	"github.com/policylint/policylint/internal/analysis/program"
 	"github.com/policylint/policylint/internal/analysis/valueflow"
@@ -22,9 +21,7 @@ type Policy struct {
 	byField    map[*program.Symbol]*Cell
 	containers map[*program.Type]bool // the types of the maps, slices and pointers that are read
 	at         map[*pointsto.Location]Memory
-	memory     *valueflow.Index[Read]
 	readOf     map[valueflow.Ref]Read
-	aliases    memo.Map[valueflow.Ref, Read]
 }
 
 // A Cell is a field or variable that holds policy. For a local variable, Symbol is nil.

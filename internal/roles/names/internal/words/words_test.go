@@ -51,22 +51,3 @@ func TestSet(t *testing.T) {
 		t.Error("In must look at each of its texts")
 	}
 }
-
-func check(t *testing.T, predicate func(string) bool, want bool, texts ...string) {
-	t.Helper()
-	for _, text := range texts {
-		if predicate(text) != want {
-			t.Errorf("%q: want %t", text, want)
-		}
-	}
-}
-
-func TestRefuses(t *testing.T) {
-	check(t, Refuses, true, "egress to %s denied", "ErrNotAllowed", "ErrBlocked", "tool may not connect", "not in the allowlist", "outside its scope", "no rule matches")
-	check(t, Refuses, false, "", "allowed", "not found", "not blocked", "connection reset", "unblocked", "rule is not valid")
-}
-
-func TestConfines(t *testing.T) {
-	check(t, Confines, true, "egress", "EgressPolicy", "netjail", "newSandboxes")
-	check(t, Confines, false, "", "regression", "RegressTest", "progress", "ingress", "sandBox")
-}

@@ -1,10 +1,8 @@
-// Package words reads identifiers and messages as English.
-// Roles are inferred from structure; these words only support or veto a guess.
+// Package words splits identifiers and messages into words, and looks those up in sets.
 package words
 
 import (
 	"iter"
-	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -89,30 +87,4 @@ func (s Set) Ends(text string) bool {
 	for last = range each(text) {
 	}
 	return s.has(strings.ToLower(last))
-}
-
-// Refuses reports whether a message or name turns something down: "denied", "ErrNotAllowed", "may not connect".
-func Refuses(text string) bool {
-	words := Split(text)
-	negated := false
-	for i, word := range words {
-		switch {
-		case refusing[word] && !negated:
-			return true
-		case negated && (Allowing.has(word) || Rules.has(word) || word == "scope" || word == "listed"), word == "outside", word == "limits" && i > 0 && words[i-1] == "off":
-			return true
-		case word == "not" && i > 0 && words[i-1] == "may":
-			return true
-		}
-		negated = negated || word == "not" || word == "out" || word == "no"
-	}
-	return false
-}
-
-// Confines reports whether a name speaks, even in part, of egress, a sandbox or a jail.
-func Confines(name string) bool {
-	return slices.ContainsFunc(Split(name), func(word string) bool {
-		isEgress := strings.Contains(word, "egress") && !strings.HasPrefix(word, "regress")
-		return isEgress || strings.Contains(word, "sandbox") || strings.Contains(word, "jail")
-	})
 }
