@@ -198,11 +198,13 @@ const (
 	Transaction Class = "transaction"  // an open transaction
 	ScriptTable Class = "script-table" // a container that guest code can write in place
 	BPFMap      Class = "bpf-map"      // a table that the kernel reads
+	Flag        Class = "flag"         // a holder of one boolean
+	Mutex       Class = "lock"         // a means of synchronization, which holds no data
 	Cell        Class = "cell"         // a holder of one value, such as an atomic
 	Immutable   Class = "immutable"    // a value through which nothing can be changed
 )
 
-var classes = []Class{File, Connection, Request, Memory, Transaction, ScriptTable, BPFMap, Cell, Immutable}
+var classes = []Class{File, Connection, Request, Memory, Transaction, ScriptTable, BPFMap, Flag, Mutex, Cell, Immutable}
 
 // A Timing says when a library calls the functions that it is given.
 type Timing string

@@ -55,6 +55,22 @@ func TestDecisionsAndPolicy(t *testing.T) {
 	f.ExpectAt(t, got)
 }
 
+func TestCandidatesAreWeighedByStructure(t *testing.T) { expectLevels(t, "candidates") }
+
+// Neither an unused field nor another package's firewall makes a table policy.
+func TestASignSpeaksOnlyForWhatItIsTiedTo(t *testing.T) { expectLevels(t, "untied/...") }
+
+func expectLevels(t *testing.T, name string) {
+	t.Helper()
+	f, r := infer(t, name, nil)
+	got := map[ir.Position]string{}
+	for _, d := range r.Candidates {
+		t.Logf("%s: %s", d.Func, d.Case)
+		got[d.Func.Pos()] = d.Level().String()
+	}
+	f.ExpectAt(t, got)
+}
+
 func TestEntries(t *testing.T) {
 	f, r := infer(t, "entries", nil)
 	f.Expect(t, "runs", func(probe *program.Value) string {

@@ -99,7 +99,7 @@ func startsPinned(s *check.Subject, root *program.Func) bool {
 	if s.IsEntry(root) && root.Pkg.Name != "main" || slices.ContainsFunc(root.Callers, (*program.Value).IsConcurrent) {
 		return false
 	}
-	return root.Symbol.Name == "init" || slices.ContainsFunc(s.Calls(model.Pin), func(pin *program.Value) bool { return pin.Func().IsStart() && pin.Func().Name() != "main" })
+	return root.Symbol.Name == "init" || slices.ContainsFunc(s.Calls(model.Pin), func(pin *program.Value) bool { return pin.Func().IsInitializer() })
 }
 
 func traceEscape(root *program.Func, stack *program.Frame, install, escape *program.Value) (t check.Trace) {

@@ -1,6 +1,8 @@
 package pointsto
 
 import (
+	"slices"
+
 	"github.com/policylint/policylint/internal/analysis/program"
 	"github.com/policylint/policylint/internal/ir"
 )
@@ -17,7 +19,8 @@ type outside struct {
 	nested     map[nesting]*Location
 	supplied   map[*program.Value]bool
 	calledBack map[*program.Func]bool
-	isSettled  bool // the analysis is done, and queries must not change its sets
+	exported   []*program.Func // those that importers may call beside the program itself
+	isSettled  bool            // the analysis is done, and queries must not change its sets
 }
 
 // A nesting identifies an External object that lies behind another.
@@ -153,6 +156,7 @@ func (a *Analysis) supply(in *instance, param *program.Value) {
 // callFromOutside gives arguments to the functions that nothing in sight calls. It starts with
 // those that no dynamic call could reach, since their arguments may bring the callers of the others to light.
 func (a *Analysis) callFromOutside() {
+	a.callExported()
 	called := map[*program.Func]bool{}
 	for _, lastRound := range []bool{false, true} {
 		var uncalled []*program.Func
@@ -172,6 +176,18 @@ func (a *Analysis) callFromOutside() {
 	}
 	a.findHeld(nil)
 	a.solve()
+}
+
+// callExported lets importers call the exported functions of a library, whoever else does.
+func (a *Analysis) callExported() {
+	root := a.prog.Packages[len(a.prog.Packages)-1]
+	for _, fn := range a.prog.Funcs {
+		if fn.Pkg != root || !fn.IsExported() || fn.Receiver() != nil || len(fn.Callers) == 0 {
+			continue
+		}
+		a.callUncalled(fn)
+		a.exported = append(a.exported, fn)
+	}
 }
 
 func (a *Analysis) mayBeCalledDynamically(fn *program.Func) bool {
@@ -258,7 +274,7 @@ func (a *Analysis) findHeld(uncalled []*program.Func) {
 			visit(c)
 		}
 	}
-	for _, fn := range uncalled {
+	for _, fn := range slices.Concat(uncalled, a.exported) {
 		if fn.Receiver() == nil {
 			for i, result := range a.sharedInstance(fn).results {
 				visitAll(result)

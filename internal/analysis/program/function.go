@@ -104,6 +104,10 @@ func (fn *Func) IsExported() bool { return token.IsExported(fn.Name()) && fn.Pkg
 
 // IsStart reports whether fn is main or an initializer.
 func (fn *Func) IsStart() bool {
-	name := fn.Symbol.Name
-	return fn.Parent == nil && (name == "init" || strings.HasPrefix(name, "init#") || name == "main" && fn.Pkg.Name == "main")
+	return fn.IsInitializer() || fn.Symbol.Name == "main" && fn.Pkg.Name == "main"
+}
+
+// IsInitializer reports whether fn is an init function, or sets the variables of its package.
+func (fn *Func) IsInitializer() bool {
+	return fn.Parent == nil && (fn.Symbol.Name == "init" || strings.HasPrefix(fn.Symbol.Name, "init#"))
 }

@@ -64,6 +64,8 @@ models:
 
   # An atomic stands for the value that it holds.
   - {packages: [sync/atomic, go.uber.org/atomic], symbols: [Pointer, Value], class: cell}
+  - {packages: [sync/atomic, go.uber.org/atomic], symbols: [Bool], class: flag}
+  - {packages: [sync/atomic, go.uber.org/atomic], symbols: [Int32, Uint32], class: cell}
   - packages: [sync/atomic, go.uber.org/atomic]
     symbols: [Pointer.Load, Value.Load, Bool.Load, Int32.Load, Int64.Load, Uint32.Load, Uint64.Load, Pointer.Swap, Value.Swap]
     same: [recv -> result]
@@ -84,6 +86,7 @@ models:
   - {packages: [sync/atomic], symbols: [StorePointer, StoreInt32, StoreInt64, StoreUint32, StoreUint64], effect: replace, subject: arg0, data: [arg1], same: [arg1 -> arg0]}
 
   # Locks, goroutines and waiting.
+  - {packages: [sync], symbols: [Mutex, RWMutex, Once, WaitGroup, Cond], class: lock}
   - {packages: [sync], symbols: [Mutex.Lock, RWMutex.Lock, Locker.Lock, Mutex.TryLock, RWMutex.TryLock], effect: lock, subject: recv}
   - {packages: [sync], symbols: [RWMutex.RLock], effect: read-lock, subject: recv}
   - {packages: [sync], symbols: [Mutex.Unlock, RWMutex.Unlock, RWMutex.RUnlock, Locker.Unlock], effect: unlock, subject: recv}

@@ -3,6 +3,7 @@ package policy
 import (
 	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/ir"
+	"github.com/policylint/policylint/internal/model"
 )
 
 // findDeclaredPolicy adds the fields and variables that the user declares to be policy.
@@ -15,8 +16,7 @@ func (r *Enforcement) findDeclaredPolicy() {
 			continue
 		}
 		holds := r.declared.Gives("policy", v.Type.Deref().Symbol)
-		isLock := v.Type.IsLibrary() && v.Type.Deref().Symbol.Path == "sync" && v.Type.Name() != "Map"
-		if !holds && !r.declared.Gives("policy", v.Symbol) || isLock {
+		if !holds && !r.declared.Gives("policy", v.Symbol) || v.Type.In(model.Mutex) {
 			continue
 		}
 		read := Read{Step: &valueflow.Step{Ref: valueflow.Ref{Value: v}}}

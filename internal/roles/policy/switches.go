@@ -6,6 +6,7 @@ import (
 	"github.com/policylint/policylint/internal/analysis/program"
 	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/ir"
+	"github.com/policylint/policylint/internal/model"
 	"github.com/policylint/policylint/internal/roles/names"
 )
 
@@ -24,7 +25,7 @@ func (r *Enforcement) findSwitches(owners map[*program.Type]bool) {
 				return v.Op == ir.Field
 			}
 			sense := r.PolarityAt(s, cond.Polarity)
-			if v.Type.Deref().Kind != ir.Bool && v.Type.Name() != "Bool" {
+			if !isBoolean(v.Type) {
 				sense = Unknown
 			}
 			read := Read{Step: s, Decision: cond.Decision}
@@ -64,7 +65,7 @@ func (r *Enforcement) picksVerdict(cond Condition) bool {
 
 // isTestedAsFlag reports whether a value is a boolean, or is compared with a constant that names a mode.
 func isTestedAsFlag(s *valueflow.Step) bool {
-	if t := s.Value.Type.Deref(); t.Kind == ir.Bool || t.Name() == "Bool" {
+	if isBoolean(s.Value.Type) {
 		return true
 	}
 	return s.Passes(func(step *valueflow.Step) bool {
@@ -86,9 +87,12 @@ func (r *Enforcement) carriesFlag(s *valueflow.Step) bool {
 	return isFlagType(t) || t.Kind == ir.Interface || t.Kind == ir.Tuple
 }
 
+func isBoolean(t *program.Type) bool { return t.Deref().Kind == ir.Bool || t.In(model.Flag) }
+
+// isFlagType reports whether a t can be a flag or a mode.
 func isFlagType(t *program.Type) bool {
-	if s := t.Symbol; s != nil && s.Path == "sync/atomic" {
-		return s.Name != "Pointer" && s.Name != "Int64" && s.Name != "Uint64"
+	if t.IsLibrary() {
+		return t.In(model.Flag, model.Cell) || t.Kind == ir.Bool || t.Kind == ir.String
 	}
-	return t.Kind == ir.Bool || t.Kind == ir.String || t.Kind == ir.Int && !t.IsLibrary()
+	return t.Kind == ir.Bool || t.Kind == ir.String || t.Kind == ir.Int
 }
