@@ -8,6 +8,7 @@ import (
 	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/ir"
 	"github.com/policylint/policylint/internal/roles"
+	"github.com/policylint/policylint/internal/roles/inventory"
 	"github.com/policylint/policylint/internal/roles/policy"
 	"github.com/policylint/policylint/internal/testutil/programtest"
 )
@@ -100,6 +101,17 @@ func TestLedgerOperations(t *testing.T) {
 			if op.Content == nil || slices.Contains(e.Records[e.Installs[0]], op) {
 				got[valueflow.Outermost(op.At).Pos()] = op.Kind.String()
 			}
+		}
+	}
+	f.ExpectAt(t, got)
+}
+
+func TestTools(t *testing.T) {
+	f, r := infer(t, "tools", nil)
+	got := map[ir.Position]string{}
+	for _, node := range r.Inventory().Nodes {
+		if node.Role == inventory.Tool {
+			got[node.Pos] = "tool"
 		}
 	}
 	f.ExpectAt(t, got)
