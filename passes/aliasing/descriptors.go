@@ -8,6 +8,7 @@ import (
 	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/ir"
 	"github.com/policylint/policylint/internal/model"
+	"github.com/policylint/policylint/internal/roles/evidence"
 	"github.com/policylint/policylint/internal/rule/check"
 )
 
@@ -17,7 +18,8 @@ type handover struct {
 	moments *program.Sites // at which the tool gets it
 	origins []*valueflow.Step
 	how     string
-	leaks   *model.Row // set if the descriptor merely lacks close-on-exec
+	level   evidence.Level // of the tool
+	leaks   *model.Row     // set if the descriptor merely lacks close-on-exec
 }
 
 // Flags of open(2) and fcntl(2).
@@ -30,9 +32,10 @@ const (
 
 func findHandovers(s *check.Subject) (found []*handover) {
 	var starts []*program.Value // that inherit whatever is not close-on-exec
+	var heirs evidence.Level
 	for _, child := range s.Children {
 		if !slices.ContainsFunc(s.Calls(model.CloseAll), func(v *program.Value) bool { return v.Func() == child.Start.Func() && v.Dominates(child.Start) }) {
-			starts = append(starts, child.Start)
+			starts, heirs = append(starts, child.Start), max(heirs, child.Level())
 		}
 		for _, w := range child.Setting(model.Pass) {
 			ref := valueflow.Ref{Value: w.Value}
@@ -40,12 +43,12 @@ func findHandovers(s *check.Subject) (found []*handover) {
 				ref.Path = s.Prepend(program.Elem, nil)
 			}
 			how := "in " + w.Path.LastField().Head.String()
-			found = append(found, &handover{site: w.At, moments: program.NewSites(child.Start), origins: filesOf(s, ref), how: how})
+			found = append(found, &handover{site: w.At, moments: program.NewSites(child.Start), origins: filesOf(s, ref), how: how, level: child.Level()})
 		}
 	}
 	for _, call := range s.Calls(model.Pass) {
 		fds := valueflow.Ref{Value: call.Data(call.Symbol.Row(model.Pass))[0], Path: s.Prepend(program.Elem, nil)}
-		found = append(found, &handover{site: call, moments: program.NewSites(call), origins: filesOf(s, fds), how: "over a socket"})
+		found = append(found, &handover{site: call, moments: program.NewSites(call), origins: filesOf(s, fds), how: "over a socket", level: evidence.Certain})
 	}
 	if len(starts) == 0 {
 		return found
@@ -61,7 +64,7 @@ func findHandovers(s *check.Subject) (found []*handover) {
 			fd = call.Operand(row.Subject)
 		}
 		const how = "because it is not close-on-exec"
-		found = append(found, &handover{site: call, moments: anyStart, origins: s.Origins(valueflow.Ref{Value: fd}), how: how, leaks: row})
+		found = append(found, &handover{site: call, moments: anyStart, origins: s.Origins(valueflow.Ref{Value: fd}), how: how, leaks: row, level: heirs})
 	}
 	return found
 }

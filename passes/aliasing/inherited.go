@@ -58,7 +58,7 @@ func reportInherited(s *check.Subject, h *handover, file, reread *valueflow.Step
 	f := finding.Finding{
 		Rule:       "policy-inherited",
 		Message:    fmt.Sprintf("the tool gets %s %s, and can write the rules that %s reads from it", file.Value, h.how, decider(read)),
-		Confidence: confidence(read.Level()),
+		Confidence: confidence(read.Level(), h.level),
 		Remedy:     "Give the tool a copy through a pipe, or open the file a second time, read-only, for it.",
 	}
 	var t check.Trace
