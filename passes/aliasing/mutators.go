@@ -38,33 +38,35 @@ func (m *mutators) installsOf(fn *program.Func) []*install.Install {
 	})
 }
 
-// report reports a call by which the tool widens its own rules, and whether it is one.
-func (m *mutators) report(b *tool.Boundary, call *access) bool {
+// mutation returns the leak by which a call widens the tool's own rules, or nil.
+func (m *mutators) mutation(call *access) (best *leak) {
 	for _, in := range m.installsOf(call.fn) {
 		// A function that is handed over on its own, and limits what can be asked for, is the runtime's chosen way to ask.
 		if call.location == nil && isBounded(m.Subject, in) {
 			continue
 		}
 		memory, isPolicy := m.policyWithin(m.referents(in.Memory, call))
-		if !isPolicy {
-			continue
+		if isPolicy && (best == nil || memory.Read.Level() > best.read.Level()) {
+			best = &leak{call, memory.Read, in}
 		}
-		read := memory.Read
-		var t check.Trace
-		traceHandOver(&t, b, call)
-		t.Calls(in.At.Frame.Calls())
-		t.Add(in.At.Value, "%s %s %s", in.At.Value.Func(), in.Verb, in.Target)
-		t.Enforcement(read, in.Target)
-		m.Report(call.site, finding.Finding{
-			Rule:       "policy-shared",
-			Message:    fmt.Sprintf("%s can call %s, which %s %s, the rules that %s decides by", b.Tool, call, in.Verb, in.Target, decider(read)),
-			Trace:      t,
-			Remedy:     "Give the tool only the functions that it needs, or a wrapper type with no method that changes the rules. A narrow interface is not enough: the tool can assert a wider one.",
-			Confidence: confidence(read.Level(), b.Level()),
-		})
-		return true
 	}
-	return false
+	return best
+}
+
+func (m *mutators) report(b *tool.Boundary, l *leak) {
+	in := l.install
+	var t check.Trace
+	traceHandOver(&t, b, l.access)
+	t.Calls(in.At.Frame.Calls())
+	t.Add(in.At.Value, "%s %s %s", in.At.Value.Func(), in.Verb, in.Target)
+	t.Enforcement(l.read, in.Target)
+	m.Report(l.site, finding.Finding{
+		Rule:       "policy-shared",
+		Message:    fmt.Sprintf("%s can call %s, which %s %s, the rules that %s decides by", b.Tool, l.access, in.Verb, in.Target, decider(l.read)),
+		Trace:      t,
+		Remedy:     "Give the tool only the functions that it needs, or a wrapper type with no method that changes the rules. A narrow interface is not enough: the tool can assert a wider one.",
+		Confidence: confidence(l.read.Level(), b.Level()),
+	})
 }
 
 // policyWithin returns the policy at one of the locations, or in one of their parts.
@@ -90,7 +92,8 @@ func (m *mutators) checkBuiltInTools() {
 func (m *mutators) checkBuiltIn(b *tool.BuiltIn) {
 	for _, l := range m.PointsTo(valueflow.Ref{Value: b.At.Args[0]}) {
 		for _, fn := range b.Methods {
-			if m.report(&b.Boundary, &access{location: l, fn: fn, text: "its own " + fn.Name(), site: b.At}) {
+			if found := m.mutation(&access{location: l, fn: fn, text: "its own " + fn.Name(), site: b.At}); found != nil {
+				m.report(&b.Boundary, found)
 				return
 			}
 		}

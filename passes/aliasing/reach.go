@@ -18,10 +18,11 @@ type access struct {
 	writable bool          // the tool has the location itself, and not a copy of its content
 	received bool          // it is an element of a channel
 
-	from *access
-	text string         // what the tool appends to the expression of from
-	ref  valueflow.Ref  // the same, as a part of one of the runtime's values
-	site *program.Value // the hand-over or return that gives it away
+	from     *access
+	text     string         // what the tool appends to the expression of from
+	ref      valueflow.Ref  // the same, as a part of one of the runtime's values
+	site     *program.Value // the hand-over or return that gives it away
+	supplier *program.Value // for the value of a context, the call of the helper that puts it there
 }
 
 // String spells the access as the tool would.
@@ -119,7 +120,7 @@ func (r *reacher) addBoxes(a access, t *program.Type, boxes []pointsto.Boxed) {
 func (r *reacher) addContext(a access) {
 	for _, put := range r.valuesIn(a.ref) {
 		next := a.then(".Value(…)")
-		next.site = put.site
+		next.site, next.supplier = put.site, put.supplier
 		r.addValue(next, put.value)
 	}
 }

@@ -10,6 +10,8 @@ import (
 	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/ir"
 	"github.com/policylint/policylint/internal/model"
+	"github.com/policylint/policylint/internal/roles/evidence"
+	"github.com/policylint/policylint/internal/roles/install"
 	"github.com/policylint/policylint/internal/roles/policy"
 	"github.com/policylint/policylint/internal/roles/tool"
 	"github.com/policylint/policylint/internal/rule/check"
@@ -34,30 +36,53 @@ func checkShared(s *check.Subject) {
 	m.checkBuiltInTools()
 }
 
-// checkGiven reports the nearest policy that a value leads to. One value that crosses is one cause, however many ways
-// lead on from it. If it leads to none, all that it does lead to is added to harmless.
+// checkGiven reports the nearest policy that a value leads to, preferring that of a certain decision. One value that crosses
+// is one cause, however many ways lead on from it. If it leads to none, all that it does lead to is added to harmless.
 func checkGiven(m *mutators, b *tool.Boundary, given *program.Value, harmless map[state]bool) {
 	r, metPolicy := m.newReacher(harmless), false
+	var best *leak
 	r.walk(given, b.At, func(a *access) bool {
-		if a.fn != nil {
-			reported := m.report(b, a)
-			metPolicy = metPolicy || reported
-			return !reported
-		}
-		memory, isPolicy := m.Policy.At(a.location)
-		if !isPolicy || !canWrite(a) {
+		found := m.leakAt(a)
+		if found == nil {
 			return true
 		}
 		metPolicy = true
-		if r.isOfOtherReceiver(a) || isToolsCopy(m.Subject, a) {
+		if best != nil && found.read.Level() <= best.read.Level() {
 			return true
 		}
-		reportWritable(m.Subject, b, a, memory.Read)
-		return false
+		if a.fn == nil && (r.isOfOtherReceiver(a) || isToolsCopy(m.Subject, a)) {
+			return true
+		}
+		best = found
+		return best.read.Level() < evidence.Certain
 	})
-	if !metPolicy {
+	switch {
+	case !metPolicy:
 		maps.Copy(harmless, r.seen)
+	case best == nil:
+	case best.install != nil:
+		m.report(b, best)
+	default:
+		reportWritable(m.Subject, b, best.access, best.read)
 	}
+}
+
+// A leak is an access by which a tool changes policy.
+type leak struct {
+	*access
+	read    policy.Read
+	install *install.Install // if the access is a call
+}
+
+// leakAt returns the leak that an access is, or nil.
+func (m *mutators) leakAt(a *access) *leak {
+	if a.fn != nil {
+		return m.mutation(a)
+	}
+	if memory, isPolicy := m.Policy.At(a.location); isPolicy && canWrite(a) {
+		return &leak{access: a, read: memory.Read}
+	}
+	return nil
 }
 
 // canWrite reports whether an access lets the tool change memory that is not its own.
@@ -181,6 +206,11 @@ func cloneFix(a *access) *finding.Fix {
 func isFlat(t *program.Type) bool { return t.IsBasic() || !t.IsReference() && t.In(model.Immutable) }
 
 func traceHandOver(t *check.Trace, b *tool.Boundary, a *access) {
+	for on := a; on != nil; on = on.from {
+		if on.supplier != nil {
+			t.Add(on.supplier, "%s puts it in the context", on.supplier.Func())
+		}
+	}
 	if a.site != b.At {
 		t.Add(a.site, "%s gives it away as %s", a.site.Func(), a)
 	}

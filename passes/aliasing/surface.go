@@ -53,6 +53,7 @@ func (s *surface) referents(ref valueflow.Ref, call *access) pointsto.Set {
 // A contextValue is a value that is put in a context.
 type contextValue struct {
 	value, site *program.Value
+	supplier    *program.Value // the call of the function around site, if it passes the value
 }
 
 // valuesIn returns the values that another package can look up in a context.
@@ -62,11 +63,11 @@ func (s *surface) valuesIn(context valueflow.Ref) (values []contextValue) {
 	}
 	s.contexts.Slice(context, 1, func(step *valueflow.Step, _ valueflow.Label) bool {
 		put := step.Value
-		// A helper that only wraps its argument leaves the choice to its caller.
+		// A helper that only wraps its argument holds what this caller passes.
 		held := valueflow.Ref{Value: put.Data(put.Symbol.Row(model.ContextPut))[0], Frame: step.Frame}
-		found := contextValue{held.Value, put}
+		found := contextValue{value: held.Value, site: put}
 		if arg := s.Argument(held); arg.Frame != step.Frame && step.Frame != nil {
-			found.value = arg.Value
+			found.value, found.supplier = arg.Value, step.Frame.Call
 		}
 		if !slices.Contains(values, found) {
 			values = append(values, found)
