@@ -25,6 +25,9 @@ func (x *search) influences(s *valueflow.Step) bool {
 		return false
 	}
 	switch {
+	case s.Mark != rules && s.From.Distant && (s.Via == valueflow.Stored || s.IsFieldStore()):
+		// The code that stored the rules or a verdict is judged by its own tests, and not by the state that those read in turn.
+		return false
 	case s.Within:
 		return x.preparesDecision(s) && isPartOfInterest(s)
 	case s.Via == valueflow.Selects:

@@ -25,7 +25,11 @@ func (x *search) keyAt(s *valueflow.Step, u use) *key {
 	if !isTest || s.IsOutput() {
 		return x.directKey(s, u)
 	}
-	if !x.mayBeMutable(test.Key) && !x.mayBeMutable(x.searchedText(s, test)) && !slices.ContainsFunc(test.Sides, x.mayBeMutable) {
+	if test.Table == nil && !mayBeKeyed(s) {
+		return nil
+	}
+	operands := append([]*program.Value{test.Key, x.searchedText(s, test)}, test.Sides...)
+	if !slices.ContainsFunc(operands, x.mayBeMutable) {
 		return nil
 	}
 	for _, f := range x.Frames(s) {
@@ -36,6 +40,17 @@ func (x *search) keyAt(s *valueflow.Step, u use) *key {
 		}
 	}
 	return nil
+}
+
+// mayBeKeyed reports whether a comparison could be steered by a name of any kind, going by its form alone.
+func mayBeKeyed(s *valueflow.Step) bool {
+	if slices.ContainsFunc(s.Value.Args, func(arg *program.Value) bool { return arg.IsBuiltin("len") || arg.IsCounter() }) {
+		return false
+	}
+	if s.Mark == verdict || s.Mark == choosesRules {
+		return true
+	}
+	return slices.ContainsFunc(kinds, func(k *kind) bool { return !isPresenceTest(s.Value, k) })
 }
 
 func (x *search) keyOfTest(s *valueflow.Step, test policy.Test, u use) *key {
@@ -213,6 +228,8 @@ func (x *search) directKey(s *valueflow.Step, u use) *key {
 	switch {
 	case o == nil, o.Distant, !x.servesRequest(s):
 		return nil
+	case o.isOwn && s.Passes(isConfigured):
+		return nil
 	case isFlag && !presenceSteers(s, u, o):
 		return nil
 	case value == s.Ref && (o.isGuess || o.kind.label&isText == 0):
@@ -222,6 +239,9 @@ func (x *search) directKey(s *valueflow.Step, u use) *key {
 	}
 	return &key{at: at, value: value.Value, origin: o}
 }
+
+// isConfigured reports whether a step is put into settings, which are read later.
+func isConfigured(s *valueflow.Step) bool { return s.IsOutput() || s.IsFieldStore() }
 
 // branchOn returns the nearest condition that the value at s becomes.
 func branchOn(s *valueflow.Step) *valueflow.Step {

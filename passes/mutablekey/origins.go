@@ -28,6 +28,7 @@ type tracer struct {
 	messages map[*program.Type]bool // see messageTypes
 	judging  map[*program.Func]bool // the functions that hold a condition of a verdict
 	origins  memo.Map[valueflow.Ref, *origin]
+	sources  memo.Map[question, *valueflow.Step]
 }
 
 func newTracer(s *check.Subject) *tracer {
@@ -50,7 +51,15 @@ func (t *tracer) has(ref valueflow.Ref, label valueflow.Label) bool {
 }
 
 func (t *tracer) nearest(ref valueflow.Ref, label valueflow.Label) *valueflow.Step {
-	return t.labels.Find(ref, label, func(*valueflow.Step) bool { return true })
+	return t.sources.Get(question{ref, label}, func() *valueflow.Step {
+		return t.labels.Find(ref, label, func(*valueflow.Step) bool { return true })
+	})
+}
+
+// A question asks whether a label reaches a value.
+type question struct {
+	ref   valueflow.Ref
+	label valueflow.Label
 }
 
 // originOf returns the nearest mutable name that a key is made of, or nil. One that is known goes before a guess.
