@@ -44,18 +44,38 @@ func (x *search) influences(s *valueflow.Step) bool {
 	return s.Mark != operand || x.mayBeEntry(s)
 }
 
-// mayBeEntry reports whether an operand may still be, or lie in, what a lookup has given.
-// That ends at the fields of a library's type, and at those that a parser or constructor fills.
+// mayBeEntry reports whether an operand may still be, or lie in, what a lookup has given. That ends at the fields of a
+// library's type, and at those that a parser or constructor fills: of these, only the object that holds them is followed.
 func (x *search) mayBeEntry(s *valueflow.Step) bool {
-	if s.Path != nil && program.IsField(s.Path.Head) && s.Path.Head.Owner == nil {
+	last := s.Path.LastField()
+	switch {
+	case last == nil && s.IsFieldStore() && !isHandle(s.Value.Type):
+		return x.keepsEntry(s.Write.Path.LastField().Head)
+	case last == nil:
+		return true
+	case last.Head.Owner == nil, s.Distant && !s.Base:
 		return false
-	}
-	if !s.IsFieldStore() || isHandle(s.Value.Type) || x.LeadsToDecision(s.Write.At.Func()) {
+	case s.Base, x.keepsEntry(last.Head):
 		return true
 	}
-	entry, _ := s.Value.Plain().Source()
-	test, _ := x.TestAt(valueflow.Ref{Value: entry})
-	return test.Table != nil
+	if v := s.Value; v.Type.Kind == ir.Pointer && v.Op != ir.Alloc && v.Mode&ir.Address == 0 {
+		s.Path, s.Base = nil, true
+	}
+	return true
+}
+
+// keepsEntry reports whether a field is set to what a lookup gives, or by code that goes on to decide.
+func (x *search) keepsEntry(field *program.Symbol) bool {
+	return x.entryFields.Get(field, func() bool {
+		return slices.ContainsFunc(x.WritesOf(field), func(w *valueflow.Write) bool {
+			if w.Value == nil {
+				return false
+			}
+			entry, _ := w.Value.Plain().Source()
+			test, _ := x.TestAt(valueflow.Ref{Value: entry})
+			return test.Table != nil || x.judging[w.At.Func()]
+		})
+	})
 }
 
 func (x *search) mayRunBesideTool(v *program.Value) bool {
@@ -114,7 +134,7 @@ func (x *search) chooses(s *valueflow.Step) bool {
 		return x.preparesDecision(s) || picksObject(s)
 	case operand:
 		s.Mark = choosesOperand
-		return s.Chosen != nil && isReadyMade(s.Chosen)
+		return s.Chosen != nil && !isHandle(s.Chosen.Type) && isReadyMade(s.Chosen)
 	}
 	return true
 }
@@ -139,8 +159,13 @@ func (x *search) feeds(s *valueflow.Step) bool {
 	switch {
 	case s.Value.Op == ir.Const, t.IsContext(), !x.servesRequest(s):
 		return false
+	case isComparison(user) && user.Args[0].IsCounter():
+		return false // it only goes through a list
 	case s.Mark == rules:
 		return t.Kind != ir.Int && x.preparesDecision(s)
+	case s.Mark == operand && user.IsBuiltin("len"):
+		s.Base = true
+		return true
 	case s.Mark == operand:
 		return x.preparesDecision(s) && !isHandle(t) && (!user.IsCall() || x.Converts(user))
 	case isFlag(t), t.Kind == ir.Tuple, t.IsStatus():
@@ -174,9 +199,5 @@ func (x *search) mayRefuse(call *program.Value) bool {
 	if x.Row(call, nil, model.Lookup, model.Combine) != nil {
 		return true
 	}
-	targets := call.Targets()
-	if len(targets) > 0 && len(call.ResultTypes()) == 1 {
-		return true
-	}
-	return slices.ContainsFunc(targets, x.LeadsToDecision)
+	return len(call.Targets()) > 0 && len(call.ResultTypes()) == 1
 }

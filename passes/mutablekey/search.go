@@ -1,6 +1,7 @@
 package mutablekey
 
 import (
+	"github.com/policylint/policylint/internal/analysis/memo"
 	"github.com/policylint/policylint/internal/analysis/program"
 	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/roles/evidence"
@@ -13,6 +14,8 @@ type search struct {
 	*tracer
 	subjects map[*program.Value]bool // the values that decisions judge
 	reported map[cause]bool
+
+	entryFields memo.Map[*program.Symbol, bool]
 }
 
 // A use is what a key does to a decision.

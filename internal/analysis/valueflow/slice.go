@@ -18,7 +18,7 @@ type Query struct {
 	Ascend  bool // also to every caller, where the call stack ends
 
 	// Admit judges an edge, before the step that it leads to is compared with those already seen, and may
-	// change its Mark or set its Base. Unlike Visit, it cannot hide one way to a value by refusing another. It must not keep the step.
+	// change its Mark, Base or Path. Unlike Visit, it cannot hide one way to a value by refusing another. It must not keep the step.
 	Admit func(*Step) bool
 
 	Visit  func(*Step) bool // if it returns false, the slice goes no further there
@@ -137,7 +137,7 @@ func (w *slicer) enqueue(s Step) {
 		if w.judged = s; !w.Admit(&w.judged) {
 			return
 		}
-		s.Mark, s.Base = w.judged.Mark, w.judged.Base
+		s.Mark, s.Base, s.Path = w.judged.Mark, w.judged.Base, w.judged.Path
 	}
 	w.push(s)
 }
