@@ -2,9 +2,10 @@
 // by a name that the tool can change.
 //
 // Runtimes use pids and descriptors everywhere, nearly always harmlessly. The
-// analyzer starts from the verdicts, finds the lookups and comparisons that
-// select the rules, select a cached verdict or override the verdict, and only
-// then asks where their keys come from.
+// analyzer slices back from the verdicts to the lookups and comparisons that
+// select the rules, select a cached verdict or override the verdict, and reports
+// those whose key has the label of a mutable name. Labels flow by data alone, for
+// each field apart, and a number passes only through libraries that convert it.
 package mutablekey
 
 import (

@@ -14,6 +14,7 @@ const (
 	calledPID                       // it goes on to an integer parameter or field that is named as a pid
 	calledFD                        // or as a descriptor
 	laterArgument                   // it is a list, of which an element other than the first is taken
+	kept                            // it is stored for later
 )
 
 // carries reports whether the value at a step is still, in some form, the value that it feeds.
@@ -23,17 +24,20 @@ func (t *tracer) carries(s *valueflow.Step) bool {
 		return false
 	}
 	from := s.From
+	if s.Via == valueflow.Stored {
+		s.Mark |= kept
+	}
 	if s.Write == nil {
 		s.Mark = markAfter(from, s.Mark)
 	}
 	if s.Value.Type.In(model.File, model.Connection) {
-		s.Mark = onlyText
+		s.Mark = s.Mark&kept | onlyText
 	}
 	if s.Via != valueflow.Computed {
 		return true
 	}
 	if !isInteger(s.Value) {
-		s.Mark &= onlyText
+		s.Mark &= kept | onlyText
 	}
 	call := from.Site()
 	switch {
@@ -46,7 +50,7 @@ func (t *tracer) carries(s *valueflow.Step) bool {
 	case t.Converts(call):
 		return true
 	}
-	s.Mark = onlyText
+	s.Mark = s.Mark&kept | onlyText
 	return from.IsOutput() || isPlainData(from.Value.Type) && from.Path.LastField() == nil || t.Row(call, nil, model.Next) != nil
 }
 

@@ -28,6 +28,8 @@ func (x *search) influences(s *valueflow.Step) bool {
 	case s.Mark != rules && s.From.Distant && (s.Via == valueflow.Stored || s.IsFieldStore()):
 		// The code that stored the rules or a verdict is judged by its own tests, and not by the state that those read in turn.
 		return false
+	case s.Mark == operand && s.Base && s.Via == valueflow.Stored && !x.IsRelay(s.Write.At.Func()):
+		return false
 	case s.Within:
 		return x.preparesDecision(s) && isPartOfInterest(s)
 	case s.Via == valueflow.Selects:
@@ -37,11 +39,20 @@ func (x *search) influences(s *valueflow.Step) bool {
 	case s.Via == valueflow.Computed:
 		return x.feeds(s)
 	}
+	if s.Base && isInterior(s.From) {
+		s.Path = nil
+	}
 	// A flag in a collection is an entry, and no longer the verdict of this request.
 	if s.Mark != rules && s.Mark != operand && s.Path.Has(program.Elem) && !becomesOperand(s) {
 		return false
 	}
 	return s.Mark != operand || x.mayBeEntry(s)
+}
+
+// isInterior reports whether a step is the address of a struct within another, which is looked up with that other.
+func isInterior(s *valueflow.Step) bool {
+	v := s.Value
+	return v.Op == ir.Field && v.Mode&ir.Address != 0 && s.Path == nil && len(v.Type.Elem.Fields) > 0
 }
 
 // mayBeEntry reports whether an operand may still be, or lie in, what a lookup has given. That ends at the fields of a
@@ -84,13 +95,13 @@ func (x *search) mayRunBesideTool(v *program.Value) bool {
 
 // servesRequest reports whether a step lies in code that runs for a request, and not in set-up.
 func (x *search) servesRequest(s *valueflow.Step) bool {
-	return x.IsLive(valueflow.Outermost(s.Ref)) || x.preparesDecision(s)
+	top := valueflow.Outermost(s.Ref)
+	return x.IsLive(top) || x.LeadsToDecision(top.Func()) && !top.Func().IsStart()
 }
 
-// preparesDecision reports whether a step lies in code that goes on to decide. Elsewhere, what is put together is kept for later.
+// preparesDecision reports whether a step lies in code that hands a request down to a decision. Elsewhere, what is put together is kept for later.
 func (x *search) preparesDecision(s *valueflow.Step) bool {
-	top := valueflow.Outermost(s.Ref)
-	return x.LeadsToDecision(top.Func()) && (!top.Func().IsStart() || x.IsLive(top))
+	return !s.Distant && x.IsRelay(valueflow.Outermost(s.Ref).Func()) && x.servesRequest(s)
 }
 
 // isPartOfInterest judges a value that is stored within the one at hand.
@@ -111,8 +122,8 @@ func isFlag(t *program.Type) bool {
 }
 
 func becomesOperand(s *valueflow.Step) bool {
-	if s.Mark == choosesOperand {
-		return false
+	if s.Mark == choosesOperand || s.Distant && s.Value.Type.Kind != ir.Int {
+		return false // in code that stores rules, only a score is followed to what it is given for
 	}
 	s.Mark, s.Base = operand, isHandle(s.Value.Type)
 	return true
@@ -131,7 +142,11 @@ func (x *search) chooses(s *valueflow.Step) bool {
 	switch s.Mark {
 	case rules:
 		s.Mark = choosesRules
-		return x.preparesDecision(s) || picksObject(s)
+		return x.preparesDecision(s) || picksObject(s) && !isNilTest(s.Value)
+	case verdict:
+		return !s.Distant
+	case choosesRules, choosesOperand:
+		return !s.Distant || !isNilTest(s.Value)
 	case operand:
 		s.Mark = choosesOperand
 		return s.Chosen != nil && !isHandle(s.Chosen.Type) && isReadyMade(s.Chosen)
@@ -147,6 +162,8 @@ func picksObject(s *valueflow.Step) bool {
 	op := s.Chosen.Plain().Op
 	return op != ir.Const && op != ir.Alloc
 }
+
+func isNilTest(v *program.Value) bool { return isComparison(v) && v.Args[1].Mode&ir.Nil != 0 }
 
 // isReadyMade reports whether a value is a constant or is taken from memory. A branch that leads to a computed one is part of its parsing.
 func isReadyMade(v *program.Value) bool {

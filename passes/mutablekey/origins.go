@@ -74,7 +74,7 @@ func (t *tracer) originOf(key valueflow.Ref) *origin {
 			case guess == nil:
 				guess = o
 			}
-			return known == nil
+			return known == nil && (guess == nil || !s.Distant)
 		})
 		return cmp.Or(known, guess)
 	})

@@ -35,6 +35,8 @@ func (t *tracer) labelAt(s *valueflow.Step) valueflow.Label {
 		return guessed(s.Mark) & isFD
 	case source == model.ByPID && t.Strict:
 		return isPID
+	case source == model.OwnCwd && s.Mark&kept != 0, source == model.OwnEnv && s.Mark&kept != 0:
+		return 0 // configuration
 	case source != "":
 		return labelOf[source]
 	}

@@ -77,17 +77,27 @@ func (l *Labels) Slice(ref Ref, wanted Label, found func(*Step, Label) bool) {
 		return
 	}
 	q, goesOn := l.query, true
+	var unstacked []int32 // the nodes that were reached in no call stack, and so are sliced for all
+	isSpurious := true
 	q.Ascend = true
 	q.Visit = func(s *Step) bool {
 		if !goesOn || l.of(*s)&wanted == 0 {
 			return false
 		}
+		if s.Frame == nil {
+			unstacked = append(unstacked, l.start)
+		}
 		if label := l.source(s) & wanted; label != 0 {
-			goesOn = found(s, label)
+			isSpurious, goesOn = false, found(s, label)
 		}
 		return l.query.Visit == nil || l.query.Visit(s)
 	}
 	l.slicer.Graph.Slice(q, ref)
+	if isSpurious {
+		for _, id := range unstacked {
+			l.labels[id] &^= wanted
+		}
+	}
 }
 
 // Find returns the nearest source of one of the wanted labels that can reach ref and satisfies match, or nil.

@@ -23,11 +23,18 @@ func (r *Enforcement) Conditions() []Condition {
 	if r.conditions == nil {
 		r.conditions = []Condition{}
 		rs := r.findRelays()
+		r.relayed = rs.decision
 		for _, fn := range rs.funcs {
 			r.conditions = append(r.conditions, rs.outlineOf(fn).findConditions()...)
 		}
 	}
 	return r.conditions
+}
+
+// IsRelay reports whether fn is a decision, hands a request down to one, or acts on its verdict.
+func (r *Enforcement) IsRelay(fn *program.Func) bool {
+	r.Conditions()
+	return r.relayed[fn] != nil
 }
 
 // An outline holds the blocks of a function in which a request is checked, let through and turned down.

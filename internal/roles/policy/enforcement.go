@@ -34,6 +34,7 @@ type Enforcement struct {
 	matches    map[*program.Value]bool // the operations in which decisions make their checks
 	deciding   map[*program.Func]bool  // decisions, and the functions that may call one
 	conditions []Condition
+	relayed    map[*program.Func]*Decision
 
 	provenances memo.Map[operand, provenance]
 	subjects    memo.Map[valueflow.Ref, *subject]
