@@ -52,12 +52,13 @@ type reacher struct {
 	*surface
 	queue     []*access
 	seen      map[state]bool
-	skipped   map[state]bool // another walk has found nothing from these
+	skipped   map[state]bool          // another walk has found nothing from these
+	results   map[*program.Value]bool // those that are the same for every receiver, and have been added
 	receivers map[*program.Func]pointsto.Set
 }
 
 func (s *surface) newReacher(skipped map[state]bool) *reacher {
-	return &reacher{surface: s, seen: map[state]bool{}, skipped: skipped, receivers: map[*program.Func]pointsto.Set{}}
+	return &reacher{surface: s, seen: map[state]bool{}, skipped: skipped, results: map[*program.Value]bool{}, receivers: map[*program.Func]pointsto.Set{}}
 }
 
 // walk visits, nearest first, each state that is new to r and that a tool can reach from a value which it is
@@ -258,7 +259,8 @@ func (r *reacher) addResult(a access, call *access, v *program.Value) {
 	case v.Type.IsReference():
 		a.ref = valueflow.Ref{Value: v}
 		r.addReferents(a, v.Type, r.referents(a.ref, call))
-	default:
+	case !r.results[v]:
+		r.results[v] = true
 		r.addValue(a, v)
 	}
 }
