@@ -30,6 +30,10 @@ func (x *search) influences(s *valueflow.Step) bool {
 		return false
 	case s.Mark == operand && s.Base && s.Via == valueflow.Stored && !x.IsRelay(s.Write.At.Func()):
 		return false
+	case isCondition(s.Mark) && s.Path.LastField() != nil && (s.Distant || s.Base):
+		return false // a condition counts by its tests, and not by the object that it reads a flag from
+	case s.Mark == operand && s.Base && s.Path.LastField() != nil && !x.IsRelay(s.Value.Func()) && !x.preparesDecision(s):
+		return false
 	case s.Within:
 		return x.preparesDecision(s) && isPartOfInterest(s)
 	case s.Via == valueflow.Selects:
@@ -48,6 +52,8 @@ func (x *search) influences(s *valueflow.Step) bool {
 	}
 	return s.Mark != operand || x.mayBeEntry(s)
 }
+
+func isCondition(mark uint8) bool { return mark == choosesRules || mark == choosesOperand }
 
 // isInterior reports whether a step is the address of a struct within another, which is looked up with that other.
 func isInterior(s *valueflow.Step) bool {
