@@ -20,6 +20,8 @@ type Escalation struct {
 	Writes   []*install.Install // every change to policy, rollbacks too
 	Ledger   []*ledger.Op
 	Records  map[*install.Install][]*ledger.Op // the operations that describe each of Installs
+
+	recordsItself bool // see recordsInPackage
 }
 
 // Escalations returns one for each entry point that may widen what is enforced, whether or not the run is strict.
@@ -32,7 +34,7 @@ func (r *Roles) Escalations() []*Escalation {
 		if !r.Installer.MayInstall(entry.Func) || r.isPartOfOthers(entry) {
 			continue
 		}
-		if entry.Kind == live.Exported && !r.Strict && !r.Ledgers.KeepsRecords(entry.Func) {
+		if entry.Kind == live.Exported && !r.Strict && !r.recordsInPackage(entry.Func) {
 			continue
 		}
 		e := r.EscalationOf(entry)
@@ -43,6 +45,27 @@ func (r *Roles) Escalations() []*Escalation {
 	}
 	r.escalations = all
 	return all
+}
+
+// recordsInPackage reports whether fn, or a function of its package that it calls on the way to an install, plainly makes a record.
+func (r *Roles) recordsInPackage(fn *program.Func) bool {
+	seen := map[*program.Func]bool{fn: true}
+	for queue := []*program.Func{fn}; len(queue) > 0; queue = queue[1:] {
+		for _, v := range queue[0].Values {
+			if r.Ledgers.IsNamedRecord(v) {
+				return true
+			}
+			if !v.IsCall() {
+				continue
+			}
+			for _, callee := range v.Targets() {
+				if !seen[callee] && callee.Pkg == fn.Pkg && r.Installer.MayInstall(callee) {
+					seen[callee], queue = true, append(queue, callee)
+				}
+			}
+		}
+	}
+	return false
 }
 
 // decisionEntries returns the decisions that no other entry point leads to. A decision runs while its tool does.
@@ -73,6 +96,7 @@ func (r *Roles) EscalationOf(entry *live.Entry) *Escalation {
 		return e
 	}
 	e.Ledger = r.Ledgers.OpsOf(entry)
+	e.recordsItself = entry.Kind == live.Exported && r.recordsInPackage(entry.Func)
 	for _, in := range e.Installs {
 		for _, op := range e.Ledger {
 			if r.Ledgers.Describes(op, in) {
@@ -86,7 +110,7 @@ func (r *Roles) EscalationOf(entry *live.Entry) *Escalation {
 // IsStrictOnly reports whether an install is judged only in a strict run.
 // Only a record shows that an exported function with no telling name is for running tools.
 func (e *Escalation) IsStrictOnly(in *install.Install) bool {
-	return in.Resolves || e.Kind == live.Exported && !e.namesRecordOf(in)
+	return in.Resolves || e.Kind == live.Exported && !(e.recordsItself && e.namesRecordOf(in))
 }
 
 // onlyNarrows reports whether an install stacks a filter, which cannot widen, and the program does not treat that as a grant.

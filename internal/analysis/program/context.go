@@ -9,7 +9,7 @@ import "slices"
 type Context int32
 
 // maxContextCalls is how many calls with arguments of their own a context holds, outermost first. It makes recursion end.
-const maxContextCalls = 6
+const maxContextCalls = 4
 
 // A contextKey extends a context by one call.
 type contextKey struct {

@@ -12,7 +12,7 @@ func TestContextsTellDataApart(t *testing.T) {
 	for _, c := range []struct {
 		from, to string
 		want     int
-	}{{"forward", "store", 1}, {"derive", "store", 2}, {"swap", "store", 2}, {"recurse", "recurse", 7}} {
+	}{{"forward", "store", 1}, {"derive", "store", 2}, {"swap", "store", 2}, {"recurse", "recurse", 5}} {
 		seen, got := map[program.Context]bool{}, 0
 		var descend func(*program.Func, *program.Frame)
 		descend = func(fn *program.Func, caller *program.Frame) {

@@ -10,6 +10,8 @@ import (
 	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/model"
 	"github.com/policylint/policylint/internal/roles/confine"
+	"github.com/policylint/policylint/internal/roles/evidence"
+	"github.com/policylint/policylint/internal/roles/policy"
 )
 
 // The command lines of iptables, nft, ipset and firewall-cmd.
@@ -38,9 +40,10 @@ func (r *Finder) namesFirewall(command valueflow.Ref) bool {
 	if row == nil {
 		return false
 	}
-	programs := r.Texts(command.With(command.Value.Operand(row.Subject)))
+	// What is not passed down the stack is the same in every stack.
+	programs := r.Texts(valueflow.Ref{Value: r.Argument(command.With(command.Value.Operand(row.Subject))).Value})
 	if containsAny(programs, wrappers) {
-		programs = r.Words(command.With(command.Value.Data(row)[0]))
+		programs = r.ruleOf(refsTo(command, command.Value.Data(row))).tokens
 	}
 	return slices.ContainsFunc(programs, func(name string) bool {
 		return confine.IsFirewallProgram(strings.Trim(valueflow.Readable(name), "<>"))
@@ -69,12 +72,8 @@ func (r *run) classifyCommand(in *Install) *Install {
 			in.Data = append(in.Data, command.With(w.Value))
 		}
 	}
-	var options rule
-	for _, text := range r.Words(args) {
-		options.add(valueflow.Constant(text))
-	}
-	u := r.ruleOf(in.Data)
-	u.tokens, u.words = append(u.tokens, options.tokens...), append(u.words, options.words...)
+	options, u := r.ruleOf(in.Data[:1]), r.ruleOf(in.Data)
+	in.rule = u
 	in.builds = options.spells(makeOptions...) || u.spells("table", "chain") && u.spells("add", "{")
 	switch {
 	case options.spells(addOptions...):
@@ -85,7 +84,10 @@ func (r *run) classifyCommand(in *Install) *Install {
 	case options.spells("-f", "restore"), len(in.Data) > 1:
 		r.classifyScript(in, u)
 	default:
-		r.classifyRule(in, u, actionOf(options))
+		does := actionOf(options)
+		if r.classifyRule(in, u, does); does == adding && !u.has(policy.Allows) {
+			in.Level = evidence.Doubtful // the command line is out of sight
+		}
 	}
 	return in
 }

@@ -16,6 +16,8 @@ import (
 type rule struct {
 	tokens []string // as the firewall's own syntax spells them
 	words  []string // of those, and of the names of constants, in lower case
+
+	takesText bool // more of it may come from the callers of the stack
 }
 
 // An action is what is done with a rule.
@@ -39,8 +41,10 @@ var (
 func (r *Finder) ruleOf(refs []valueflow.Ref) (found rule) {
 	r.Slice(valueflow.Query{Derive: true, Visit: func(s *valueflow.Step) bool {
 		switch v := s.Value; {
-		case v.Type.IsError():
+		case v.Type.IsError(), s.Path == nil && isOnlyOperand(v):
 			return false
+		case v.Op == ir.Param && s.Frame == nil:
+			found.takesText = true
 		case v.Op == ir.Const:
 			found.add(v.Text())
 			found.words = append(found.words, names.Words(v.Name())...)
@@ -54,6 +58,11 @@ func (r *Finder) ruleOf(refs []valueflow.Ref) (found rule) {
 		return true
 	}}, refs...)
 	return found
+}
+
+// isOnlyOperand reports whether a value is an address or a request, which says nothing of what a rule does.
+func isOnlyOperand(v *program.Value) bool {
+	return v.Type.Source() == model.Destination || v.Type.In(model.Request, model.Connection) || v.Type.IsContext()
 }
 
 func (u *rule) add(text string) {
@@ -78,11 +87,16 @@ func (u rule) isForOtherTraffic() bool {
 	if u.spells(otherTables...) && !u.spells("filter") {
 		return true
 	}
-	return u.says(inboundHooks...) && !u.says(egressHooks...)
+	if u.says(egressHooks...) {
+		return false
+	}
+	// Outside the output chain, a rule on the interface that a packet leaves by is about forwarding.
+	return u.says(inboundHooks...) || u.spells("-o", "--out-interface", "oifname")
 }
 
 // classifyRule judges one change to a firewall: adding an accept, or taking a drop away, widens.
 func (r *run) classifyRule(in *Install, u rule, does action) {
+	in.rule = u
 	accepts, drops := u.has(policy.Allows), u.has(policy.Denies)
 	switch does {
 	case adding:

@@ -45,6 +45,7 @@ type Install struct {
 
 	origin *valueflow.Step // of Memory
 	handle valueflow.Ref   // the kernel object
+	rule   rule            // for a firewall
 	lifts  bool            // it takes rules out of the kernel
 	builds bool            // it also makes the table or chain for its rules
 }
@@ -60,6 +61,8 @@ type Finder struct {
 
 	// These are worked out on first use.
 	candidates, queueing, ending *program.Sites
+	installing                   *program.Sites // the candidates, but for a firewall the places that spell a rule which may widen
+	onWayToFirewall              map[*program.Value]bool
 	holders                      map[*pointsto.Location]*pointsto.Location
 	standing                     memo.Map[valueflow.Ref, bool]
 	filterMaps                   memo.Map[valueflow.Ref, filterMap]
@@ -74,7 +77,7 @@ func NewFinder(g *valueflow.Graph, d declared.Roles, tools *tool.Tools, l *live.
 // MayInstall reports whether fn may run an install.
 func (r *Finder) MayInstall(fn *program.Func) bool {
 	r.findCandidates()
-	return r.candidates.ReachedBy(fn)
+	return r.installing.ReachedBy(fn)
 }
 
 // findCandidates finds the instructions that may be installs in some call stack.
@@ -93,7 +96,16 @@ func (r *Finder) findCandidates() {
 	})
 	r.queueing = program.NewSites(r.Calls(model.QueueAdd, model.QueueRemove, model.QueueReset)...)
 	r.ending = program.NewSites(r.Calls(model.Kill, model.Reap)...)
-	r.candidates = program.NewSites(found...)
+	r.onWayToFirewall = map[*program.Value]bool{}
+	var installing []*program.Value
+	for _, v := range found {
+		if v.IsOpaque() && v.Symbol != nil && isSpelledByCallers(v) {
+			installing = append(installing, r.spellersOf(v)...)
+		} else {
+			installing = append(installing, v)
+		}
+	}
+	r.installing, r.candidates = program.NewSites(installing...), program.NewSites(found...)
 }
 
 // A run is one entry point, with the calls that it makes on the way to its installs.
@@ -111,7 +123,9 @@ func (r *Finder) InstallsOf(entry *live.Entry) (installs []*Install) {
 	}
 	x := &run{Finder: r, entry: entry}
 	var sites []valueflow.Ref
-	enters := func(f *program.Frame) bool { return r.candidates.ReachedBy(f.Callee) || r.queueing.ReachedBy(f.Callee) }
+	enters := func(f *program.Frame) bool {
+		return r.installing.ReachedBy(f.Callee) || r.queueing.ReachedBy(f.Callee) || r.onWayToFirewall[f.Call] && r.candidates.ReachedBy(f.Callee)
+	}
 	r.live.Descend(entry, enters, func(ref valueflow.Ref) {
 		if r.candidates.Has(ref.Value) {
 			sites = append(sites, ref)

@@ -109,8 +109,17 @@ func (r *Finder) candidates() *program.Sites {
 
 func isSend(v *program.Value) bool { return v.Op == ir.Send || v.Op == ir.Select }
 
-// KeepsRecords reports whether fn may run a ledger operation.
-func (r *Finder) KeepsRecords(fn *program.Func) bool { return r.candidates().ReachedBy(fn) }
+// IsNamedRecord reports whether an instruction may keep a record, and its name, its model or the user says that it is meant to.
+func (r *Finder) IsNamedRecord(v *program.Value) bool {
+	sites := r.candidates()
+	if !sites.Has(v) {
+		return v.IsCall() && slices.ContainsFunc(v.Targets(), sites.ReachedBy) && namesLedger(valueflow.Ref{Value: v})
+	}
+	if r.Row(v, nil, model.Write, model.WriteFile, model.Remote) != nil || isSend(v) {
+		return namesLedger(valueflow.Ref{Value: v})
+	}
+	return true
+}
 
 // OpsOf returns the operations that entry may run.
 func (r *Finder) OpsOf(entry *live.Entry) (ops []*Op) {
