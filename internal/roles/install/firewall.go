@@ -41,10 +41,12 @@ var (
 func (r *Finder) ruleOf(refs []valueflow.Ref) (found rule) {
 	r.Slice(valueflow.Query{Derive: true, Visit: func(s *valueflow.Step) bool {
 		switch v := s.Value; {
-		case v.Type.IsError(), s.Path == nil && isOnlyOperand(v):
+		case v.Type.IsError(), isOnlyOperand(v):
 			return false
+		case s.Via == valueflow.Computed && v.Type.Kind == ir.Pointer && !v.Type.IsLibrary() && v.Op != ir.Alloc:
+			return false // one of the program's objects, which a library at most prints
 		case v.Op == ir.Param && s.Frame == nil:
-			found.takesText = true
+			found.takesText = found.takesText || s.Path != nil || v.Type.Innermost().Kind == ir.String
 		case v.Op == ir.Const:
 			found.add(v.Text())
 			found.words = append(found.words, names.Words(v.Name())...)

@@ -62,7 +62,7 @@ type Finder struct {
 	// These are worked out on first use.
 	candidates, queueing, ending *program.Sites
 	installing                   *program.Sites // the candidates, but for a firewall the places that spell a rule which may widen
-	onWayToFirewall              map[*program.Value]bool
+	spelling, onWayToFirewall    map[*program.Value]bool
 	holders                      map[*pointsto.Location]*pointsto.Location
 	standing                     memo.Map[valueflow.Ref, bool]
 	filterMaps                   memo.Map[valueflow.Ref, filterMap]
@@ -96,10 +96,10 @@ func (r *Finder) findCandidates() {
 	})
 	r.queueing = program.NewSites(r.Calls(model.QueueAdd, model.QueueRemove, model.QueueReset)...)
 	r.ending = program.NewSites(r.Calls(model.Kill, model.Reap)...)
-	r.onWayToFirewall = map[*program.Value]bool{}
+	r.spelling, r.onWayToFirewall = map[*program.Value]bool{}, map[*program.Value]bool{}
 	var installing []*program.Value
 	for _, v := range found {
-		if v.IsOpaque() && v.Symbol != nil && isSpelledByCallers(v) {
+		if isSpelledByCallers(v) {
 			installing = append(installing, r.spellersOf(v)...)
 		} else {
 			installing = append(installing, v)
@@ -127,7 +127,7 @@ func (r *Finder) InstallsOf(entry *live.Entry) (installs []*Install) {
 		return r.installing.ReachedBy(f.Callee) || r.queueing.ReachedBy(f.Callee) || r.onWayToFirewall[f.Call] && r.candidates.ReachedBy(f.Callee)
 	}
 	r.live.Descend(entry, enters, func(ref valueflow.Ref) {
-		if r.candidates.Has(ref.Value) {
+		if r.candidates.Has(ref.Value) && (!isSpelledByCallers(ref.Value) || r.isSpelled(ref)) {
 			sites = append(sites, ref)
 		}
 		if ref.Value.IsOpaque() {

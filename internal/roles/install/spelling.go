@@ -2,7 +2,6 @@ package install
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/policylint/policylint/internal/analysis/program"
 	"github.com/policylint/policylint/internal/analysis/valueflow"
@@ -15,17 +14,31 @@ import (
 
 // isSpelledByCallers reports whether a kernel call takes one rule as text.
 func isSpelledByCallers(call *program.Value) bool {
-	return slices.ContainsFunc([]model.Effect{model.Start, model.RuleAdd, model.RuleRemove, model.RuleReset}, func(e model.Effect) bool {
+	return call.IsOpaque() && call.Symbol != nil && slices.ContainsFunc([]model.Effect{model.Start, model.RuleAdd, model.RuleRemove, model.RuleReset}, func(e model.Effect) bool {
 		return call.Symbol.Row(e) != nil
 	})
 }
 
+// isSpelled reports whether a firewall call is reached from a place that spells a rule of interest.
+func (r *Finder) isSpelled(call valueflow.Ref) bool {
+	for _, ref := range slices.Backward(valueflow.Stack(call)) {
+		if r.spelling[ref.Value] {
+			return true
+		}
+		if !r.onWayToFirewall[ref.Value] {
+			return false
+		}
+	}
+	return true
+}
+
 // spellersOf returns the instructions from which a firewall call may be given a rule that widens.
-// It notes in r.onWayToFirewall the calls that lead to it with any rule.
+// It notes in r.onWayToFirewall the calls that lead from those to it, or from where a chain is made or filled.
 func (r *Finder) spellersOf(call *program.Value) (spellers []*program.Value) {
 	type way struct {
-		top    *program.Value
-		tokens string
+		top            *program.Value
+		verb           string
+		accepts, drops bool
 	}
 	x, seen := &run{Finder: r}, map[way]bool{}
 	// Each stack lists the outermost instruction first.
@@ -39,18 +52,25 @@ func (r *Finder) spellersOf(call *program.Value) (spellers []*program.Value) {
 		if in == nil || in.rule.isForOtherTraffic() {
 			continue
 		}
-		id := way{top, strings.Join(slices.Compact(slices.Sorted(slices.Values(in.rule.tokens))), " ")}
+		id := way{top, in.Verb, in.rule.has(policy.Allows), in.rule.has(policy.Denies)}
 		if seen[id] {
 			continue
 		}
-		seen[id], r.onWayToFirewall[top] = true, true
-		hasVerdict := in.rule.has(policy.Allows) || in.rule.has(policy.Denies)
-		isSettled := !in.rule.takesText || len(top.Func().Callers) == 0
-		if in.Widens && (hasVerdict || isSettled) {
+		seen[id] = true
+		hasVerdict := id.accepts || id.drops
+		hasAction := call.Symbol.Row(model.Start) == nil || in.rule.spells(slices.Concat(addOptions, dropOptions, flushOptions)...)
+		isSettled := hasVerdict && hasAction || !in.rule.takesText || len(top.Func().Callers) == 0
+		widens := in.Widens && (hasVerdict || isSettled)
+		if widens {
 			spellers = append(spellers, top)
-			continue
 		}
-		if isSettled {
+		if widens || isSettled && (in.builds || in.Extends) {
+			r.spelling[top] = true
+			for _, v := range stack {
+				r.onWayToFirewall[v] = true
+			}
+		}
+		if widens || isSettled {
 			continue
 		}
 		for _, caller := range top.Func().Callers {
