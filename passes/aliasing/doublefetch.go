@@ -207,6 +207,8 @@ func (sv *supervisor) carriesJudgement(s *valueflow.Step) bool {
 		return false
 	case s.Mark&behindBranch != 0 && isOtherField(s):
 		return false
+	case sv.reading.Has(call) && !s.IsOutput():
+		return false
 	case v.Type.IsStatus() && call.IsCall() && !s.IsOutput():
 		return slices.ContainsFunc(call.Callees(), func(fn *program.Func) bool { return sv.LeadsToDecision(fn) || sv.refusesItself(fn) })
 	case v.Type.Kind == ir.Bool && v != call && slices.ContainsFunc(call.Callees(), sv.onlyReads):
