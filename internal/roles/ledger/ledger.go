@@ -72,6 +72,7 @@ type Finder struct {
 	sites, stores *program.Sites
 	recordedPaths []string
 	drained       memo.Map[*valueflow.Write, bool]
+	keeping       memo.Map[*program.Value, bool] // by the receive
 	files         memo.Map[valueflow.Ref, []file]
 }
 

@@ -42,7 +42,8 @@ func (r *Finder) isDrainedToStore(send *valueflow.Write) bool {
 			continue
 		}
 		isDrained = true
-		if r.storesMessage(e, e.Func.Values[i]) && !r.installsAny(e) {
+		receive := e.Func.Values[i]
+		if r.keeping.Get(receive, func() bool { return r.storesMessage(e, receive) && !r.installsAny(e) }) {
 			return true
 		}
 	}
@@ -66,13 +67,23 @@ func (r *Finder) installsAny(e *live.Entry) bool {
 
 // storesMessage reports whether a loop writes what it receives to a store.
 func (r *Finder) storesMessage(e *live.Entry, receive *program.Value) (stores bool) {
-	enters := func(f *program.Frame) bool { return r.stores.ReachedBy(f.Callee) && !isLogger(f.Callee) }
+	holdsMessage := func(c *install.Content) bool {
+		return slices.ContainsFunc(c.Inputs, func(leaf *valueflow.Step) bool { return leaf.Site() == receive })
+	}
+	enters := func(f *program.Frame) bool {
+		if !r.stores.ReachedBy(f.Callee) || isLogger(f.Callee) {
+			return false
+		}
+		// Only a callee that is handed the message can store it.
+		args := refsTo(valueflow.Ref{Frame: f.Caller}, f.Call.Args)
+		return f.Caller != nil || f.Callee.Parent != nil || holdsMessage(r.installs.ContentOf(args...))
+	}
 	r.live.Descend(e, enters, func(ref valueflow.Ref) {
 		if stores || !r.stores.Has(ref.Value) {
 			return
 		}
 		if op := r.opAt(ref); op != nil && op.Content != nil {
-			stores = slices.ContainsFunc(op.Content.Inputs, func(leaf *valueflow.Step) bool { return leaf.Site() == receive })
+			stores = holdsMessage(op.Content)
 		}
 	})
 	return stores
