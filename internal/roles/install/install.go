@@ -113,6 +113,8 @@ type run struct {
 	*Finder
 	entry *live.Entry
 	calls []valueflow.Ref
+
+	published memo.Map[*Install, []*valueflow.Step] // the origins of what each stores
 }
 
 // InstallsOf returns every change that entry may make to what is enforced. Those for

@@ -67,15 +67,16 @@ func (r *run) isPublishedLater(in *Install, all []*Install) bool {
 		return false
 	}
 	return slices.ContainsFunc(all, func(swap *Install) bool {
-		if swap.origin == nil || !swap.Replaces || !valueflow.Precedes(in.At, swap.At) {
+		if swap.origin == nil || !swap.Replaces {
 			return false
 		}
 		if swap.origin.Value == in.origin.Value {
 			return false // both are parts of one standing object
 		}
-		return slices.ContainsFunc(r.OriginsBy(valueflow.Query{}, swap.Data...), func(o *valueflow.Step) bool {
+		published := r.published.Get(swap, func() []*valueflow.Step { return r.OriginsBy(valueflow.Query{}, swap.Data...) })
+		return slices.ContainsFunc(published, func(o *valueflow.Step) bool {
 			_, holds := in.origin.Path.Cut(o.Path)
-			return o.Value == in.origin.Value && holds
+			return o.Value == in.origin.Value && holds && valueflow.Precedes(in.At, swap.At)
 		})
 	})
 }
