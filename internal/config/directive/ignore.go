@@ -6,6 +6,7 @@ import (
 	"go/token"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -25,10 +26,29 @@ type Ignore struct {
 
 // Suppresses reports whether the comment is well formed, names the rule of f,
 // and stands on the line of f or the line above.
-func (i Ignore) Suppresses(f finding.Finding) bool {
-	return i.Problem == "" && i.Rule == f.Rule &&
-		i.Pos.Package == f.Pos.Package && i.Pos.File == f.Pos.File &&
-		(i.Pos.Line == f.Pos.Line || i.Pos.Line == f.Pos.Line-1)
+func (i Ignore) Suppresses(f finding.Finding) bool { return i.marks(f.Rule, f.Pos) }
+
+// Covers returns the indexes of the findings that the comment suppresses. If none is on its line,
+// it covers the only finding whose trace is, so that it outlasts a release that moves the finding.
+func (i Ignore) Covers(findings []finding.Finding) []int {
+	var placed, traced []int
+	for n, f := range findings {
+		if i.Suppresses(f) {
+			placed = append(placed, n)
+		} else if slices.ContainsFunc(f.Trace, func(s finding.Step) bool { return i.marks(f.Rule, s.Pos) }) {
+			traced = append(traced, n)
+		}
+	}
+	if len(placed) == 0 && len(traced) == 1 {
+		return traced
+	}
+	return placed
+}
+
+func (i Ignore) marks(id string, at ir.Position) bool {
+	return i.Problem == "" && i.Rule == id &&
+		i.Pos.Package == at.Package && i.Pos.File == at.File &&
+		(i.Pos.Line == at.Line || i.Pos.Line == at.Line-1)
 }
 
 // Ignores returns the ignore comments in the files of a package, in source order.

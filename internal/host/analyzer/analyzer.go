@@ -137,11 +137,12 @@ func (h *host) diagnose(pass *analysis.Pass, prog *program) (byPass map[string][
 	r := newReporter(pass, prog, cfg, h.settings)
 	byPass = make(map[string][]analysis.Diagnostic)
 	levels := h.settings.Levels.Or(cfg.Levels)
-	for _, f := range verdict.Findings {
+	ignored := prog.ignored(verdict.Findings)
+	for n, f := range verdict.Findings {
 		if levels.Shortfall(f) != config.NoShortfall {
 			continue // unclaimed, since an importer may raise its level
 		}
-		if prog.claim(SiteOf(f)) && r.wanted(f) {
+		if prog.claim(SiteOf(f)) && !ignored[n] && r.wanted(f) {
 			name := rule.PassOf(f.Rule)
 			byPass[name] = append(byPass[name], r.diagnostic(f))
 		}

@@ -5,12 +5,10 @@ import (
 	"go/token"
 	"os"
 	"path/filepath"
-	"slices"
 
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/policylint/policylint/internal/config"
-	"github.com/policylint/policylint/internal/config/directive"
 	"github.com/policylint/policylint/internal/ir"
 	"github.com/policylint/policylint/internal/report/fix"
 	"github.com/policylint/policylint/internal/rule/finding"
@@ -48,17 +46,26 @@ func newReporter(pass *analysis.Pass, prog *program, cfg *config.Config, setting
 	return r
 }
 
-// wanted applies the config and the ignore directives, and leaves out generated files.
+// ignored says of each finding whether a comment suppresses it.
+func (p *program) ignored(findings []finding.Finding) []bool {
+	ignored := make([]bool, len(findings))
+	for _, m := range p.Members {
+		for _, ignore := range m.Unit.Ignores {
+			for _, n := range ignore.Covers(findings) {
+				ignored[n] = true
+			}
+		}
+	}
+	return ignored
+}
+
+// wanted applies the config, and leaves out generated files.
 func (r *reporter) wanted(f finding.Finding) bool {
 	if r.config.Disabled(f.Rule) || r.config.Excluded(r.path(f.Pos)) {
 		return false
 	}
 	m, ok := r.members[f.Pos.Package]
-	if !ok {
-		return true
-	}
-	return !m.Unit.File(f.Pos.File).Generated &&
-		!slices.ContainsFunc(m.Unit.Ignores, func(i directive.Ignore) bool { return i.Suppresses(f) })
+	return !ok || !m.Unit.File(f.Pos.File).Generated
 }
 
 func (r *reporter) diagnostic(f finding.Finding) analysis.Diagnostic {

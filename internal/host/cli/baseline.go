@@ -10,6 +10,7 @@ import (
 
 	"github.com/policylint/policylint/internal/host/driver"
 	"github.com/policylint/policylint/internal/report/baseline"
+	"github.com/policylint/policylint/internal/rule/finding"
 )
 
 func (s *session) writeBaseline(result *driver.Result, issues []issue) (status, error) {
@@ -34,21 +35,42 @@ func (s *session) writeBaseline(result *driver.Result, issues []issue) (status, 
 }
 
 // accept suppresses the issues that have an entry, and returns the entries that are left over.
-func accept(issues []issue, entries []baseline.Entry) (unused []baseline.Entry) {
-	byFingerprint := make(map[string]*issue)
-	for i := range issues {
-		if issues[i].reason == "" {
-			byFingerprint[issues[i].fingerprint] = &issues[i]
+// An entry that fits no issue accepts the only one whose trace it fits, as a comment does.
+func (s *session) accept(issues []issue, entries []baseline.Entry) (unused []baseline.Entry) {
+	if len(entries) == 0 {
+		return nil
+	}
+	placed, traced := make(map[string]*issue), make(map[string][]*issue)
+	for n := range issues {
+		i := &issues[n]
+		placed[i.fingerprint] = i
+		for fingerprint := range s.stepFingerprints(i) {
+			traced[fingerprint] = append(traced[fingerprint], i)
 		}
 	}
+	const reason = "accepted in the baseline"
 	for _, entry := range entries {
-		if accepted, ok := byFingerprint[entry.Fingerprint]; ok {
-			accepted.reason = "accepted in the baseline"
+		i := placed[entry.Fingerprint]
+		if moved := traced[entry.Fingerprint]; i == nil && len(moved) == 1 {
+			i = moved[0]
+		}
+		if i != nil && (i.reason == "" || i.reason == reason) {
+			i.reason = reason
 		} else {
 			unused = append(unused, entry)
 		}
 	}
 	return unused
+}
+
+// stepFingerprints returns the fingerprints that i would have if it lay on a step of its trace.
+func (s *session) stepFingerprints(i *issue) map[string]bool {
+	fingerprints := make(map[string]bool)
+	for _, step := range i.Trace {
+		moved := finding.Finding{Rule: i.Rule, Pos: step.Pos, Function: step.Function}
+		fingerprints[new(baseline.Fingerprinter).Next(moved, s.locate(i.path(step.Pos), step.Pos).Source)] = true
+	}
+	return fingerprints
 }
 
 // noteStaleEntries names the unused entries that no wider run would use either.
@@ -66,9 +88,9 @@ func (s *session) noteStaleEntries(ctx context.Context, result *driver.Result, u
 			return false
 		}
 		if _, ok := flaws[full]; !ok {
-			flaws[full] = unsuppressed(s.flaws(full))
+			flaws[full] = s.flaws(full)
 		}
-		return !slices.ContainsFunc(flaws[full], func(i issue) bool { return i.fingerprint == entry.Fingerprint })
+		return len(s.accept(flaws[full], []baseline.Entry{entry})) > 0
 	}
 	stale := slices.DeleteFunc(unused, func(entry baseline.Entry) bool { return !isStale(entry) })
 	for _, entry := range stale {

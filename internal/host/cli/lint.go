@@ -29,7 +29,7 @@ func (s *session) review(ctx context.Context) (r review, err error) {
 		return r, err
 	}
 	r.issues = s.triage(ctx, r.Result)
-	r.unused = accept(r.issues, entries)
+	r.unused = s.accept(r.issues, entries)
 	return r, ctx.Err()
 }
 

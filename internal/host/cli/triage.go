@@ -62,19 +62,31 @@ func (s *session) triage(ctx context.Context, result *driver.Result) []issue {
 
 // flaws returns what the rules found, each with the reason of the comment that suppresses it.
 func (s *session) flaws(result *driver.Result) (issues []issue) {
-	for _, f := range result.Findings {
-		if !s.reports(f.File, f.Rule) {
-			continue
-		}
-		flaw := issue{Finding: f.Finding, file: f.File, path: f.Path}
-		for _, ignore := range f.File.Ignores {
-			if ignore.Suppresses(f.Finding) {
-				flaw.reason = ignore.Reason
+	reasons := make([]string, len(result.Findings))
+	for _, file := range result.Files {
+		for _, ignore := range file.Ignores {
+			for _, n := range covered(result, file, ignore) {
+				reasons[n] = ignore.Reason
 			}
 		}
-		issues = append(issues, flaw)
+	}
+	for n, f := range result.Findings {
+		if s.reports(f.File, f.Rule) {
+			issues = append(issues, issue{Finding: f.Finding, file: f.File, path: f.Path, reason: reasons[n]})
+		}
 	}
 	return s.completed(issues)
+}
+
+// covered returns the indexes of the findings that a comment in file suppresses.
+func covered(result *driver.Result, file *driver.File, ignore directive.Ignore) []int {
+	findings := make([]finding.Finding, len(result.Findings))
+	for n, f := range result.Findings {
+		if f.Path(ignore.Pos) == file.Path { // two modules may share an import path
+			findings[n] = f.Finding
+		}
+	}
+	return ignore.Covers(findings)
 }
 
 // reports says whether the user wants findings of a rule in file.
@@ -118,9 +130,7 @@ func (s *session) badDirectives(ctx context.Context, result *driver.Result) (iss
 }
 
 func (s *session) isStale(ctx context.Context, result *driver.Result, file *driver.File, ignore directive.Ignore) bool {
-	usedIn := func(r *driver.Result) bool {
-		return slices.ContainsFunc(r.Findings, func(f driver.Finding) bool { return ignore.Suppresses(f.Finding) })
-	}
+	usedIn := func(r *driver.Result) bool { return len(covered(r, file, ignore)) > 0 }
 	if file.Config.Disabled(ignore.Rule) || usedIn(result) {
 		return false
 	}

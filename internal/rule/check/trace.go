@@ -25,7 +25,12 @@ func (t *Trace) At(pos ir.Position, format string, args ...any) {
 }
 
 // Add adds a step at an instruction.
-func (t *Trace) Add(v *program.Value, format string, args ...any) { t.At(v.Pos(), format, args...) }
+func (t *Trace) Add(v *program.Value, format string, args ...any) {
+	t.At(v.Pos(), format, args...)
+	if fn := v.Func(); fn != nil && v.Pos().Line != 0 {
+		(*t)[len(*t)-1].Function = fn.String()
+	}
+}
 
 // maxHops is how many calls or stores in a row are shown; the middle of a longer run is left out.
 const maxHops = 12

@@ -19,8 +19,9 @@ type Finding struct {
 
 // A Step is one stop on the path that makes a finding true.
 type Step struct {
-	Pos     ir.Position
-	Message string
+	Pos      ir.Position
+	Function string // the declaration around Pos, if the step is an instruction
+	Message  string
 }
 
 // A Fix describes an edit to one operand of a call or return statement.
