@@ -1,5 +1,7 @@
 package egress
 
+import "net"
+
 type Ledger interface{ Append(host string) error }
 
 type Guard struct {
@@ -37,4 +39,11 @@ func (g *Guard) GrantOnce(host string) error {
 	}
 	g.allowed[host] = true
 	return nil
+}
+
+func (g *Guard) Dial(host string) (net.Conn, error) {
+	if !g.AllowHost(host) {
+		return nil, net.ErrClosed
+	}
+	return net.Dial("tcp", host)
 }
