@@ -38,6 +38,7 @@ type codec struct {
 func (c *codec) pkg(p *Package) {
 	c.text(&p.Path)
 	c.text(&p.Name)
+	c.text(&p.Platform)
 	list(c, &p.BadDirectives, (*codec).step)
 	list(c, &p.Strings, (*codec).text)
 	list(c, &p.Files, (*codec).text)

@@ -15,6 +15,7 @@ const Missing = "missing"
 // another by index; index 0 of Strings and Types means "none".
 type Package struct {
 	Path, Name    string
+	Platform      string // GOOS/GOARCH, which gives its numbers their meaning
 	BadDirectives []Note // role directives that could not be understood
 	Strings       []string
 	Files         []string // base names

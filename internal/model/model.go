@@ -21,7 +21,7 @@ import (
 // A Row says one thing about some functions, methods, fields, variables or types.
 type Row struct {
 	Packages []string    `yaml:"packages"` // import paths, or "*" for any package that has no rows of its own
-	Symbols  []string    `yaml:"symbols"`  // "Func", "Type.Method", "Type.Field", "Type", or "*" for the rest of the package
+	Symbols  []string    `yaml:"symbols"`  // "Func", "Type.Method", "Type.Field", "Type", or "Type.*" and "*" for the rest
 	When     []Condition `yaml:"when"`
 
 	Effect     Effect    `yaml:"effect"`
@@ -30,7 +30,9 @@ type Row struct {
 	Key        Operand   `yaml:"key"`     // what selects an entry
 	Flags      Operand   `yaml:"flags"`
 	FlagsField string    `yaml:"flags-field"` // the field that holds them, if Flags is a struct
-	Mask       int64     `yaml:"mask"`        // the bit of Flags that the effect looks for
+
+	Mask          int64    `yaml:"-"` // the bit of Flags that the effect looks for, on the platform in use
+	MaskAsWritten Constant `yaml:"mask"`
 
 	Class  Class   `yaml:"class"`
 	Source Source  `yaml:"source"`
@@ -41,15 +43,10 @@ type Row struct {
 	Callbacks Timing `yaml:"callbacks"`
 }
 
-// A Condition holds when an operand is one of some integer constants.
-type Condition struct {
-	Operand Operand `yaml:"operand"`
-	Is      []int64 `yaml:"is"`
-}
-
 // A Set holds the rows of each symbol. It does not change once made.
 type Set struct {
-	rows map[string][]*Row
+	rows     map[string][]*Row
+	platform string
 }
 
 type file struct {
@@ -82,7 +79,7 @@ var builtin = sync.OnceValue(func() *Set {
 
 // With returns s extended by the models in a file.
 func (s *Set) With(name string, data []byte) (*Set, error) {
-	extended := &Set{rows: maps.Clone(s.rows)}
+	extended := &Set{rows: maps.Clone(s.rows), platform: s.platform}
 	if err := extended.add(name, data); err != nil {
 		return nil, err
 	}
@@ -104,15 +101,17 @@ func (s *Set) add(name string, data []byte) error {
 		}
 		for _, path := range row.Packages {
 			for _, symbol := range row.Symbols {
-				key := unversioned(path) + "." + symbol
-				s.rows[key] = append(slices.Clip(s.rows[key]), row)
+				// A row may list several versions of one package.
+				if key := Unversioned(path) + "." + symbol; !slices.Contains(s.rows[key], row) {
+					s.rows[key] = append(slices.Clip(s.rows[key]), row)
+				}
 			}
 		}
 	}
 	return nil
 }
 
-var symbolSyntax = regexp.MustCompile(`^(\*|[\pL_][\pL\pN_]*(\.[\pL_][\pL\pN_]*)?)$`)
+var symbolSyntax = regexp.MustCompile(`^(\*|[\pL_][\pL\pN_]*(\.(\*|[\pL_][\pL\pN_]*))?)$`)
 
 func (r *Row) validate() error {
 	if len(r.Packages) == 0 || len(r.Symbols) == 0 {
@@ -131,22 +130,46 @@ func (r *Row) validate() error {
 
 // Lookup returns the rows for name, such as "File.Sync", in the package at path.
 func (s *Set) Lookup(path, name string) []*Row {
-	path = unversioned(path)
-	if rows, ok := s.rows[path+"."+name]; ok {
-		return rows
+	path = Unversioned(path)
+	owner, _, isMember := strings.Cut(name, ".")
+	rows, ok := s.rows[path+"."+name]
+	if !ok && isMember {
+		rows, ok = s.rows[path+"."+owner+".*"]
 	}
-	if rows, ok := s.rows[path+".*"]; ok {
-		return rows
+	if !ok {
+		rows, ok = s.rows[path+".*"]
 	}
-	return s.rows["*."+name]
+	if !ok {
+		rows = s.rows["*."+name]
+	}
+	return s.resolve(rows)
 }
 
-var majorVersion = regexp.MustCompile(`/v[0-9]+(/|$)`)
-
-// unversioned lets one row serve every major version of a module.
-func unversioned(path string) string {
-	if !strings.Contains(path, "/v") {
-		return path
+// Rows returns each row of the set once, as it is written.
+func (s *Set) Rows() (all []*Row) {
+	seen := map[*Row]bool{}
+	for _, key := range slices.Sorted(maps.Keys(s.rows)) {
+		for _, row := range s.rows[key] {
+			if !seen[row] {
+				seen[row], all = true, append(all, row)
+			}
+		}
 	}
-	return majorVersion.ReplaceAllString(path, "$1")
+	return all
+}
+
+var (
+	majorVersion = regexp.MustCompile(`/v[0-9]+(/|$)`)
+	gopkgVersion = regexp.MustCompile(`\.v[0-9]+(/|$)`)
+)
+
+// Unversioned returns an import path without its major version, so that one row serves them all.
+func Unversioned(path string) string {
+	switch {
+	case strings.HasPrefix(path, "gopkg.in/"):
+		return gopkgVersion.ReplaceAllString(path, "$1")
+	case strings.Contains(path, "/v"):
+		return majorVersion.ReplaceAllString(path, "$1")
+	}
+	return path
 }

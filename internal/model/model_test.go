@@ -36,6 +36,8 @@ func TestLookup(t *testing.T) {
 		`{packages: [example.com/db/kv], symbols: [Store.Put, Store.Sync], effect: sync}`,
 		`{packages: [example.com/trace], symbols: ["*"], effect: log}`,
 		`{packages: [example.com/trace], symbols: [Die], effect: exit}`,
+		`{packages: [example.com/trace], symbols: [Gate.*], effect: wait}`,
+		`{packages: [gopkg.in/kv.v1, gopkg.in/kv.v2], symbols: [Sync], effect: sync}`,
 		`{packages: ["*"], symbols: [Halt], effect: pause}`)
 	for _, test := range []struct {
 		path, name string
@@ -49,10 +51,41 @@ func TestLookup(t *testing.T) {
 		{"example.com/trace", "Die", []model.Effect{model.Exit}},
 		{"example.com/trace/v3", "Span.End", []model.Effect{model.Log}},
 		{"example.com/trace", "Halt", []model.Effect{model.Log}},
+		{"example.com/trace", "Gate.Pass", []model.Effect{model.Wait}},
+		{"example.com/trace", "Gate", []model.Effect{model.Log}},
+		{"gopkg.in/kv.v3", "Sync", []model.Effect{model.Sync}},
 		{"example.com/other", "Halt", []model.Effect{model.Pause}},
 	} {
 		if got := effectsOf(s, test.path, test.name); !slices.Equal(got, test.want) {
 			t.Errorf("%s.%s has the effects %v, want %v", test.path, test.name, got, test.want)
+		}
+	}
+}
+
+func TestConstantsAreThoseOfThePlatform(t *testing.T) {
+	s := extend(t, model.Builtin(),
+		`{packages: [p], symbols: [Open], effect: log, mask: O_CLOEXEC}`,
+		`{packages: [p], symbols: [Call], effect: log, when: [{operand: arg0, is: [SYS_SECCOMP]}]}`)
+	for _, test := range []struct {
+		platform      string
+		mask, seccomp int64
+	}{
+		{"", 0x80000, 317},
+		{"linux/arm64", 0x80000, 277},
+		{"linux/386", 0x80000, 354},
+		{"linux/s390x", 0x80000, 348},
+		{"darwin/arm64", 0x1000000, 0},
+	} {
+		s := s.For(test.platform)
+		if got := s.Lookup("p", "Open")[0].Mask; got != test.mask {
+			t.Errorf("on %q the mask is %#x, want %#x", test.platform, got, test.mask)
+		}
+		var got int64
+		for _, row := range s.Lookup("p", "Call") {
+			got = row.When[0].Is[0].Value
+		}
+		if got != test.seccomp {
+			t.Errorf("on %q the row is for call %d, want %d", test.platform, got, test.seccomp)
 		}
 	}
 }
@@ -77,8 +110,8 @@ func TestRowIsReadInFull(t *testing.T) {
 	recv := model.Operand{Kind: model.Receiver}
 	want := &model.Row{
 		Packages: []string{"p"}, Symbols: []string{"F"},
-		When:   []model.Condition{{Operand: arg(0), Is: []int64{1, 16}}},
-		Effect: model.Insert, Subject: recv, Key: arg(1), Flags: arg(3), FlagsField: "Mode", Mask: 128,
+		When:   []model.Condition{{Operand: arg(0), Is: []model.Constant{{Value: 1}, {Value: 16}}}},
+		Effect: model.Insert, Subject: recv, Key: arg(1), Flags: arg(3), FlagsField: "Mode", Mask: 128, MaskAsWritten: model.Constant{Value: 128},
 		Data:  []model.Operand{{Kind: model.Rest, Index: 2}, {Kind: model.Argument, Index: 12, Elem: true}},
 		Class: model.File, Source: model.FD, Yields: model.Operand{Kind: model.Callback, Index: 1},
 		Same:      []model.Flow{{From: model.Operand{Kind: model.Argument, Elem: true}, To: model.Operand{Kind: model.Result}}},
@@ -114,6 +147,7 @@ func TestBadFilesAreRefused(t *testing.T) {
 		{row("effect: log, subject: arg"), `"arg" is no operand`},
 		{row("effect: log, data: [arg-1]"), `"arg-1" is no operand`},
 		{row("effect: log, mask: high"), "m.yml:3:"},
+		{row("effect: log, mask: O_CLOEXCE"), `unknown constant "O_CLOEXCE"; did you mean "O_CLOEXEC"?`},
 		{row("same: [arg0]"), `"arg0" is no flow`},
 		{row("same: [arg0 -> output]"), `"output" is no operand`},
 	} {

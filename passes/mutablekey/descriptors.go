@@ -13,7 +13,7 @@ import (
 // isDescriptorArgument reports whether the program takes the first argument of an intercepted call, read at s, for a descriptor.
 func (t *tracer) isDescriptorArgument(s *valueflow.Step) bool {
 	return s.Passes(func(on *valueflow.Step) bool {
-		return names.Number(on.Value.Name()) == model.FD || !on.Distant && isForSocketCalls(on.Ref)
+		return names.Number(on.Value.Name()) == model.FD || !on.Distant && t.isForSocketCalls(on.Ref)
 	}) || t.isUsedAsDescriptor(s.Value)
 }
 
@@ -26,20 +26,20 @@ func (t *tracer) isUsedAsDescriptor(args *program.Value) bool {
 	})
 }
 
-// The calls that take a socket first, by name and by their numbers on amd64.
+// The calls that take a socket first.
 var (
 	socketCalls       = []string{"connect", "sendto", "sendmsg", "bind", "listen"}
-	socketCallNumbers = []int64{42, 44, 46, 49, 50}
+	socketCallNumbers = []string{"SYS_CONNECT", "SYS_SENDTO", "SYS_SENDMSG", "SYS_BIND", "SYS_LISTEN"}
 )
 
 // isForSocketCalls reports whether an instruction runs only for intercepted calls that take a socket first.
-func isForSocketCalls(ref valueflow.Ref) bool {
+func (t *tracer) isForSocketCalls(ref valueflow.Ref) bool {
 	return slices.ContainsFunc(valueflow.Stack(ref), func(at valueflow.Ref) bool {
-		return slices.ContainsFunc(at.Value.Block.AllControls(), singlesOutSocketCall)
+		return slices.ContainsFunc(at.Value.Block.AllControls(), t.singlesOutSocketCall)
 	})
 }
 
-func singlesOutSocketCall(edge program.Edge) bool {
+func (t *tracer) singlesOutSocketCall(edge program.Edge) bool {
 	cond := edge.From.Condition()
 	if cond.Op != ir.Binary || edge.True != (cond.Text() == "==") {
 		return false
@@ -48,5 +48,5 @@ func singlesOutSocketCall(edge program.Edge) bool {
 	if call.Op != ir.Const {
 		return false
 	}
-	return slices.Contains(socketCalls, call.Text()) || slices.Contains(socketCallNumbers, call.Int())
+	return slices.Contains(socketCalls, call.Text()) || slices.Contains(t.SystemConstants(socketCallNumbers...), call.Int())
 }

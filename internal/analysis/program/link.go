@@ -10,7 +10,7 @@ import (
 // Link joins packages, dependencies first. Dynamic calls have no targets until an analysis adds them.
 func Link(pkgs []*ir.Package, models *model.Set) *Program {
 	p := &Program{
-		models:   models,
+		models:   models.For(pkgs[len(pkgs)-1].Platform),
 		symbols:  map[string]*Symbol{},
 		shapes:   map[shape]*Type{},
 		frames:   map[frameKey]*Frame{},

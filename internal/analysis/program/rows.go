@@ -29,9 +29,11 @@ func (p *Program) holds(c model.Condition, call *Value, f *Frame) bool {
 	if operand == nil {
 		return false
 	}
-	values, _ := p.Ints(operand, f)
-	return slices.ContainsFunc(values, func(n int64) bool { return slices.Contains(c.Is, n) })
+	return c.Holds(p.Ints(operand, f))
 }
+
+// SystemConstants returns the values that constants such as O_SYNC have on the program's platform, if it has them.
+func (p *Program) SystemConstants(names ...string) []int64 { return p.models.Values(names...) }
 
 // Row returns the model that gives a call made in frame f one of the effects, or nil.
 func (p *Program) Row(call *Value, f *Frame, effects ...model.Effect) *model.Row {

@@ -3,6 +3,7 @@ package analyzer
 import (
 	"fmt"
 	"go/ast"
+	"go/build"
 	"slices"
 
 	"golang.org/x/tools/go/analysis"
@@ -56,7 +57,7 @@ func (p *program) assemble(pass *analysis.Pass, files []*ast.File) (err error) {
 			p.Reported = append(p.Reported, q.Reported...)
 		}
 	}
-	if self.Unit, err = Lower(pass.Fset, files, pkg, info); err != nil {
+	if self.Unit, err = Lower(pass.Fset, files, pkg, info, build.Default.GOOS+"/"+build.Default.GOARCH); err != nil {
 		return err
 	}
 	slices.SortFunc(p.Members, func(a, b member) int { return a.rank().Compare(b.rank()) })

@@ -40,12 +40,14 @@ func (u *Unit) File(name string) File {
 }
 
 // Lower makes the unit of a package that is free of type errors, or has been mended.
-func Lower(fset *token.FileSet, files []*ast.File, pkg *types.Package, info *types.Info) (u *Unit, err error) {
+// The platform is its GOOS/GOARCH.
+func Lower(fset *token.FileSet, files []*ast.File, pkg *types.Package, info *types.Info, platform string) (u *Unit, err error) {
 	defer recoverInto(&err)
 	lowered, err := lower.Package(fset, files, pkg, info)
 	if err != nil {
 		return nil, err
 	}
+	lowered.Platform = platform
 	u = &Unit{
 		Path:          pkg.Path(),
 		IR:            ir.Encode(lowered),

@@ -20,10 +20,10 @@ type entry struct {
 
 // lower gives each first-party package a unit, and each package its problems.
 func (g *graph) lower(ctx context.Context) error {
-	keys := g.unitKeys()
+	keys, platform := g.unitKeys(), g.target.GOOS+"/"+g.target.GOARCH
 	inParallel(g.own, func(n *node) {
 		if e := new(entry); n.Missing() {
-			n.unit = emptyUnit(n)
+			n.unit = emptyUnit(n, platform)
 		} else if g.cache.get(keys[n], e) {
 			n.unit, n.problems, n.gaps = e.Unit, e.Problems, e.Gaps
 		}
@@ -43,7 +43,7 @@ func (g *graph) lower(ctx context.Context) error {
 		n := g.nodes[p]
 		n.problems, n.unstable = append(n.problems, checked.Problems...), checked.Unstable
 		if p.FirstParty() && n.unit == nil {
-			n.lower(&checked.Package)
+			n.lower(&checked.Package, platform)
 			step()
 		}
 	})
@@ -61,10 +61,10 @@ func (g *graph) lower(ctx context.Context) error {
 	return nil
 }
 
-func (n *node) lower(p *salvage.Package) {
+func (n *node) lower(p *salvage.Package, platform string) {
 	if p.Types != nil {
 		err := p.Build(func() (err error) {
-			n.unit, err = analyzer.Lower(p.Fset, p.Files, p.Types, p.Info)
+			n.unit, err = analyzer.Lower(p.Fset, p.Files, p.Types, p.Info, platform)
 			return err
 		})
 		if err != nil {
@@ -72,13 +72,13 @@ func (n *node) lower(p *salvage.Package) {
 		}
 	}
 	if n.gaps = p.Gaps; n.unit == nil {
-		n.unit = emptyUnit(n)
+		n.unit = emptyUnit(n, platform)
 		n.problems = append(n.problems, typecheck.Problem{Message: "all of the package was skipped"})
 	}
 }
 
 // emptyUnit returns a unit without code, which still ties a package's importers to its imports.
-func emptyUnit(n *node) *analyzer.Unit {
-	unit, _ := analyzer.Lower(token.NewFileSet(), nil, types.NewPackage(n.Path(), n.Name), analyzer.NewInfo(nil)) // there is nothing to fail on
+func emptyUnit(n *node, platform string) *analyzer.Unit {
+	unit, _ := analyzer.Lower(token.NewFileSet(), nil, types.NewPackage(n.Path(), n.Name), analyzer.NewInfo(nil), platform) // there is nothing to fail on
 	return unit
 }

@@ -114,6 +114,9 @@ models:
   # Command-line frameworks call their actions once, as main would.
   - {packages: [github.com/spf13/cobra, github.com/urfave/cli, github.com/peterbourgon/ff/ffcli, github.com/spf13/pflag], symbols: ["*"], callbacks: once}
 
+  # So does a test, with its subtests and its clean-up.
+  - {packages: [testing], symbols: ["*"], callbacks: once}
+
   - {packages: ["*"], symbols: [App.Action, App.Before, Command.Action, Command.Run, Command.RunE, Command.Exec], callbacks: once}
 
   - {packages: [context], symbols: [WithValue], effect: context-put, key: arg1, data: [arg2], same: [arg0 -> result]}

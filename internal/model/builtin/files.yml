@@ -6,20 +6,20 @@ models:
   - {packages: [os], symbols: [Create, CreateTemp, Root.Create], effect: create, subject: arg0}
   - {packages: [os], symbols: [OpenFile, Root.OpenFile], effect: open, subject: arg0, flags: arg1}
   # These inherit across exec unless flags has mask.
-  - {packages: [syscall, golang.org/x/sys/unix], symbols: [Open], effect: open, subject: arg0, flags: arg1, mask: 0x80000, source: fd}
-  - {packages: [syscall, golang.org/x/sys/unix], symbols: [Openat], effect: open, subject: arg1, flags: arg2, mask: 0x80000, source: fd}
-  - {packages: [golang.org/x/sys/unix], symbols: [Openat2], effect: open, subject: arg1, flags: arg2, flags-field: Flags, mask: 0x80000, source: fd}
+  - {packages: [syscall, golang.org/x/sys/unix], symbols: [Open], effect: open, subject: arg0, flags: arg1, mask: O_CLOEXEC, source: fd}
+  - {packages: [syscall, golang.org/x/sys/unix], symbols: [Openat], effect: open, subject: arg1, flags: arg2, mask: O_CLOEXEC, source: fd}
+  - {packages: [golang.org/x/sys/unix], symbols: [Openat2], effect: open, subject: arg1, flags: arg2, flags-field: Flags, mask: O_CLOEXEC, source: fd}
   - {packages: [golang.org/x/sys/unix], symbols: [MemfdCreate], effect: memfd, flags: arg1, mask: 1, source: fd}
-  - {packages: [syscall, golang.org/x/sys/unix], symbols: [Dup], effect: dup, subject: arg0, mask: 0x80000, source: fd, same: [arg0 -> result]}
-  - {packages: [syscall, golang.org/x/sys/unix], symbols: [Dup2], effect: dup, subject: arg0, mask: 0x80000}
-  - {packages: [syscall, golang.org/x/sys/unix], symbols: [Dup3], effect: dup, subject: arg0, flags: arg2, mask: 0x80000}
-  - {packages: [golang.org/x/sys/unix], symbols: [FcntlInt], when: [{operand: arg1, is: [0]}], effect: dup, subject: arg0, mask: 0x80000, same: [arg0 -> result]}
-  - {packages: [golang.org/x/sys/unix], symbols: [FcntlInt], when: [{operand: arg1, is: [0x406]}], source: fd, same: [arg0 -> result]}
-  - {packages: [golang.org/x/sys/unix], symbols: [FcntlInt], when: [{operand: arg1, is: [2]}, {operand: arg2, is: [1]}], effect: close, subject: arg0}
+  - {packages: [syscall, golang.org/x/sys/unix], symbols: [Dup], effect: dup, subject: arg0, mask: O_CLOEXEC, source: fd, same: [arg0 -> result]}
+  - {packages: [syscall, golang.org/x/sys/unix], symbols: [Dup2], effect: dup, subject: arg0, mask: O_CLOEXEC}
+  - {packages: [syscall, golang.org/x/sys/unix], symbols: [Dup3], effect: dup, subject: arg0, flags: arg2, mask: O_CLOEXEC}
+  - {packages: [golang.org/x/sys/unix], symbols: [FcntlInt], when: [{operand: arg1, is: [F_DUPFD]}], effect: dup, subject: arg0, mask: O_CLOEXEC, same: [arg0 -> result]}
+  - {packages: [golang.org/x/sys/unix], symbols: [FcntlInt], when: [{operand: arg1, is: [F_DUPFD_CLOEXEC]}], source: fd, same: [arg0 -> result]}
+  - {packages: [golang.org/x/sys/unix], symbols: [FcntlInt], when: [{operand: arg1, is: [F_SETFD]}, {operand: arg2, is: [1]}], effect: close, subject: arg0}
   # Clearing close-on-exec is as good as a duplicate without it.
-  - {packages: [golang.org/x/sys/unix], symbols: [FcntlInt], when: [{operand: arg1, is: [2]}, {operand: arg2, is: [0]}], effect: dup, subject: arg0, mask: 0x80000}
+  - {packages: [golang.org/x/sys/unix], symbols: [FcntlInt], when: [{operand: arg1, is: [F_SETFD]}, {operand: arg2, is: [0]}], effect: dup, subject: arg0, mask: O_CLOEXEC}
   - {packages: [golang.org/x/sys/unix], symbols: [CloseRange], effect: close-all}
-  - {packages: [golang.org/x/sys/unix], symbols: [FcntlInt], when: [{operand: arg1, is: [0x409]}], effect: seal, subject: arg0, flags: arg2}
+  - {packages: [golang.org/x/sys/unix], symbols: [FcntlInt], when: [{operand: arg1, is: [F_ADD_SEALS]}], effect: seal, subject: arg0, flags: arg2}
   - {packages: [syscall, golang.org/x/sys/unix], symbols: [Close, CloseOnExec], effect: close, subject: arg0}
   - {packages: [os], symbols: [File.Close], effect: close, subject: recv}
   - {packages: [os], symbols: [NewFile], same: [arg0 -> result]}
@@ -54,7 +54,7 @@ models:
   - {packages: [bufio, encoding/csv, compress/gzip], symbols: [Writer.Flush, Writer.WriteAll, Writer.Close], effect: flush, subject: recv}
   - {packages: [os, github.com/edsrzf/mmap-go], symbols: [File.Sync, MMap.Flush], effect: sync, subject: recv}
   - {packages: [syscall, golang.org/x/sys/unix], symbols: [Fsync, Fdatasync], effect: sync, subject: arg0}
-  - {packages: [golang.org/x/sys/unix], symbols: [Msync], when: [{operand: arg1, is: [4]}], effect: sync, subject: arg0}
+  - {packages: [golang.org/x/sys/unix], symbols: [Msync], when: [{operand: arg1, is: [MS_SYNC]}], effect: sync, subject: arg0}
 
   - {packages: [database/sql, github.com/jackc/pgx], symbols: [Tx], class: transaction}
   - {packages: [database/sql, github.com/jmoiron/sqlx], symbols: [DB.Exec, DB.NamedExec, DB.QueryRow, Tx.QueryRow], effect: query, subject: arg0, data: [arg0...]}
@@ -79,8 +79,8 @@ models:
   - {packages: [go.etcd.io/etcd/client], symbols: [KV.Put], effect: record, data: [arg1...]}
   - {packages: [gorm.io/gorm], symbols: [DB.Create, DB.Save], effect: record, data: [arg0]}
 
-  - {packages: [syscall, golang.org/x/sys/unix], symbols: [Mmap], effect: map, subject: arg0, flags: arg4, mask: 0x20}
-  - {packages: [golang.org/x/sys/unix], symbols: [MmapPtr], effect: map, subject: arg0, flags: arg5, mask: 0x20}
+  - {packages: [syscall, golang.org/x/sys/unix], symbols: [Mmap], effect: map, subject: arg0, flags: arg4, mask: MAP_ANON}
+  - {packages: [golang.org/x/sys/unix], symbols: [MmapPtr], effect: map, subject: arg0, flags: arg5, mask: MAP_ANON}
   - {packages: [golang.org/x/sys/unix], symbols: [Mremap], same: [arg0 -> result]}
   - {packages: [golang.org/x/sys/unix], symbols: [SysvShmAttach], effect: map-shared}
   - {packages: [github.com/edsrzf/mmap-go], symbols: [Map], effect: map, subject: arg0, flags: arg2, mask: 1}

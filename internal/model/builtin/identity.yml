@@ -3,7 +3,7 @@ version: 1
 models:
   - {packages: [syscall, golang.org/x/sys/unix], symbols: [Socket, Socketpair, ParseUnixRights, PidfdOpen, PidfdGetfd, EpollEvent.Fd, PollFd.Fd], source: fd}
   - {packages: [syscall], symbols: [RawConn.Control, RawConn.Read, RawConn.Write], source: fd, yields: param0, callbacks: now}
-  - {packages: [golang.org/x/sys/unix], symbols: [GetsockoptInt], when: [{operand: arg2, is: [77]}], source: fd}
+  - {packages: [golang.org/x/sys/unix], symbols: [GetsockoptInt], when: [{operand: arg2, is: [SO_PEERPIDFD]}], source: fd}
   - {packages: [golang.org/x/sys/unix], symbols: [PidfdGetfd], effect: use-fd, subject: arg1}
   - {packages: [github.com/prometheus/procfs, github.com/shirou/gopsutil/net], symbols: [Proc.FileDescriptors, ConnectionStat.Fd], source: fd}
 

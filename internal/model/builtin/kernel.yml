@@ -1,31 +1,30 @@
-# Kernel filters, and the supervisors that answer for them. Numbers are those of linux/amd64 and linux/arm64.
+# Kernel filters, and the supervisors that answer for them.
 version: 1
 models:
   - {packages: [github.com/seccomp/libseccomp-golang], symbols: [ScmpFilter.Load], effect: restrict}
   - {packages: [github.com/landlock-lsm/go-landlock/landlock], symbols: [Config.Restrict, Config.RestrictPaths, Config.RestrictNet, Config.RestrictScoped], effect: restrict}
   - {packages: [github.com/landlock-lsm/go-landlock/landlock/syscall], symbols: [AllThreadsLandlockRestrictSelf], effect: restrict}
-  - {packages: [syscall], symbols: [AllThreadsSyscall, AllThreadsSyscall6], when: [{operand: arg0, is: [317, 277, 446]}], effect: restrict}
+  - {packages: [syscall], symbols: [AllThreadsSyscall, AllThreadsSyscall6], when: [{operand: arg0, is: [SYS_SECCOMP, SYS_LANDLOCK_RESTRICT_SELF]}], effect: restrict}
+  - {packages: [syscall], symbols: [AllThreadsSyscall, AllThreadsSyscall6], when: [{operand: arg0, is: [SYS_PRCTL]}, {operand: arg1, is: [PR_SET_SECCOMP]}], effect: restrict}
   - {packages: [github.com/landlock-lsm/go-landlock/landlock/syscall], symbols: [LandlockRestrictSelf], effect: restrict-thread, flags: arg1, mask: 8}
   - {packages: [github.com/elastic/go-seccomp-bpf], symbols: [LoadFilter], effect: restrict-thread, flags: arg0, flags-field: Flag, mask: 1}
-  - {packages: [golang.org/x/sys/unix], symbols: [Prctl, PrctlRetInt], when: [{operand: arg0, is: [22]}], effect: restrict-thread}
+  # Without a program, a call can only probe for support. Mode 1, the strict one, takes none.
+  - {packages: [golang.org/x/sys/unix], symbols: [Prctl, PrctlRetInt], when: [{operand: arg0, is: [PR_SET_SECCOMP]}, {operand: arg2, not: [0]}], effect: restrict-thread}
+  - {packages: [golang.org/x/sys/unix], symbols: [Prctl, PrctlRetInt], when: [{operand: arg0, is: [PR_SET_SECCOMP]}, {operand: arg1, is: [1]}], effect: restrict-thread}
+  - packages: &system [syscall, golang.org/x/sys/unix]
+    symbols: &raw [Syscall, Syscall6, RawSyscall, RawSyscall6, SyscallNoError, RawSyscallNoError]
+    when: [{operand: arg0, is: [SYS_PRCTL]}, {operand: arg1, is: [PR_SET_SECCOMP]}, {operand: arg3, not: [0]}]
+    effect: restrict-thread
+  - {packages: *system, symbols: *raw, when: [{operand: arg0, is: [SYS_PRCTL]}, {operand: arg1, is: [PR_SET_SECCOMP]}, {operand: arg2, is: [1]}], effect: restrict-thread}
   # seccomp(SET_MODE_FILTER) reports a thread that it could not sync in its first result.
-  - packages: [syscall, golang.org/x/sys/unix]
-    symbols: [Syscall, Syscall6, RawSyscall, RawSyscall6]
-    when: [{operand: arg0, is: [317, 277]}, {operand: arg1, is: [1]}]
+  - packages: *system
+    symbols: *raw
+    when: [{operand: arg0, is: [SYS_SECCOMP]}, {operand: arg1, is: [1]}, {operand: arg3, not: [0]}]
     effect: restrict-thread
     flags: arg2
     mask: 1
     yields: result
-  - packages: [syscall, golang.org/x/sys/unix]
-    symbols: [Syscall, Syscall6, RawSyscall, RawSyscall6]
-    when: [{operand: arg0, is: [446]}]
-    effect: restrict-thread
-    flags: arg2
-    mask: 8
-  - packages: [syscall, golang.org/x/sys/unix]
-    symbols: [Syscall, Syscall6, RawSyscall, RawSyscall6]
-    when: [{operand: arg0, is: [157, 167]}, {operand: arg1, is: [22]}]
-    effect: restrict-thread
+  - {packages: *system, symbols: *raw, when: [{operand: arg0, is: [SYS_LANDLOCK_RESTRICT_SELF]}], effect: restrict-thread, flags: arg2, mask: 8}
   - {packages: [github.com/landlock-lsm/go-landlock/landlock], symbols: [RWDirs, RWFiles], effect: writable, data: [arg0]}
   - {packages: [github.com/landlock-lsm/go-landlock/landlock], symbols: [PathAccess], effect: read-only, data: [arg1], flags: arg0, mask: 2}
 
@@ -37,18 +36,19 @@ models:
   - {packages: [github.com/seccomp/libseccomp-golang], symbols: [NotifIDValid], source: opaque}
   - packages: [syscall, golang.org/x/sys/unix]
     symbols: [Syscall, Syscall6, RawSyscall, RawSyscall6]
-    when: [{operand: arg2, is: [0xc0502100]}]
+    when: [{operand: arg2, is: [SECCOMP_IOCTL_NOTIF_RECV]}]
     effect: wait
     source: syscall
     yields: arg3
-  - {packages: [syscall, golang.org/x/sys/unix], symbols: [Syscall, Syscall6, RawSyscall, RawSyscall6], when: [{operand: arg2, is: [0xc0182101]}], effect: reply, subject: arg3}
-  - {packages: [syscall, golang.org/x/sys/unix], symbols: [Syscall, Syscall6, RawSyscall, RawSyscall6], when: [{operand: arg2, is: [0x40182103]}], effect: inject, subject: arg3}
+  - {packages: [syscall, golang.org/x/sys/unix], symbols: [Syscall, Syscall6, RawSyscall, RawSyscall6], when: [{operand: arg2, is: [SECCOMP_IOCTL_NOTIF_SEND]}], effect: reply, subject: arg3}
+  - {packages: [syscall, golang.org/x/sys/unix], symbols: [Syscall, Syscall6, RawSyscall, RawSyscall6], when: [{operand: arg2, is: [SECCOMP_IOCTL_NOTIF_ADDFD]}], effect: inject, subject: arg3}
 
   # Ptrace.
-  - {packages: [syscall, golang.org/x/sys/unix], symbols: [PtraceGetRegs], source: syscall, yields: arg1}
-  - {packages: [syscall, golang.org/x/sys/unix], symbols: [PtraceRegs.Orig_rax], source: syscall}
-  - {packages: [syscall, golang.org/x/sys/unix], symbols: [PtraceRegs.Rdi], source: syscall-args}
-  - {packages: [syscall, golang.org/x/sys/unix], symbols: [PtraceSetRegs], effect: refuse}
+  - {packages: [syscall, golang.org/x/sys/unix], symbols: [PtraceGetRegs, PtraceGetRegsAmd64, PtraceGetRegs386, PtraceGetRegsArm, PtraceGetRegsArm64], source: syscall, yields: arg1}
+  - {packages: [golang.org/x/sys/unix], symbols: [PtraceGetRegSetArm64], source: syscall, yields: arg2}
+  - {packages: [syscall, golang.org/x/sys/unix], symbols: [PtraceRegs.Orig_rax, PtraceRegs.Orig_eax, PtraceRegs.A7], source: syscall}
+  - {packages: [syscall, golang.org/x/sys/unix], symbols: [PtraceRegs.Rdi, PtraceRegs.Ebx, PtraceRegs.A0, PtraceRegs.Regs, PtraceRegs.Uregs, PtraceRegsArm64.Regs], source: syscall-args}
+  - {packages: [syscall, golang.org/x/sys/unix], symbols: [PtraceSetRegs, PtraceSetRegsAmd64, PtraceSetRegs386, PtraceSetRegsArm, PtraceSetRegsArm64, PtraceSetRegSetArm64], effect: refuse}
   - {packages: [syscall, golang.org/x/sys/unix], symbols: [PtraceCont, PtraceSyscall, PtraceDetach], effect: continue}
   - {packages: [golang.org/x/sys/unix], symbols: [PtraceInterrupt], effect: pause}
   - {packages: [syscall, golang.org/x/sys/unix], symbols: [PtracePeekData, PtracePeekText], effect: peek-memory, subject: arg2}

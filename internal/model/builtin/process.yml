@@ -11,7 +11,7 @@ models:
   - {packages: [syscall, golang.org/x/sys/unix], symbols: [Exec], effect: exec, subject: arg0, data: [arg1]}
   - packages: [syscall, golang.org/x/sys/unix]
     symbols: [Syscall, Syscall6, RawSyscall, RawSyscall6]
-    when: [{operand: arg0, is: [59, 322]}]
+    when: [{operand: arg0, is: [SYS_EXECVE, SYS_EXECVEAT]}]
     effect: exec
     subject: arg1
   - {packages: [syscall], symbols: [SysProcAttr.Cloneflags, SysProcAttr.Unshareflags, SysProcAttr.Ptrace, SysProcAttr.UseCgroupFD, SysProcAttr.Chroot], effect: isolate}
@@ -24,14 +24,14 @@ models:
   - {packages: [golang.org/x/sys/unix], symbols: [MountSetattr], effect: mount, key: arg1, flags: arg3, flags-field: Attr_set, mask: 1}
   - {packages: [github.com/docker/docker/api/types/container, github.com/moby/moby/api/types/container], symbols: [HostConfig.Binds], effect: volumes}
 
-  - {packages: [syscall, golang.org/x/sys/unix], symbols: [Kill, PidfdSendSignal], when: [{operand: arg1, is: [18]}], effect: resume}
-  - {packages: [syscall, golang.org/x/sys/unix], symbols: [Kill, PidfdSendSignal], when: [{operand: arg1, is: [19]}], effect: pause}
-  - {packages: [syscall, golang.org/x/sys/unix], symbols: [Tgkill], when: [{operand: arg2, is: [18]}], effect: resume}
-  - {packages: [os, github.com/shirou/gopsutil/process], symbols: [Process.Signal, Process.SendSignal], when: [{operand: arg0, is: [18]}], effect: resume}
-  - {packages: [os, github.com/shirou/gopsutil/process], symbols: [Process.Signal, Process.SendSignal], when: [{operand: arg0, is: [19]}], effect: pause}
+  - {packages: [syscall, golang.org/x/sys/unix], symbols: [Kill, PidfdSendSignal], when: [{operand: arg1, is: [SIGCONT]}], effect: resume}
+  - {packages: [syscall, golang.org/x/sys/unix], symbols: [Kill, PidfdSendSignal], when: [{operand: arg1, is: [SIGSTOP]}], effect: pause}
+  - {packages: [syscall, golang.org/x/sys/unix], symbols: [Tgkill], when: [{operand: arg2, is: [SIGCONT]}], effect: resume}
+  - {packages: [os, github.com/shirou/gopsutil/process], symbols: [Process.Signal, Process.SendSignal], when: [{operand: arg0, is: [SIGCONT]}], effect: resume}
+  - {packages: [os, github.com/shirou/gopsutil/process], symbols: [Process.Signal, Process.SendSignal], when: [{operand: arg0, is: [SIGSTOP]}], effect: pause}
   - {packages: [github.com/shirou/gopsutil/process], symbols: [Process.Resume, Process.ResumeWithContext], effect: resume}
   - {packages: [github.com/shirou/gopsutil/process], symbols: [Process.Suspend, Process.SuspendWithContext], effect: pause}
-  - {packages: [syscall, golang.org/x/sys/unix], symbols: [Kill, PidfdSendSignal], when: [{operand: arg1, is: [9]}], effect: kill}
+  - {packages: [syscall, golang.org/x/sys/unix], symbols: [Kill, PidfdSendSignal], when: [{operand: arg1, is: [SIGKILL]}], effect: kill}
   - {packages: [os, github.com/shirou/gopsutil/process], symbols: [Process.Kill], effect: kill}
   - {packages: [os, os/exec], symbols: [Process.Wait, Cmd.Wait], effect: reap}
 

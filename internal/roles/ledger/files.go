@@ -64,8 +64,10 @@ func (r *Finder) filesBehind(writer valueflow.Ref) []file {
 	})
 }
 
-// oDSync is O_DSYNC, which O_SYNC contains.
-const oDSync = 0x1000
+// isSynchronous reports whether the flags of open(2) may make each write durable.
+func (r *Finder) isSynchronous(flags valueflow.Ref) bool {
+	return slices.ContainsFunc(r.SystemConstants("O_SYNC", "O_DSYNC"), func(mask int64) bool { return r.MayHaveBits(flags, mask) })
+}
 
 // classifyWrite judges a write by the file behind its writer. A file that the program opens says more than one that an importer may supply.
 func (r *Finder) classifyWrite(op *Op, writer valueflow.Ref) {
@@ -78,7 +80,7 @@ func (r *Finder) classifyWrite(op *Op, writer valueflow.Ref) {
 			continue
 		}
 		if op.Paths = r.Texts(f.origin.With(site.Operand(row.Subject))); !slices.ContainsFunc(op.Paths, isKernelPath) {
-			op.Kind = kindOfWrite(f.buffered, r.MayHaveBits(r.Flags(f.origin.Ref, row), oDSync))
+			op.Kind = kindOfWrite(f.buffered, r.isSynchronous(r.Flags(f.origin.Ref, row)))
 			return
 		}
 	}

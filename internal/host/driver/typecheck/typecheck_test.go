@@ -113,7 +113,7 @@ func lowered(t *testing.T, cmd golist.Command) []byte {
 		if len(p.Problems) > 0 {
 			t.Errorf("problems: %v", p.Problems)
 		}
-		unit, failure = analyzer.Lower(p.Fset, p.Files, p.Types, p.Info)
+		unit, failure = analyzer.Lower(p.Fset, p.Files, p.Types, p.Info, "linux/amd64")
 	})
 	if err != nil || failure != nil {
 		t.Fatal(err, failure)

@@ -1,7 +1,8 @@
-package model_test
+package libtest
 
 import (
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/policylint/policylint/internal/model"
@@ -20,7 +21,7 @@ func TestBuiltinRowsNameRealSymbols(t *testing.T) {
 			described := false
 			for _, symbol := range row.Symbols {
 				decl, ok := decls[symbol]
-				if ok || symbol == "*" {
+				if _, hasType := decls[strings.TrimSuffix(symbol, ".*")]; hasType || symbol == "*" {
 					found[symbol], described = true, true
 				}
 				for _, operand := range operandsOf(row) {

@@ -1,4 +1,4 @@
-package model_test
+package libtest
 
 import (
 	"bytes"
@@ -30,6 +30,7 @@ type libraries struct {
 	goroot   string
 	modules  map[string]string // folders, by module path without its version
 	packages map[string]map[string]declaration
+	parsed   map[string]*ast.File
 }
 
 func downloadLibraries(t *testing.T) *libraries {
@@ -47,7 +48,7 @@ func downloadLibraries(t *testing.T) *libraries {
 	for _, require := range mod.Require {
 		args = append(args, require.Mod.String())
 	}
-	l := &libraries{t: t, modules: map[string]string{}, packages: map[string]map[string]declaration{}}
+	l := &libraries{t: t, modules: map[string]string{}, packages: map[string]map[string]declaration{}, parsed: map[string]*ast.File{}}
 	l.goroot = string(bytes.TrimSpace(goCommand(t, dir, "env", "GOROOT")))
 	for decoder := json.NewDecoder(bytes.NewReader(goCommand(t, dir, args...))); decoder.More(); {
 		var m struct{ Path, Dir string }
@@ -70,7 +71,10 @@ func goCommand(t *testing.T, dir string, args ...string) []byte {
 	return out
 }
 
-// declarations returns what a package declares on Linux. A promoted field or method
+// platforms are those whose declarations a row may name. The last has the say on one that they share.
+var platforms = []string{"darwin/arm64", "linux/386", "linux/arm", "linux/riscv64", "linux/arm64", "linux/amd64"}
+
+// declarations returns what a package declares. A promoted field or method
 // is left out, because a call is looked up under the type that declares it.
 func (l *libraries) declarations(path string) map[string]declaration {
 	decls, ok := l.packages[path]
@@ -86,6 +90,7 @@ func (l *libraries) declarations(path string) map[string]declaration {
 }
 
 func (l *libraries) dir(path string) string {
+	path = model.Unversioned(path)
 	for module := path; ; {
 		if dir, ok := l.modules[module]; ok {
 			return filepath.Join(dir, path[len(module):])
@@ -99,20 +104,40 @@ func (l *libraries) dir(path string) string {
 }
 
 func (l *libraries) parse(path string, decls map[string]declaration) {
-	linux := build.Default
-	linux.GOOS, linux.GOARCH, linux.CgoEnabled = "linux", "amd64", true
-	pkg, err := linux.ImportDir(l.dir(path), 0)
+	for _, platform := range platforms {
+		for _, file := range l.files(path, platform) {
+			ast.Inspect(file, func(node ast.Node) bool { return declare(node, decls) })
+		}
+	}
+}
+
+// files returns the syntax of the files that a package has on a platform.
+func (l *libraries) files(path, platform string) (files []*ast.File) {
+	target := build.Default
+	target.GOOS, target.GOARCH, _ = strings.Cut(platform, "/")
+	target.CgoEnabled = true
+	dir := l.dir(path)
+	entries, err := os.ReadDir(dir)
 	if err != nil {
 		l.t.Errorf("%s is in neither the standard library nor testdata/libraries/go.mod: %v", path, err)
-		return
 	}
-	for _, name := range append(pkg.GoFiles, pkg.CgoFiles...) {
-		file, err := parser.ParseFile(token.NewFileSet(), filepath.Join(pkg.Dir, name), nil, parser.SkipObjectResolution)
-		if err != nil {
-			l.t.Fatal(err)
+	for _, entry := range entries {
+		name := entry.Name()
+		if !strings.HasSuffix(name, ".go") || strings.HasSuffix(name, "_test.go") {
+			continue
 		}
-		ast.Inspect(file, func(node ast.Node) bool { return declare(node, decls) })
+		if matches, _ := target.MatchFile(dir, name); !matches {
+			continue
+		}
+		name = filepath.Join(dir, name)
+		if l.parsed[name] == nil {
+			if l.parsed[name], err = parser.ParseFile(token.NewFileSet(), name, nil, parser.SkipObjectResolution); err != nil {
+				l.t.Fatal(err)
+			}
+		}
+		files = append(files, l.parsed[name])
 	}
+	return files
 }
 
 // declare notes what node declares, and reports whether it may hold further package-level declarations.
