@@ -13,11 +13,12 @@ var (
 		Open, Create, ReadFile, WriteFile, Rename, Write, Query,
 		Dup, Close, UseFD, Seal, Freeze, Map, Command, Start, Spawn, Exec,
 		Reply, Inject, PeekMemory, ReadAt, MapPut, MapDelete, Detach,
+		Resolve, Dispatch, Middleware,
 	}
 	needKey  = []Effect{Lookup, Search, ContextPut, ContextGet, Input}
 	needData = []Effect{
 		Combine, ContextPut, JoinPath, Concat, Digest, Verify, WriteFile, Write, Record, Remote, Stage,
-		Command, ReadOnly, Expose, Egress, Forward, MapPut,
+		Command, ReadOnly, Expose, Egress, Forward, MapPut, Relay, Middleware,
 	}
 	// These need data in a call, and none as a field.
 	needDataInCall = []Effect{Pass, Writable}

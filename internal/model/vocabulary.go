@@ -142,6 +142,20 @@ const (
 	Attach         Effect = "attach"          // attaches a BPF program that can refuse
 )
 
+// Connections and servers.
+const (
+	Resolve      Effect = "resolve"      // looks up the addresses of the name subject
+	Claim        Effect = "claim"        // a call or field by which a client says where it is going
+	Transport    Effect = "transport"    // a field for the function or object that makes a client's connections
+	Relay        Effect = "relay"        // has a proxy dial whatever the callbacks in data let through
+	Listen       Effect = "listen"       // listens on the network key at the address subject, or at that in this field
+	Dispatch     Effect = "dispatch"     // takes requests from the listener or address subject, for the handler data if given
+	Route        Effect = "route"        // adds the handler data, or that in this field, to the router subject or the default one
+	Middleware   Effect = "middleware"   // puts data in front of the handlers of the router subject
+	Authenticate Effect = "authenticate" // a call or field that reads, demands or compares credentials
+	BestEffort   Effect = "best-effort"  // makes a filter succeed where the kernel cannot enforce it
+)
+
 var effects = []Effect{
 	Exit, Log, Wait, Sleep, Next, Fail, Done, DoneError, Combine, Lock, ReadLock, Unlock, Join, Serve,
 	Lookup, Search, Insert, Remove, Replace, Exchange, Filter, Flatten, ContextPut, ContextGet,
@@ -154,6 +168,7 @@ var effects = []Effect{
 	Egress, Forward, DialHook, Refuse, Reply, Inject, Continue, Resume, Pause, Kill, Reap, Barrier, PeekMemory,
 	ReadAt, Restrict, RestrictThread, Pin, Unpin, QueueAdd, QueueRemove, QueueReset, Apply,
 	RuleAdd, RuleRemove, RuleReset, NewChain, Detach, MapPut, MapDelete, Attach,
+	Resolve, Claim, Transport, Relay, Listen, Dispatch, Route, Middleware, Authenticate, BestEffort,
 }
 
 // A Source is what a result, field, variable or type stands for.
