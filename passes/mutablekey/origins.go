@@ -37,6 +37,9 @@ func newTracer(s *check.Subject) *tracer {
 		t.judging[c.Value.Func()] = true
 	}
 	t.labels = s.NewLabels(valueflow.Query{Derive: true, Heap: true, Admit: t.carries, Visit: t.hasHistory}, t.sourceAt)
+	t.labels.Confirm = func(s *valueflow.Step, label valueflow.Label) bool {
+		return label&isMutable == 0 || t.originAt(s, label) != nil
+	}
 	return t
 }
 

@@ -17,6 +17,7 @@
 package pointsto
 
 import (
+	"github.com/policylint/policylint/internal/analysis/memo"
 	"github.com/policylint/policylint/internal/analysis/program"
 	"github.com/policylint/policylint/internal/ir"
 )
@@ -28,6 +29,7 @@ type Analysis struct {
 	locations []*Location // by id
 	worklist  []*node
 	copies    map[[2]*Location]bool
+	interned  memo.Map[string, *Set]
 
 	instances  map[*program.Func][]*instance
 	shared     map[*program.Func]*instance

@@ -2,6 +2,7 @@ package pointsto
 
 import (
 	"cmp"
+	"encoding/binary"
 	"slices"
 
 	"github.com/policylint/policylint/internal/analysis/program"
@@ -29,6 +30,15 @@ func (s Set) Has(l *Location) bool {
 
 // Overlaps reports whether the sets have a location in common.
 func (s Set) Overlaps(t Set) bool { return slices.ContainsFunc(s, t.Has) }
+
+// Intern returns the same pointer for all sets that are equal.
+func (a *Analysis) Intern(s Set) *Set {
+	key := make([]byte, 0, 4*len(s))
+	for _, l := range s {
+		key = binary.LittleEndian.AppendUint32(key, uint32(l.id))
+	}
+	return a.interned.Get(string(key), func() *Set { return &s })
+}
 
 // PointsTo returns the locations that v may refer to when its function runs in
 // frame f; the nil frame stands for any caller. For an interface they are

@@ -102,7 +102,11 @@ func (e *Explorer[S]) prepare(start *program.Func) {
 }
 
 func (e *Explorer[S]) summarize(fn *program.Func, f *program.Frame, state S, given facts) []Outcome[S] {
-	id := activation[S]{fn, f.Context(), state, given.encode()}
+	id := activation[S]{fn: fn, state: state, given: given.encode()}
+	// What cannot change the state has the same outcomes for every caller that tells it the same.
+	if e.Enters(fn) {
+		id.context = f.Context()
+	}
 	if s := e.summaries[id]; s != nil {
 		s.recursive = s.recursive || s.running
 		if s.running && len(s.outcomes) == 0 {

@@ -42,7 +42,8 @@ type Graph struct {
 	boxes    map[*program.Type][]*program.Value
 	effects  map[model.Effect][]*program.Value
 	settings map[model.Effect][]*Write // to the fields of libraries
-	sets     map[Ref]pointsto.Set
+	sets     memo.Map[Ref, *pointsto.Set]
+	contents memo.Map[*pointsto.Location, *pointsto.Set]
 	setters  memo.Map[*Write, setter]
 	choices  map[result][]choice
 	texts    map[spelling][]string
@@ -71,7 +72,6 @@ func New(p *program.Program) *Graph {
 		boxes:    map[*program.Type][]*program.Value{},
 		effects:  map[model.Effect][]*program.Value{},
 		settings: map[model.Effect][]*Write{},
-		sets:     map[Ref]pointsto.Set{},
 		choices:  map[result][]choice{},
 		texts:    map[spelling][]string{},
 	}

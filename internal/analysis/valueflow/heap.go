@@ -32,14 +32,11 @@ func (g *Graph) ValueAt(l *pointsto.Location) pointsto.Set {
 	return pointsto.Set{l}
 }
 
-func (g *Graph) pointees(ref Ref) pointsto.Set {
+func (g *Graph) pointees(ref Ref) pointsto.Set { return *g.sharedPointees(ref) }
+
+func (g *Graph) sharedPointees(ref Ref) *pointsto.Set {
 	ref.Path = nil
-	set, known := g.sets[ref]
-	if !known {
-		set = g.Pointers.PointsTo(ref.Value, ref.Frame)
-		g.sets[ref] = set
-	}
-	return set
+	return g.sets.Get(ref, func() *pointsto.Set { return g.Pointers.Intern(g.Pointers.PointsTo(ref.Value, ref.Frame)) })
 }
 
 // refers reports whether a value of type t stands for memory that lies elsewhere.
@@ -87,30 +84,49 @@ func (w *slicer) expandHeap(s *Step) {
 		return
 	}
 	if s.Path != nil || s.loaded || w.derives(s) && t.IsCollection() {
-		for _, l := range w.pointees(s.Ref) {
-			w.visitLocation(s, l, s.Path)
-		}
+		w.visitSet(s, w.sharedPointees(s.Ref))
+	}
+}
+
+// visitSet steps to the path of s below each of some locations. Many references
+// have the same large set, so a set is a node: n of them and m locations make n+m edges.
+func (w *slicer) visitSet(s *Step, set *pointsto.Set) {
+	switch locations := *set; len(locations) {
+	case 0:
+	case 1:
+		w.visitLocation(s, locations[0], s.Path)
+	default:
+		next := s.atCell(locations[0], s.Path)
+		next.cells = set
+		w.enqueue(next)
 	}
 }
 
 // visitLocation steps to the path below l, and to the structs around l, which may be stored whole.
 func (w *slicer) visitLocation(s *Step, l *pointsto.Location, path *Path) {
 	for ; l != nil && path.Len() <= 2*maxPath; l, path = l.Parent, w.Prepend(l.Step, path) {
-		w.visitCell(s, l, path)
+		w.enqueue(s.atCell(l, path))
 		if l.Parent == nil {
 			return
 		}
 	}
 }
 
-func (w *slicer) visitCell(s *Step, l *pointsto.Location, path *Path) {
+// atCell prepares the step from s to what is stored at the path below l.
+func (s *Step) atCell(l *pointsto.Location, path *Path) Step {
 	next := s.next(Same, Ref{s.Value, s.Frame, path})
 	next.cell, next.Within = l, s.cell != nil && s.Within
-	w.enqueue(next)
+	return next
 }
 
 // expandCell steps to what is stored in a location, and on along the path.
 func (w *slicer) expandCell(s *Step) {
+	if s.cells != nil {
+		for _, l := range *s.cells {
+			w.visitLocation(s, l, s.Path)
+		}
+		return
+	}
 	l := s.cell
 	for _, write := range w.Stores(l) {
 		via := Stored
@@ -123,12 +139,10 @@ func (w *slicer) expandCell(s *Step) {
 	}
 	if s.Path != nil {
 		if part := l.Part(s.Path.Head); part != nil {
-			w.visitCell(s, part, s.Path.Rest)
+			w.enqueue(s.atCell(part, s.Path.Rest))
 		}
 		if w.Heap {
-			for _, pointee := range w.Pointers.Pointees(l) {
-				w.visitLocation(s, pointee, s.Path)
-			}
+			w.visitSet(s, w.contents.Get(l, func() *pointsto.Set { return w.Pointers.Intern(w.Pointers.Pointees(l)) }))
 		}
 		return
 	}

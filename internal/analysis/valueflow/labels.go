@@ -9,6 +9,10 @@ type Label uint32
 // forwards along the edges that were found. That ignores call stacks, so a
 // label may be spurious; [Labels.Slice] confirms one, at the cost of the labelled nodes alone.
 type Labels struct {
+	// Confirm, if set, judges a source that lies behind a store by its way to that store.
+	// What it refuses is no source for any value that is loaded from there.
+	Confirm func(*Step, Label) bool
+
 	query  Query
 	source func(*Step) Label
 
@@ -76,27 +80,53 @@ func (l *Labels) Slice(ref Ref, wanted Label, found func(*Step, Label) bool) {
 	if l.Of(ref)&wanted == 0 {
 		return
 	}
-	q, goesOn := l.query, true
-	var unstacked []int32 // the nodes that were reached in no call stack, and so are sliced for all
-	isSpurious := true
-	q.Ascend = true
-	q.Visit = func(s *Step) bool {
+	// A node that is reached in no call stack is sliced for all, so it loses the labels that it turns out not to have.
+	var near, distant region
+	regionOf := func(s *Step) *region {
+		if s.Distant {
+			return &distant
+		}
+		return &near
+	}
+	goesOn := true
+	w := &slicer{Graph: l.slicer.Graph, Query: l.query, seen: map[node]int32{}}
+	w.Ascend = true
+	w.keeps = func(s *Step) bool {
 		if !goesOn || l.of(*s)&wanted == 0 {
 			return false
 		}
-		if s.Frame == nil {
-			unstacked = append(unstacked, l.start)
+		if r := regionOf(s); s.Frame == nil || s.cell != nil {
+			r.nodes = append(r.nodes, l.start)
 		}
-		if label := l.source(s) & wanted; label != 0 {
-			isSpurious, goesOn = false, found(s, label)
+		return true
+	}
+	w.Visit = func(s *Step) bool {
+		if label := l.source(s) & wanted; label != 0 && l.confirms(s, label) {
+			regionOf(s).met |= label
+			goesOn = found(s, label)
 		}
 		return l.query.Visit == nil || l.query.Visit(s)
 	}
-	l.slicer.Graph.Slice(q, ref)
-	if isSpurious {
-		for _, id := range unstacked {
-			l.labels[id] &^= wanted
-		}
+	w.enqueue(Step{Ref: ref})
+	if w.run(); goesOn {
+		l.clear(near.nodes, wanted&^(near.met|distant.met))
+		l.clear(distant.nodes, wanted&^distant.met)
+	}
+}
+
+// A region is the part of a slice before its first store, or behind it.
+type region struct {
+	nodes []int32
+	met   Label // of its sources
+}
+
+func (l *Labels) confirms(s *Step, label Label) bool {
+	return !s.Distant || l.Confirm == nil || l.Confirm(s, label)
+}
+
+func (l *Labels) clear(nodes []int32, label Label) {
+	for _, id := range nodes {
+		l.labels[id] &^= label
 	}
 }
 

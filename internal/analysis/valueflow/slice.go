@@ -41,6 +41,8 @@ type slicer struct {
 
 	// For labels, the slicer ignores call stacks and reports each edge by the places of its ends in queue.
 	edge func(to int32)
+	// To confirm a label, it expands only the steps that keeps admits, whether or not they are visited.
+	keeps func(*Step) bool
 }
 
 // A node is a step, as nearly as a slice tells steps apart.
@@ -51,6 +53,7 @@ type node struct {
 	frame       *program.Frame
 	in          *summary
 	cell        *pointsto.Location
+	cells       *pointsto.Set
 	flags
 }
 
@@ -81,6 +84,9 @@ func (w *slicer) run() {
 	for w.taken < len(w.queue) && budget.Spend(sliceCost*(len(w.queue)-paid)) {
 		s := w.queue[w.taken]
 		w.taken, paid = w.taken+1, len(w.queue)
+		if w.keeps != nil && !w.keeps(s) {
+			continue
+		}
 		if s.effects || s.cell != nil || w.Visit == nil || w.Visit(s) {
 			w.expand(s)
 		}
@@ -104,7 +110,7 @@ func (g *Graph) Find(q Query, start Ref, match func(*Step) bool) (found *Step) {
 func (w *slicer) derives(s *Step) bool { return w.Derive && !s.Base }
 
 func (w *slicer) nodeOf(s *Step) node {
-	n := node{path: s.Path, cell: s.cell, flags: s.flags()}
+	n := node{path: s.Path, cell: s.cell, cells: s.cells, flags: s.flags()}
 	if w.edge != nil {
 		n.distant, n.changed = false, false
 	}

@@ -56,6 +56,7 @@ type Step struct {
 	start   *Step
 	in      *summary           // of the call that the slice has entered; nil in the stack that it started in
 	cell    *pointsto.Location // the step stands for what is stored there, and is not visited
+	cells   *pointsto.Set      // or in any of these, of which cell is the first
 	loaded  bool               // the value is an address, and what lies there is of interest
 	final   bool               // the value is where an object comes into sight
 	read    *program.Value     // the instruction of this function that reads the value
