@@ -34,6 +34,7 @@ var (
 var (
 	TestsRules        = feature("tests-rules", 1, structure)        // it holds something against stored or constant rules
 	JudgesDestination = feature("judges-destination", 2, structure) // that is an address, is dialled, or is part of an intercepted call
+	OnceAnAddress     = feature("once-an-address", 1, structure)    // it comes from one, but only in a caller that is not told the outcome
 	Asymmetry         = feature("asymmetry", 3, structure)          // the request goes on after one outcome only
 	ReadsKernel       = feature("reads-kernel", 3, structure)       // the rules are a BPF map, which the kernel enforces
 	Refuses           = feature("refuses", 2, structure)            // one outcome is a refusal to whoever asked
@@ -52,6 +53,8 @@ var (
 	Fetches        = feature("fetches", -3, structure)       // it looks an entry up for its content, and refuses nothing itself
 	NoEffect       = feature("no-effect", -2, structure)
 	NoDestination  = feature("no-destination", -2, structure)
+	JudgesFile     = feature("judges-file", -5, structure)    // what it tests is opened as a file
+	FixedWords     = feature("fixed-words", -7, structure)    // it tests against constants, of which none is a destination
 	Routes         = feature("routes", -5, structure)         // what it finds in the table is dialled
 	Validates      = feature("validates", -3, structure)      // it judges a setting, once, at set-up
 	JudgesCaller   = feature("judges-caller", -10, structure) // it tests where a request comes from

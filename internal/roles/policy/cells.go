@@ -208,6 +208,9 @@ func isRegistry(s *valueflow.Step) bool {
 	if s.Path == nil || s.Path.Head != program.Elem || s.Value.Type.Deref().Kind == ir.Slice {
 		return false
 	}
+	if entry := s.Value.Type.Deref().Elem; entry != nil && entry.Kind == ir.Interface && len(entry.Methods) > 0 {
+		return s.Path.Rest != nil
+	}
 	// The entry owns the rules if its first field is the collection, or a struct within it.
 	for field := range s.Path.Rest.Steps() {
 		if !program.IsField(field) || field.Type == nil || field.Type.IsCollection() {

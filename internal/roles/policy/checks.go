@@ -107,7 +107,7 @@ func (r *Enforcement) checkAt(s *valueflow.Step, fn *program.Func, anySubject bo
 			continue
 		}
 		// One rule that is held against another is no request.
-		if own := r.provenanceOf(subject, fn); own.isConstant || own.isOwned && own.isMany {
+		if own := r.provenanceOf(subject, fn); own.isConstant || own.isOwned && own.isMany && !own.isGiven {
 			continue
 		}
 		isAboutCall := r.answersCall(fn) && held.isStored && test.holdsFlags()
@@ -166,7 +166,7 @@ func CarriesVerdict(s *valueflow.Step) bool {
 	case ir.Bool, ir.Tuple, ir.Interface:
 		return true
 	case ir.Int:
-		return !s.From.Site().IsCall()
+		return !s.From.Site().IsCall() || isOrdering(s.Value)
 	}
 	return false
 }

@@ -15,6 +15,7 @@ type effect struct {
 	refusal   *program.Value // in the terms of a protocol
 	wording   *program.Value // a refusal by its words alone
 	isDialled bool           // one of the functions that see the verdict dials the subject
+	isAddress bool           // or has it as an address
 	isUnused  bool           // it is returned by a function that nothing calls
 	leaves    bool           // the verdict is returned, sent or written to code that is out of sight
 	funcs     []*program.Func
@@ -29,6 +30,7 @@ func (r *Enforcement) effectOf(check *Check, judged *subject) (e effect) {
 		uses := r.usesOf(queue[0])
 		e.funcs, e.leaves = append(e.funcs, fn), e.leaves || uses.isSent
 		e.isDialled = e.isDialled || judged.dialledIn[fn]
+		e.isAddress = e.isAddress || judged.isAddress || judged.addressIn[fn]
 		r.noteActions(&e, fn, uses, judged)
 		if !uses.isReturned {
 			continue
@@ -49,7 +51,7 @@ func (r *Enforcement) effectOf(check *Check, judged *subject) (e effect) {
 
 func (r *Enforcement) noteActions(e *effect, fn *program.Func, uses uses, judged *subject) {
 	a := r.actionsOf(fn)
-	concernsSubject := judged.isIntercepted || judged.dialledIn[fn] || r.answersCall(fn) || r.outcomes.hooks[fn]
+	concernsSubject := judged.isIntercepted || judged.isAddress || judged.dialledIn[fn] || r.answersCall(fn) || r.outcomes.hooks[fn]
 	for _, edge := range a.withholding {
 		if uses.branches[edge.From] && concernsSubject {
 			e.withholds = cmp.Or(e.withholds, edge.From.Condition())
@@ -68,6 +70,9 @@ func (r *Enforcement) noteActions(e *effect, fn *program.Func, uses uses, judged
 
 // returnsOutOfSight reports whether the results of fn may go to a library or an importer.
 func (r *Enforcement) returnsOutOfSight(fn *program.Func) bool {
+	if fn.IsExported() && fn.Pkg == r.Packages[len(r.Packages)-1] {
+		return true
+	}
 	if len(fn.Callers) > 0 {
 		return slices.ContainsFunc(fn.Callers, (*program.Value).IsOpaque)
 	}
@@ -95,7 +100,7 @@ func (r *Enforcement) usesOf(v *program.Value) uses {
 		switch v.Op {
 		case ir.If:
 			u.branches[v.Block] = true
-			for _, chosen := range chosenBy(v.Block) {
+			for _, chosen := range r.chosenBy(v.Block) {
 				follow(chosen)
 			}
 		case ir.Return:
@@ -123,13 +128,16 @@ func (r *Enforcement) usesOf(v *program.Value) uses {
 }
 
 // chosenBy returns the returns, phis and stores of constants that the branch at the end of b chooses among.
-func chosenBy(b *program.Block) (chosen []*program.Value) {
+func (r *Enforcement) chosenBy(b *program.Block) (chosen []*program.Value) {
 	dependsOnB := func(c *program.Block) bool {
 		return c == b || slices.ContainsFunc(c.AllControls(), func(e program.Edge) bool { return e.From == b })
 	}
+	resultsDiffer := r.resultsDiffer(b)
 	for _, v := range b.Func.Values {
 		switch {
-		case v.Op == ir.Return && dependsOnB(v.Block):
+		case v.Op == ir.Return && resultsDiffer && dependsOnB(v.Block):
+		case r.Row(v, nil, model.Write) != nil && r.answersBothWays(b, v):
+		case v.Op == ir.Store && isResult(r.PlaceOf(v.Args[0]).Root) && dependsOnB(v.Block):
 		case v.Op == ir.Phi && !v.IsCounter() && v.Block.Dominator().Dominates(b) && slices.ContainsFunc(v.Block.Preds, dependsOnB):
 		case v.Op == ir.Store && v.Args[1].Op == ir.Const && slices.ContainsFunc(v.Block.Gates(), func(e program.Edge) bool { return e.From == b }):
 		default:
@@ -138,4 +146,15 @@ func chosenBy(b *program.Block) (chosen []*program.Value) {
 		chosen = append(chosen, v)
 	}
 	return chosen
+}
+
+// answersBothWays reports whether a write to a connection is made on one outcome of a branch, and another to the same on the other.
+func (r *Enforcement) answersBothWays(b *program.Block, write *program.Value) bool {
+	peer := write.Args[0]
+	if !peer.Type.In(model.Connection) || write.Block != b.Succs[0] {
+		return false
+	}
+	return slices.ContainsFunc(b.Succs[1].Values, func(v *program.Value) bool {
+		return r.Row(v, nil, model.Write) != nil && r.PlaceOf(v.Args[0]) == r.PlaceOf(peer)
+	})
 }

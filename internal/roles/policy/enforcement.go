@@ -36,11 +36,12 @@ type Enforcement struct {
 	conditions []Condition
 	relayed    map[*program.Func]*Decision
 
-	provenances memo.Map[operand, provenance]
-	subjects    memo.Map[valueflow.Ref, *subject]
-	actions     memo.Map[*program.Func, *actions]
-	refusals    memo.Map[*program.Block, *program.Value]
-	wordings    memo.Map[string, bool]
+	provenances  memo.Map[operand, provenance]
+	subjects     memo.Map[valueflow.Ref, *subject]
+	actions      memo.Map[*program.Func, *actions]
+	refusals     memo.Map[*program.Block, *program.Value]
+	lookupTables memo.Map[*program.Symbol, bool]
+	wordings     memo.Map[string, bool]
 }
 
 // Find returns the decisions and the policy of a program.

@@ -17,6 +17,9 @@ type provenance struct {
 	isGlobal       bool
 	isMany         bool // it is, or comes out of, a collection
 	isConstant     bool
+	isFixed        bool     // it comes from a table that is compiled in, and holds no destination
+	isGiven        bool     // some of it is a text or an address that is passed in or parsed
+	spellsHost     bool     // some constant in it has the form of a destination
 	holdsAddresses bool     // by its type or its name
 	names          []string // of the fields, variables and types on the way, innermost first
 }
@@ -49,7 +52,7 @@ func (r *Enforcement) noteStep(p *provenance, s *valueflow.Step, fn *program.Fun
 		p.isConstant, p.isStored = false, p.isStored || isRead && r.PlaceOf(v).Root.IsReceiver()
 		return false
 	}
-	if !isMadeOf(s) {
+	if !isMadeOf(s) || r.isMeasured(s) {
 		p.isConstant = false
 		return false
 	}
@@ -58,8 +61,11 @@ func (r *Enforcement) noteStep(p *provenance, s *valueflow.Step, fn *program.Fun
 	switch {
 	case v.IsOwnField():
 		p.names = append(p.names, v.Symbol.Base(), v.Symbol.Qualifier())
+	case v.Op == ir.Const:
+		p.spellsHost = p.spellsHost || isHostName(v.Text())
 	case v.Op == ir.Global:
 		p.names = append(p.names, v.Symbol.Base())
+		p.isFixed = p.isFixed || r.isLookupTable(v)
 	case v.Op == ir.FreeVar && s.Frame == nil && v.Binding().Func() != fn:
 		p.isStored, p.isOwned = true, true
 		p.names = append(p.names, v.Name())
@@ -69,7 +75,7 @@ func (r *Enforcement) noteStep(p *provenance, s *valueflow.Step, fn *program.Fun
 		return false
 	}
 	if source := r.SourceOf(s); source != "" && source != model.OwnEnv {
-		p.isConstant = false
+		p.isConstant, p.isGiven = false, p.isGiven || source == model.Destination || source == model.Resolved
 		return false
 	}
 	return true
@@ -82,6 +88,7 @@ func (p *provenance) noteOrigin(s *valueflow.Step, start valueflow.Ref, fn *prog
 		p.isStored, p.isOwned, p.isGlobal = true, true, p.isGlobal || v.Op == ir.Global
 	case v.Op == ir.Param:
 		p.isStored = p.isStored || s.Path.HasOwnField() || v.Type.IsCollection()
+		p.isGiven = p.isGiven || s.Path == nil && isTextOrAddress(v.Type)
 		p.names = append(p.names, v.Name())
 	case v.Op == ir.Alloc && v.Func() == fn && v.Type.Kind == ir.Map:
 		// A map that is made before a loop and read in it outlives each turn.
@@ -98,6 +105,15 @@ func isHandle(s *valueflow.Step) bool {
 		return false
 	}
 	return s.From.Site().IsCall() && s.From.Value.Type.Kind != ir.String
+}
+
+// isMeasured reports whether a step is an operand of a library call that yields a count or the like, and not that operand in another form.
+func (r *Enforcement) isMeasured(s *valueflow.Step) bool {
+	if s.Via != valueflow.Computed || s.From.IsOutput() || s.From.Value.Type.Kind != ir.Int {
+		return false
+	}
+	call := s.From.Site()
+	return call.IsOpaque() && !r.Converts(call) && s.Value.Type.IsCollection()
 }
 
 // isMadeOf reports whether a step is data that goes into the value which it was reached from.

@@ -22,6 +22,7 @@ type outcomes struct {
 	dialled    map[*program.Value]bool // the texts and addresses that go into a dial
 	requests   map[*program.Value]bool // the messages and other values that those are taken from
 	routes     map[*program.Value]bool // the values on which a dial is made
+	opened     map[*program.Value]bool // the paths of files
 	hooks      map[*program.Func]bool  // the functions that a library asks before it dials
 }
 
@@ -34,10 +35,12 @@ func (r *Enforcement) indexOutcomes() {
 		dialled:    map[*program.Value]bool{},
 		requests:   map[*program.Value]bool{},
 		routes:     map[*program.Value]bool{},
+		opened:     map[*program.Value]bool{},
 		hooks:      map[*program.Func]bool{},
 	}
 	r.indexReplies()
 	r.indexDials()
+	r.indexPaths()
 	for call := range r.outcomes.passes {
 		r.outcomes.passing[call.Func()] = true
 	}
@@ -109,6 +112,23 @@ func (r *Enforcement) indexDials() {
 		o.dialled[v] = o.dialled[v] || s.Path.LastField() == nil && isTextOrAddress(v.Type)
 		return true
 	}}, operands...)
+}
+
+// indexPaths follows the paths that are opened back through the callers, as long as they stay whole.
+func (r *Enforcement) indexPaths() {
+	var paths []valueflow.Ref
+	for _, call := range r.Calls(model.ReadFile, model.Open) {
+		if row := r.Row(call, nil, model.ReadFile, model.Open); row != nil {
+			paths = append(paths, valueflow.Ref{Value: call.Operand(row.Subject)})
+		}
+	}
+	r.Slice(valueflow.Query{Ascend: true, Visit: func(s *valueflow.Step) bool {
+		if s.Value.Op == ir.Const || s.Path != nil || s.Frame != nil {
+			return false
+		}
+		r.outcomes.opened[s.Value] = true
+		return true
+	}}, paths...)
 }
 
 func isTextOrAddress(t *program.Type) bool {

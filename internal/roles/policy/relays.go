@@ -50,7 +50,7 @@ func (rs *relays) ascend(fn *program.Func) {
 	}
 	rs.ascended[fn] = true
 	for _, call := range fn.Callers {
-		if len(call.Targets()) == 0 {
+		if len(call.Targets()) == 0 || rs.isForSetting(call, rs.decision[fn]) {
 			continue
 		}
 		rs.add(call.Func(), rs.decision[fn])
@@ -58,6 +58,15 @@ func (rs *relays) ascend(fn *program.Func) {
 			rs.ascend(call.Func())
 		}
 	}
+}
+
+// isForSetting reports whether a call puts a decision that serves live requests to another use, at set-up.
+func (rs *relays) isForSetting(call *program.Value, d *Decision) bool {
+	if !rs.live.IsLiveFunc(d.Func) || rs.live.IsLive(call) {
+		return false
+	}
+	bringsRequest := func(param *program.Value) bool { return !param.IsReceiver() && !param.Type.IsContext() }
+	return rs.live.RunsAtStart(call.Func()) || !slices.ContainsFunc(call.Func().Outermost().Params, bringsRequest)
 }
 
 // followRequest goes back from a value of a relay to the parameters that it is taken from, and on to their arguments.

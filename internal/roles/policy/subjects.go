@@ -24,6 +24,7 @@ const (
 	dialled                               // it goes into a dial
 	forwarded                             // it is a request, or holds a destination, that goes into one
 	inbound                               // it says who is calling
+	opened                                // it is the path of a file
 	inTable
 	inCall
 )
@@ -54,6 +55,7 @@ func (r *Enforcement) destinationLabels(s *valueflow.Step) valueflow.Label {
 		labelIf(r.namesAddress(s), named) |
 		labelIf(r.outcomes.dialled[s.Value] && s.Path.LastField() == nil, dialled) |
 		labelIf(r.outcomes.requests[s.Value], forwarded) |
+		labelIf(r.outcomes.opened[s.Value] && s.Path == nil, opened) |
 		labelIf(r.SourceOf(s) == model.Inbound, inbound)
 }
 
@@ -91,6 +93,8 @@ func (r *Enforcement) keepsWhole(s *valueflow.Step) bool {
 		return from.Args[0].Type.Kind != ir.String && !isBytes(from.Args[0].Type)
 	case from.Op == ir.Field && from.Symbol.Owner == nil:
 		return r.showsAddress(s.From) || !from.Type.Deref().IsBasic()
+	case s.Via == valueflow.Computed && s.From.Path.HasOwnField() && !s.From.IsOutput():
+		return false // a library finds an object by it
 	case s.Via == valueflow.Computed:
 		return isTextual(s.Value.Type) || r.showsAddress(s.From) || from.Op == ir.Convert || s.Value.Type.In(model.Request) && from.Type == s.Value.Type
 	}
@@ -140,23 +144,30 @@ func (r *Enforcement) namesAddress(s *valueflow.Step) bool {
 
 // A subject is what the history of a tested value shows of it.
 type subject struct {
-	isAddress     bool // by its type or its model
+	isAddress     bool // by its type or its model, within its own stack
+	isPath        bool
 	isIntercepted bool
 	isNamed       bool
 	isInbound     bool // it says who is calling
 
 	carriers  map[*program.Value]bool // the calls that pass it down
+	addressIn map[*program.Func]bool  // the functions in which it is an address
 	dialledIn map[*program.Func]bool  // the functions that also pass it, or its request, on to a dial
 }
 
 func (s *subject) hasSign() bool {
-	return s.isAddress || s.isIntercepted || s.isNamed || len(s.dialledIn) > 0
+	return len(s.addressIn) > 0 || s.isIntercepted || s.isNamed || len(s.dialledIn) > 0
 }
 
 // subjectOf returns what the history of ref shows. Structure counts in all the callers of its stack, and names only within it.
 func (r *Enforcement) subjectOf(ref valueflow.Ref) *subject {
 	return r.subjects.Get(ref, func() *subject {
-		found := &subject{isIntercepted: r.hasCallType(ref.Value), carriers: map[*program.Value]bool{}, dialledIn: map[*program.Func]bool{}}
+		found := &subject{
+			isIntercepted: r.hasCallType(ref.Value),
+			carriers:      map[*program.Value]bool{},
+			addressIn:     map[*program.Func]bool{},
+			dialledIn:     map[*program.Func]bool{},
+		}
 		var forwarders []*program.Func
 		passed := map[*valueflow.Step]bool{}
 		note := func(s *valueflow.Step, label valueflow.Label) bool {
@@ -165,7 +176,11 @@ func (r *Enforcement) subjectOf(ref valueflow.Ref) *subject {
 					found.carriers[on.Reader()] = true
 				}
 			}
-			found.isAddress = found.isAddress || label&address != 0
+			if label&address != 0 {
+				found.addressIn[valueflow.Outermost(s.Ref).Func()] = true
+				found.isAddress = found.isAddress || !s.Passes(isInCaller)
+			}
+			found.isPath = found.isPath || label&opened != 0
 			found.isInbound = found.isInbound || label&inbound != 0
 			found.isIntercepted = found.isIntercepted || label&inCall != 0
 			found.isNamed = found.isNamed || label&named != 0 && !s.Passes(isInCaller)
@@ -176,12 +191,12 @@ func (r *Enforcement) subjectOf(ref valueflow.Ref) *subject {
 			}
 			return true
 		}
-		r.sieves.destinations.Slice(ref, address|named|dialled|forwarded|inbound, note)
+		r.sieves.destinations.Slice(ref, address|named|dialled|forwarded|inbound|opened, note)
 		if r.intercepts() {
 			r.sieves.intercepted.Slice(ref, inCall, note)
 		}
 		// Any part of a request that is forwarded goes out with it, so the part must show for itself that it is the destination.
-		if found.isAddress || found.isNamed {
+		if len(found.addressIn) > 0 || found.isNamed {
 			for _, fn := range forwarders {
 				found.dialledIn[fn] = true
 			}

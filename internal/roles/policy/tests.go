@@ -2,6 +2,7 @@ package policy
 
 import (
 	"regexp"
+	"slices"
 
 	"github.com/policylint/policylint/internal/analysis/program"
 	"github.com/policylint/policylint/internal/analysis/valueflow"
@@ -31,10 +32,18 @@ func (r *Enforcement) TestAt(ref valueflow.Ref) (test Test, ok bool) {
 		if row := r.Row(call, ref.Frame, model.Lookup, model.Search); row != nil {
 			return Test{Table: call.Operand(row.Subject), Key: call.Operand(row.Key)}, true
 		}
-		compares := v.Type.Kind == ir.Bool && len(call.Args) >= 2 && len(call.Callbacks()) == 0
+		compares := v.Type.Kind == ir.Bool && len(call.Args) >= 2 && len(call.Callbacks()) == 0 || isOrdering(v)
 		return Test{Sides: call.Args}, compares && r.Row(call, ref.Frame, model.Exchange, model.Insert, model.Replace) == nil
 	}
 	return Test{}, false
+}
+
+// isOrdering reports whether a library call compares two like values for a callback, as in a binary search.
+func isOrdering(call *program.Value) bool {
+	if call.Type.Kind != ir.Int || len(call.Args) != 2 || call.Args[0].Type != call.Args[1].Type {
+		return false
+	}
+	return call.Func().Parent != nil && slices.ContainsFunc(call.Users(), func(user *program.Value) bool { return user.Op == ir.Return })
 }
 
 // A pair is one way to read a test: as holding a subject against rules.
@@ -44,7 +53,7 @@ type pair struct{ rules, subject *program.Value }
 func (t Test) pairs() (pairs []pair) {
 	if t.Table != nil {
 		if canBeSubject(t.Key) && t.Table.Type.Kind != ir.String {
-			pairs = append(pairs, pair{t.Table, t.Key})
+			pairs = append(pairs, pair{t.Table, t.wholeKey()})
 		}
 		return pairs
 	}
@@ -58,6 +67,25 @@ func (t Test) pairs() (pairs []pair) {
 	return pairs
 }
 
+// wholeKey returns the key of a lookup or, if a loop looks it up letter by letter as in a trie, the text that it is taken from.
+func (t Test) wholeKey() *program.Value {
+	letter, _ := t.Key.Source()
+	if letter.Op == ir.Load {
+		letter = letter.Args[0]
+	}
+	if letter.Op != ir.Index && letter.Op != ir.Element || letter.Block.Loop() == nil {
+		return t.Key
+	}
+	text := letter.Args[0]
+	if text.Op == ir.Convert {
+		text = text.Args[0]
+	}
+	if text.Type.Kind != ir.String || t.Table.Type.Elem == nil || t.Table.Type.Elem.Kind != ir.Pointer {
+		return t.Key
+	}
+	return text
+}
+
 func canBeRules(v *program.Value) bool {
 	if v.Op == ir.Const {
 		return isHostName(v.Text())
@@ -68,7 +96,7 @@ func canBeRules(v *program.Value) bool {
 // isHostName reports whether a constant has the form of a domain, a suffix of one, or an address.
 func isHostName(text string) bool { return hostName.MatchString(text) }
 
-var hostName = regexp.MustCompile(`^(\*?\.)?[\w-]+(\.[\w-]+)+\.?(:\d+)?$`)
+var hostName = regexp.MustCompile(`^(\*?\.)?[\w-]+(\.[\w-]+)+\.?([:/]\d+)?$|^(\w+://[\w-]+\.|\.?localhost$|\.internal\.?$)`)
 
 // canBeSubject rules out what is compared by identity, which no destination is.
 func canBeSubject(v *program.Value) bool {

@@ -1,8 +1,6 @@
 package policy
 
 import (
-	"slices"
-
 	"github.com/policylint/policylint/internal/analysis/program"
 	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/ir"
@@ -58,8 +56,10 @@ func (r *Enforcement) addSubject(c *evidence.Case, check *Check, judged *subject
 		c.Add(evidence.JudgesDestination, "that is part of an intercepted call")
 	case e.isDialled:
 		c.Add(evidence.JudgesDestination, "that is dialled")
-	case judged.isAddress:
+	case e.isAddress:
 		c.Add(evidence.JudgesDestination, "that is an address")
+	case len(judged.addressIn) > 0:
+		c.Add(evidence.OnceAnAddress, "some caller, which is not told the outcome, takes that from an address")
 	case judged.isNamed || check.rules.holdsAddresses:
 		c.Add(evidence.NamesDestination, "one of them is named as a destination")
 	default:
@@ -102,13 +102,19 @@ func (r *Enforcement) addDoubts(c *evidence.Case, check *Check, judged *subject)
 	if judged.isInbound {
 		c.Add(evidence.JudgesCaller, "it asks where the request comes from")
 	}
+	isAboutCall := judged.isIntercepted || r.answersCall(fn)
+	if judged.isPath && !isAboutCall {
+		c.Add(evidence.JudgesFile, "that is opened as a file")
+	}
+	if !isAboutCall && (check.rules.isFixed || check.rules.isConstant && !check.rules.spellsHost) {
+		c.Add(evidence.FixedWords, "the other side is a fixed list of words, with no destination in it")
+	}
 	if check.Rules.Value == nil {
 		c.Add(evidence.ConstantRules, "its rules are compiled in")
 		return
 	}
 	// A decision that refuses may also learn, or ask and remember the answer.
-	refuses := c.Has(evidence.Refuses) || c.Has(evidence.NamesRefusal) || c.Has(evidence.Asymmetry) && len(r.actionsOf(fn).failing) > 0
-	if !refuses && r.changesTable(check) {
+	if !r.refuses(c, fn) && r.changesTable(check) || r.fillsOnMiss(check) {
 		c.Add(evidence.ChangesTable, "it changes that table itself")
 	}
 	if r.routes(check) {
@@ -122,49 +128,15 @@ func (r *Enforcement) addDoubts(c *evidence.Case, check *Check, judged *subject)
 	}
 }
 
-// changesTable reports whether the decision itself writes the collection that a check reads.
-func (r *Enforcement) changesTable(check *Check) bool {
-	var tables []*program.Symbol
-	r.Slice(valueflow.Query{Visit: func(s *valueflow.Step) bool {
-		if s.Value.IsOwnField() || s.Value.Op == ir.Global {
-			tables = append(tables, s.Value.Symbol)
-			return !s.Value.Type.Deref().IsCollection()
-		}
+// refuses reports whether a case shows, by more than words, that fn turns requests down.
+func (r *Enforcement) refuses(c *evidence.Case, fn *program.Func) bool {
+	switch {
+	case c.Has(evidence.Refuses):
 		return true
-	}}, check.Rules)
-	return slices.ContainsFunc(check.Decision.Func.Values, func(v *program.Value) bool {
-		if v.Op != ir.Store && v.Op != ir.Update && r.Row(v, nil, model.Insert, model.Remove) == nil {
-			return false
-		}
-		place := r.PlaceOf(v.Args[0])
-		if last := place.Path.LastField(); last != nil {
-			return !place.IsLocal() && slices.Contains(tables, last.Head)
-		}
-		return place.Root.Op == ir.Global && slices.Contains(tables, place.Root.Symbol)
-	})
-}
-
-// routes reports whether the entry that a lookup finds is where the request is sent.
-func (r *Enforcement) routes(check *Check) bool {
-	lookup := check.Match.Site()
-	if test, _ := r.TestAt(check.Match.Ref); test.Table == nil || test.holdsFlags() {
-		return false
+	case c.Has(evidence.NamesRefusal):
+		return c.Has(evidence.JudgesDestination) || c.Has(evidence.NamesRules)
 	}
-	entry := lookup.Result(0)
-	return r.outcomes.routes[lookup] || r.outcomes.requests[entry] || entry != nil && entry.Type.In(model.Connection)
-}
-
-// fetches reports whether a decision looks up a text or an object to return it, as a getter does, and has no refusal for a miss.
-func (r *Enforcement) fetches(check *Check) bool {
-	test, _ := r.TestAt(check.Match.Ref)
-	fn, entry := check.Decision.Func, check.Match.Site().Result(0)
-	if test.Table == nil || test.holdsFlags() || entry == nil || len(r.actionsOf(fn).refusing) > 0 {
-		return false
-	}
-	if entry.Type.Kind == ir.Bool || len(fn.Results) == 0 {
-		return false
-	}
-	return fn.Results[0].Deref() == entry.Type.Deref() || len(fn.Results) > 1 && fn.Results[0].Kind != ir.Bool
+	return c.Has(evidence.Asymmetry) && len(r.actionsOf(fn).failing) > 0
 }
 
 func (r *Enforcement) addTie(c *evidence.Case, check *Check, e effect) {

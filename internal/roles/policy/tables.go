@@ -1,0 +1,127 @@
+package policy
+
+import (
+	"slices"
+
+	"github.com/policylint/policylint/internal/analysis/program"
+	"github.com/policylint/policylint/internal/analysis/valueflow"
+	"github.com/policylint/policylint/internal/ir"
+	"github.com/policylint/policylint/internal/model"
+)
+
+// This file tells rules from the other tables that a destination is looked up in.
+
+// isLookupTable reports whether a package-level variable is filled once, by its
+// package's initializer, from constants of which none is a destination: a list of keywords, say.
+func (r *Enforcement) isLookupTable(global *program.Value) bool {
+	return r.lookupTables.Get(global.Symbol, func() bool {
+		writes := r.WritesTo(global)
+		if slices.ContainsFunc(writes, func(w *valueflow.Write) bool { return !w.At.Func().IsInitializer() }) {
+			return false
+		}
+		var stored []valueflow.Ref
+		for _, w := range writes {
+			stored = append(stored, valueflow.Ref{Value: w.Value})
+		}
+		hasWords, hasOthers := false, false
+		r.Slice(valueflow.Query{Derive: true, Heap: true, Visit: func(s *valueflow.Step) bool {
+			v := s.Value
+			hasWords = hasWords || v.Op == ir.Const && v.Text() != ""
+			hasOthers = hasOthers || v.Op == ir.Const && isHostName(v.Text()) || !r.isCompiledIn(s)
+			return !hasOthers
+		}}, stored...)
+		return hasWords && !hasOthers
+	})
+}
+
+// isCompiledIn reports whether a step, behind what an initializer stores, can be the same in every run and is no address.
+func (r *Enforcement) isCompiledIn(s *valueflow.Step) bool {
+	switch {
+	case s.Distant && !s.Value.Func().IsInitializer() && s.Frame == nil:
+		return false
+	case r.SourceOf(s) != "", s.Value.Type.Source() != "":
+		return false
+	}
+	return r.Row(s.Site(), nil, model.ReadFile, model.Open) == nil
+}
+
+// tableOf returns the fields and variables that lead to the collection which a check reads.
+func (r *Enforcement) tableOf(check *Check) (way []*program.Value) {
+	r.Slice(valueflow.Query{Visit: func(s *valueflow.Step) bool {
+		if s.Value.IsOwnField() || s.Value.Op == ir.Global {
+			way = append(way, s.Value)
+			return !s.Value.Type.Deref().IsCollection()
+		}
+		return true
+	}}, check.Rules)
+	return way
+}
+
+// changesTable reports whether the decision itself, or the helper that looks, writes the collection that a check reads.
+func (r *Enforcement) changesTable(check *Check) bool {
+	way := r.tableOf(check)
+	isTable := func(symbol *program.Symbol) bool {
+		return slices.ContainsFunc(way, func(v *program.Value) bool { return v.Symbol == symbol })
+	}
+	return slices.ContainsFunc(slices.Concat(check.Decision.Func.Values, check.Match.Value.Func().Values), func(v *program.Value) bool {
+		if v.Op != ir.Store && v.Op != ir.Update && r.Row(v, nil, model.Insert, model.Remove) == nil {
+			return false
+		}
+		place := r.PlaceOf(v.Args[0])
+		if last := place.Path.LastField(); last != nil {
+			return !place.IsLocal() && isTable(last.Head)
+		}
+		return place.Root.Op == ir.Global && isTable(place.Root.Symbol)
+	})
+}
+
+// fillsOnMiss reports whether a check looks up an entry with content, which the decision then has another function
+// add under the same key. So does a cache, or a table of connections, whatever else the decision refuses.
+func (r *Enforcement) fillsOnMiss(check *Check) bool {
+	test, _ := r.TestAt(check.Match.Ref)
+	way := r.tableOf(check)
+	if test.Table == nil || test.holdsFlags() || len(way) == 0 {
+		return false
+	}
+	writes := r.WritesOf(way[0].Symbol)
+	if way[0].Op == ir.Global {
+		writes = r.WritesTo(way[0])
+	}
+	var fillers []*program.Func
+	for _, w := range writes {
+		if w.Path.Has(program.Elem) && !w.IsLocal() {
+			fillers = append(fillers, w.At.Func())
+		}
+	}
+	filling, site := program.Reaching(fillers), check.Site()
+	key := r.PlaceOf(r.Argument(check.Subject).Value)
+	return slices.ContainsFunc(site.Func().Values, func(call *program.Value) bool {
+		if !slices.ContainsFunc(call.Callees(), func(fn *program.Func) bool { return filling[fn] }) || !site.Precedes(call) {
+			return false
+		}
+		return slices.ContainsFunc(call.Args, func(arg *program.Value) bool { return r.PlaceOf(arg) == key })
+	})
+}
+
+// routes reports whether the entry that a lookup finds is where the request is sent.
+func (r *Enforcement) routes(check *Check) bool {
+	lookup := check.Match.Site()
+	if test, _ := r.TestAt(check.Match.Ref); test.Table == nil || test.holdsFlags() {
+		return false
+	}
+	entry := lookup.Result(0)
+	return r.outcomes.routes[lookup] || r.outcomes.requests[entry] || entry != nil && entry.Type.In(model.Connection)
+}
+
+// fetches reports whether a decision looks up a text or an object to return it, as a getter does, and has no refusal for a miss.
+func (r *Enforcement) fetches(check *Check) bool {
+	test, _ := r.TestAt(check.Match.Ref)
+	fn, entry := check.Decision.Func, check.Match.Site().Result(0)
+	if test.Table == nil || test.holdsFlags() || entry == nil || len(r.actionsOf(fn).refusing) > 0 {
+		return false
+	}
+	if entry.Type.Kind == ir.Bool || len(fn.Results) == 0 {
+		return false
+	}
+	return fn.Results[0].Deref() == entry.Type.Deref() || len(fn.Results) > 1 && fn.Results[0].Kind != ir.Bool
+}
