@@ -20,7 +20,7 @@ var exampleRules = []string{"key-env", "ledger-late", "policy-shared"}
 type finding struct {
 	File         string // relative to the folder that was linted
 	Line, Column int
-	Message      string // ends in the rule id
+	Message      string // starts with the severity, and ends in the rule id
 }
 
 func (f finding) String() string {
@@ -34,12 +34,8 @@ var hosts = map[string]host{"cli": cli, "vet": vet, "golangci-lint": golangci}
 
 func cli(t *testing.T, dir string) []finding {
 	t.Helper()
-	r := in(t, dir).run(binary("policylint"), "-format", "json", "./...")
-	var report struct{ Findings []finding }
-	if err := json.Unmarshal([]byte(r.stdout), &report); err != nil {
-		t.Fatalf("%v: %v", err, r)
-	}
-	return settle(t, dir, r, report.Findings)
+	r := in(t, dir).run(binary("policylint"), "-format", "line", "./...")
+	return settle(t, dir, r, parseLines(r.stdout))
 }
 
 var vetLine = regexp.MustCompile(`(?m)^(\S.*?):(\d+):(\d+): (\S.* \([a-z]+-[a-z-]+\))$`)
@@ -47,14 +43,17 @@ var vetLine = regexp.MustCompile(`(?m)^(\S.*?):(\d+):(\d+): (\S.* \([a-z]+-[a-z-
 func vet(t *testing.T, dir string) []finding {
 	t.Helper()
 	r := in(t, dir).run("go", "vet", "-vettool="+binary("policylint"), "./...")
-	var findings []finding
-	for _, m := range vetLine.FindAllStringSubmatch(r.stderr, -1) {
+	// vet prints a finding again for the test variant of a package.
+	return slices.Compact(settle(t, dir, r, parseLines(r.stderr)))
+}
+
+func parseLines(output string) (findings []finding) {
+	for _, m := range vetLine.FindAllStringSubmatch(output, -1) {
 		line, _ := strconv.Atoi(m[2])
 		column, _ := strconv.Atoi(m[3])
 		findings = append(findings, finding{m[1], line, column, m[4]})
 	}
-	// vet prints a finding again for the test variant of a package.
-	return slices.Compact(settle(t, dir, r, findings))
+	return findings
 }
 
 func golangci(t *testing.T, dir string) []finding {

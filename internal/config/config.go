@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/policylint/policylint/internal/model"
+	"github.com/policylint/policylint/internal/roles/reviewed"
 	"github.com/policylint/policylint/internal/rule"
 	"github.com/policylint/policylint/internal/rule/check"
 	"github.com/policylint/policylint/internal/text/textfile"
@@ -29,21 +30,27 @@ type Config struct {
 
 	Tolerate []ImportPattern `yaml:"tolerate" json:"tolerate"`
 
-	dir       string // absolute; Exclude and Models are relative to it
-	models    *model.Set
-	modelSums [][sha256.Size]byte
+	Inventory string     `yaml:"inventory" json:"inventory"`
+	Baseline  string     `yaml:"baseline" json:"baseline"`
+	Tags      []Tag      `yaml:"tags" json:"tags"`
+	Platforms []Platform `yaml:"platforms" json:"platforms"`
+
+	path        string // absolute; empty unless it comes from a file
+	dir         string // absolute; the paths and patterns are relative to it
+	inventory   *reviewed.File
+	noInventory error // why the inventory that is named is nil
+	models      *model.Set
+	modelSums   [][sha256.Size]byte
 }
 
-// Resolve anchors the relative paths of c at dir, and reads its model files.
+// Resolve anchors the relative paths of c at dir, and reads its model files and its inventory.
 func (c *Config) Resolve(dir string) (err error) {
 	if c.dir, err = filepath.Abs(dir); err != nil {
 		return err
 	}
 	c.models, c.modelSums = nil, nil
 	for _, name := range c.Models {
-		if name = filepath.FromSlash(slashed(name)); !filepath.IsAbs(name) {
-			name = filepath.Join(dir, name)
-		}
+		name = within(dir, name)
 		data, err := textfile.Read(name, yamlfile.MaxSize)
 		if err != nil {
 			return fmt.Errorf("models: %w", err)
@@ -56,7 +63,28 @@ func (c *Config) Resolve(dir string) (err error) {
 		}
 		c.modelSums = append(c.modelSums, sha256.Sum256(data))
 	}
-	return nil
+	return c.readInventory(dir)
+}
+
+// within returns the path of a file that a config in dir names.
+func within(dir, name string) string {
+	if name = filepath.FromSlash(slashed(name)); filepath.IsAbs(name) {
+		return name
+	}
+	return filepath.Join(dir, name)
+}
+
+func (c *Config) abs(name string) string { return within(c.dir, name) }
+
+// Path returns the absolute path of the config file, or "" if there is none.
+func (c *Config) Path() string { return c.path }
+
+// BaselinePath returns the absolute path of the baseline, or "" if the config names none.
+func (c *Config) BaselinePath() string {
+	if c.Baseline == "" {
+		return ""
+	}
+	return c.abs(c.Baseline)
 }
 
 // Options returns the settings that the analysis itself needs.
@@ -68,14 +96,18 @@ func (c *Config) Options() check.Options {
 		}
 	}
 	disabled := slices.DeleteFunc(rule.IDs(), func(id string) bool { return !c.Disabled(id) })
-	return check.Options{Strict: c.Strict, Models: c.models, Roles: roles, Disabled: disabled}
+	return check.Options{Strict: c.Strict, Models: c.models, Roles: roles, Inventory: c.inventory, Disabled: disabled}
 }
 
-// Digest returns a hash of the settings and of the content of the model files.
+// Digest returns a hash of the settings and of the content of the model files and the inventory.
 // It does not depend on where the project is checked out.
 func (c *Config) Digest() string {
-	sum := sha256.Sum256(fmt.Appendf(nil, "%t %q %q %q %x %q %q", c.Strict, c.Disable, c.Exclude, c.Roles, c.modelSums, c.Levels.digest(), c.Tolerate))
-	return hex.EncodeToString(sum[:])
+	h := sha256.New()
+	fmt.Fprintf(h, "%t %q %q %q %x %q %q %q", c.Strict, c.Disable, c.Exclude, c.Roles, c.modelSums, c.Levels.digest(), c.Tolerate, c.Inventory)
+	if c.inventory != nil {
+		h.Write(c.inventory.Text)
+	}
+	return hex.EncodeToString(h.Sum(nil))
 }
 
 // Disabled reports whether the rule id, or its whole pass, is switched off.

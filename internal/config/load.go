@@ -25,6 +25,7 @@ func Load(path string) (*Config, error) {
 	if err := c.Resolve(filepath.Dir(path)); err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
+	c.path = filepath.Join(c.dir, filepath.Base(path))
 	return c, nil
 }
 

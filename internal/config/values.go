@@ -3,14 +3,12 @@ package config
 import (
 	"fmt"
 	"go/build"
-	"path"
 	"regexp"
 	"slices"
 	"strings"
 
-	"github.com/bmatcuk/doublestar/v4"
-
 	"github.com/policylint/policylint/internal/ir"
+	"github.com/policylint/policylint/internal/roles/inventory"
 	"github.com/policylint/policylint/internal/rule"
 	"github.com/policylint/policylint/internal/text/suggest"
 )
@@ -47,51 +45,19 @@ func oneOf[T ~string](into *T, kind, word string, valid []string) error {
 // (path.Type).Method or (*path.Type).Method.
 type Symbol string
 
-const (
-	importPath = `[\pL\pN_~+-][\pL\pN_.~+-]*(/[\pL\pN_.~+-]+)*`
-	member     = `\.[\pL_][\pL\pN_]*`
-)
-
-var symbolSyntax = regexp.MustCompile(`^(` + importPath + member + `|\(\*?` + importPath + member + `\)` + member + `)$`)
-
 // UnmarshalText refuses a malformed symbol.
 func (s *Symbol) UnmarshalText(text []byte) error {
-	if !symbolSyntax.Match(text) {
-		return fmt.Errorf("malformed symbol %.200q; write import/path.Name, import/path.Type.Field or (*import/path.Type).Method", text)
+	if err := new(inventory.Symbol).UnmarshalText(text); err != nil {
+		return err
 	}
 	*s = Symbol(text)
 	return nil
 }
 
-// A Pattern is a glob for files or folders, in which ** spans folders.
-type Pattern string
-
-// UnmarshalText refuses a pattern that could match nothing.
-func (p *Pattern) UnmarshalText(text []byte) error {
-	glob := slashed(string(text))
-	// "dir/..." is how the go command spells "dir/**".
-	glob = path.Clean(strings.TrimSuffix(glob, "/..."))
-	switch {
-	case len(text) == 0 || !doublestar.ValidatePattern(glob):
-		return fmt.Errorf("malformed pattern %.200q", text)
-	case path.IsAbs(glob):
-		return fmt.Errorf("the pattern %.200q must be relative to the config file; drop the leading slash", text)
-	case strings.HasPrefix(glob, "!"):
-		return fmt.Errorf("the pattern %.200q is negated, which is not supported", text)
-	}
-	*p = Pattern(glob)
-	return nil
-}
-
-// matches reports whether p matches the file, or a folder that holds it.
-func (p Pattern) matches(file string) bool {
-	return doublestar.MatchUnvalidated(string(p), file) || doublestar.MatchUnvalidated(path.Join(string(p), "**"), file)
-}
-
 // An ImportPattern is an import path in which "..." stands for any text, as for the go command.
 type ImportPattern string
 
-var importPatternSyntax = regexp.MustCompile(`^` + importPath + `$`)
+var importPatternSyntax = regexp.MustCompile(`^` + inventory.ImportPathSyntax + `$`)
 
 // UnmarshalText refuses a pattern that could match no import path.
 func (p *ImportPattern) UnmarshalText(text []byte) error {

@@ -42,7 +42,7 @@ type Directive struct {
 }
 
 // Roles lists what a Directive may declare.
-var Roles = []string{"policy", "decision", "tool", "ledger", "install", "barrier", "resume"}
+var Roles = []string{"policy", "decision", "tool", "ledger", "install", "barrier", "resume", "entry"}
 
 // A Kind classifies a type by its underlying form.
 type Kind uint8

@@ -6,6 +6,8 @@ import (
 	"io"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/policylint/policylint/internal/rule/finding"
 )
 
 // The escapes of workflow commands.
@@ -26,13 +28,20 @@ func GitHub(w io.Writer, r Report) error {
 		if f.Remedy != "" {
 			lines = append(lines, "Remedy: "+f.Remedy)
 		}
-		command(b, "error", properties(f), lines)
+		level := "error"
+		if f.Severity == finding.SeverityLow {
+			level = "warning"
+		}
+		command(b, level, properties(f), lines)
 	}
 	for _, f := range r.Ignored {
 		command(b, "notice", properties(f), []string{"ignored: " + f.title(), "Reason: " + f.Reason})
 	}
 	for _, e := range r.Errors {
 		command(b, e.level(), "title=policylint could not analyse everything", strings.Split(e.String(), "\n"))
+	}
+	for _, warning := range r.Warnings {
+		command(b, "notice", "title=policylint", []string{warning})
 	}
 	return b.Flush()
 }

@@ -15,8 +15,9 @@ type jsonReport struct {
 	Version  int           `json:"version"`
 	Findings []jsonFinding `json:"findings"`
 	Ignored  []jsonFinding `json:"ignored,omitzero"`
-	Hidden   Hidden        `json:"hidden"`
-	Errors   []Error       `json:"errors"`
+	Omitted
+	Warnings []string `json:"warnings"`
+	Errors   []Error  `json:"errors"`
 }
 
 type jsonFinding struct {
@@ -31,6 +32,7 @@ type jsonFinding struct {
 	Trace       []jsonStep `json:"trace"`
 	Remedy      string     `json:"remedy"`
 	Fingerprint string     `json:"fingerprint"`
+	Key         string     `json:"key"`
 	Reason      string     `json:"reason,omitempty"`
 }
 
@@ -43,7 +45,13 @@ type jsonStep struct {
 
 // JSON writes the report for scripts.
 func JSON(w io.Writer, r Report) error {
-	doc := jsonReport{Version: 1, Findings: convert(r.Findings, toJSON), Hidden: r.Hidden, Errors: append([]Error{}, r.Errors...)}
+	doc := jsonReport{
+		Version:  1,
+		Findings: convert(r.Findings, toJSON),
+		Omitted:  r.withoutNull(),
+		Warnings: append([]string{}, r.Warnings...),
+		Errors:   append([]Error{}, r.Errors...),
+	}
 	if r.Ignored != nil {
 		doc.Ignored = convert(r.Ignored, toJSON)
 	}
@@ -63,6 +71,7 @@ func toJSON(f Finding) jsonFinding {
 		Trace:       convert(f.Trace, func(s Step) jsonStep { return jsonStep{s.File, s.Line, s.Column, s.Message} }),
 		Remedy:      f.Remedy,
 		Fingerprint: f.Fingerprint,
+		Key:         f.Key,
 		Reason:      f.Reason,
 	}
 }

@@ -6,13 +6,15 @@ import (
 	"github.com/policylint/policylint/internal/rule/finding"
 )
 
-// Hidden counts the findings that are left out only because of a level. One that is below both counts under Severity.
-type Hidden struct {
-	Severity   int `json:"severity"`
-	Confidence int `json:"confidence"`
-}
-
 // Levels words a severity and a confidence for a person.
 func Levels(s finding.Severity, c finding.Confidence) string {
 	return fmt.Sprintf("%s severity, %s confidence", s, c)
+}
+
+// OneLine words a finding for a host or an editor that shows nothing but one line.
+func OneLine(s finding.Severity, c finding.Confidence, message, rule string) string {
+	if c == finding.ConfidenceLow {
+		return fmt.Sprintf("%s, low confidence: %s (%s)", s, message, rule)
+	}
+	return fmt.Sprintf("%s: %s (%s)", s, message, rule)
 }

@@ -10,9 +10,11 @@ import (
 // A Report is the outcome of a run, sorted and ready to print.
 type Report struct {
 	Version  string // of policylint
+	Root     string // the absolute folder that paths start at, if it is not the root of the project
 	Findings []Finding
 	Ignored  []Finding // nil unless suppressed findings were asked for
-	Hidden   Hidden
+	Omitted
+	Warnings []string // they fail nothing
 	Errors   []Error
 }
 
@@ -26,6 +28,7 @@ type Finding struct {
 	Trace       []Step
 	Remedy      string
 	Fingerprint string
+	Key         string // unlike the fingerprint, it survives a rename or a move
 	Reason      string // why it is suppressed, if it is
 }
 

@@ -3,6 +3,7 @@ package report
 import (
 	"bytes"
 	"encoding/json"
+	"fmt"
 	"io"
 	"regexp"
 	"slices"
@@ -29,11 +30,11 @@ var (
 				{Location{"gone.go", 3, 2, ""}, "is recorded"},
 			},
 		}, {
-			Location: Location{"a,b:c.go", 2, 1, "fd := 3"}, Rule: "key-fd", Message: "100% m[fd](x) T{0}", Fingerprint: "f2",
+			Location: Location{"a,b:c.go", 2, 1, "fd := 3"}, Rule: "key-fd", Message: "100% m[fd](x) T{0}", Fingerprint: "f2", Key: "k2",
 			Severity: finding.SeverityHigh, Confidence: finding.ConfidenceLow,
 		}},
 		Ignored: []Finding{{Location: flaw, Rule: "key-env", Message: "hidden", Reason: "set once"}},
-		Hidden:  Hidden{Severity: 2, Confidence: 3},
+		Omitted: Omitted{Hidden: Hidden{Severity: 2, Confidence: 3}},
 		Errors:  []Error{{Package: "app/broken", Message: "one\ntwo"}},
 	}
 )
@@ -122,11 +123,13 @@ func TestJSON(t *testing.T) {
 		}
 		return b.String()
 	}
-	expect(t, compact(Report{}), `{"version":1,"findings":[],"hidden":{"severity":0,"confidence":0},"errors":[]}`)
-	expect(t, compact(Report{Findings: sample.Findings[1:], Ignored: []Finding{}, Hidden: sample.Hidden, Errors: sample.Errors}),
+	const omitted = `"hidden":{"disabled":0,"excluded":0,"generated":0,"suppressed":0,"severity":%d,"confidence":%d,"old":0},` +
+		`"skipped":{"tag":0,"platform":0,"cgo":0,"files":[]},"partial":false,"warnings":[]`
+	expect(t, compact(Report{}), `{"version":1,"findings":[],`+fmt.Sprintf(omitted, 0, 0)+`,"errors":[]}`)
+	expect(t, compact(Report{Findings: sample.Findings[1:], Ignored: []Finding{}, Omitted: sample.Omitted, Errors: sample.Errors}),
 		`{"version":1,"findings":[{"rule":"key-fd","pass":"mutablekey","severity":"high","confidence":"low","message":"100% m[fd](x) T{0} (key-fd)",`+
-			`"file":"a,b:c.go","line":2,"column":1,"trace":[],"remedy":"","fingerprint":"f2"}],`+
-			`"ignored":[],"hidden":{"severity":2,"confidence":3},"errors":[{"package":"app/broken","message":"one\ntwo"}]}`)
+			`"file":"a,b:c.go","line":2,"column":1,"trace":[],"remedy":"","fingerprint":"f2","key":"k2"}],`+
+			`"ignored":[],`+fmt.Sprintf(omitted, 2, 3)+`,"errors":[{"package":"app/broken","message":"one\ntwo"}]}`)
 }
 
 func TestSARIFMatchesItsSchema(t *testing.T) {
@@ -143,7 +146,7 @@ func TestSARIFMatchesItsSchema(t *testing.T) {
 		}
 		return schema.Validate(doc)
 	}
-	for name, r := range map[string]Report{"empty": {}, "sample": sample, "odd text": reportOf(oddText, 3)} {
+	for name, r := range map[string]Report{"empty": {}, "subfolder": {Root: "/a b", Warnings: []string{"skipped"}}, "sample": sample, "odd text": reportOf(oddText, 3)} {
 		if err := validate(render(t, SARIF, r)); err != nil {
 			t.Errorf("%s: %v", name, err)
 		}

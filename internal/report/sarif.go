@@ -21,16 +21,31 @@ func SARIF(w io.Writer, r Report) error {
 		Runs: []sarifRun{{
 			Tool: sarifTool{sarifDriver{Name: "policylint", Version: r.Version, Rules: convert(rule.All(), describe)}},
 			Invocations: []sarifInvocation{{
-				Successful: !slices.ContainsFunc(r.Errors, func(e Error) bool { return !e.Tolerated }),
-				Notifications: convert(r.Errors, func(e Error) sarifNotification {
-					return sarifNotification{Level: e.level(), Message: literal(e.String())}
-				}),
+				Successful:    !slices.ContainsFunc(r.Errors, func(e Error) bool { return !e.Tolerated }),
+				Notifications: notifications(r),
 			}},
+			Bases:      bases(r.Root),
 			ColumnKind: "utf16CodeUnits",
 			Results:    convert(r.Findings, toResult),
-			Properties: sarifRunProperties{r.Hidden},
+			Properties: r.withoutNull(),
 		}},
 	})
+}
+
+func bases(root string) map[string]sarifArtifact {
+	if root == "" {
+		return nil
+	}
+	return map[string]sarifArtifact{"%SRCROOT%": {URI: fileURI(strings.TrimSuffix(root, "/") + "/")}}
+}
+
+func fileURI(path string) string {
+	return (&url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(path, "/")}).String()
+}
+
+func notifications(r Report) []sarifNotification {
+	errors := convert(r.Errors, func(e Error) sarifNotification { return sarifNotification{e.level(), literal(e.String())} })
+	return append(errors, convert(r.Warnings, func(text string) sarifNotification { return sarifNotification{"warning", literal(text)} })...)
 }
 
 // sarifLevels gives a severity's level, and a score in the middle of the range that GitHub gives the same name.
@@ -48,17 +63,21 @@ func rating(id string, s finding.Severity, c finding.Confidence) sarifProperties
 	return sarifProperties{Precision: c.String(), SecuritySeverity: sarifLevels[s].score}
 }
 
+// pageLink matches a link to another page of the manual, which a viewer could not follow.
+var pageLink = regexp.MustCompile(`\[([^\]]+)\]\([\w./-]+\.md(?:#[\w-]+)?\)`)
+
 func describe(r rule.Rule) sarifRule {
 	properties := rating(r.ID, r.Severity, finding.ConfidenceHigh)
 	properties.Tags = []string{"security", r.Pass}
 	if r.ID == rule.BadDirective {
 		properties.Tags = []string{r.Pass}
 	}
+	page := pageLink.ReplaceAllString(r.Page(), "$1")
 	return sarifRule{
 		ID:         r.ID,
 		Short:      sarifMessage{Text: r.Summary()},
 		Full:       sarifMessage{Text: r.Reason()},
-		Help:       sarifMessage{Text: r.Page(), Markdown: r.Page()},
+		Help:       sarifMessage{Text: page, Markdown: page},
 		Default:    sarifConfiguration{Level: sarifLevels[r.Severity].level},
 		Properties: properties,
 	}
@@ -73,7 +92,7 @@ func toResult(f Finding) sarifResult {
 		Level:        sarifLevels[f.Severity].level,
 		Message:      literal(f.title()),
 		Locations:    []sarifLocation{{Physical: physical(f.Location)}},
-		Fingerprints: map[string]string{"policylint/v1": f.Fingerprint},
+		Fingerprints: map[string]string{"policylint/v1": f.Fingerprint, "policylint/key/v1": f.Key},
 		Properties:   properties,
 	}
 	if len(f.Trace) > 0 {
@@ -93,7 +112,7 @@ func physical(l Location) sarifPhysical {
 	}
 	artifact := sarifArtifact{URI: (&url.URL{Path: l.File}).String(), Base: "%SRCROOT%"}
 	if filepath.IsAbs(l.File) { // on another volume than the working directory
-		artifact = sarifArtifact{URI: (&url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(l.File, "/")}).String()}
+		artifact = sarifArtifact{URI: fileURI(l.File)}
 	}
 	return sarifPhysical{artifact, region}
 }

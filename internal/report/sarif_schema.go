@@ -8,14 +8,12 @@ type (
 		Runs    []sarifRun `json:"runs"`
 	}
 	sarifRun struct {
-		Tool        sarifTool          `json:"tool"`
-		Invocations []sarifInvocation  `json:"invocations"`
-		ColumnKind  string             `json:"columnKind"`
-		Results     []sarifResult      `json:"results"`
-		Properties  sarifRunProperties `json:"properties"`
-	}
-	sarifRunProperties struct {
-		Hidden Hidden `json:"hidden"`
+		Tool        sarifTool                `json:"tool"`
+		Invocations []sarifInvocation        `json:"invocations"`
+		Bases       map[string]sarifArtifact `json:"originalUriBaseIds,omitempty"`
+		ColumnKind  string                   `json:"columnKind"`
+		Results     []sarifResult            `json:"results"`
+		Properties  Omitted                  `json:"properties"`
 	}
 	sarifTool struct {
 		Driver sarifDriver `json:"driver"`

@@ -2,6 +2,7 @@ package report
 
 import (
 	"bufio"
+	"cmp"
 	"fmt"
 	"io"
 	"slices"
@@ -9,11 +10,20 @@ import (
 	"strings"
 )
 
-// Text writes each finding for a person to read: the message, a labelled
-// excerpt for each step of the trace, and the remedy.
+// Text writes the findings for a person to read, the worst first: the message, a labelled
+// excerpt for each step of the trace, and the remedy unless an earlier finding had the same.
 func Text(w io.Writer, r Report, colour bool) error {
 	p := printer{bufio.NewWriter(w), colour}
-	for _, f := range r.Findings {
+	worstFirst := func(a, b Finding) int {
+		return cmp.Or(cmp.Compare(b.Severity, a.Severity), cmp.Compare(a.Confidence, b.Confidence))
+	}
+	given := make(map[[2]string]bool)
+	for _, f := range slices.SortedStableFunc(slices.Values(r.Findings), worstFirst) {
+		remedy := [2]string{f.Rule, f.Remedy}
+		if given[remedy] {
+			f.Remedy = ""
+		}
+		given[remedy] = true
 		p.finding(f)
 	}
 	for _, f := range r.Ignored {

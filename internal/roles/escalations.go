@@ -39,7 +39,7 @@ func (r *Roles) Escalations() []*Escalation {
 		}
 		e := r.EscalationOf(entry)
 		e.Installs = slices.DeleteFunc(e.Installs, func(in *install.Install) bool { return e.onlyNarrows(in) || e.IsStrictOnly(in) && !r.Strict })
-		if len(e.Installs) > 0 {
+		if r.review(e); len(e.Installs) > 0 {
 			all = append(all, e)
 		}
 	}

@@ -14,10 +14,14 @@ const (
 	MutableKey  = "mutablekey"
 	LedgerOrder = "ledgerorder"
 	Directives  = "directives" // not an analyzer: the command checks directives itself
+	Inventory   = "inventory"  // nor is this: each host holds the roles against the reviewed inventory
 )
 
 // BadDirective is the id under which malformed and stale directives are reported.
 const BadDirective = "bad-directive"
+
+// InventoryDrift is the id under which differences from the reviewed inventory are reported.
+const InventoryDrift = "inventory-drift"
 
 // A Rule describes one kind of finding. Its page is docs/rules/ID.md.
 type Rule struct {
@@ -58,6 +62,7 @@ var all = []Rule{
 	{"swap-race", LedgerOrder, Unchanged, finding.SeverityMedium},
 	{"filter-as-grant", LedgerOrder, StrictOnly, finding.SeverityMedium},
 	{BadDirective, Directives, Unchanged, finding.SeverityMedium},
+	{InventoryDrift, Inventory, Unchanged, finding.SeverityHigh},
 }
 
 // All returns the rules, grouped by pass.

@@ -57,8 +57,9 @@ func (p program) root() string { return p[len(p)-1].IR.Path }
 
 func (p program) analyse(opts check.Options) (o outcome) {
 	pkgs := make([]*ir.Package, len(p))
+	var ignores []directive.Ignore
 	for i, member := range p {
-		pkgs[i] = member.IR
+		pkgs[i], ignores = member.IR, append(ignores, member.Ignores...)
 	}
 	began := time.Now()
 	verdict, err := analyzer.Check(suite.Analyzers(), pkgs, opts)
@@ -66,8 +67,9 @@ func (p program) analyse(opts check.Options) (o outcome) {
 	if err != nil {
 		o.Errors = []string{p.root() + ": " + err.Error()}
 	}
-	for _, f := range verdict.Findings {
-		if p.reports(f) {
+	reasons, _ := directive.Match(ignores, verdict.Findings)
+	for n, f := range verdict.Findings {
+		if reasons[n] == "" && p.reports(f) {
 			o.Findings = append(o.Findings, p.flaw(f))
 		}
 	}
@@ -77,7 +79,7 @@ func (p program) analyse(opts check.Options) (o outcome) {
 	return o
 }
 
-// reports says whether the command would: f is in no test or generated file, and no comment suppresses it.
+// reports says whether the command would: f is in no test or generated file.
 func (p program) reports(f finding.Finding) bool {
 	owner := p.owner(f.Pos)
 	for _, file := range owner.Files {
@@ -88,7 +90,7 @@ func (p program) reports(f finding.Finding) bool {
 			return false
 		}
 	}
-	return !slices.ContainsFunc(owner.Ignores, func(i directive.Ignore) bool { return i.Suppresses(f) })
+	return true
 }
 
 func (p program) flaw(f finding.Finding) flaw {

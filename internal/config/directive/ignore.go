@@ -8,58 +8,40 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 
 	"github.com/policylint/policylint/internal/ir"
 	"github.com/policylint/policylint/internal/ir/lower"
 	"github.com/policylint/policylint/internal/rule"
-	"github.com/policylint/policylint/internal/rule/finding"
 )
 
 // An Ignore is what a //policylint:ignore comment says about one rule.
 type Ignore struct {
 	Pos     ir.Position
+	Last    int // it covers the lines from its own to this one
 	Rule    string
 	Reason  string
 	Problem string // why the comment is malformed, and so suppresses nothing
 }
 
-// Suppresses reports whether the comment is well formed, names the rule of f,
-// and stands on the line of f or the line above.
-func (i Ignore) Suppresses(f finding.Finding) bool { return i.marks(f.Rule, f.Pos) }
-
-// Covers returns the indexes of the findings that the comment suppresses. If none is on its line,
-// it covers the only finding whose trace is, so that it outlasts a release that moves the finding.
-func (i Ignore) Covers(findings []finding.Finding) []int {
-	var placed, traced []int
-	for n, f := range findings {
-		if i.Suppresses(f) {
-			placed = append(placed, n)
-		} else if slices.ContainsFunc(f.Trace, func(s finding.Step) bool { return i.marks(f.Rule, s.Pos) }) {
-			traced = append(traced, n)
-		}
-	}
-	if len(placed) == 0 && len(traced) == 1 {
-		return traced
-	}
-	return placed
-}
-
-func (i Ignore) marks(id string, at ir.Position) bool {
-	return i.Problem == "" && i.Rule == id &&
-		i.Pos.Package == at.Package && i.Pos.File == at.File &&
-		(i.Pos.Line == at.Line || i.Pos.Line == at.Line-1)
-}
-
 // Ignores returns the ignore comments in the files of a package, in source order.
+//
+// One that follows code covers that line. One on a line of its own runs on through the
+// comment lines below it, and covers the statement after them, short of any block in it.
 func Ignores(fset *token.FileSet, pkgPath string, files []*ast.File) []Ignore {
 	var ignores []Ignore
 	for _, file := range files {
+		code := sync.OnceValue(func() *layout { return layoutOf(fset, file) })
 		for _, group := range file.Comments {
-			for _, comment := range group.List {
+			for n, comment := range group.List {
 				for _, ignore := range parse(comment.Text) {
 					at := lower.Position(fset, comment.Pos())
 					ignore.Pos = ir.Position{Package: pkgPath, File: filepath.Base(at.Filename), Line: at.Line, Column: at.Column}
+					if ignore.Last = at.Line; !code().hasCode[at.Line] {
+						ignore.Last = code().below(code().line(group.End()))
+						ignore.Reason += continuation(group.List[n+1:])
+					}
 					ignores = append(ignores, ignore)
 				}
 			}
@@ -68,17 +50,35 @@ func Ignores(fset *token.FileSet, pkgPath string, files []*ast.File) []Ignore {
 	return ignores
 }
 
+// continuation returns the prose that carries on a reason.
+func continuation(comments []*ast.Comment) (text string) {
+	for _, comment := range comments {
+		line, ok := strings.CutPrefix(comment.Text, "// ")
+		if !ok {
+			break
+		}
+		text += " " + strings.TrimSpace(line)
+	}
+	return text
+}
+
 const prefix = "//policylint:ignore"
 
 var (
 	// A tab after the slashes marks an example in a doc comment, not a slip.
 	attempt = regexp.MustCompile(`^(?:// ?|/\* ?)policylint: ?ignore(?:\s|\*/|$)`)
+	// Another linter's directive may share the line.
+	earlier = regexp.MustCompile(`^//(?:\w+:\S| ?nolint| ?#nosec).*?\s(// ?policylint: ?ignore(?:\s.*|$))`)
+	later   = regexp.MustCompile(`\s//(?:\w+:\S|nolint|#nosec).*`)
 	parts   = regexp.MustCompile(`^\s*([^\s,]+(?:\s*,\s*[^\s,]+)*)(.*)`)
 )
 
 // parse returns one Ignore for each rule that a comment names.
 func parse(comment string) []Ignore {
 	if !attempt.MatchString(comment) {
+		if match := earlier.FindStringSubmatch(comment); match != nil {
+			return parse(match[1])
+		}
 		return nil
 	}
 	rest, exact := strings.CutPrefix(comment, prefix)
@@ -89,24 +89,29 @@ func parse(comment string) []Ignore {
 	if match == nil {
 		return []Ignore{{Problem: prefix + " needs a rule id and a reason"}}
 	}
-	reason := strings.TrimSpace(match[2])
+	reason := strings.TrimSpace(later.ReplaceAllString(match[2], ""))
 	var ignores []Ignore
 	for id := range strings.SplitSeq(match[1], ",") {
 		id = strings.TrimSpace(id)
 		ignores = append(ignores, Ignore{Rule: id, Reason: reason, Problem: problem(id, reason)})
 	}
-	return ignores
+	return append(ignores, parse(strings.TrimSpace(later.FindString(match[2])))...)
 }
 
 func problem(id, reason string) string {
 	if _, err := rule.Lookup(id); err != nil {
 		return prefix + " names an " + err.Error()
 	}
-	if id == rule.BadDirective {
+	if id == rule.BadDirective || id == rule.InventoryDrift {
 		return prefix + " cannot suppress " + id
 	}
 	if !strings.ContainsFunc(reason, func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }) {
 		return prefix + " " + id + " gives no reason"
 	}
+	if !slices.ContainsFunc(strings.Fields(strings.ReplaceAll(reason, ",", " ")), isProse) {
+		return prefix + " " + id + " gives a rule id in place of a reason; separate rules with commas"
+	}
 	return ""
 }
+
+func isProse(word string) bool { return !slices.Contains(rule.IDs(), word) }

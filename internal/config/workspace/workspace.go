@@ -73,6 +73,22 @@ func Nested(dir string) ([]string, error) {
 	return modules, err
 }
 
+// Folders returns dir and the readable folders below it that the pattern "./..." covers in one module.
+func Folders(dir string) (folders []string) {
+	_ = fs.WalkDir(os.DirFS(dir), ".", func(path string, entry fs.DirEntry, err error) error {
+		if err != nil || !entry.IsDir() {
+			return nil
+		}
+		folder := filepath.Join(dir, filepath.FromSlash(path))
+		if _, err := os.Stat(filepath.Join(folder, "go.mod")); path != "." && (err == nil || isPassedOver(entry.Name())) {
+			return fs.SkipDir
+		}
+		folders = append(folders, folder)
+		return nil
+	})
+	return folders
+}
+
 // isFence reports whether a go.mod file declares no module, and so only keeps its folder out of the one above.
 func isFence(file string) bool {
 	data, err := os.ReadFile(file)

@@ -14,6 +14,7 @@ import (
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/policylint/policylint/internal/config"
+	"github.com/policylint/policylint/internal/config/directive"
 	"github.com/policylint/policylint/internal/rule"
 	"github.com/policylint/policylint/internal/rule/check"
 )
@@ -126,6 +127,9 @@ func (h *host) diagnose(pass *analysis.Pass, prog *program) (byPass map[string][
 			return nil, err
 		}
 	}
+	if _, err := cfg.Reviewed(); err != nil {
+		return nil, err
+	}
 	opts := cfg.Options()
 	opts.Strict = opts.Strict || h.settings.Strict
 
@@ -137,15 +141,25 @@ func (h *host) diagnose(pass *analysis.Pass, prog *program) (byPass map[string][
 	r := newReporter(pass, prog, cfg, h.settings)
 	byPass = make(map[string][]analysis.Diagnostic)
 	levels := h.settings.Levels.Or(cfg.Levels)
-	ignored := prog.ignored(verdict.Findings)
+	reasons, _ := directive.Match(prog.ignores(), verdict.Findings)
 	for n, f := range verdict.Findings {
 		if levels.Shortfall(f) != config.NoShortfall {
 			continue // unclaimed, since an importer may raise its level
 		}
-		if prog.claim(SiteOf(f)) && !ignored[n] && r.wanted(f) {
+		if prog.claim(SiteOf(f)) && reasons[n] == "" && r.wanted(f) {
 			name := rule.PassOf(f.Rule)
 			byPass[name] = append(byPass[name], r.diagnostic(f))
 		}
 	}
-	return byPass, err
+	if err != nil {
+		return byPass, err
+	}
+	// Drift has no pass of its own, so the last one reports it.
+	last := h.passes[len(h.passes)-1].Name
+	for _, f := range drift(opts.Inventory, pkgs, verdict) {
+		if !cfg.Disabled(f.Rule) && (f.Pos.Line == 0 || !cfg.Excluded(r.path(f.Pos))) {
+			byPass[last] = append(byPass[last], r.diagnostic(f))
+		}
+	}
+	return byPass, nil
 }

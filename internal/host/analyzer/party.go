@@ -21,11 +21,11 @@ func isFirstParty(pass *analysis.Pass) bool {
 	case modulePath(pass) != "":
 		return pass.Module.Version == ""
 	}
-	return !isStandard(path, packageDir(pass))
+	return !IsStandard(path, packageDir(pass))
 }
 
-// isStandard goes by the folder, because a driver need not tell where GOROOT is.
-func isStandard(path, dir string) bool {
+// IsStandard reports whether a package is of the standard library. It goes by the folder, because a driver need not tell where GOROOT is.
+func IsStandard(path, dir string) bool {
 	src, ok := strings.CutSuffix(filepath.ToSlash(dir), "/"+path)
 	return ok && exists(filepath.Join(src, "unsafe", "unsafe.go"))
 }

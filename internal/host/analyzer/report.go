@@ -1,7 +1,6 @@
 package analyzer
 
 import (
-	"fmt"
 	"go/token"
 	"os"
 	"path/filepath"
@@ -9,7 +8,9 @@ import (
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/policylint/policylint/internal/config"
+	"github.com/policylint/policylint/internal/config/directive"
 	"github.com/policylint/policylint/internal/ir"
+	"github.com/policylint/policylint/internal/report"
 	"github.com/policylint/policylint/internal/report/fix"
 	"github.com/policylint/policylint/internal/rule/finding"
 )
@@ -46,17 +47,12 @@ func newReporter(pass *analysis.Pass, prog *program, cfg *config.Config, setting
 	return r
 }
 
-// ignored says of each finding whether a comment suppresses it.
-func (p *program) ignored(findings []finding.Finding) []bool {
-	ignored := make([]bool, len(findings))
+// ignores returns the ignore comments of all the members.
+func (p *program) ignores() (all []directive.Ignore) {
 	for _, m := range p.Members {
-		for _, ignore := range m.Unit.Ignores {
-			for _, n := range ignore.Covers(findings) {
-				ignored[n] = true
-			}
-		}
+		all = append(all, m.Unit.Ignores...)
 	}
-	return ignored
+	return all
 }
 
 // wanted applies the config, and leaves out generated files.
@@ -72,7 +68,7 @@ func (r *reporter) diagnostic(f finding.Finding) analysis.Diagnostic {
 	d := analysis.Diagnostic{
 		Pos:            r.pos(f.Pos),
 		Category:       f.Rule,
-		Message:        fmt.Sprintf("%s (%s)", f.Message, f.Rule),
+		Message:        report.OneLine(f.Severity, f.Confidence, f.Message, f.Rule),
 		SuggestedFixes: r.fixes(f),
 	}
 	if !r.settings.NoRelated {

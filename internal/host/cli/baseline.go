@@ -10,101 +10,123 @@ import (
 
 	"github.com/policylint/policylint/internal/host/driver"
 	"github.com/policylint/policylint/internal/report/baseline"
+	"github.com/policylint/policylint/internal/rule"
 	"github.com/policylint/policylint/internal/rule/finding"
 )
 
-func (s *session) writeBaseline(result *driver.Result, issues []issue) (status, error) {
-	s.noteGaps(result)
-	if len(result.Errors) > 0 {
+// An accepted is a baseline file.
+type accepted struct {
+	name    string // as the user knows it
+	dir     string // absolute
+	entries []baseline.Entry
+	unused  []baseline.Entry
+}
+
+// entry returns the issue as a baseline in the absolute folder dir holds it.
+func (i issue) entry(dir string) baseline.Entry {
+	return baseline.Entry{Fingerprint: i.fingerprint, Key: i.key, Rule: i.Rule, File: relative(dir, i.file.Path), Message: i.Message}
+}
+
+func (s *session) writeBaseline(r review) (status, error) {
+	s.noteGaps(r.Result)
+	if len(r.Errors) > 0 {
 		return failed, errors.New("the baseline was not written, because the analysis is incomplete")
 	}
 	var entries []baseline.Entry
-	for _, i := range open(issues) {
-		entries = append(entries, baseline.Entry{
-			Fingerprint: i.fingerprint,
-			Rule:        i.Rule,
-			File:        relative(s.folderOf(s.opts.writeBaseline), i.file.Path),
-			Message:     i.Message,
-		})
+	for _, i := range open(r.issues) {
+		if i.Rule != rule.InventoryDrift { // only the inventory accepts that
+			entries = append(entries, i.entry(filepath.Dir(s.abs(s.opts.writeBaseline))))
+		}
 	}
 	if err := baseline.Write(s.opts.writeBaseline, entries); err != nil {
 		return failed, err
 	}
-	s.notef("wrote %s to %s; %s", count(len(entries), "finding", "findings"), s.opts.writeBaseline, coverage(result))
+	s.notef("wrote %s to %s%s; %s", count(len(entries), "finding", "findings"), s.opts.writeBaseline, leftOut(r.issues), coverage(r.Result))
 	return clean, nil
 }
 
-// accept suppresses the issues that have an entry, and returns the entries that are left over.
-// An entry that fits no issue accepts the only one whose trace it fits, as a comment does.
-func (s *session) accept(issues []issue, entries []baseline.Entry) (unused []baseline.Entry) {
-	if len(entries) == 0 {
-		return nil
+func (s *session) readBaseline(name string) (*accepted, error) {
+	entries, err := baseline.Read(name)
+	return &accepted{name: name, dir: filepath.Dir(s.abs(name)), entries: entries}, err
+}
+
+// configuredBaselines reads the baselines that the configs of a result name.
+func (s *session) configuredBaselines(result *driver.Result) (all []*accepted, err error) {
+	seen := map[string]bool{"": true}
+	for _, file := range result.Files {
+		if path := file.Config.BaselinePath(); !seen[path] {
+			seen[path] = true
+			a, err := s.readBaseline(relative(s.request.Dir, path))
+			if err != nil {
+				return nil, err
+			}
+			all = append(all, a)
+		}
 	}
-	placed, traced := make(map[string]*issue), make(map[string][]*issue)
+	return all, nil
+}
+
+// accept suppresses the issues that a has an entry for, and returns the entries that are left over.
+func (s *session) accept(result *driver.Result, issues []issue, a *accepted) (unused []baseline.Entry) {
+	// A finding in a file that was not analysed may still be there.
+	mayHaveMoved := func(e baseline.Entry) bool { return result.File(a.path(e)) != nil || isAbsent(a.path(e)) }
+	matched, unused := baseline.Match(a.entries, s.candidates(issues, a.dir), mayHaveMoved)
 	for n := range issues {
-		i := &issues[n]
-		placed[i.fingerprint] = i
-		for fingerprint := range s.stepFingerprints(i) {
-			traced[fingerprint] = append(traced[fingerprint], i)
-		}
-	}
-	const reason = "accepted in the baseline"
-	for _, entry := range entries {
-		i := placed[entry.Fingerprint]
-		if moved := traced[entry.Fingerprint]; i == nil && len(moved) == 1 {
-			i = moved[0]
-		}
-		if i != nil && (i.reason == "" || i.reason == reason) {
-			i.reason = reason
-		} else {
-			unused = append(unused, entry)
+		if matched[n] {
+			issues[n].reason = "accepted in the baseline"
 		}
 	}
 	return unused
 }
 
-// stepFingerprints returns the fingerprints that i would have if it lay on a step of its trace.
-func (s *session) stepFingerprints(i *issue) map[string]bool {
-	fingerprints := make(map[string]bool)
-	for _, step := range i.Trace {
-		moved := finding.Finding{Rule: i.Rule, Pos: step.Pos, Function: step.Function}
-		fingerprints[new(baseline.Fingerprinter).Next(moved, s.locate(i.path(step.Pos), step.Pos).Source)] = true
+func (a *accepted) path(e baseline.Entry) string {
+	return filepath.Join(a.dir, filepath.FromSlash(e.File))
+}
+
+func isAbsent(path string) bool {
+	_, err := os.Stat(path)
+	return errors.Is(err, fs.ErrNotExist)
+}
+
+// candidates returns one for each issue, as seen from the absolute folder dir.
+func (s *session) candidates(issues []issue, dir string) []baseline.Candidate {
+	all := make([]baseline.Candidate, len(issues))
+	for n, i := range issues {
+		all[n] = baseline.Candidate{Entry: i.entry(dir), Suppressed: i.reason != "" || i.Rule == rule.InventoryDrift}
+		if !i.hidden.isWanted() {
+			continue // it has no fingerprint
+		}
+		for _, step := range i.Trace {
+			moved := finding.Finding{Rule: i.Rule, Pos: step.Pos, Function: step.Function}
+			all[n].Steps = append(all[n].Steps, new(baseline.Fingerprinter).Next(moved, s.locate(i.path(step.Pos), step.Pos).Source))
+		}
 	}
-	return fingerprints
+	return all
 }
 
 // noteStaleEntries names the unused entries that no wider run would use either.
-func (s *session) noteStaleEntries(ctx context.Context, result *driver.Result, unused []baseline.Entry) {
-	flaws := make(map[*driver.Result][]issue)
+func (s *session) noteStaleEntries(ctx context.Context, result *driver.Result, a *accepted) {
+	unusedIn := map[*driver.Result][]baseline.Entry{result: a.unused}
 	isStale := func(entry baseline.Entry) bool {
-		path := filepath.Join(s.folderOf(s.opts.baseline), filepath.FromSlash(entry.File))
-		file := fileAt(result, path)
+		file := result.File(a.path(entry))
 		if file == nil {
-			_, err := os.Stat(path)
-			return errors.Is(err, fs.ErrNotExist) || entry.File == ""
+			return isAbsent(a.path(entry)) || entry.File == ""
 		}
 		full := s.conclusive(ctx, result, file, entry.Rule)
-		if full == nil {
-			return false
+		if _, ok := unusedIn[full]; !ok && full != nil {
+			unusedIn[full] = s.accept(full, s.flaws(full), a)
 		}
-		if _, ok := flaws[full]; !ok {
-			flaws[full] = s.flaws(full)
+		return slices.Contains(unusedIn[full], entry)
+	}
+	stale := 0
+	for _, entry := range a.unused {
+		if isStale(entry) {
+			stale++
+			s.notef("stale baseline entry %s: %s: %s (%s)", entry.Fingerprint, entry.File, entry.Message, entry.Rule)
 		}
-		return len(s.accept(flaws[full], []baseline.Entry{entry})) > 0
 	}
-	stale := slices.DeleteFunc(unused, func(entry baseline.Entry) bool { return !isStale(entry) })
-	for _, entry := range stale {
-		s.notef("stale baseline entry %s: %s: %s (%s)", entry.Fingerprint, entry.File, entry.Message, entry.Rule)
+	if stale > 0 {
+		s.notef(`if the flaw is fixed, remove %s from %s; if not, "policylint why FILE:LINE" says how it was lost`,
+			count(stale, "stale entry", "stale entries"), a.name)
 	}
-	if len(stale) > 0 {
-		s.notef("remove %s from %s, or write it anew with -write-baseline", count(len(stale), "stale entry", "stale entries"), s.opts.baseline)
-	}
-}
-
-// folderOf returns the absolute folder of a file that the user named.
-func (s *session) folderOf(name string) string {
-	if !filepath.IsAbs(name) {
-		name = filepath.Join(s.request.Dir, name)
-	}
-	return filepath.Dir(name)
 }

@@ -78,7 +78,10 @@ func (c *console) dispatch(ctx context.Context, args []string) (status, error) {
 		if err != nil {
 			return failed, err
 		}
-		if opts.command == "inventory" {
+		switch {
+		case opts.write != "":
+			return s.writeInventory(ctx)
+		case opts.command == "inventory":
 			return s.inventory(ctx)
 		}
 		return s.lint(ctx)

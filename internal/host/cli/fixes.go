@@ -26,7 +26,7 @@ func (s *session) changes(r review) (changes []textfile.Change, fixed int, err e
 			continue
 		}
 		// A fix may lie in another file than its finding, such as a generated one.
-		if file := fileAt(r.Result, i.path(i.Fix.At)); file != nil && !file.Generated && s.reports(file, i.Rule) {
+		if file := r.File(i.path(i.Fix.At)); file != nil && !file.Generated && s.unwanted(file, i.Rule) == byNothing {
 			byPath[file.Path] = append(byPath[file.Path], i)
 		}
 	}
@@ -38,7 +38,7 @@ func (s *session) changes(r review) (changes []textfile.Change, fixed int, err e
 		var all []fix.Edit
 		for _, i := range byPath[path] {
 			edits, err := fix.Edits(*i.Fix, before)
-			if inGap(fileAt(r.Result, path), i.Fix.At.Line) {
+			if inGap(r.File(path), i.Fix.At.Line) {
 				err = errors.New("the code around it does not type-check, so a fix cannot be verified")
 			}
 			if err != nil {
@@ -111,7 +111,7 @@ func (s *session) applyFixes(ctx context.Context, before review) (review, error)
 // since a package that had errors before may have more now, and the config may accept them.
 func (s *session) newError(before, after *driver.Result) error {
 	for _, file := range after.Files {
-		old := cmp.Or(fileAt(before, file.Path), new(driver.File))
+		old := cmp.Or(before.File(file.Path), new(driver.File))
 		left := slices.Clone(old.Problems)
 		for _, problem := range file.Problems {
 			i := slices.Index(left, problem)

@@ -15,7 +15,7 @@ func (s *session) inventory(ctx context.Context) (status, error) {
 	}
 	m := policymap.Map{
 		Graph: result.Inventory,
-		Gaps:  gaps(result),
+		Gaps:  s.gaps(result),
 		Path:  func(at ir.Position) string { return relative(s.request.Dir, result.Path(at)) },
 	}
 	if !s.opts.candidates {

@@ -1,11 +1,14 @@
 package cli
 
 import (
+	"cmp"
 	"context"
+	"fmt"
 	"os"
 	"path/filepath"
 
 	"github.com/policylint/policylint/internal/host/driver"
+	"github.com/policylint/policylint/internal/host/revision"
 	"github.com/policylint/policylint/internal/ir"
 	"github.com/policylint/policylint/internal/report"
 	"github.com/policylint/policylint/internal/report/baseline"
@@ -14,23 +17,41 @@ import (
 // A review is an analysis with the user's suppressions and baseline applied.
 type review struct {
 	*driver.Result
-	issues []issue
-	unused []baseline.Entry
+	issues    []issue
+	baselines []*accepted
 }
 
 func (s *session) review(ctx context.Context) (r review, err error) {
-	var entries []baseline.Entry
+	// Whatever the flags name is read first, so that a slip does not cost an analysis.
 	if s.opts.baseline != "" {
-		if entries, err = baseline.Read(s.opts.baseline); err != nil {
+		a, err := s.readBaseline(s.opts.baseline)
+		if err != nil {
 			return r, err
+		}
+		r.baselines = append(r.baselines, a)
+	}
+	var rev *revision.Revision
+	if s.opts.newFromRev != "" {
+		if rev, err = revision.Find(ctx, s.request.Dir, s.opts.newFromRev); err != nil {
+			return r, fmt.Errorf("-new-from-rev: %w", err)
 		}
 	}
 	if r.Result, err = s.analyse(ctx); err != nil {
 		return r, err
 	}
+	if s.opts.baseline == "" && s.opts.writeBaseline == "" {
+		if r.baselines, err = s.configuredBaselines(r.Result); err != nil {
+			return r, err
+		}
+	}
 	r.issues = s.triage(ctx, r.Result)
-	r.unused = s.accept(r.issues, entries)
-	return r, ctx.Err()
+	for _, a := range r.baselines {
+		a.unused = s.accept(r.Result, r.issues, a)
+	}
+	if rev != nil {
+		err = s.hideOld(ctx, rev, r.issues)
+	}
+	return r, cmp.Or(ctx.Err(), err)
 }
 
 func (s *session) lint(ctx context.Context) (status, error) {
@@ -47,7 +68,7 @@ func (s *session) lint(ctx context.Context) (status, error) {
 	case err != nil:
 		return failed, err
 	case s.opts.writeBaseline != "":
-		return s.writeBaseline(r.Result, r.issues)
+		return s.writeBaseline(r)
 	case s.opts.diff:
 		err = s.showFixes(r)
 	default:
@@ -57,7 +78,9 @@ func (s *session) lint(ctx context.Context) (status, error) {
 		return failed, err
 	}
 
-	s.noteStaleEntries(ctx, r.Result, r.unused)
+	for _, a := range r.baselines {
+		s.noteStaleEntries(ctx, r.Result, a)
+	}
 	s.noteGaps(r.Result)
 	s.notef("%s; %s", tally(r), coverage(r.Result))
 	switch {
@@ -70,7 +93,10 @@ func (s *session) lint(ctx context.Context) (status, error) {
 }
 
 func (s *session) print(r review) error {
-	out := report.Report{Version: version(), Hidden: hidden(r.issues)}
+	out := report.Report{Version: version(), Omitted: s.omitted(r), Warnings: s.warnings(r.Result)}
+	if isAbsent(filepath.Join(s.request.Dir, "go.mod")) && isAbsent(filepath.Join(s.request.Dir, ".git")) {
+		out.Root = filepath.ToSlash(s.request.Dir)
+	}
 	if s.opts.showIgnored {
 		out.Ignored = []report.Finding{}
 	}
@@ -88,6 +114,8 @@ func (s *session) print(r review) error {
 		return report.JSON(s.stdout, out)
 	case "sarif":
 		return report.SARIF(s.stdout, out)
+	case "line":
+		return report.Line(s.stdout, out)
 	case "github":
 		return report.GitHub(s.stdout, out)
 	}
@@ -111,6 +139,7 @@ func (s *session) present(i issue) report.Finding {
 		Message:     i.Message,
 		Remedy:      i.Remedy,
 		Fingerprint: i.fingerprint,
+		Key:         i.key,
 		Reason:      i.reason,
 	}
 	for _, step := range i.Trace {

@@ -22,23 +22,31 @@ type options struct {
 	command string
 	args    []string
 
-	format, tags, config     string
-	strict, tests, generated bool
-	levels                   config.Levels
+	format, tags, config, inventory string
+	platforms                       []config.Platform
+	strict, tests, generated        bool
+	levels                          config.Levels
 
-	baseline, writeBaseline string
-	showIgnored, fix, diff  bool
+	baseline, writeBaseline, newFromRev string
+	showIgnored, fix, diff              bool
 
 	candidates bool
+	write      string
 }
 
 // A usageError is a mistake on the command line.
 type usageError struct{ error }
 
 var (
-	subcommands    = []string{"inventory", "rules", "explain", "version", "help"}
-	lintFormats    = []string{"text", "json", "sarif", "github"}
-	inventoryFlags = []string{"format", "tags", "config", "strict", "tests", "generated", "severity", "confidence", "candidates"}
+	subcommands = []string{"inventory", "why", "rules", "explain", "version", "help"}
+	lintFormats = []string{"text", "line", "json", "sarif", "github"}
+
+	analysisFlags = []string{"tags", "platforms", "config", "inventory", "strict", "tests", "generated", "severity", "confidence"}
+	flagsOf       = map[string][]string{
+		"lint":      append([]string{"format", "baseline", "write-baseline", "new-from-rev", "show-ignored", "fix", "diff"}, analysisFlags...),
+		"inventory": append([]string{"format", "candidates", "write"}, analysisFlags...),
+		"why":       append([]string{"baseline"}, analysisFlags...),
+	}
 )
 
 func (o *options) flags() *flag.FlagSet {
@@ -47,6 +55,10 @@ func (o *options) flags() *flag.FlagSet {
 	set.StringVar(&o.format, "format", "text", "")
 	set.StringVar(&o.tags, "tags", "", "")
 	set.StringVar(&o.config, "config", "", "")
+	set.Func("platforms", "", o.addPlatforms)
+	set.StringVar(&o.inventory, "inventory", "", "")
+	set.StringVar(&o.write, "write", "", "")
+	set.StringVar(&o.newFromRev, "new-from-rev", "", "")
 	set.BoolVar(&o.strict, "strict", false, "")
 	set.BoolVar(&o.tests, "tests", false, "")
 	set.BoolVar(&o.generated, "generated", false, "")
@@ -58,6 +70,17 @@ func (o *options) flags() *flag.FlagSet {
 	set.BoolVar(&o.fix, "fix", false, "")
 	set.BoolVar(&o.diff, "diff", false, "")
 	return set
+}
+
+func (o *options) addPlatforms(list string) error {
+	for word := range strings.SplitSeq(list, ",") {
+		var p config.Platform
+		if err := p.UnmarshalText([]byte(strings.TrimSpace(word))); err != nil {
+			return err
+		}
+		o.platforms = append(o.platforms, p)
+	}
+	return nil
 }
 
 // parse accepts flags anywhere: before or after the subcommand and the packages.
@@ -99,8 +122,14 @@ func reword(err error, set *flag.FlagSet) error {
 
 func (o *options) checkFlags(set *flag.FlagSet) (err error) {
 	set.Visit(func(f *flag.Flag) {
-		if o.command != "lint" && (o.command != "inventory" || !slices.Contains(inventoryFlags, f.Name)) {
+		switch {
+		case f.Name == "candidates": // see below
+		case !slices.Contains(flagsOf[o.command], f.Name):
 			err = fmt.Errorf("-%s does not apply to the %s command", f.Name, o.command)
+		case o.write != "" && slices.Contains([]string{"format", "inventory", "tests"}, f.Name):
+			err = fmt.Errorf("-write cannot be combined with -%s", f.Name)
+		case f.Value.String() == "" && slices.Contains([]string{"write", "inventory", "new-from-rev"}, f.Name):
+			err = fmt.Errorf("-%s needs a value, and is empty", f.Name) // as an unset variable in CI gives
 		}
 	})
 	formats := lintFormats
@@ -114,6 +143,8 @@ func (o *options) checkFlags(set *flag.FlagSet) (err error) {
 		return fmt.Errorf("unknown format %q; use one of %s", o.format, strings.Join(formats, ", "))
 	case o.writeBaseline != "" && (o.baseline != "" || o.fix || o.diff):
 		return errors.New("-write-baseline cannot be combined with -baseline, -fix or -diff")
+	case o.writeBaseline != "" && o.newFromRev != "":
+		return errors.New("-write-baseline cannot be combined with -new-from-rev")
 	case o.candidates && (o.command != "inventory" || o.format != "text" && o.format != "json"):
 		return errors.New("-candidates applies only to the inventory command, in the formats text and json")
 	case o.diff && o.format != "text":
@@ -126,6 +157,8 @@ func (o *options) checkArgs() error {
 	switch {
 	case o.command == "explain" && len(o.args) != 1:
 		return errors.New(`explain takes one rule id; "policylint rules" lists them`)
+	case o.command == "why" && len(o.args) == 0:
+		return errors.New("why takes a symbol, such as Guard.Allows, or FILE:LINE")
 	case (o.command == "rules" || o.command == "version") && len(o.args) > 0:
 		return fmt.Errorf("%s takes no arguments", o.command)
 	}

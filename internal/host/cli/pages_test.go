@@ -25,6 +25,12 @@ func TestRulePages(t *testing.T) {
 			module[path.Join(r.ID, section, "sample.go")] = &fstest.MapFile{Data: sampleOf(t, r, section)}
 		}
 	}
+	module["inventory.yml"] = &fstest.MapFile{Data: []byte(`version: 1
+programs: [example.com/samples/inventory-drift/Flawed, example.com/samples/inventory-drift/Fixed]
+decisions:
+  - symbol: example.com/samples/inventory-drift/Flawed.Guard.AllowHost
+  - symbol: example.com/samples/inventory-drift/Fixed.Guard.AllowHost
+`)}
 	dir := t.TempDir()
 	if err := os.CopyFS(dir, module); err != nil {
 		t.Fatal(err)
@@ -43,6 +49,9 @@ func TestRulePages(t *testing.T) {
 					t.Errorf("without -strict, the flawed sample gives %q", got)
 				}
 				found = strict
+			}
+			if r.ID == rule.InventoryDrift {
+				found = findingsByFolder(t, "-inventory=inventory.yml", "./"+r.ID+"/...")
 			}
 			before, _, _ := bytes.Cut(sampleOf(t, r, "Flawed"), []byte("// reported here"))
 			want := []string{fmt.Sprintf("%s on line %d", r.ID, 1+bytes.Count(before, []byte("\n")))}

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -18,8 +19,10 @@ type session struct {
 	opts    *options
 	request driver.Request
 
-	lines map[string][]string       // of source files, by absolute path
-	wider map[string]*driver.Result // by what they cover; see conclusive
+	lines   map[string][]string       // of source files, by absolute path
+	wider   map[string]*driver.Result // by what they cover; see conclusive
+	matched map[*driver.Result]*suppressions
+	warned  []string
 }
 
 func newSession(c *console, opts *options) (*session, error) {
@@ -29,24 +32,44 @@ func newSession(c *console, opts *options) (*session, error) {
 	}
 	s := &session{console: c, opts: opts}
 	s.request = driver.Request{
-		Dir:      dir,
-		Patterns: opts.args,
-		Tags:     opts.tags,
-		Tests:    opts.tests,
-		Strict:   opts.strict,
-		CacheDir: driver.DefaultCacheDir(),
+		Dir:       dir,
+		Patterns:  opts.args,
+		Tags:      opts.tags,
+		Platforms: opts.platforms,
+		Tests:     opts.tests,
+		Strict:    opts.strict,
+		CacheDir:  driver.DefaultCacheDir(),
 	}
 	if opts.config != "" {
 		if s.request.Config, err = config.Load(opts.config); err != nil {
 			return nil, err
 		}
 	}
+	if opts.inventory != "" {
+		if s.request.Inventory, err = config.ReadInventory(s.abs(opts.inventory), opts.inventory); err != nil {
+			return nil, err
+		}
+	}
 	return s, nil
+}
+
+// abs returns the path of a file that the user named.
+func (s *session) abs(name string) string {
+	if filepath.IsAbs(name) {
+		return name
+	}
+	return filepath.Join(s.request.Dir, name)
+}
+
+// warnf keeps a warning for the report.
+func (s *session) warnf(format string, args ...any) {
+	s.warned = append(s.warned, fmt.Sprintf(format, args...))
 }
 
 // analyse runs the session's request on the files as they are now.
 func (s *session) analyse(ctx context.Context) (*driver.Result, error) {
 	s.lines, s.wider = make(map[string][]string), make(map[string]*driver.Result)
+	s.matched, s.warned = make(map[*driver.Result]*suppressions), nil
 	return s.drive(ctx, s.request)
 }
 

@@ -2,46 +2,11 @@ package cli
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/policylint/policylint/internal/host/driver"
-	"github.com/policylint/policylint/internal/report"
 	"github.com/policylint/policylint/internal/roles/inventory"
 )
-
-// reported returns the errors of a result, with those that the config accepts last.
-func reported(result *driver.Result) (errs []report.Error) {
-	for i, e := range slices.Concat(result.Errors, result.Tolerated) {
-		errs = append(errs, report.Error{Package: e.Package, Message: e.Message, Tolerated: i >= len(result.Errors)})
-	}
-	return errs
-}
-
-// gaps says what was not analysed.
-func gaps(result *driver.Result) (notes []string) {
-	for _, e := range reported(result) {
-		notes = append(notes, e.String())
-	}
-	for _, dir := range result.Excluded {
-		notes = append(notes, fmt.Sprintf("skipped the module in %s, since the config excludes it", dir))
-	}
-	if n := result.Skipped.Linux; n > 0 {
-		notes = append(notes, fmt.Sprintf("skipped %s, since GOOS is %s; set GOOS=linux to include Linux code",
-			count(n, "Linux-only file", "Linux-only files"), result.Skipped.GOOS))
-	}
-	if n := result.Skipped.Cgo; n > 0 {
-		notes = append(notes, fmt.Sprintf("skipped %s, since cgo is off; set CGO_ENABLED=1, with a C compiler for the target, to include cgo code",
-			count(n, "cgo file", "cgo files")))
-	}
-	return notes
-}
-
-func (s *session) noteGaps(result *driver.Result) {
-	for _, note := range gaps(result) {
-		s.notef("%s", note)
-	}
-}
 
 // tally says how a run ended.
 func tally(r review) string {
@@ -63,10 +28,14 @@ func leftOut(issues []issue) string {
 			parts = append(parts, fmt.Sprintf("%d %s", n, why))
 		}
 	}
-	below := hidden(issues)
-	add(len(issues)-len(unsuppressed(issues)), "suppressed")
-	add(below.Severity, "hidden by severity")
-	add(below.Confidence, "more with -confidence low")
+	n := hidden(issues)
+	add(n.Suppressed, "suppressed")
+	add(n.Old, "not new")
+	add(n.Disabled, "hidden by disable")
+	add(n.Excluded, "hidden by exclude")
+	add(n.Generated, "in generated files")
+	add(n.Severity, "hidden by severity")
+	add(n.Confidence, "more with -confidence low")
 	if len(parts) == 0 {
 		return ""
 	}
@@ -80,17 +49,21 @@ func coverage(result *driver.Result) string {
 		roles[node.Role]++
 	}
 	packages := count(result.Packages, "package", "packages")
+	skipped := ""
+	if n := len(result.Skipped); n > 0 {
+		skipped = "; " + count(n, "file", "files") + " skipped"
+	}
 	switch {
 	case result.Packages == 0:
-		return "no packages were analysed"
+		return "no packages were analysed" + skipped
 	case len(roles) == 0:
-		return fmt.Sprintf("no confinement found in %s, so no decisions, installs or tool boundaries to check", packages)
+		return fmt.Sprintf("no confinement found in %s, so no decisions, installs or tool boundaries to check", packages) + skipped
 	}
 	return fmt.Sprintf("checked %s, %s and %s in %s",
 		count(roles[inventory.Decision], "decision", "decisions"),
 		count(roles[inventory.Install], "install", "installs"),
 		count(roles[inventory.Tool], "tool boundary", "tool boundaries"),
-		packages)
+		packages) + skipped
 }
 
 func count(n int, one, many string) string {

@@ -34,12 +34,17 @@ func (g *graph) collect(s *scope, roots []*root) {
 		result.Inventory.Nodes = append(result.Inventory.Nodes, r.verdict.Inventory.Nodes...)
 		result.Inventory.Candidates = append(result.Inventory.Candidates, r.verdict.Inventory.Candidates...)
 		result.Inventory.Edges = append(result.Inventory.Edges, r.verdict.Inventory.Edges...)
+		result.Programs = append(result.Programs, Program{r.Path(), r.Name == "main", r.config, r.verdict.Outline, r.verdict.Symbols})
 	}
+	g.noteExtent(s)
 	for _, file := range files.byPath {
 		result.Files = append(result.Files, file)
 	}
-	result.Packages += len(files.dirs)
 	for path, dir := range files.dirs {
+		if key := path + " " + dir; !g.counted[key] { // by another platform or scope
+			g.counted[key] = true
+			result.Packages++
+		}
 		if _, taken := result.dirs[path]; !taken {
 			result.dirs[path] = dir
 		}

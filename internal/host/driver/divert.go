@@ -1,20 +1,22 @@
 package driver
 
 import (
+	"github.com/policylint/policylint/internal/config"
 	"github.com/policylint/policylint/internal/host/analyzer"
 )
 
 // A Member is a lowered package of a program. Programs that share a package share its Member.
 type Member struct {
-	Dir  string // absolute
-	Unit *analyzer.Unit
+	Dir    string // absolute
+	Unit   *analyzer.Unit
+	Config *config.Config
 }
 
 // divert hands the program of each root to the request's Divert function.
 func (g *graph) divert(roots []*root) {
 	members := make(map[*node]*Member, len(g.own))
 	for _, n := range g.own {
-		members[n] = &Member{n.Dir, n.unit}
+		members[n] = &Member{n.Dir, n.unit, n.config}
 	}
 	for _, r := range roots {
 		var program []*Member

@@ -6,6 +6,7 @@
 package driver
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -17,18 +18,21 @@ import (
 
 	"github.com/policylint/policylint/internal/config"
 	"github.com/policylint/policylint/internal/host/driver/golist"
+	"github.com/policylint/policylint/internal/roles/reviewed"
 )
 
 // A Request says what to analyse.
 type Request struct {
-	Dir      string   // the working directory; empty means that of the process
-	Patterns []string // empty means "./..."
-	Tags     string
-	Tests    bool
-	Strict   bool           // be strict even if the config is not
-	Config   *config.Config // nil means the file that governs each module
-	Env      []string       // added to the environment of the go command
-	CacheDir string         // empty means no cache; see DefaultCacheDir
+	Dir       string            // the working directory; empty means that of the process
+	Patterns  []string          // empty means "./..."
+	Tags      string            // empty means those of the config
+	Platforms []config.Platform // empty means those of the config, or else that of the environment
+	Inventory *reviewed.File    // nil means that of the config
+	Tests     bool
+	Strict    bool           // be strict even if the config is not
+	Config    *config.Config // nil means the file that governs each module
+	Env       []string       // added to the environment of the go command
+	CacheDir  string         // empty means no cache; see DefaultCacheDir
 
 	// Progress, if not nil, is told how far a stage has come. Calls do not overlap.
 	Progress func(stage string, done, total int)
@@ -56,13 +60,20 @@ func Run(ctx context.Context, req Request) (*Result, error) {
 		configs: make(map[string]*config.Config),
 		causes:  make(map[string]*cause),
 		matches: make(map[string]match),
-		result:  &Result{dirs: make(folders)},
+		counted: make(map[string]bool),
+		result:  &Result{dirs: make(folders), extent: extent{intact: make(map[string]bool)}},
 	}
 	defer r.cache.close()
 
 	for _, s := range r.scopes() {
-		if err := r.analyse(ctx, s); err != nil {
+		commands, err := r.commands(s)
+		if err != nil {
 			return nil, err
+		}
+		for _, cmd := range commands {
+			if err := r.analyse(ctx, s, cmd); err != nil {
+				return nil, err
+			}
 		}
 	}
 	r.reportCauses()
@@ -78,12 +89,57 @@ type run struct {
 	configs map[string]*config.Config // by module folder
 	matches map[string]match          // by the user's pattern
 	causes  map[string]*cause         // by package, or by the message for a missing one
+	counted map[string]bool           // the packages, by import path and folder
 	result  *Result
 }
 
-// analyse adds the packages of one module or workspace to the result.
-func (r *run) analyse(ctx context.Context, s *scope) error {
-	cmd := golist.Command{Dir: s.dir, Env: slices.Concat(r.Env, s.env), Tags: r.Tags, Tests: r.Tests}
+// commands returns the go command for each platform of a scope.
+func (r *run) commands(s *scope) (commands []golist.Command, err error) {
+	c, err := r.configOf(s.dir)
+	if err != nil {
+		return nil, err
+	}
+	var tags []string
+	for _, tag := range c.Tags {
+		tags = append(tags, string(tag))
+	}
+	cmd := golist.Command{Dir: s.dir, Env: slices.Concat(r.Env, s.env), Tags: cmp.Or(r.Tags, strings.Join(tags, ",")), Tests: r.Tests}
+	platforms := r.Platforms
+	if len(platforms) == 0 {
+		platforms = c.Platforms
+	}
+	if len(platforms) == 0 {
+		return []golist.Command{cmd}, nil
+	}
+	for _, platform := range platforms {
+		goos, goarch := platform.Split()
+		cross := cmd
+		cross.Env = slices.Concat(cmd.Env, []string{"GOOS=" + goos, "GOARCH=" + goarch})
+		commands = append(commands, cross)
+	}
+	return commands, nil
+}
+
+// configOf returns the config of the module or workspace in a folder.
+func (r *run) configOf(dir string) (c *config.Config, err error) {
+	if c = r.configs[dir]; c != nil {
+		return c, nil
+	}
+	if c = r.Config; c == nil {
+		if c, err = config.Discover(dir); err != nil {
+			return nil, err
+		}
+	}
+	if r.Inventory != nil {
+		c = c.WithInventory(r.Inventory)
+	}
+	r.configs[dir] = c
+	_, err = c.Reviewed()
+	return c, err
+}
+
+// analyse adds the packages of one module or workspace, as cmd lists them, to the result.
+func (r *run) analyse(ctx context.Context, s *scope, cmd golist.Command) error {
 	g := &graph{run: r, cmd: cmd}
 	tmp, err := os.MkdirTemp("", "policylint")
 	if err != nil {

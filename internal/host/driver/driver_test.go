@@ -32,12 +32,19 @@ func TestArchives(t *testing.T) {
 				})
 				tree.Expect(sites(tree, result))
 				expectErrors(t, result, tree.Settings("error")...)
-				if want := tree.Settings("skipped"); want != nil && fmt.Sprint(result.Skipped) != want[0] {
-					t.Errorf("skipped %v, want %s", result.Skipped, want[0])
+				if want := tree.Settings("skipped"); want != nil && !slices.Equal(skipped(result), want) {
+					t.Errorf("skipped %q, want %q", skipped(result), want)
 				}
 			})
 		}
 	}
+}
+
+func skipped(result *driver.Result) (files []string) {
+	for _, file := range result.Skipped {
+		files = append(files, fmt.Sprint(filepath.Base(file.Path), " ", file.Reason))
+	}
+	return files
 }
 
 func TestSettledOnlyIfEveryImporterWasAnalysed(t *testing.T) {

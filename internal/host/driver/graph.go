@@ -1,7 +1,6 @@
 package driver
 
 import (
-	"cmp"
 	"context"
 
 	"github.com/policylint/policylint/internal/config"
@@ -64,9 +63,7 @@ func (g *graph) load(ctx context.Context, s *scope, tmp string) error {
 			}
 		}
 	}
-	if err := g.countSkipped(ctx, s); err != nil {
-		return err
-	}
+	g.findSkipped(s)
 	return g.lower(ctx)
 }
 
@@ -108,11 +105,8 @@ func (g *graph) configure() (err error) {
 		if n.Module != nil {
 			dir = n.Module.Dir
 		}
-		if n.config = cmp.Or(g.Config, g.configs[dir]); n.config == nil {
-			if n.config, err = config.Discover(dir); err != nil {
-				return err
-			}
-			g.configs[dir] = n.config
+		if n.config, err = g.configOf(dir); err != nil {
+			return err
 		}
 	}
 	return nil

@@ -19,12 +19,15 @@ type Result struct {
 	Files     []*File   // those analysed, by path
 	Inventory inventory.Graph
 	Errors    []Error
-	Tolerated []Error  // load errors that the config accepts, by tolerate or exclude
-	Excluded  []string // the folders of the nested modules that the config leaves out
-	Packages  int      // how many were analysed
-	Skipped   Skipped
+	Tolerated []Error   // load errors that the config accepts, by tolerate or exclude
+	Excluded  []string  // the folders of the nested modules that the config leaves out
+	Packages  int       // how many were analysed
+	Skipped   []Skipped // by path; none was analysed for any of the platforms
+	Partial   bool      // the patterns leave out a part of some module
+	Programs  []Program
 
-	dirs folders
+	dirs   folders
+	extent extent
 }
 
 // A Finding is a finding together with the file that it is in.
@@ -62,19 +65,21 @@ type Error struct {
 	Message string
 }
 
-// Skipped counts the files that a Linux build with cgo has and this one lacks.
-type Skipped struct {
-	GOOS  string // what was analysed for, if any file was skipped
-	Linux int    // files left out by GOOS
-	Cgo   int    // files left out because cgo is off
-}
-
 // Path returns the absolute path of a position in the inventory.
 func (r *Result) Path(at ir.Position) string { return r.dirs.path(at) }
 
 // Path returns the absolute path of a position in f, its trace or its fix.
 // Unlike [Result.Path] it is right even if two modules share an import path.
 func (f Finding) Path(at ir.Position) string { return f.dirs.path(at) }
+
+// File returns the analysed file at an absolute path, or nil.
+func (r *Result) File(path string) *File {
+	i, ok := slices.BinarySearchFunc(r.Files, path, func(f *File, path string) int { return cmp.Compare(f.Path, path) })
+	if !ok {
+		return nil
+	}
+	return r.Files[i]
+}
 
 // folders maps import paths to absolute folders.
 type folders map[string]string
@@ -91,6 +96,8 @@ func (r *Result) finish() {
 		return cmp.Or(cmp.Compare(a.File.Path, b.File.Path), a.Pos.Compare(b.Pos))
 	})
 	r.Files = sortUnique(r.Files, func(a, b *File) int { return cmp.Compare(a.Path, b.Path) })
+	r.Skipped = sortUnique(r.Skipped, func(a, b Skipped) int { return cmp.Compare(a.Path, b.Path) })
+	r.Skipped = slices.DeleteFunc(r.Skipped, func(s Skipped) bool { return r.File(s.Path) != nil })
 	byText := func(a, b Error) int {
 		return cmp.Or(cmp.Compare(a.Package, b.Package), cmp.Compare(a.Message, b.Message))
 	}

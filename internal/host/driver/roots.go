@@ -97,7 +97,7 @@ func (g *graph) verdict(members []*node) (v check.Verdict, err error) {
 	}
 	opts := members[len(members)-1].config.Options()
 	opts.Strict = opts.Strict || g.Strict
-	opts.Disabled = disabledInAll(members)
+	opts.Disabled, opts.CountDisabled = disabledInAll(members), true
 	if v, err = analyzer.Check(suite.Analyzers(), pkgs, opts); err == nil {
 		g.cache.put(key, v)
 	}

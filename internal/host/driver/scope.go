@@ -89,6 +89,7 @@ func (r *run) addPattern(set *scopeSet, pattern string) error {
 		paths = append(paths, path)
 	}
 	if path == filepath.Join(dir, "...") {
+		r.result.extent.trees = append(r.result.extent.trees, dir)
 		nested, err := workspace.Nested(dir)
 		if err != nil {
 			return err

@@ -1,44 +1,126 @@
 package driver
 
 import (
-	"context"
+	"go/ast"
+	"go/build"
+	"go/build/constraint"
+	"go/parser"
+	"go/token"
+	"os"
+	"path/filepath"
 	"slices"
+	"strings"
+
+	"github.com/policylint/policylint/internal/config"
+	"github.com/policylint/policylint/internal/config/workspace"
 )
 
-// countSkipped counts the files that would silently drop out of the analysis.
-// Most confinement code is built for Linux alone, and some of it needs cgo.
-func (g *graph) countSkipped(ctx context.Context, s *scope) error {
-	if g.target.GOOS == "linux" && g.target.CGO_ENABLED == "1" {
-		return nil
-	}
-	linux := g.cmd
-	linux.Env = slices.Concat(linux.Env, []string{"GOOS=linux", "CGO_ENABLED=1"})
-	if g.target.GOARCH == "wasm" {
-		linux.Env = append(linux.Env, "GOARCH=amd64")
-	}
-	pkgs, err := linux.Find(ctx, s.patterns())
-	if err != nil {
-		return err
-	}
+// A Skipped is a Go file that the build leaves out.
+type Skipped struct {
+	Path     string // absolute
+	Reason   SkipReason
+	Tags     []string // for ByTag: those that its constraint names
+	GOOS     string   // for ByPlatform: that of the build, if one for Linux would have the file
+	NeedsCgo bool     // for ByCgo: it is off; otherwise the file is for builds without it
+}
+
+// A SkipReason says what leaves a file out.
+type SkipReason string
+
+const (
+	ByTag      SkipReason = "tag"
+	ByPlatform SkipReason = "platform"
+	ByCgo      SkipReason = "cgo"
+)
+
+// findSkipped finds the files that would silently drop out of the analysis. Most confinement code is built for
+// Linux alone, and some of it needs cgo or a tag. It reads the folders itself, since the
+// go command does not list a package of which every file is left out.
+func (g *graph) findSkipped(s *scope) {
+	var dirs []string
 	present := make(map[string]bool)
-	for _, n := range g.all {
+	for _, n := range g.own {
+		dirs = append(dirs, n.Dir)
 		for _, path := range n.Sources() {
 			present[path] = true
 		}
 	}
-	skipped := &g.result.Skipped
-	for _, p := range pkgs {
-		for i, path := range p.Sources() {
-			if present[path] {
+	for _, pattern := range s.patterns() {
+		if tree, ok := strings.CutSuffix(pattern, "/..."); ok && build.IsLocalImport(tree) {
+			dirs = append(dirs, workspace.Folders(filepath.Join(s.dir, tree))...)
+		}
+	}
+	slices.Sort(dirs)
+	for _, dir := range slices.Compact(dirs) {
+		entries, _ := os.ReadDir(dir) // the go command names a folder that cannot be read
+		for _, entry := range entries {
+			path := filepath.Join(dir, entry.Name())
+			if present[path] || !isSource(entry.Name()) {
 				continue
 			}
-			skipped.GOOS = g.target.GOOS
-			if needsCgo := i >= len(p.GoFiles); g.target.GOOS == "linux" || needsCgo && g.target.CGO_ENABLED != "1" {
-				skipped.Cgo++
-			} else {
-				skipped.Linux++
+			if skipped := g.whySkipped(path); skipped.Reason != "" {
+				g.result.Skipped = append(g.result.Skipped, skipped)
 			}
 		}
 	}
-	return nil
+}
+
+func isSource(name string) bool {
+	return strings.HasSuffix(name, ".go") && !strings.HasSuffix(name, "_test.go") && !strings.ContainsAny(name[:1], "._")
+}
+
+// whySkipped gives no reason for a file that no build has, such as a generator behind the tag "ignore".
+func (g *graph) whySkipped(path string) Skipped {
+	file, _ := parser.ParseFile(token.NewFileSet(), path, nil, parser.ImportsOnly|parser.ParseComments)
+	if file == nil {
+		return Skipped{}
+	}
+	own := ownTags(file)
+	if slices.Contains(own, "ignore") {
+		return Skipped{}
+	}
+	given := strings.FieldsFunc(g.cmd.Tags, func(r rune) bool { return r == ',' || r == ' ' })
+	fits := func(goos string, cgo bool, tags []string) bool {
+		ctx := build.Default
+		ctx.GOOS, ctx.GOARCH, ctx.CgoEnabled, ctx.BuildTags = goos, g.target.GOARCH, cgo, tags
+		ok, _ := ctx.MatchFile(filepath.Split(path))
+		return ok
+	}
+	goos, hasCgo := g.target.GOOS, g.target.CGO_ENABLED == "1"
+	usesCgo := slices.ContainsFunc(file.Imports, func(spec *ast.ImportSpec) bool { return spec.Path.Value == `"C"` })
+	switch {
+	case fits(goos, hasCgo, given) && (hasCgo || !usesCgo):
+		return Skipped{} // go.mod ignores its folder
+	case fits(goos, !hasCgo, given) || fits(goos, hasCgo, given):
+		return Skipped{Path: path, Reason: ByCgo, NeedsCgo: !hasCgo}
+	}
+	for _, tags := range append([][]string{nil, own}, slices.Collect(slices.Chunk(own, 1))...) {
+		if fits(goos, true, tags) || fits(goos, false, tags) {
+			return Skipped{Path: path, Reason: ByTag, Tags: own}
+		}
+	}
+	if fits("linux", true, given) {
+		return Skipped{Path: path, Reason: ByPlatform, GOOS: goos}
+	}
+	return Skipped{Path: path, Reason: ByPlatform}
+}
+
+// ownTags returns the tags in the constraint of a file that the go command does not set by itself.
+func ownTags(file *ast.File) (tags []string) {
+	for _, group := range file.Comments {
+		for _, comment := range group.List {
+			expr, err := constraint.Parse(comment.Text)
+			if err != nil || comment.Pos() > file.Package {
+				continue
+			}
+			expr.Eval(func(tag string) bool { // it visits every tag
+				isPlatform := tag == "unix" || !config.FitsName("x_"+tag+".go", "other", "other") && !strings.Contains(tag, "_")
+				if !isPlatform && tag != "cgo" && !slices.Contains(tags, tag) {
+					tags = append(tags, tag)
+				}
+				return true
+			})
+		}
+	}
+	return tags
 }

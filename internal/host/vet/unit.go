@@ -6,6 +6,7 @@ import (
 	"os"
 	"strings"
 
+	"github.com/policylint/policylint/internal/host/analyzer"
 	"golang.org/x/tools/go/analysis/unitchecker"
 )
 
@@ -31,15 +32,15 @@ func readUnit(path string) (*unitchecker.Config, error) {
 	return unit, nil
 }
 
-// requestDiagnostics rewrites the description at path, unless it is that of a
-// versioned dependency, so that the package is not analysed for its facts alone.
+// requestDiagnostics rewrites the description at path, unless it is that of a versioned
+// dependency or of the standard library, so that the package is not analysed for its facts alone.
 func requestDiagnostics(path string) error {
 	unit, err := readUnit(path)
 	if err != nil {
 		return err
 	}
 	versioned := unit.ModuleVersion != "" || unit.Module != nil && unit.Module.Version != ""
-	if !unit.VetxOnly || versioned {
+	if !unit.VetxOnly || versioned || analyzer.IsStandard(unit.ImportPath, unit.Dir) {
 		return nil
 	}
 	unit.VetxOnly = false

@@ -14,10 +14,11 @@ const (
 	maxSize = 16 << 20
 )
 
-// An Entry is one accepted finding. Only its fingerprint is matched; the rest
+// An Entry is one accepted finding. Its fingerprint and its key are matched; the rest
 // is for reviewers, and to tell whether a run would have come across it.
 type Entry struct {
 	Fingerprint string `json:"fingerprint"`
+	Key         string `json:"key,omitempty"`
 	Rule        string `json:"rule"`
 	File        string `json:"file"` // relative to the baseline file, with forward slashes
 	Message     string `json:"message"`

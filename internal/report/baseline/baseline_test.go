@@ -17,7 +17,7 @@ const (
 
 func TestRoundTrip(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "baseline.json")
-	for _, want := range [][]Entry{{{sum, "key-fd", "p/é.go", `<"m">`}}, nil} {
+	for _, want := range [][]Entry{{{sum, sum, "key-fd", "p/é.go", `<"m">`}}, nil} {
 		if err := Write(path, want); err != nil {
 			t.Fatal(err)
 		}

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"go/scanner"
 	"go/token"
+	"go/types"
+	"slices"
 	"strings"
 
 	"github.com/policylint/policylint/internal/rule/finding"
@@ -28,6 +30,25 @@ func (p *Fingerprinter) Next(f finding.Finding, line string) string {
 	key := fmt.Sprintf("%q %q %q %q", f.Rule, f.Pos.Package, f.Function, tokens(line))
 	p.seen[key]++
 	sum := sha256.Sum256(fmt.Appendf(nil, "%s %d", key, p.seen[key]))
+	return hex.EncodeToString(sum[:fingerprintSize])
+}
+
+// Key returns a name for a finding of a rule, on the given line of source, that survives a move and the
+// renaming of variables and functions. It keeps the operators, the literals, what is predeclared and what
+// follows a dot, and tells the other identifiers only from one another. Findings may share a key.
+func Key(rule, line string) string {
+	words := tokens(line)
+	var names []string
+	for i, word := range words {
+		if !token.IsIdentifier(word) || types.Universe.Lookup(word) != nil || i > 0 && words[i-1] == "." {
+			continue
+		}
+		if !slices.Contains(names, word) {
+			names = append(names, word)
+		}
+		words[i] = fmt.Sprint("$", slices.Index(names, word))
+	}
+	sum := sha256.Sum256(fmt.Appendf(nil, "%q %q", rule, words))
 	return hex.EncodeToString(sum[:fingerprintSize])
 }
 

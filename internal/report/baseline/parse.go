@@ -54,6 +54,7 @@ func parse(data []byte) ([]Entry, error) {
 			return nil, fmt.Errorf("entry %d: the fingerprint %.80q is not %d hexadecimal digits", i+1, entry.Fingerprint, 2*fingerprintSize)
 		}
 		doc.Findings[i].Fingerprint = hex.EncodeToString(sum)
+		doc.Findings[i].Key = strings.ToLower(strings.TrimSpace(entry.Key))
 	}
 	return doc.Findings, nil
 }

@@ -2,11 +2,13 @@
 package declared
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
 	"github.com/policylint/policylint/internal/analysis/program"
 	"github.com/policylint/policylint/internal/ir"
+	"github.com/policylint/policylint/internal/roles/inventory"
 )
 
 // Roles maps a role and a symbol's id to whether the role is given or withdrawn.
@@ -15,10 +17,11 @@ type Roles map[[2]string]bool
 // Collect joins the directives of a program with configured, which maps a role to its symbols.
 func Collect(p *program.Program, configured map[string][]string) Roles {
 	d := Roles{}
-	unbracket := strings.NewReplacer("(", "", ")", "", "*", "")
-	for role, symbols := range configured {
-		for _, symbol := range symbols {
-			d[[2]string{role, unbracket.Replace(symbol)}] = true
+	// In sorted order, a role that is both given and withdrawn comes out the same each time.
+	for _, key := range slices.Sorted(maps.Keys(configured)) {
+		role, isWithdrawn := strings.CutPrefix(key, Not)
+		for _, symbol := range configured[key] {
+			d[[2]string{role, string(inventory.Plain(symbol))}] = !isWithdrawn
 		}
 	}
 	for _, pkg := range p.Packages {

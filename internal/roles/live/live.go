@@ -47,6 +47,7 @@ const (
 func Find(g *valueflow.Graph, d declared.Roles) *Liveness {
 	r := &Liveness{Graph: g, declared: d, live: map[*program.Func]bool{}, entriesOf: map[*program.Func][]*Entry{}}
 	r.findEvents()
+	r.findDeclared()
 	r.findStartUp()
 	r.findStoredCallbacks()
 	r.findAPIs()

@@ -33,6 +33,7 @@ type BuiltIn struct {
 func (r *Tools) findBoundaries() {
 	for v := range r.Values() {
 		switch {
+		case r.isWithdrawn(v):
 		case v.Op == ir.Box && IsExtensionPoint(v.Type):
 			r.addBuiltIn(v)
 		case v.IsCall() && v.HasPos():

@@ -8,6 +8,7 @@ import (
 	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/ir"
 	"github.com/policylint/policylint/internal/model"
+	"github.com/policylint/policylint/internal/roles/declared"
 	"github.com/policylint/policylint/internal/roles/evidence"
 	"github.com/policylint/policylint/internal/roles/names"
 )
@@ -29,7 +30,7 @@ func (r *Tools) newChildWeigher() *childWeigher {
 
 func (w *childWeigher) weigh(c *Child) {
 	e, fn := &c.Evidence, c.Start.Func().Outermost()
-	if given, found := w.declared.Lookup("tool", fn.Symbol); found && given {
+	if given, found := w.declared.Lookup("tool", fn.Symbol); given || !found && w.declared.Gives(declared.Child, fn.Symbol) {
 		e.Add(evidence.Declared, "%s is declared a tool", fn)
 	} else if found {
 		e.Add(evidence.Withdrawn, "%s is declared to be no tool", fn)

@@ -2,6 +2,8 @@
 package tool
 
 import (
+	"slices"
+
 	"github.com/policylint/policylint/internal/analysis/memo"
 	"github.com/policylint/policylint/internal/analysis/program"
 	"github.com/policylint/policylint/internal/analysis/valueflow"
@@ -28,8 +30,13 @@ type Tools struct {
 func Find(g *valueflow.Graph, d declared.Roles) *Tools {
 	r := &Tools{Graph: g, declared: d}
 	r.findBoundaries()
-	r.GuestCalls = g.Calls(model.RunGuest)
+	r.GuestCalls = slices.DeleteFunc(slices.Clone(g.Calls(model.RunGuest)), r.isWithdrawn)
 	r.findChildren()
 	r.findReplies()
 	return r
+}
+
+// isWithdrawn reports whether the user says that the function around v leads to no tool.
+func (r *Tools) isWithdrawn(v *program.Value) bool {
+	return len(r.declared) > 0 && r.declared.Withdraws("tool", v.Func().Outermost().Symbol)
 }

@@ -6,11 +6,10 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/policylint/policylint/internal/analysis/program"
 	"github.com/policylint/policylint/internal/ir"
 	"github.com/policylint/policylint/internal/model"
-	"github.com/policylint/policylint/internal/roles"
 	"github.com/policylint/policylint/internal/roles/inventory"
+	"github.com/policylint/policylint/internal/roles/reviewed"
 	"github.com/policylint/policylint/internal/rule/finding"
 )
 
@@ -20,19 +19,26 @@ type Options struct {
 	Models *model.Set          // nil means the built-in models
 	Roles  map[string][]string // role name to the symbols that are declared to have it
 
-	Disabled []string // rule ids; a rule does not run if all of its ids are here
+	Inventory *reviewed.File // nil if there is none
+
+	Disabled      []string // rule ids; a rule does not run if all of its ids are here
+	CountDisabled bool     // it runs all the same, for its findings to be counted, and may fail
 }
 
 // A Verdict is what the rules make of one linked program.
 type Verdict struct {
 	Findings  []finding.Finding // sorted, with at most one for a rule and line
 	Inventory inventory.Graph
+	Outline   inventory.Outline
+	Symbols   reviewed.Symbols // of those that the options name
 }
 
 // Run links pkgs, which lists a package after all its first-party imports, and runs rules if that program confines something.
 // It does not change pkgs. An error means that the analysis is incomplete; the verdict still holds.
 func Run(pkgs []*ir.Package, rules []Rule, opts Options) (v Verdict, err error) {
-	r, err := roles.Infer(program.Link(pkgs, cmp.Or(opts.Models, model.Builtin())), opts.Roles, opts.Strict)
+	p := opts.Link(pkgs)
+	v.Symbols = opts.match(p)
+	r, err := opts.Infer(p, pkgs)
 	if r == nil {
 		return v, err
 	}
@@ -44,8 +50,17 @@ func Run(pkgs []*ir.Package, rules []Rule, opts Options) (v Verdict, err error) 
 	}
 	err = s.incomplete()
 	// The inventory repeats the work of the rules, so it fails for no reason of its own where one of them has.
-	if listing := r.Try(func() { v.Inventory = r.Inventory() }); listing != nil && err == nil {
+	list := func() {
+		v.Inventory, v.Outline = r.Inventory(), r.Outline()
+		v.Outline.Ways = r.Ways()
+	}
+	if listing := r.Try(list); listing != nil && err == nil {
 		err = fmt.Errorf("listing the roles: %w", listing)
+	}
+	for _, rule := range rules {
+		if opts.CountDisabled && rule.isOff(opts.Disabled) {
+			s.attempt(rule)
+		}
 	}
 
 	byLine := func(a, b finding.Finding) int {

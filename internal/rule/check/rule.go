@@ -56,6 +56,12 @@ func (s *Subject) apply(r Rule) {
 	}
 }
 
+// attempt runs a rule whose failure does not matter. A rule may have been disabled because it fails.
+func (s *Subject) attempt(r Rule) {
+	defer func() { _ = recover() }()
+	s.apply(r)
+}
+
 // incomplete returns why rules did not finish, with the way past them.
 func (s *Subject) incomplete() error {
 	if s.exhausted == nil {

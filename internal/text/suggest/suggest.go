@@ -22,12 +22,18 @@ func Unknown(kind, word string, valid []string) error {
 	if len(valid) == 0 {
 		return fmt.Errorf("unknown %s %q", kind, word)
 	}
-	distance := func(candidate string) int {
-		return levenshtein.ComputeDistance(strings.ToLower(word), strings.ToLower(candidate))
-	}
-	nearest := slices.MinFunc(valid, func(a, b string) int { return distance(a) - distance(b) })
-	if distance(nearest) > max(utf8.RuneCountInString(word), len(nearest))/2 {
+	nearest := Nearest(word, valid)
+	if distance(word, nearest) > max(utf8.RuneCountInString(word), len(nearest))/2 {
 		return fmt.Errorf("unknown %s %q; the nearest is %q, out of: %s", kind, word, nearest, strings.Join(valid, ", "))
 	}
 	return fmt.Errorf("unknown %s %q; did you mean %q?", kind, word, nearest)
+}
+
+// Nearest returns the first of the valid words, of which there must be some, that is most like word.
+func Nearest(word string, valid []string) string {
+	return slices.MinFunc(valid, func(a, b string) int { return distance(word, a) - distance(word, b) })
+}
+
+func distance(a, b string) int {
+	return levenshtein.ComputeDistance(strings.ToLower(a), strings.ToLower(b))
 }

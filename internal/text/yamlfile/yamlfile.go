@@ -30,7 +30,15 @@ const (
 // UnmarshalText or UnmarshalYAML method. An empty file changes nothing, and a
 // single scalar may stand for a list of one.
 func Decode[T any](fileName string, data []byte, into *T) error {
-	err := decode(data, into)
+	return DecodeWithin(Limits{MaxSize, maxValues}, fileName, data, into)
+}
+
+// Limits bound the bytes of a file, and its values.
+type Limits struct{ Size, Values int }
+
+// DecodeWithin is Decode with other limits.
+func DecodeWithin[T any](limits Limits, fileName string, data []byte, into *T) error {
+	err := decode(limits, data, into)
 	if at, ok := errors.AsType[*lineError](err); ok {
 		return fmt.Errorf("%s:%d: %w", fileName, at.line, at.err)
 	}
@@ -40,8 +48,8 @@ func Decode[T any](fileName string, data []byte, into *T) error {
 	return nil
 }
 
-func decode[T any](data []byte, into *T) error {
-	text, err := textfile.Normalize(data, MaxSize)
+func decode[T any](limits Limits, data []byte, into *T) error {
+	text, err := textfile.Normalize(data, limits.Size)
 	if err != nil {
 		return err
 	}
@@ -49,8 +57,7 @@ func decode[T any](data []byte, into *T) error {
 	if root == nil {
 		return err
 	}
-	budget := maxValues
-	if err := checkLimits(root, 1, &budget); err != nil {
+	if err := limits.check(root, 1, new(int)); err != nil {
 		return err
 	}
 	if err := conform(root, reflect.TypeFor[T](), "the file"); err != nil {
@@ -87,6 +94,7 @@ var slips = []struct {
 	sign   *regexp.Regexp
 	advice string
 }{
+	{regexp.MustCompile("(?m)^<<<<<<< "), "resolve the merge conflict"},
 	{regexp.MustCompile("(?m)^```"), "remove the Markdown fence"},
 	{regexp.MustCompile(`(?m)^ *\t\s*[^#\s]`), "indent with spaces, not tabs"},
 	{regexp.MustCompile(`(?m)^[^#"'\n]*\x{a0}`), "replace the no-break spaces with plain ones"},
@@ -116,16 +124,16 @@ func syntaxError(err error, text []byte) error {
 
 var tooDeep = fmt.Sprintf("the nesting is deeper than the limit of %d levels", maxDepth)
 
-// checkLimits also stops aliases that refer to themselves or multiply.
-func checkLimits(n *yaml.Node, depth int, budget *int) error {
+// check also stops aliases that refer to themselves or multiply.
+func (l Limits) check(n *yaml.Node, depth int, values *int) error {
 	if depth > maxDepth {
 		return errorAt(n, "%s", tooDeep)
 	}
-	if *budget--; *budget < 0 {
-		return errorAt(n, "the file holds more than the limit of %d values", maxValues)
+	if *values++; *values > l.Values {
+		return errorAt(n, "the file holds more than the limit of %d values", l.Values)
 	}
 	for _, child := range resolve(n).Content {
-		if err := checkLimits(child, depth+1, budget); err != nil {
+		if err := l.check(child, depth+1, values); err != nil {
 			return err
 		}
 	}

@@ -72,11 +72,6 @@ func (c Command) RunCgo(ctx context.Context, target Target, pkgs []*Package) (ma
 	return byID(listed), err
 }
 
-// Find lists only the files of the packages that match patterns.
-func (c Command) Find(ctx context.Context, patterns []string) ([]*Package, error) {
-	return c.list(ctx, "ImportPath,Dir,GoFiles,CgoFiles", patterns, "-find")
-}
-
 func (c Command) list(ctx context.Context, fields string, patterns []string, flags ...string) ([]*Package, error) {
 	// A profile would make the go command list each dependency once for each main package.
 	args := append([]string{"list", "-e", "-pgo=off", "-buildvcs=false", "-json=" + fields}, flags...)

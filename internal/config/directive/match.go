@@ -1,0 +1,41 @@
+package directive
+
+import (
+	"slices"
+
+	"github.com/policylint/policylint/internal/ir"
+	"github.com/policylint/policylint/internal/rule/finding"
+)
+
+// Match returns, for each finding, the reason of the comment that suppresses it, or "",
+// and for each comment whether it suppresses any.
+//
+// A comment with no finding on its lines covers the only one whose trace
+// passes them, so that it outlasts a release that moves the finding.
+func Match(ignores []Ignore, findings []finding.Finding) (reasons []string, used []bool) {
+	reasons, used = make([]string, len(findings)), make([]bool, len(ignores))
+	for i, ignore := range ignores {
+		var placed, traced []int
+		for n, f := range findings {
+			if ignore.marks(f.Rule, f.Pos) {
+				placed = append(placed, n)
+			} else if slices.ContainsFunc(f.Trace, func(s finding.Step) bool { return ignore.marks(f.Rule, s.Pos) }) {
+				traced = append(traced, n)
+			}
+		}
+		if len(placed) == 0 && len(traced) == 1 {
+			placed = traced
+		}
+		for _, n := range placed {
+			reasons[n], used[i] = ignore.Reason, true
+		}
+	}
+	return reasons, used
+}
+
+func (i Ignore) marks(id string, at ir.Position) bool {
+	if i.Problem != "" || i.Rule != id {
+		return false
+	}
+	return i.Pos.Package == at.Package && i.Pos.File == at.File && i.Pos.Line <= at.Line && at.Line <= i.Last
+}
