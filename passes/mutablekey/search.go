@@ -85,9 +85,7 @@ func (x *search) searchFrom(starts []start, level evidence.Level, u use) {
 	keyed := map[*valueflow.Step]bool{}
 	for _, s := range steps {
 		// What picks a key that is itself mutable is the same flaw.
-		if s.Passes(func(on *valueflow.Step) bool {
-			return keyed[on.From] && on.Via != valueflow.Same && on.Via != valueflow.Decides
-		}) {
+		if s.Passes(func(on *valueflow.Step) bool { return keyed[on.From] && on.Via != valueflow.Same }) {
 			continue
 		}
 		if k := x.keyAt(s, u); k != nil {

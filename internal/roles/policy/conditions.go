@@ -137,6 +137,9 @@ func (o *outline) bypasses(edge program.Edge) bool {
 	if !edge.LeadsAround(o.passes, o.checks) || !slices.ContainsFunc(o.checks, other.Leads) {
 		return false
 	}
+	if !slices.ContainsFunc(o.checks, edge.Leads) {
+		return true // even if the other way has a bypass of its own
+	}
 	return edge.From.Loop() != nil || !other.LeadsAround(o.passes, o.checks)
 }
 
