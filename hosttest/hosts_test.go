@@ -224,6 +224,18 @@ func TestConfigFile(t *testing.T) {
 	})
 }
 
+func TestInventory(t *testing.T) {
+	dir := copyExample(t, "fixed")
+	write(t, dir, ".policylint.yml", "inventory: roles.yml\n")
+	in(t, dir).must(binary("policylint"), "inventory", "-write", "roles.yml")
+	wantAgreement(t, dir, nil)
+
+	write(t, dir, "roles.yml", strings.Replace(read(t, dir, "roles.yml"), "admin.server.grant\n", "admin.NewHandler\n", 1))
+	want := cli(t, dir)
+	wantRules(t, lines(want), "inventory-drift")
+	wantAgreement(t, dir, want)
+}
+
 func TestIgnoreDirective(t *testing.T) {
 	dir := copyExample(t, "flawed")
 	findings := cli(t, dir)

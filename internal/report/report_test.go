@@ -58,7 +58,12 @@ func expect(t *testing.T, got, want string) {
 }
 
 func TestText(t *testing.T) {
-	const want = `rpc/grant.go:41:16: recorded too late (ledger-late)
+	const want = `a,b:c.go:2:1: 100% m[fd](x) T{0} (key-fd)
+     2 | fd := 3
+       | ^^
+  high severity, low confidence
+
+rpc/grant.go:41:16: recorded too late (ledger-late)
   1. rpc/a b#é.go:8
       8 | "世界𝒳"; serve(s)
         |          ^^^^^ a request arrives
@@ -69,11 +74,6 @@ func TestText(t *testing.T) {
         | is recorded
   medium severity, high confidence
   remedy: record first
-
-a,b:c.go:2:1: 100% m[fd](x) T{0} (key-fd)
-     2 | fd := 3
-       | ^^
-  high severity, low confidence
 
 rpc/grant.go:41:16: ignored: hidden (key-env)
   reason: set once
@@ -130,6 +130,22 @@ func TestJSON(t *testing.T) {
 		`{"version":1,"findings":[{"rule":"key-fd","pass":"mutablekey","severity":"high","confidence":"low","message":"100% m[fd](x) T{0} (key-fd)",`+
 			`"file":"a,b:c.go","line":2,"column":1,"trace":[],"remedy":"","fingerprint":"f2","key":"k2"}],`+
 			`"ignored":[],`+fmt.Sprintf(omitted, 2, 3)+`,"errors":[{"package":"app/broken","message":"one\ntwo"}]}`)
+}
+
+func TestRemedyIsGivenOnce(t *testing.T) {
+	other := sample.Findings[0]
+	other.Remedy = "sync first"
+	text := render(t, plainText, Report{Findings: []Finding{sample.Findings[0], sample.Findings[0], other}})
+	if strings.Count(text, "remedy: record first") != 1 || strings.Count(text, "remedy: sync first") != 1 {
+		t.Errorf("want each remedy once, got:\n%s", text)
+	}
+}
+
+func TestLine(t *testing.T) {
+	expect(t, render(t, Line, sample), `rpc/grant.go:41:16: medium: recorded too late (ledger-late)
+a,b:c.go:2:1: high, low confidence: 100% m[fd](x) T{0} (key-fd)
+rpc/grant.go:41:16: ignored: hidden (key-env)
+`)
 }
 
 func TestSARIFMatchesItsSchema(t *testing.T) {

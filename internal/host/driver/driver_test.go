@@ -7,7 +7,9 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/policylint/policylint/internal/config/directive"
 	"github.com/policylint/policylint/internal/host/driver"
+	"github.com/policylint/policylint/internal/rule/finding"
 	"github.com/policylint/policylint/internal/testutil/fixture"
 )
 
@@ -87,11 +89,8 @@ func run(t *testing.T, req driver.Request) *driver.Result {
 // sites returns the findings that are neither disabled nor suppressed.
 func sites(tree *fixture.Tree, result *driver.Result) (sites []string) {
 	for _, f := range result.Findings {
-		hidden := f.File.Config.Disabled(f.Rule)
-		for _, ignore := range f.File.Ignores {
-			hidden = hidden || ignore.Suppresses(f.Finding)
-		}
-		if !hidden {
+		reasons, _ := directive.Match(f.File.Ignores, []finding.Finding{f.Finding})
+		if reasons[0] == "" && !f.File.Config.Disabled(f.Rule) {
 			sites = append(sites, tree.Site(f.File.Path, f.Pos.Line, f.Rule))
 		}
 	}
