@@ -12,14 +12,19 @@ import (
 
 // A Launcher is a program that runs another in a sandbox.
 type Launcher struct {
-	Programs []string `yaml:"programs"`
-	Verbs    []string `yaml:"verbs"` // if there are any, it needs one of them to run something
+	Programs []string `yaml:"programs"` // a final * stands for any text
+	Verbs    []string `yaml:"verbs"`    // if there are any, it needs one of them to run something
 
-	// Its options.
+	// Its options. One that takes a single operand may also have it after "=".
 	Writable []string `yaml:"writable"`  // followed by a source and a target
 	ReadOnly []string `yaml:"read-only"` // likewise
-	Volumes  []string `yaml:"volumes"`   // followed by SOURCE:TARGET[:OPTIONS], or by KEY=VALUE pairs
+	Volumes  []string `yaml:"volumes"`   // followed by SOURCE:TARGET[:OPTIONS], or by KEY=VALUE,...
+	Folders  []string `yaml:"folders"`   // likewise, but SOURCE alone is a writable folder too
+	Covers   []string `yaml:"covers"`    // followed by SOURCE[:TARGET], which is read-only
+	Devices  []string `yaml:"devices"`   // followed by arguments of the form KEY=VALUE
 	Network  []string `yaml:"network"`   // these switch the sandbox's network
+
+	Profile bool `yaml:"profile"` // it takes a Seatbelt profile
 }
 
 //go:embed launchers.yml
@@ -34,16 +39,24 @@ var launchers = sync.OnceValue(func() (all []*Launcher) {
 
 // LauncherOf returns the launcher with the name or path, or nil.
 func LauncherOf(program string) *Launcher {
-	for _, l := range launchers() {
-		if slices.Contains(l.Programs, path.Base(program)) {
+	name := path.Base(program)
+	matches := func(pattern string) bool {
+		prefix, isOpen := strings.CutSuffix(pattern, "*")
+		return name == pattern || isOpen && strings.HasPrefix(name, prefix)
+	}
+	for _, l := range Launchers() {
+		if slices.ContainsFunc(l.Programs, matches) {
 			return l
 		}
 	}
 	return nil
 }
 
+// Launchers returns all that are known.
+func Launchers() []*Launcher { return launchers() }
+
 // HasOption reports whether an argument is one of the options that l lists, with or without a value.
 func (l *Launcher) HasOption(argument string) bool {
 	name, _, _ := strings.Cut(argument, "=")
-	return slices.Contains(slices.Concat(l.Writable, l.ReadOnly, l.Volumes, l.Network), name)
+	return slices.Contains(slices.Concat(l.Writable, l.ReadOnly, l.Volumes, l.Folders, l.Covers, l.Devices, l.Network), name)
 }

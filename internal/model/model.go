@@ -21,13 +21,13 @@ import (
 // A Row says one thing about some functions, methods, fields, variables or types.
 type Row struct {
 	Packages []string    `yaml:"packages"` // import paths, or "*" for any package that has no rows of its own
-	Symbols  []string    `yaml:"symbols"`  // "Func", "Type.Method", "Type.Field", "Type", or "Type.*" and "*" for the rest
+	Symbols  []string    `yaml:"symbols"`  // "Func", "Type.Method", "Type.Field", "Type", or "*.Method", "Type.*" and "*" for the rest
 	When     []Condition `yaml:"when"`
 
 	Effect     Effect    `yaml:"effect"`
 	Subject    Operand   `yaml:"subject"` // what the effect acts on
 	Data       []Operand `yaml:"data"`    // what it carries there
-	Key        Operand   `yaml:"key"`     // what selects an entry
+	Key        Operand   `yaml:"key"`     // what selects an entry; for a path, the folder that it starts from
 	Flags      Operand   `yaml:"flags"`
 	FlagsField string    `yaml:"flags-field"` // the field that holds them, if Flags is a struct
 
@@ -111,7 +111,7 @@ func (s *Set) add(name string, data []byte) error {
 	return nil
 }
 
-var symbolSyntax = regexp.MustCompile(`^(\*|[\pL_][\pL\pN_]*(\.(\*|[\pL_][\pL\pN_]*))?)$`)
+var symbolSyntax = regexp.MustCompile(`^(\*|[\pL_][\pL\pN_]*)(\.(\*|[\pL_][\pL\pN_]*))?$`)
 
 func (r *Row) validate() error {
 	if len(r.Packages) == 0 || len(r.Symbols) == 0 {
@@ -131,18 +131,16 @@ func (r *Row) validate() error {
 // Lookup returns the rows for name, such as "File.Sync", in the package at path.
 func (s *Set) Lookup(path, name string) []*Row {
 	path = Unversioned(path)
-	owner, _, isMember := strings.Cut(name, ".")
-	rows, ok := s.rows[path+"."+name]
-	if !ok && isMember {
-		rows, ok = s.rows[path+"."+owner+".*"]
+	keys := []string{path + "." + name, path + ".*", "*." + name}
+	if owner, member, ok := strings.Cut(name, "."); ok {
+		keys = slices.Insert(keys, 1, path+".*."+member, path+"."+owner+".*")
 	}
-	if !ok {
-		rows, ok = s.rows[path+".*"]
+	for _, key := range keys {
+		if rows, ok := s.rows[key]; ok {
+			return s.resolve(rows)
+		}
 	}
-	if !ok {
-		rows = s.rows["*."+name]
-	}
-	return s.resolve(rows)
+	return nil
 }
 
 // Rows returns each row of the set once, as it is written.

@@ -10,14 +10,14 @@ var (
 	needSubject = []Effect{
 		Next, Done, DoneError, Lock, ReadLock, Unlock, Serve,
 		Lookup, Search, Insert, Remove, Replace, Exchange, Decode, Format, Concat, KeepText,
-		Open, Create, ReadFile, WriteFile, Rename, Write, Query,
+		Open, Create, ReadFile, WriteFile, Rename, Write, Query, SettingsFile, SettingsFolder, SettingsName,
 		Dup, Close, UseFD, Seal, Freeze, Map, Command, Start, Spawn, Exec,
 		Reply, Inject, PeekMemory, ReadAt, MapPut, MapDelete, Detach,
 		Resolve, Dispatch, Middleware,
 	}
 	needKey  = []Effect{Lookup, Search, ContextPut, ContextGet, Input}
 	needData = []Effect{
-		Combine, ContextPut, JoinPath, Concat, Digest, Verify, WriteFile, Write, Record, Remote, Stage,
+		Combine, ContextPut, Encode, JoinPath, Concat, Digest, Verify, WriteFile, Write, Record, Remote, Stage,
 		Command, ReadOnly, Expose, Egress, Forward, MapPut, Relay, Middleware,
 	}
 	// These need data in a call, and none as a field.

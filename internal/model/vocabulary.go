@@ -40,6 +40,7 @@ const (
 	ContextPut   Effect = "context-put"  // returns a context that holds data at key
 	ContextGet   Effect = "context-get"  // returns what a context holds at key
 	Decode       Effect = "decode"       // fills subject with new memory, parsed from data
+	Encode       Effect = "encode"       // serializes data
 	Input        Effect = "input"        // returns the part of a request that key names
 	Format       Effect = "format"       // fills the verbs of subject with data
 	JoinPath     Effect = "join-path"    // joins data with slashes
@@ -70,6 +71,17 @@ const (
 	Commit    Effect = "commit"     // commits one, after running any callback
 	NoSync    Effect = "no-sync"    // a field that makes commits volatile
 	Restore   Effect = "restore"    // reads from a durable store
+	Begin     Effect = "begin"      // returns an open transaction, though not of a type of its own
+	ErrorOf   Effect = "error-of"   // a field or method that gives the error held in an outcome
+)
+
+// Loaders of settings. Each works on its receiver or, without one, on its package's own loader.
+const (
+	SettingsFile   Effect = "settings-file"   // names the file subject for the loader
+	SettingsFolder Effect = "settings-folder" // lets it search the folder subject
+	SettingsName   Effect = "settings-name"   // names the file that it searches for
+	LoadSettings   Effect = "load-settings"   // reads that file
+	Setting        Effect = "setting"         // gives some of what was read
 )
 
 // Descriptors and mappings.
@@ -80,7 +92,7 @@ const (
 	CloseAll  Effect = "close-all"  // does so to a range of descriptors, which is taken to hold all but the standard ones
 	UseFD     Effect = "use-fd"     // takes subject as a descriptor of the tool
 	Seal      Effect = "seal"       // adds the seals flags to subject
-	Freeze    Effect = "freeze"     // forbids changes to a BPF map
+	Freeze    Effect = "freeze"     // forbids changes to a BPF map, or to a script's table
 	Map       Effect = "map"        // maps the descriptor subject; mask is the flag for an anonymous mapping
 	MapShared Effect = "map-shared" // attaches memory that other processes can attach
 	Pass      Effect = "pass"       // gives the descriptors in data, or in this field, to another process
@@ -100,6 +112,11 @@ const (
 	Program       Effect = "program"        // a field that is a child's program, or its arguments
 	Mount         Effect = "mount"          // mounts subject at key, by the flags of mount(2); without a subject, mask makes key read-only
 	Volumes       Effect = "volumes"        // a field that lists mounts as SOURCE:TARGET[:OPTIONS]
+	MountSource   Effect = "mount-source"   // a field that is the host's side of a mount
+	MountTarget   Effect = "mount-target"   // a field that is the tool's side
+	MountOptions  Effect = "mount-options"  // a field that may make it read-only; with a mask, the right to write
+	Network       Effect = "network"        // a field that switches a sandbox's network
+	HoldsCommand  Effect = "holds-command"  // a field for the command that a start runs
 	RunGuest      Effect = "run-guest"      // runs guest code
 	GuestFunction Effect = "guest-function" // yields a Go func that runs guest code
 	Raise         Effect = "raise"          // ends a host function with an error in the guest
@@ -112,6 +129,7 @@ const (
 const (
 	Egress         Effect = "egress"          // connects or forwards to data
 	Forward        Effect = "forward"         // hands the request data to the next handler
+	Proxy          Effect = "proxy"           // makes a forward proxy, which is a sign of confinement
 	DialHook       Effect = "dial-hook"       // a field for a function that is asked before each connection, and refuses with an error
 	Refuse         Effect = "refuse"          // turns the tool's request down
 	Reply          Effect = "reply"           // answers a seccomp notification with subject
@@ -139,7 +157,8 @@ const (
 	Detach         Effect = "detach"          // ends the attachment subject
 	MapPut         Effect = "map-put"         // stores data at key in the BPF map subject
 	MapDelete      Effect = "map-delete"      // deletes key from it
-	Attach         Effect = "attach"          // attaches a BPF program that can refuse
+	Attach         Effect = "attach"          // attaches a BPF program that can refuse; flags is its attach type
+	Observe        Effect = "observe"         // an attach type whose programs cannot refuse egress
 )
 
 // Connections and servers.
@@ -159,15 +178,17 @@ const (
 var effects = []Effect{
 	Exit, Log, Wait, Sleep, Next, Fail, Done, DoneError, Combine, Lock, ReadLock, Unlock, Join, Serve,
 	Lookup, Search, Insert, Remove, Replace, Exchange, Filter, Flatten, ContextPut, ContextGet,
-	Decode, Input, Format, JoinPath, Concat, KeepText, Canonicalize, Relocate, Convert, Digest, Verify,
+	Decode, Encode, Input, Format, JoinPath, Concat, KeepText, Canonicalize, Relocate, Convert, Digest, Verify,
 	Open, Create, ReadFile, WriteFile, Rename, Write, Buffer, Flush, Sync,
-	Record, Remote, Query, Stage, Commit, NoSync, Restore,
+	Record, Remote, Query, Stage, Commit, NoSync, Restore, Begin, ErrorOf,
+	SettingsFile, SettingsFolder, SettingsName, LoadSettings, Setting,
 	Memfd, Dup, Close, CloseAll, UseFD, Seal, Freeze, Map, MapShared, Pass,
 	Command, Start, Spawn, Exec, Isolate, Environment, Writable, ReadOnly, Guest,
-	Program, Mount, Volumes, RunGuest, GuestFunction, Raise, Symbol, Expose, HostFunction,
-	Egress, Forward, DialHook, Refuse, Reply, Inject, Continue, Resume, Pause, Kill, Reap, Barrier, PeekMemory,
+	Program, Mount, Volumes, MountSource, MountTarget, MountOptions, Network, HoldsCommand,
+	RunGuest, GuestFunction, Raise, Symbol, Expose, HostFunction,
+	Egress, Forward, Proxy, DialHook, Refuse, Reply, Inject, Continue, Resume, Pause, Kill, Reap, Barrier, PeekMemory,
 	ReadAt, Restrict, RestrictThread, Pin, Unpin, QueueAdd, QueueRemove, QueueReset, Apply,
-	RuleAdd, RuleRemove, RuleReset, NewChain, Detach, MapPut, MapDelete, Attach,
+	RuleAdd, RuleRemove, RuleReset, NewChain, Detach, MapPut, MapDelete, Attach, Observe,
 	Resolve, Claim, Transport, Relay, Listen, Dispatch, Route, Middleware, Authenticate, BestEffort,
 }
 
@@ -190,6 +211,7 @@ const (
 	OwnCwd      Source = "own-cwd"      // its working directory
 	OwnEnv      Source = "own-env"      // its environment
 	OwnName     Source = "own-name"     // its arguments
+	Home        Source = "home"         // the user's home, or the folder for their settings
 	Reaped      Source = "reaped"       // a pid reported by wait, which a tracer holds until it reaps it
 	StartTime   Source = "start-time"   // when a process started, by the kernel's clock
 	ByPID       Source = "by-pid"       // a stable identity, but looked up by pid
@@ -199,7 +221,7 @@ const (
 
 var sources = []Source{
 	Destination, Inbound, Syscall, SyscallArgs, GuestMemory, Resolved, FD, PID, Cwd, Env,
-	Name, OwnPID, OwnCwd, OwnEnv, OwnName, Reaped, StartTime, ByPID, Stable, Opaque,
+	Name, OwnPID, OwnCwd, OwnEnv, OwnName, Home, Reaped, StartTime, ByPID, Stable, Opaque,
 }
 
 // A Class is what sort of thing the values of a type are.
@@ -211,6 +233,8 @@ const (
 	Request     Class = "request"      // a message from a peer that awaits an answer
 	Memory      Class = "memory"       // a reader or writer of bytes in memory
 	Transaction Class = "transaction"  // an open transaction
+	Batch       Class = "batch"        // a queue of commands, whose errors come with its commit
+	Outcome     Class = "outcome"      // a result that holds the error of its call
 	ScriptTable Class = "script-table" // a container that guest code can write in place
 	BPFMap      Class = "bpf-map"      // a table that the kernel reads
 	Flag        Class = "flag"         // a holder of one boolean
@@ -219,7 +243,7 @@ const (
 	Immutable   Class = "immutable"    // a value through which nothing can be changed
 )
 
-var classes = []Class{File, Connection, Request, Memory, Transaction, ScriptTable, BPFMap, Flag, Mutex, Cell, Immutable}
+var classes = []Class{File, Connection, Request, Memory, Transaction, Batch, Outcome, ScriptTable, BPFMap, Flag, Mutex, Cell, Immutable}
 
 // A Timing says when a library calls the functions that it is given.
 type Timing string

@@ -11,6 +11,7 @@ import (
 	"github.com/policylint/policylint/internal/ir"
 	"github.com/policylint/policylint/internal/model"
 	"github.com/policylint/policylint/internal/roles/policy"
+	"github.com/policylint/policylint/internal/roles/tool"
 	"github.com/policylint/policylint/internal/rule/check"
 	"github.com/policylint/policylint/internal/rule/finding"
 )
@@ -21,6 +22,7 @@ type supply struct {
 	callable map[*program.Func]bool      // functions that a tool can call
 	channels map[*pointsto.Location]bool // channels that a tool can send on
 	sent     map[*program.Type]bool      // the types within what it can send
+	views    []*program.Value            // parameters that are views of a guest's memory
 }
 
 // checkBorrowed finds policy that keeps memory which a tool supplied and can still write.
@@ -62,11 +64,17 @@ func hasGuestMemory(s *check.Subject) bool {
 	return len(s.CallsYielding(model.GuestMemory)) > 0
 }
 
+// isGuestView reports whether v is a parameter whose type is a view of a guest's memory.
+func isGuestView(v *program.Value) bool {
+	return v.Op == ir.Param && v.Type.Source() == model.GuestMemory
+}
+
 func findSupply(s *check.Subject) *supply {
 	sup := &supply{sent: map[*program.Type]bool{}, results: map[*program.Value]bool{}, callable: map[*program.Func]bool{}, channels: map[*pointsto.Location]bool{}}
 	r := newSurface(s).newReacher(nil)
 	for _, b := range s.Boundaries {
 		if !b.Returns {
+			sup.noteViews(b)
 			continue // a script's arrays and objects are converted on the way in
 		}
 		sup.results[b.At] = !onlyObeys(s, b)
@@ -75,6 +83,17 @@ func findSupply(s *check.Subject) *supply {
 		}
 	}
 	return sup
+}
+
+// noteViews notes the parameters by which a host function is handed the guest's own memory.
+func (sup *supply) noteViews(b *tool.Boundary) {
+	for _, fn := range b.At.Callbacks() {
+		for _, param := range fn.Params {
+			if isGuestView(param) {
+				sup.views = append(sup.views, param)
+			}
+		}
+	}
 }
 
 func (sup *supply) note(a *access) bool {
@@ -113,6 +132,9 @@ func (sup *supply) locations(s *check.Subject) pointsto.Set {
 			}
 		}
 	}
+	for _, view := range sup.views {
+		sets = append(sets, s.PointsTo(valueflow.Ref{Value: view}))
+	}
 	return pointsto.Union(sets...)
 }
 
@@ -129,6 +151,9 @@ func resultsOf(s *check.Subject, call *program.Value) (set pointsto.Set) {
 // describe says how the value at a step is the tool's memory, or returns "".
 func (sup *supply) describe(s *check.Subject, step *valueflow.Step) string {
 	v, site := step.Value, step.Site()
+	if isGuestView(v) && !isText(step) {
+		return "memory of the guest, which it passes to " + v.Func().String()
+	}
 	if s.SourceOf(step) == model.GuestMemory {
 		if v.Type.Kind == ir.Int || isText(step) && step.Path != nil {
 			return ""

@@ -21,8 +21,8 @@ type option struct {
 	operands []*program.Value // the elements after it
 }
 
-func findOptions(s *check.Subject) (options []option) {
-	var launchers []*model.Launcher
+// findLaunchers returns the launchers that the program names.
+func findLaunchers(s *check.Subject) (launchers []*model.Launcher) {
 	for v := range s.Values() {
 		if v.Op != ir.Const || v.Type.Kind != ir.String {
 			continue
@@ -31,6 +31,10 @@ func findOptions(s *check.Subject) (options []option) {
 			launchers = append(launchers, l)
 		}
 	}
+	return launchers
+}
+
+func findOptions(s *check.Subject, launchers []*model.Launcher) (options []option) {
 	if len(launchers) == 0 {
 		return nil
 	}
@@ -59,15 +63,45 @@ func constantsOf(s *check.Subject, v *program.Value) []*valueflow.Step {
 	if v.Op == ir.Binary {
 		return constantsOf(s, v.Args[0])
 	}
+	if row := s.Row(v, nil, model.Format); row != nil {
+		return constantsOf(s, v.Operand(row.Subject))
+	}
 	origins := s.OriginsBy(valueflow.Query{}, valueflow.Ref{Value: v})
 	return slices.DeleteFunc(origins, func(origin *valueflow.Step) bool { return origin.Value.Op != ir.Const })
+}
+
+// name returns the option without any value that is joined to it.
+func (o option) name() string {
+	name, _, _ := strings.Cut(o.text, "=")
+	return name
+}
+
+// values returns the texts of the option's one operand.
+func (o option) values(s *check.Subject) (values []string) {
+	if o.name() == o.text && len(o.operands) > 0 {
+		return textsOf(s, o.operands[0])
+	}
+	for _, text := range textsOf(s, o.store.Args[1]) {
+		if value, ok := strings.CutPrefix(text, o.name()+"="); ok {
+			values = append(values, value)
+		}
+	}
+	return values
 }
 
 func (ms *mounts) addOption(s *check.Subject, o option) {
 	l := o.launcher
 	switch isWritable := slices.Contains(l.Writable, o.text); {
-	case slices.Contains(l.Volumes, o.text) && len(o.operands) > 0:
-		ms.addVolumes(o.store, textsOf(s, o.operands[0]))
+	case slices.Contains(l.Volumes, o.name()):
+		ms.addVolumes(o.store, o.values(s))
+	case slices.Contains(l.Folders, o.name()), slices.Contains(l.Covers, o.name()):
+		ms.addFolders(o.store, o.values(s), slices.Contains(l.Covers, o.name()))
+	case slices.Contains(l.Devices, o.text):
+		device := properties{}
+		for _, operand := range o.operands {
+			device.add(textsOf(s, operand))
+		}
+		ms.addVolume(o.store, device.volume())
 	case len(o.operands) < 2:
 	case isWritable, slices.Contains(l.ReadOnly, o.text) && o.constant.From == nil:
 		// An option that is only sometimes the read-only one protects nothing.
@@ -134,48 +168,23 @@ func contradicts(s *check.Subject, row *program.Value, owner *program.Type, edge
 	})
 }
 
-// addVolumes adds mounts that are spelled as a container engine takes them.
-func (ms *mounts) addVolumes(site *program.Value, specs []string) {
-	for _, spec := range specs {
-		source, target, options := parseVolume(spec)
-		if target == "" || !strings.ContainsAny(source, "/.‹") {
-			continue // it is a named volume, or no mount at all
-		}
-		isReadOnly := slices.ContainsFunc(options, func(o string) bool { return o == "ro" || o == "readonly" || o == "readonly=true" })
-		m := mount{writable: !isReadOnly, site: site, how: "the writable volume", level: evidence.Certain}
-		ms.add(m, []string{source}, []string{target})
-	}
-}
-
-// parseVolume reads SOURCE:TARGET[:OPTION,...] or KEY=VALUE,...
-func parseVolume(spec string) (source, target string, options []string) {
-	if parts := strings.SplitN(spec, ":", 3); len(parts) > 1 {
-		return parts[0], parts[1], strings.Split(strings.Join(parts[2:], ""), ",")
-	}
-	options = strings.Split(spec, ",")
-	for _, option := range options {
-		switch key, value, _ := strings.Cut(option, "="); key {
-		case "source", "src":
-			source = value
-		case "target", "dst", "destination":
-			target = value
-		}
-	}
-	return source, target, options
-}
-
-// launchSettings returns what steers the command lines of launchers: the network options with the
-// conditions under which they are given, and whole lists of options that come before the tool's own command.
+// launchSettings returns what steers the sandbox: the network options with the conditions under
+// which they are given, and whole lists of options that come before the tool's own command.
 func launchSettings(s *check.Subject) (settings []*program.Value) {
-	for _, o := range findOptions(s) {
-		name, _, hasValue := strings.Cut(o.text, "=")
-		if !slices.Contains(o.launcher.Network, name) {
+	for _, w := range s.Settings(model.Network) {
+		settings = append(settings, w.Value)
+		for _, edge := range w.At.Block.Controls() {
+			settings = append(settings, edge.From.Condition())
+		}
+	}
+	for _, o := range findOptions(s, findLaunchers(s)) {
+		if !slices.Contains(o.launcher.Network, o.name()) {
 			continue
 		}
 		for _, edge := range o.store.Block.Controls() {
 			settings = append(settings, edge.From.Condition())
 		}
-		if hasValue {
+		if o.name() != o.text {
 			settings = append(settings, o.store.Args[1])
 		} else if len(o.launcher.Verbs) > 0 && len(o.operands) > 0 {
 			settings = append(settings, o.operands[0])

@@ -6,19 +6,9 @@ import (
 
 	"github.com/policylint/policylint/internal/analysis/program"
 	"github.com/policylint/policylint/internal/analysis/valueflow"
-	"github.com/policylint/policylint/internal/model"
-	"github.com/policylint/policylint/internal/roles/policy"
 	"github.com/policylint/policylint/internal/rule/check"
 	"github.com/policylint/policylint/internal/rule/finding"
 )
-
-// A load is a call that reads rules from a file.
-type load struct {
-	*valueflow.Step
-	file  string
-	read  policy.Read
-	mount *mount // through which the tool can write the file
-}
 
 // isInSameRun reports whether some function makes the load and then, by another call, starts a child.
 // Only then is it shown that the two have the same working directory.
@@ -43,14 +33,18 @@ func (l load) isInSameRun(start *program.Value) bool {
 // checkFile finds policy that is loaded from a path which the same program lets the tool write.
 func checkFile(s *check.Subject) {
 	ms := findMounts(s)
-	if !slices.ContainsFunc(ms, func(m *mount) bool { return m.writable }) {
+	if !slices.ContainsFunc(ms, func(m *mount) bool { return m.writable }) && !mayMergeProject(s) {
 		return
 	}
+	all := findLoads(s)
 	v := &verifier{Subject: s}
 	var files []string
 	loadsOf := map[string][]load{}
-	for _, l := range findLoads(s) {
-		if l.mount = ms.exposing(l.file, l.isInSameRun); l.mount == nil || v.isVerified(l.Step) {
+	for _, l := range all {
+		if l.mount = ms.exposing(l.file, l.isInSameRun); l.mount == nil && !ms.keeps(l.file) {
+			l.mount = checkoutOf(l, all)
+		}
+		if l.mount == nil || l.onlyNarrows(s, all) || v.isVerified(l.Step) || isTrusted(s, l.Step) {
 			continue
 		}
 		file := absolute(l.file)
@@ -59,7 +53,14 @@ func checkFile(s *check.Subject) {
 		}
 		loadsOf[file] = append(loadsOf[file], l)
 	}
-	// One file may have several spellings, so a load that a finding covers brings no other.
+	// One file may have several spellings, so a load that a finding covers brings no other. A mount says more than a checkout.
+	rank := func(file string) int {
+		if loadsOf[file][0].mount.isCheckout {
+			return 1
+		}
+		return 0
+	}
+	slices.SortStableFunc(files, func(a, b string) int { return rank(a) - rank(b) })
 	covered := map[valueflow.Site]bool{}
 	for _, file := range files {
 		loads := loadsOf[file]
@@ -72,78 +73,28 @@ func checkFile(s *check.Subject) {
 	}
 }
 
-// findLoads returns the loads that rules come from. So do those of a file that names another,
-// and of one whose content the program writes to another, as when it hands rules to a second process.
-func findLoads(s *check.Subject) (loads []load) {
-	inputs := ruleInputs(s)
-	for _, setting := range launchSettings(s) {
-		inputs = append(inputs, inputOf(setting, setting))
-	}
-	writes := s.Calls(model.WriteFile)
-	for len(inputs) > 0 {
-		first := len(loads)
-		walkInputs(s, inputs, func(step *valueflow.Step, read policy.Read) bool {
-			row := s.Row(step.Site(), step.Frame, model.ReadFile, model.Open)
-			if row == nil {
-				return s.Row(step.Site(), nil, model.Map) == nil && staysInPath(s, step) // a mapping is policy-mapped
-			}
-			for _, file := range s.Files(step.Ref, row) {
-				loads = append(loads, load{Step: step, file: file, read: read})
-			}
-			isFirst := step.Mark == inContent
-			step.Mark = inPath
-			return isFirst
-		})
-		inputs = nil
-		writes = slices.DeleteFunc(writes, func(write *program.Value) bool {
-			row := s.Row(write, nil, model.WriteFile)
-			i := slices.IndexFunc(loads[first:], func(l load) bool {
-				return isSpecific(l.file) && slices.Contains(textsOf(s, write.Operand(row.Subject)), l.file)
-			})
-			if i >= 0 {
-				inputs = append(inputs, input{valueflow.Ref{Value: write.Data(row)[0]}, loads[first+i].read})
-			}
-			return i >= 0
-		})
-	}
-	return loads
-}
-
-// The marks of the slice for loads.
-const (
-	inContent  = iota
-	inPath     // of a file that holds rules
-	inSettings // from which that path is decoded
-)
-
-// staysInPath keeps the slice, once it is after the path of a file, to a setting that is that very path.
-func staysInPath(s *check.Subject, step *valueflow.Step) bool {
-	switch {
-	case step.Mark == inSettings:
-		return step.Via != valueflow.Stored
-	case step.Mark != inPath:
-		return true
-	case s.Row(step.Site(), nil, model.Decode) != nil:
-		step.Mark = inSettings
-		return true
-	}
-	return step.Via != valueflow.Computed || s.Row(step.From.Site(), nil, model.ReadFile, model.Open, model.KeepText) != nil
-}
-
 // reportFile reports all the loads of one file as one finding.
 func reportFile(s *check.Subject, loads []load) {
 	first, m := loads[0], loads[0].mount
 	file := valueflow.Readable(first.file)
 	var t check.Trace
-	t.Add(m.site, "the tool may write under %s", valueflow.Readable(m.source))
+	consequence := "the tool can rewrite them for the next load"
+	remedy := "Keep the file outside every directory that the tool can write, or check it against a signature or a pinned digest before using it."
+	if m.isCheckout {
+		t.Add(m.site, "the user's own settings are read here")
+		consequence = "whoever writes the checkout can widen the user's rules"
+		remedy = "Let the project's settings only narrow the user's, or ask the user to trust that content and keep its digest outside the project."
+	} else {
+		t.Add(m.site, "the tool may write under %s", valueflow.Readable(m.source))
+	}
 	t.Add(first.Site(), "%s is read here", file)
 	t.Flow(first.Step)
 	t.Enforcement(first.read, "what was read")
 	s.Report(commonSite(loads), finding.Finding{
 		Rule:       "policy-file",
-		Message:    fmt.Sprintf("the rules of %s are loaded from %s, under %s, so the tool can rewrite them for the next load", decider(first.read), file, m),
+		Message:    fmt.Sprintf("the rules of %s are loaded from %s, under %s, so %s", decider(first.read), file, m, consequence),
 		Trace:      t,
-		Remedy:     "Keep the file outside every directory that the tool can write, or check it against a signature or a pinned digest before using it.",
+		Remedy:     remedy,
 		Confidence: confidence(first.read.Level(), m.level),
 	})
 }

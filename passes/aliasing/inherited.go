@@ -96,8 +96,7 @@ func closeOnExecFix(h *handover) *finding.Fix {
 func checkBPFMap(s *check.Subject, h *handover) bool {
 	for _, origin := range h.origins {
 		for _, step := range origin.Chain() {
-			t := step.Value.Type.Deref().Symbol
-			if step.Path != nil || t == nil || s.Member(t, "Freeze").Row(model.Freeze) == nil || step.From == nil || !step.From.Site().IsCall() {
+			if step.Path != nil || !step.Value.Type.In(model.BPFMap) || step.From == nil || !step.From.Site().IsCall() {
 				continue
 			}
 			name, _, filters := s.Installer.FilterMap(step.Ref)

@@ -14,11 +14,13 @@ import (
 
 // A mount is a directory or file that the program opens to the tool. Paths are spelled as by valueflow.Texts.
 type mount struct {
-	source    string // on the host; empty if the mount only makes its target read-only
-	target    string // where the tool sees it
-	writable  bool
-	inherited bool // it is the runtime's own working directory
-	ordered   bool // a later mount covers it, however deep it lies
+	source     string // on the host; empty if the mount only makes its target read-only
+	target     string // where the tool sees it
+	writable   bool
+	inherited  bool // it is the runtime's own working directory
+	ordered    bool // a later mount covers it, however deep it lies
+	isCheckout bool // it is no mount, but a project whose settings are merged over the user's
+	pinned     bool // the folders above it cannot be renamed
 
 	site  *program.Value
 	how   string
@@ -72,6 +74,14 @@ func (ms mounts) exposing(file string, sharesDirectory func(start *program.Value
 	return best
 }
 
+// keeps reports whether the program gives the tool the folder of a file, and protects that file in it.
+func (ms mounts) keeps(file string) bool {
+	return slices.ContainsFunc(ms, func(m *mount) bool {
+		rest, holds := cutDir(absolute(file), m.source)
+		return m.writable && holds && ms.protects(m, rest)
+	})
+}
+
 // protects reports whether a read-only mount covers the file at rest below a writable one. The tool
 // can rename any folder between the two and put its own in its place, unless that is a mount point too.
 func (ms mounts) protects(writable *mount, rest string) bool {
@@ -86,7 +96,7 @@ func (ms mounts) protects(writable *mount, rest string) bool {
 		if !isBelow {
 			return cover.ordered && isBefore(writable.site, cover.site)
 		}
-		for dir := path.Dir(between); dir != "."; dir = path.Dir(dir) {
+		for dir := path.Dir(between); dir != "." && !cover.pinned; dir = path.Dir(dir) {
 			if !slices.ContainsFunc(ms, func(m *mount) bool { return m.target == path.Join(writable.target, dir) }) {
 				return false
 			}

@@ -79,7 +79,7 @@ func (m *mutators) leakAt(a *access) *leak {
 	if a.fn != nil {
 		return m.mutation(a)
 	}
-	if memory, isPolicy := m.Policy.At(a.location); isPolicy && canWrite(a) {
+	if memory, isPolicy := m.Policy.At(a.location); isPolicy && canWrite(a) && !isFrozenTable(m.Subject, a.location) {
 		return &leak{access: a, read: memory.Read}
 	}
 	return nil

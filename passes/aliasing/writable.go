@@ -31,8 +31,19 @@ func findMounts(s *check.Subject) mounts {
 	for _, w := range s.Settings(model.Volumes) {
 		ms.addVolumes(w.At, s.Words(valueflow.Ref{Value: w.Value}))
 	}
-	for _, option := range findOptions(s) {
+	for _, w := range s.Settings(model.MountSource) {
+		ms.addStruct(s, w)
+	}
+	for _, w := range s.Settings(model.Writable) {
+		ms.addGuestFolders(s, w)
+	}
+	launchers := findLaunchers(s)
+	for _, option := range findOptions(s, launchers) {
 		ms.addOption(s, option)
+	}
+	ms.addDiskDevices(s)
+	if slices.ContainsFunc(launchers, func(l *model.Launcher) bool { return l.Profile }) {
+		ms.addProfiles(s)
 	}
 	// Where the program says what is writable, all else is taken not to be.
 	isListed := slices.ContainsFunc(ms, func(m *mount) bool { return m.writable })
@@ -58,6 +69,18 @@ func (ms *mounts) addRule(s *check.Subject, call *program.Value) {
 	}
 	m := mount{writable: writable, site: call, how: "the writable directory", level: evidence.Certain}
 	ms.add(m, s.Words(valueflow.Ref{Value: call.Data(row)[0]}), textsOf(s, call.Operand(row.Key)))
+}
+
+// addGuestFolders adds the keys of a field that maps the host's folders to a guest's. A field of another type is a child's working directory.
+func (ms *mounts) addGuestFolders(s *check.Subject, w *valueflow.Write) {
+	folders := valueflow.Ref{Value: w.Value}
+	switch {
+	case w.Value.Type.Kind == ir.Map:
+		folders.Path = s.Prepend(program.Key, nil)
+	case !w.Path.Has(program.Key):
+		return
+	}
+	ms.add(mount{writable: true, site: w.At, how: "the writable directory", level: evidence.Certain}, s.Texts(folders), nil)
 }
 
 // addSystemCall adds a bind mount. The kernel ignores MS_RDONLY in the call that makes one: it takes a second call.

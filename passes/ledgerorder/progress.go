@@ -148,10 +148,10 @@ func (x *exploration) advance(ref valueflow.Ref, at progress, op *ledger.Op) []t
 		return typestate.Stay(at.failing(op))
 	case op.Kind == ledger.Stores:
 		return outcomes(ref, at.at(durable), at.failing(op))
-	case op.Kind == ledger.WritesFile || op.Kind == ledger.Stages:
+	case op.Kind == ledger.WritesFile || op.Kind == ledger.Stages && !op.IsBatched:
 		return outcomes(ref, at.at(pending), at.failing(op))
 	}
-	// A buffer keeps its error for Flush to report.
+	// A buffer keeps its error for Flush to report, and a batch for its commit.
 	return typestate.Stay(at.at(pending))
 }
 

@@ -203,7 +203,7 @@ func (c *libraryCall) giveArguments() {
 		if c.call.Op == ir.Call && len(c.rows) == 0 {
 			c.escape(given)
 		}
-		if t := arg.Type; t.Kind == ir.Slice && t.Elem.Kind == ir.Signature && len(c.rows) == 0 {
+		if t := arg.Type; c.mayCallElements(t) {
 			given = operand{new(node), t.Elem}
 			c.loadPart(given, c.in.node(arg), program.Elem)
 		}
@@ -215,6 +215,17 @@ func (c *libraryCall) giveArguments() {
 			c.flow(given.node, c.in.result(c.call, 0))
 		}
 	}
+}
+
+// mayCallElements reports whether the callee may call what a list or map of type t holds, as a router does its variadic handlers.
+func (c *libraryCall) mayCallElements(t *program.Type) bool {
+	if !t.IsCollection() {
+		return false
+	}
+	if len(c.rows) == 0 {
+		return t.Kind == ir.Slice && t.Elem.Kind == ir.Signature
+	}
+	return slices.ContainsFunc(c.rows, func(row *model.Row) bool { return row.Callbacks == model.Later })
 }
 
 // wraps reports whether a library's result is taken to wrap an argument, as a middleware does its handler.
@@ -238,6 +249,9 @@ func (c *libraryCall) callBack(l *Location) {
 		if to := callee.operand(param); to.node != nil && !c.feed(i, to) {
 			c.supply(callee, param)
 			c.handBack(to)
+			if t := pointee(param.Type); param.IsReceiver() && isOwn(t) {
+				c.flow(nodeIn(c.held, t), to.node) // a method expression is called on the same objects as the other methods
+			}
 		}
 	}
 	for i, t := range fn.Results {

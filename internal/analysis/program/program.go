@@ -130,6 +130,14 @@ func (p *Program) Member(owner *Symbol, name string) *Symbol {
 	return p.Symbol(owner.Path + " " + owner.Name + "." + name)
 }
 
+// NamedConstant returns the constant that v is, among those that are declared beside its type, or nil.
+func (p *Program) NamedConstant(v *Value) *Symbol {
+	if v.Op != ir.Const || v.Type.Symbol == nil || v.Name() == "" {
+		return nil
+	}
+	return p.Symbol(v.Type.Symbol.Path + " " + v.Name())
+}
+
 // Holder returns the symbol of the type that a field or method belongs to.
 func (p *Program) Holder(member *Symbol) *Symbol {
 	return p.Symbol(member.Path + " " + member.Qualifier())

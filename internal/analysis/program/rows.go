@@ -48,6 +48,19 @@ func (p *Program) Row(call *Value, f *Frame, effects ...model.Effect) *model.Row
 	return nil
 }
 
+// StoreRow returns the model that gives a store to a library's field an effect, or nil. Its conditions are on the value that is stored.
+func (p *Program) StoreRow(store *Value, effect model.Effect) *model.Row {
+	field := store.Args[0]
+	if field.Op != ir.Field {
+		return nil
+	}
+	row := field.Symbol.Row(effect)
+	if row == nil || slices.ContainsFunc(row.When, func(c model.Condition) bool { return !c.Holds(p.Ints(store.Args[1], nil)) }) {
+		return nil
+	}
+	return row
+}
+
 // Converts reports whether a library call only gives its arguments back in another form.
 func (p *Program) Converts(call *Value) bool {
 	if call.Symbol == nil {

@@ -33,6 +33,9 @@ func (e *Explorer[S]) placeKey(addr *program.Value) (int32, bool) {
 
 // keyOf returns the key for the truth of v, and whether v is its negation.
 func (e *Explorer[S]) keyOf(v *program.Value) (id int32, negated bool) {
+	if outcome := e.outcomeOf(v); outcome != nil {
+		return e.intern(key{root: outcome}), false
+	}
 	switch {
 	case v.Op == ir.Not:
 		id, negated = e.keyOf(v.Args[0])

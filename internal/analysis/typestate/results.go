@@ -5,6 +5,7 @@ import (
 
 	"github.com/policylint/policylint/internal/analysis/program"
 	"github.com/policylint/policylint/internal/ir"
+	"github.com/policylint/policylint/internal/model"
 )
 
 // statusIndex returns which result tells success from failure, or -1.
@@ -26,7 +27,29 @@ func statusIndex(results []*program.Type) int {
 func CanFail(call *program.Value) bool {
 	results := call.ResultTypes()
 	i := statusIndex(results)
-	return i >= 0 && results[i].IsStatus()
+	return i >= 0 && (results[i].IsStatus() || results[i].In(model.Outcome))
+}
+
+// outcomeOf returns the result of a call whose error v takes out of it, as in db.Create(row).Error, or nil.
+func (e *Explorer[S]) outcomeOf(v *program.Value) *program.Value {
+	if !v.Type.IsError() {
+		return nil
+	}
+	read, _ := v.Source()
+	if read.Op == ir.Load {
+		read = read.Args[0]
+	}
+	if !readsOutcome(read) {
+		return nil
+	}
+	if place := e.Graph.PlaceOf(read.Args[0]); place.Root.IsCall() {
+		return place.Root
+	}
+	return nil
+}
+
+func readsOutcome(v *program.Value) bool {
+	return v.Symbol != nil && len(v.Args) > 0 && v.Symbol.Row(model.ErrorOf) != nil
 }
 
 func (e *Explorer[S]) status(ret *program.Value, fs facts) Truth {

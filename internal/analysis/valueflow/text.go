@@ -33,10 +33,14 @@ func (g *Graph) Words(r Ref) []string {
 	return g.spell(r, math.MaxInt)
 }
 
-// Files returns the texts of the path that a call opens or reads, by its row. A method of a directory that is open, such as an os.Root, starts from there.
+// Files returns the texts of the path that a call opens or reads, by its row. A method of a directory that is open, such as an os.Root, starts from there,
+// as does a call whose row has a key.
 func (g *Graph) Files(call Ref, row *model.Row) []string {
 	site, _ := call.Value.Source()
 	files := g.Texts(call.With(site.Operand(row.Subject)))
+	if folder := site.Operand(row.Key); folder != nil {
+		return product(g.spellPart(call.With(folder)), "/", files)
+	}
 	if site.Mode&ir.Receiver == 0 || row.Subject.Kind != model.Argument {
 		return files
 	}
@@ -56,6 +60,14 @@ var (
 
 // WorkingDirectory is how Texts spells the result of os.Getwd.
 const WorkingDirectory = "‹working directory›"
+
+// homeMark ends the name of a part that is the user's home, or their folder for settings.
+const homeMark = "#home›"
+
+var inHome = regexp.MustCompile(`^(‹[^›]*` + homeMark + `|‹[^›]*"(HOME|XDG_CONFIG_HOME)"[^›]*›|~/|\$\{?(HOME|XDG_CONFIG_HOME)\b)`)
+
+// IsInHome reports whether a text is a path that starts at the user's home, or at their folder for settings.
+func IsInHome(text string) bool { return inHome.MatchString(text) }
 
 // maxSpellings bounds the alternatives for a string that is put together from parts, and the origins of
 // each part. A part that comes from more places names nothing in particular, and counts as unknown.
@@ -117,6 +129,8 @@ func (g *Graph) spellOrigin(s *Step) []string {
 		return nil
 	case g.SourceOf(s) == model.OwnCwd:
 		return []string{WorkingDirectory}
+	case g.SourceOf(s) == model.Home:
+		return []string{"‹" + s.Site().Symbol.String() + homeMark}
 	}
 	if s.Path.LastField() == nil {
 		if texts := g.spellOperation(s.With(v)); len(texts) > 0 {

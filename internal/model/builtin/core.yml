@@ -7,7 +7,7 @@ models:
   - {packages: [builtin], symbols: [clear], effect: remove, subject: arg0}
   - {packages: [builtin], symbols: [String, StringData, Slice, SliceData, Add], same: [arg0 -> result]}
 
-  - packages: [slices, maps, golang.org/x/exp/slices, golang.org/x/exp/maps, sort, strings, bytes, iter, path/filepath, io/fs, regexp, flag, github.com/samber/lo]
+  - packages: [slices, maps, golang.org/x/exp/slices, golang.org/x/exp/maps, sort, strings, bytes, iter, path/filepath, io/fs, regexp, flag, github.com/samber/lo, github.com/bmatcuk/doublestar]
     symbols: ["*"]
     callbacks: now
   - packages: [slices, maps, golang.org/x/exp/slices, golang.org/x/exp/maps]
@@ -18,7 +18,7 @@ models:
   - {packages: [slices, golang.org/x/exp/slices], symbols: [Clip, Grow, Compact, CompactFunc], same: [arg0 -> result], callbacks: now}
   - {packages: [slices, golang.org/x/exp/slices], symbols: [Delete, DeleteFunc], effect: filter, subject: arg0, same: [arg0 -> result], callbacks: now}
   - {packages: [slices, golang.org/x/exp/slices], symbols: [Insert], same: [arg0 -> result, "arg2[] -> result[]"]}
-  - {packages: [slices, bytes], symbols: [Chunk, Split, SplitSeq, Fields, FieldsSeq, Lines], same: ["arg0 -> result[]"]}
+  - {packages: [slices, bytes], symbols: [Chunk, Split, SplitN, SplitAfter, SplitAfterN, SplitSeq, SplitAfterSeq, Fields, FieldsFunc, FieldsSeq, FieldsFuncSeq, Lines], same: ["arg0 -> result[]"], callbacks: now}
   - {packages: [bytes], symbols: [TrimSpace, Trim, TrimLeft, TrimRight, TrimPrefix, TrimSuffix, TrimFunc, TrimLeftFunc, TrimRightFunc, CutPrefix, CutSuffix], same: [arg0 -> result], callbacks: now}
   - {packages: [bytes], symbols: [Cut], same: [arg0 -> result, arg0 -> result1]}
   - {packages: [net], symbols: [IP.To4, IP.To16], same: [recv -> result]}
@@ -39,65 +39,22 @@ models:
   - {packages: [container/list], symbols: [List.PushBack, List.PushFront], effect: insert, subject: recv, data: [arg0], same: ["arg0 -> recv[]"]}
   - {packages: [container/list], symbols: [List.Remove], effect: remove, subject: recv}
 
-  # Keyed containers.
-  - packages: [sync, github.com/hashicorp/golang-lru, github.com/hashicorp/golang-lru/expirable, github.com/patrickmn/go-cache]
-    symbols: [Map.Load, Map.LoadOrStore, Map.LoadAndDelete, Cache.Get, Cache.Peek, Cache.Contains, LRU.Get, LRU.Peek, cache.Get]
-    effect: lookup
-    subject: recv
-    key: arg0
-    same: ["recv[] -> result"]
-  - packages: [sync, github.com/hashicorp/golang-lru, github.com/hashicorp/golang-lru/expirable, github.com/patrickmn/go-cache]
-    symbols: [Map.Store, Map.LoadOrStore, Map.Swap, Cache.Add, LRU.Add, cache.Set, cache.SetDefault]
-    effect: insert
-    subject: recv
-    key: arg0
-    data: [arg1]
-    same: ["arg1 -> recv[]"]
-  - packages: [sync, github.com/hashicorp/golang-lru, github.com/hashicorp/golang-lru/expirable, github.com/patrickmn/go-cache]
-    symbols: [Map.Delete, Map.LoadAndDelete, Map.CompareAndDelete, Cache.Remove, LRU.Remove, cache.Delete]
-    effect: remove
-    subject: recv
-    key: arg0
-  - {packages: [sync], symbols: [Map.CompareAndSwap], effect: insert, subject: recv, key: arg0, data: [arg2], same: ["arg2 -> recv[]"]}
-  - {packages: [sync], symbols: [Map.Clear], effect: remove, subject: recv}
-  - {packages: [sync], symbols: [Map.Range], callbacks: now, same: ["recv[] -> param1"], derived: [recv -> param0]}
-
-  # An atomic stands for the value that it holds.
-  - {packages: [sync/atomic, go.uber.org/atomic], symbols: [Pointer, Value], class: cell}
-  - {packages: [sync/atomic, go.uber.org/atomic], symbols: [Bool], class: flag}
-  - {packages: [sync/atomic, go.uber.org/atomic], symbols: [Int32, Uint32], class: cell}
-  - packages: [sync/atomic, go.uber.org/atomic]
-    symbols: [Pointer.Load, Value.Load, Bool.Load, Int32.Load, Int64.Load, Uint32.Load, Uint64.Load, Pointer.Swap, Value.Swap]
-    same: [recv -> result]
-  - packages: [sync/atomic, go.uber.org/atomic]
-    symbols: [Pointer.Store, Value.Store, Bool.Store, Int32.Store, Int64.Store, Uint32.Store, Uint64.Store, Pointer.Swap, Value.Swap, Bool.Swap]
-    effect: replace
-    subject: recv
-    data: [arg0]
-    same: [arg0 -> recv]
-  - packages: [sync/atomic, go.uber.org/atomic]
-    symbols: [Pointer.CompareAndSwap, Value.CompareAndSwap, Bool.CompareAndSwap, Int32.CompareAndSwap, Uint32.CompareAndSwap]
-    effect: exchange
-    subject: recv
-    data: [arg1]
-    same: [arg1 -> recv]
-  - {packages: [sync/atomic], symbols: [Int32.Or, Int64.Or, Uint32.Or, Uint64.Or], effect: insert, subject: recv, data: [arg0], derived: [arg0 -> recv]}
-  - {packages: [sync/atomic], symbols: [LoadPointer, LoadInt32, LoadInt64, LoadUint32, LoadUint64], same: [arg0 -> result]}
-  - {packages: [sync/atomic], symbols: [StorePointer, StoreInt32, StoreInt64, StoreUint32, StoreUint64], effect: replace, subject: arg0, data: [arg1], same: [arg1 -> arg0]}
-
   # Locks, goroutines and waiting.
   - {packages: [sync], symbols: [Mutex, RWMutex, Once, WaitGroup, Cond], class: lock}
   - {packages: [sync], symbols: [Mutex.Lock, RWMutex.Lock, Locker.Lock, Mutex.TryLock, RWMutex.TryLock], effect: lock, subject: recv}
-  - {packages: [sync], symbols: [RWMutex.RLock], effect: read-lock, subject: recv}
+  - {packages: [sync], symbols: [RWMutex.RLock, RWMutex.TryRLock], effect: read-lock, subject: recv}
   - {packages: [sync], symbols: [Mutex.Unlock, RWMutex.Unlock, RWMutex.RUnlock, Locker.Unlock], effect: unlock, subject: recv}
   - {packages: [syscall, golang.org/x/sys/unix], symbols: [Flock], when: [{operand: arg1, is: [2, 6]}], effect: lock, subject: arg0}
   - {packages: [syscall, golang.org/x/sys/unix], symbols: [Flock], when: [{operand: arg1, is: [8]}], effect: unlock, subject: arg0}
+  - {packages: [github.com/gofrs/flock], symbols: [Flock.Lock, Flock.TryLock, Flock.TryLockContext], effect: lock, subject: recv}
+  - {packages: [github.com/gofrs/flock], symbols: [Flock.Unlock, Flock.Close], effect: unlock, subject: recv}
   - {packages: [sync], symbols: [Once.Do], callbacks: once}
   - {packages: [sync], symbols: [OnceFunc, OnceValue, OnceValues], callbacks: once, source: opaque}
-  - {packages: [sync, golang.org/x/sync/errgroup], symbols: [WaitGroup.Go, Group.Go], callbacks: concurrently}
+  - {packages: [sync, golang.org/x/sync/errgroup], symbols: [WaitGroup.Go, Group.Go, Group.TryGo], callbacks: concurrently}
   - {packages: [sync, golang.org/x/sync/errgroup], symbols: [WaitGroup.Wait, Group.Wait], effect: join}
   - {packages: ["*"], symbols: [Go], callbacks: concurrently}
   - {packages: [golang.org/x/sync/singleflight], symbols: [Group.Do], callbacks: now}
+  - {packages: [golang.org/x/sync/singleflight], symbols: [Group.DoChan], callbacks: concurrently}
   - {packages: [github.com/cenkalti/backoff, github.com/avast/retry-go], symbols: ["*"], callbacks: now}
   - {packages: [sync], symbols: [Cond.Wait], effect: wait}
   - {packages: [time], symbols: [Sleep], effect: sleep}
@@ -112,7 +69,7 @@ models:
   - {packages: [github.com/elazarl/goproxy, github.com/stripe/goproxy], symbols: [ReqProxyConds.DoFunc, ReqProxyConds.HandleConnectFunc, ProxyConds.DoFunc], callbacks: later}
 
   # Command-line frameworks call their actions once, as main would.
-  - {packages: [github.com/spf13/cobra, github.com/urfave/cli, github.com/peterbourgon/ff/ffcli, github.com/spf13/pflag], symbols: ["*"], callbacks: once}
+  - {packages: [github.com/spf13/cobra, github.com/urfave/cli, gopkg.in/urfave/cli.v1, github.com/peterbourgon/ff/ffcli, github.com/spf13/pflag], symbols: ["*"], callbacks: once}
 
   # So does a test, with its subtests and its clean-up.
   - {packages: [testing], symbols: ["*"], callbacks: once}
@@ -131,10 +88,13 @@ models:
   - {packages: [google.golang.org/grpc/status], symbols: [Error, Errorf], effect: fail}
   - {packages: [errors, github.com/pkg/errors], symbols: [Join, Wrap, Wrapf, WithStack, WithMessage], effect: combine, data: [arg0]}
   - {packages: [os, syscall, golang.org/x/sys/unix, runtime], symbols: [Exit, Goexit], effect: exit}
-  - packages: [log, github.com/sirupsen/logrus, k8s.io/klog, github.com/golang/glog, go.uber.org/zap]
-    symbols: [Fatal, Fatalf, Fatalln, Panic, Panicf, Panicln, Logger.Fatal, Logger.Fatalf, Logger.Fatalln, Logger.Panic, Logger.Panicf, Entry.Fatal, Entry.Fatalf, SugaredLogger.Fatal, SugaredLogger.Fatalf]
+  # An event of zerolog's is taken to be sent.
+  - packages: [log, github.com/sirupsen/logrus, k8s.io/klog, github.com/golang/glog, go.uber.org/zap, github.com/rs/zerolog, github.com/rs/zerolog/log, github.com/charmbracelet/log, charm.land/log]
+    symbols: [Fatal, Fatalf, Fatalln, FatalDepth, Exit, Exitf, Exitln, Panic, Panicf, Panicln, Logger.Fatal, Logger.Fatalf, Logger.Fatalln, Logger.Panic, Logger.Panicf, Logger.Panicln,
+      Entry.Fatal, Entry.Fatalf, Entry.Fatalln, Entry.Panic, Entry.Panicf, Entry.Panicln, StdLogger.Fatal, StdLogger.Fatalf, StdLogger.Fatalln,
+      SugaredLogger.Fatal, SugaredLogger.Fatalf, SugaredLogger.Fatalln, SugaredLogger.Fatalw, SugaredLogger.Panic, SugaredLogger.Panicf, SugaredLogger.Panicln, SugaredLogger.Panicw]
     effect: exit
-  - packages: [log, log/slog, github.com/sirupsen/logrus, k8s.io/klog, github.com/golang/glog, go.uber.org/zap, github.com/rs/zerolog, github.com/rs/zerolog/log, github.com/charmbracelet/log, github.com/prometheus/client_golang/prometheus, expvar]
+  - packages: [log, log/slog, github.com/sirupsen/logrus, k8s.io/klog, github.com/golang/glog, go.uber.org/zap, github.com/rs/zerolog, github.com/rs/zerolog/log, github.com/charmbracelet/log, charm.land/log, github.com/prometheus/client_golang/prometheus, expvar]
     symbols: ["*"]
     effect: log
     source: opaque
@@ -144,10 +104,14 @@ models:
   # Text.
   - {packages: [strings, bytes, hash], symbols: [Builder, Buffer, Reader, Hash, Hash32, Hash64], class: memory}
   - {packages: [fmt], symbols: [Sprintf], effect: format, subject: arg0, data: [arg1]}
-  - {packages: [fmt], symbols: [Appendf], effect: format, subject: arg1, data: [arg2]}
+  - {packages: [fmt], symbols: [Appendf, Fprintf], effect: format, subject: arg1, data: [arg2]}
   - {packages: [path, path/filepath], symbols: [Join], effect: join-path, data: [arg0]}
   - {packages: [strings], symbols: [Join], effect: concat, subject: arg0, data: [arg1]}
-  - {packages: [path, path/filepath, strings, os], symbols: [Clean, Abs, EvalSymlinks, FromSlash, ToSlash, TrimSpace, ExpandEnv, NewReader], effect: keep-text, subject: arg0}
+  - packages: [path, path/filepath, strings, strconv, os, github.com/mitchellh/go-homedir]
+    symbols: [Clean, Abs, EvalSymlinks, FromSlash, ToSlash, TrimSpace, ExpandEnv, Expand, NewReader, Quote, ReplaceAll, Replacer.Replace]
+    effect: keep-text
+    subject: arg0
+  - {packages: [os, os/user, github.com/mitchellh/go-homedir, github.com/adrg/xdg], symbols: [UserHomeDir, UserConfigDir, User.HomeDir, Dir, Home, ConfigHome, ConfigFile], source: home}
   - packages: [path, path/filepath, strings, golang.org/x/net/idna, net/netip]
     symbols: [Clean, Abs, EvalSymlinks, ToLower, TrimSuffix, TrimPrefix, TrimRight, ToASCII, Profile.ToASCII, Prefix.Masked, Dir]
     effect: canonicalize
@@ -158,22 +122,7 @@ models:
   - packages: [encoding/binary]
     symbols: [littleEndian.PutUint16, littleEndian.PutUint32, littleEndian.PutUint64, bigEndian.PutUint16, bigEndian.PutUint32, bigEndian.PutUint64]
     derived: [arg1 -> arg0]
-  - {packages: [crypto/sha256, crypto/sha512, crypto/sha3], symbols: [Sum256, Sum512, Sum384], effect: digest, data: [arg0]}
+  - {packages: [crypto/sha256, crypto/sha512, crypto/sha3], symbols: [Sum224, Sum256, Sum384, Sum512, Sum512_256], effect: digest, data: [arg0]}
   - {packages: [hash], symbols: [Hash.Sum], effect: digest, data: [recv]}
-  - {packages: [crypto/ed25519, crypto/ecdsa, crypto/rsa], symbols: [Verify, VerifyASN1, VerifyPSS, VerifyPKCS1v15], effect: verify, data: [arg1...]}
+  - {packages: [crypto/ed25519, crypto/ecdsa, crypto/rsa], symbols: [Verify, VerifyWithOptions, VerifyASN1, VerifyPSS, VerifyPKCS1v15], effect: verify, data: [arg1...]}
   - {packages: [crypto/rand], symbols: [Text], source: stable}
-
-  # Encodings.
-  - packages: [encoding/json, encoding/xml, gopkg.in/yaml.v2, gopkg.in/yaml.v3, go.yaml.in/yaml, sigs.k8s.io/yaml, github.com/goccy/go-yaml, github.com/BurntSushi/toml, github.com/pelletier/go-toml, google.golang.org/protobuf/proto]
-    symbols: [Unmarshal]
-    effect: decode
-    subject: arg1
-    derived: [arg0 -> arg1]
-  - packages: [encoding/json, encoding/xml, encoding/gob, gopkg.in/yaml.v2, gopkg.in/yaml.v3, go.yaml.in/yaml]
-    symbols: [Decoder.Decode, Node.Decode]
-    effect: decode
-    subject: arg0
-    derived: [recv -> arg0]
-  - {packages: [encoding/binary], symbols: [Read], effect: decode, subject: arg2, derived: [arg0 -> arg2]}
-  - {packages: [fmt], symbols: [Fscan, Fscanln, Sscan, Sscanln], derived: ["arg0 -> arg1[]"]}
-  - {packages: [fmt], symbols: [Fscanf, Sscanf], derived: ["arg0 -> arg2[]"]}

@@ -1,8 +1,13 @@
-# Files, descriptors, mappings and durable stores.
+# Files, descriptors and mappings.
 version: 1
 models:
-  - {packages: [os], symbols: [File], class: file}
-  - {packages: [os], symbols: [Open, OpenRoot, DirFS, Root.Open], effect: open, subject: arg0}
+  - {packages: [os, github.com/google/renameio, gopkg.in/natefinch/lumberjack.v2], symbols: [File, PendingFile, Logger], class: file}
+  - {packages: [os], symbols: [Open, OpenRoot, DirFS, Root.Open, Root.OpenRoot], effect: open, subject: arg0}
+  - {packages: [os], symbols: [OpenInRoot], effect: open, subject: arg1, key: arg0}
+  - {packages: [os], symbols: [Root.FS], same: [recv -> result]}
+  - {packages: [github.com/google/renameio], symbols: [NewPendingFile], effect: create, subject: arg0}
+  - {packages: [github.com/google/renameio], symbols: [TempFile], effect: create, subject: arg1}
+  - {packages: [github.com/google/renameio], symbols: [PendingFile.CloseAtomicallyReplace], effect: sync, subject: recv}
   - {packages: [os], symbols: [Create, CreateTemp, Root.Create], effect: create, subject: arg0}
   - {packages: [os], symbols: [OpenFile, Root.OpenFile], effect: open, subject: arg0, flags: arg1}
   # These inherit across exec unless flags has mask.
@@ -20,6 +25,15 @@ models:
   - {packages: [golang.org/x/sys/unix], symbols: [FcntlInt], when: [{operand: arg1, is: [F_SETFD]}, {operand: arg2, is: [0]}], effect: dup, subject: arg0, mask: O_CLOEXEC}
   - {packages: [golang.org/x/sys/unix], symbols: [CloseRange], effect: close-all}
   - {packages: [golang.org/x/sys/unix], symbols: [FcntlInt], when: [{operand: arg1, is: [F_ADD_SEALS]}], effect: seal, subject: arg0, flags: arg2}
+  - packages: &system [syscall, golang.org/x/sys/unix]
+    symbols: &raw [Syscall, Syscall6, RawSyscall, RawSyscall6]
+    when: [{operand: arg0, is: [SYS_FCNTL]}, {operand: arg2, is: [F_ADD_SEALS]}]
+    effect: seal
+    subject: arg1
+    flags: arg3
+  - {packages: *system, symbols: *raw, when: [{operand: arg0, is: [SYS_FCNTL]}, {operand: arg2, is: [F_SETFD]}, {operand: arg3, is: [1]}], effect: close, subject: arg1}
+  - {packages: *system, symbols: *raw, when: [{operand: arg0, is: [SYS_MEMFD_CREATE]}], effect: memfd, flags: arg2, mask: 1, source: fd}
+  - {packages: *system, symbols: *raw, when: [{operand: arg0, is: [SYS_CLOSE_RANGE]}], effect: close-all}
   - {packages: [syscall, golang.org/x/sys/unix], symbols: [Close, CloseOnExec], effect: close, subject: arg0}
   - {packages: [os], symbols: [File.Close], effect: close, subject: recv}
   - {packages: [os], symbols: [NewFile], same: [arg0 -> result]}
@@ -27,57 +41,35 @@ models:
   - {packages: [os], symbols: [File.Name], effect: keep-text, subject: recv}
   - {packages: [os], symbols: [Pipe], source: opaque}
 
-  - {packages: [os, io/ioutil], symbols: [ReadFile, Readlink, Root.ReadFile], effect: read-file, subject: arg0}
+  - {packages: [os, io/ioutil], symbols: [ReadFile, Readlink, Root.ReadFile, Root.Readlink], effect: read-file, subject: arg0}
+  - {packages: [io/fs], symbols: [ReadFile], effect: read-file, subject: arg1, key: arg0}
+  - {packages: [github.com/spf13/afero], symbols: [ReadFile], effect: read-file, subject: arg1}
+  - {packages: [github.com/spf13/afero], symbols: [WriteFile], effect: write-file, subject: arg1, data: [arg2]}
   - {packages: [syscall, golang.org/x/sys/unix], symbols: [Readlink], effect: read-file, subject: arg0, derived: [arg0 -> arg1]}
-  - {packages: [github.com/BurntSushi/toml], symbols: [DecodeFile], effect: read-file, subject: arg0, derived: [arg0 -> arg1]}
-  - {packages: [os, io/ioutil, github.com/google/renameio], symbols: [WriteFile], effect: write-file, subject: arg0, data: [arg1]}
-  - {packages: [github.com/google/renameio], symbols: [WriteFile], effect: sync}
-  - {packages: [os], symbols: [Rename], effect: rename, subject: arg1}
+  - {packages: [os, io/ioutil, github.com/google/renameio, github.com/natefinch/atomic], symbols: [WriteFile, Root.WriteFile], effect: write-file, subject: arg0, data: [arg1]}
+  - {packages: [github.com/google/renameio, github.com/natefinch/atomic], symbols: [WriteFile], effect: sync}
+  - {packages: [os], symbols: [Rename, Root.Rename], effect: rename, subject: arg1}
   - {packages: [os, io], symbols: [File.Read, File.ReadAt, Reader.Read, ReaderAt.ReadAt], effect: read-at, subject: recv, data: [arg0], derived: [recv -> arg0]}
   - {packages: [io, syscall, golang.org/x/sys/unix], symbols: [ReadFull, ReadAtLeast, Read, Pread], effect: read-at, subject: arg0, data: [arg1], derived: [arg0 -> arg1]}
-  - {packages: [io, bufio, encoding/json, encoding/gob], symbols: [NewSectionReader, LimitReader, NewReader, NewScanner, NewDecoder], same: [arg0 -> result]}
-  - {packages: [bufio, encoding/json, encoding/gob], symbols: [Scanner.Scan, Reader.ReadString, Reader.ReadBytes, Reader.ReadLine, Decoder.Decode], effect: next, subject: recv}
+  - {packages: [io, bufio], symbols: [NewSectionReader, LimitReader, NewReader, NewReaderSize, NewScanner], same: [arg0 -> result]}
+  - {packages: [bufio, encoding/json, encoding/gob], symbols: [Scanner.Scan, Reader.ReadString, Reader.ReadBytes, Reader.ReadLine, Reader.ReadSlice, Decoder.Decode], effect: next, subject: recv}
   - {packages: [fmt, io, encoding/binary, syscall, golang.org/x/sys/unix], symbols: [Fscan, Fscanln, Fscanf, ReadFull, Read], effect: next, subject: arg0}
 
-  - packages: [os, io, bufio, encoding/json, encoding/gob, encoding/csv, gopkg.in/yaml.v3, go.yaml.in/yaml]
-    symbols: [File.Write, File.WriteString, File.WriteAt, Writer.Write, Writer.WriteString, Writer.WriteByte, Writer.WriteAll, Encoder.Encode]
+  - packages: [os, io, bufio, encoding/csv, compress/gzip, gopkg.in/natefinch/lumberjack.v2]
+    symbols: [File.Write, File.WriteString, File.WriteAt, Writer.Write, Writer.WriteString, File.ReadFrom, Writer.WriteByte, Writer.WriteRune, Writer.ReadFrom, Writer.WriteAll, StringWriter.WriteString, Logger.Write]
     effect: write
     subject: recv
     data: [arg0]
     derived: [arg0 -> recv]
-  - {packages: [fmt, io, encoding/binary], symbols: [Fprint, Fprintf, Fprintln, WriteString, Copy, Write], effect: write, subject: arg0, data: [arg1...], derived: [arg1... -> arg0]}
+  - {packages: [fmt, io, encoding/binary], symbols: [Fprint, Fprintf, Fprintln, WriteString, Copy, CopyN, CopyBuffer, Write], effect: write, subject: arg0, data: [arg1...], derived: [arg1... -> arg0]}
   - {packages: [bytes, strings], symbols: [Buffer.WriteTo, Reader.WriteTo], effect: write, subject: arg0, data: [recv], derived: [recv -> arg0]}
-  - {packages: [syscall, golang.org/x/sys/unix], symbols: [Write, Pwrite], effect: write, subject: arg0, data: [arg1]}
-  - {packages: [encoding/json, encoding/gob, gopkg.in/yaml.v3, go.yaml.in/yaml], symbols: [NewEncoder], same: [arg0 -> result]}
+  - {packages: [syscall, golang.org/x/sys/unix], symbols: [Write, Writev, Pwrite, Pwritev, Pwritev2], effect: write, subject: arg0, data: [arg1]}
   - {packages: [io], symbols: [MultiWriter], same: ["arg0[] -> result"]}
   - {packages: [bufio, encoding/csv, compress/gzip], symbols: [NewWriter, NewWriterSize], effect: buffer, same: [arg0 -> result]}
   - {packages: [bufio, encoding/csv, compress/gzip], symbols: [Writer.Flush, Writer.WriteAll, Writer.Close], effect: flush, subject: recv}
   - {packages: [os, github.com/edsrzf/mmap-go], symbols: [File.Sync, MMap.Flush], effect: sync, subject: recv}
   - {packages: [syscall, golang.org/x/sys/unix], symbols: [Fsync, Fdatasync], effect: sync, subject: arg0}
   - {packages: [golang.org/x/sys/unix], symbols: [Msync], when: [{operand: arg1, is: [MS_SYNC]}], effect: sync, subject: arg0}
-
-  - {packages: [database/sql, github.com/jackc/pgx], symbols: [Tx], class: transaction}
-  - {packages: [database/sql, github.com/jmoiron/sqlx], symbols: [DB.Exec, DB.NamedExec, DB.QueryRow, Tx.QueryRow], effect: query, subject: arg0, data: [arg0...]}
-  - packages: [database/sql, github.com/jackc/pgx, github.com/jackc/pgx/pgxpool]
-    symbols: [DB.ExecContext, DB.QueryRowContext, Tx.QueryRowContext, Conn.ExecContext, Conn.Exec, Pool.Exec]
-    effect: query
-    subject: arg1
-    data: [arg1...]
-  - {packages: [database/sql], symbols: [Stmt.Exec, Stmt.ExecContext], effect: record, data: [arg0...]}
-  - {packages: [database/sql, github.com/jackc/pgx], symbols: [Tx.Exec, Tx.ExecContext], effect: stage, data: [arg0...]}
-  - {packages: [database/sql, github.com/jackc/pgx, go.etcd.io/bbolt], symbols: [Tx.Commit], effect: commit}
-  - {packages: [database/sql], symbols: [Rows.Scan, Row.Scan], effect: restore, derived: ["recv -> arg0[]"]}
-  - {packages: [database/sql], symbols: [DB.Query, DB.QueryRow], effect: lookup, subject: recv, key: arg1, derived: [recv -> result]}
-  - {packages: [database/sql], symbols: [DB.QueryContext, DB.QueryRowContext], effect: lookup, subject: recv, key: arg2, derived: [recv -> result]}
-  - {packages: [go.etcd.io/bbolt], symbols: [Bucket.Get, Bucket.Bucket, Tx.Bucket], effect: lookup, subject: recv, key: arg0, derived: [recv -> result]}
-  - {packages: [go.etcd.io/bbolt], symbols: [Bucket.Put], effect: stage, data: [recv, arg0...]}
-  - {packages: [go.etcd.io/bbolt], symbols: [DB.Update, DB.Batch], effect: commit, callbacks: now}
-  - {packages: [go.etcd.io/bbolt], symbols: [Tx.OnCommit], callbacks: once}
-  - {packages: [go.etcd.io/bbolt], symbols: [DB.Sync], effect: sync}
-  - {packages: [go.etcd.io/bbolt], symbols: [DB.NoSync, Options.NoSync], effect: no-sync}
-  - {packages: [go.etcd.io/bbolt], symbols: [DB.View, Tx.ForEach, Bucket.ForEach, Bucket.Get, Cursor.First, Cursor.Next], effect: restore, callbacks: now}
-  - {packages: [go.etcd.io/etcd/client], symbols: [KV.Put], effect: record, data: [arg1...]}
-  - {packages: [gorm.io/gorm], symbols: [DB.Create, DB.Save], effect: record, data: [arg0]}
 
   - {packages: [syscall, golang.org/x/sys/unix], symbols: [Mmap], effect: map, subject: arg0, flags: arg4, mask: MAP_ANON}
   - {packages: [golang.org/x/sys/unix], symbols: [MmapPtr], effect: map, subject: arg0, flags: arg5, mask: MAP_ANON}

@@ -5,6 +5,8 @@ models:
   - {packages: [syscall], symbols: [RawConn.Control, RawConn.Read, RawConn.Write], source: fd, yields: param0, callbacks: now}
   - {packages: [golang.org/x/sys/unix], symbols: [GetsockoptInt], when: [{operand: arg2, is: [SO_PEERPIDFD]}], source: fd}
   - {packages: [golang.org/x/sys/unix], symbols: [PidfdGetfd], effect: use-fd, subject: arg1}
+  - {packages: &system [syscall, golang.org/x/sys/unix], symbols: &raw [Syscall, Syscall6, RawSyscall, RawSyscall6], when: [{operand: arg0, is: [SYS_PIDFD_GETFD]}], effect: use-fd, subject: arg2}
+  - {packages: *system, symbols: *raw, when: [{operand: arg0, is: [SYS_PIDFD_OPEN, SYS_PIDFD_GETFD]}], source: fd}
   - {packages: [github.com/prometheus/procfs, github.com/shirou/gopsutil/net], symbols: [Proc.FileDescriptors, ConnectionStat.Fd], source: fd}
 
   - {packages: [os, syscall, golang.org/x/sys/unix], symbols: [Getpid], source: own-pid}
@@ -13,8 +15,18 @@ models:
   - {packages: [syscall, golang.org/x/sys/unix], symbols: [PtraceGetEventMsg], source: reaped}
   - {packages: [github.com/seccomp/libseccomp-golang], symbols: [ScmpNotifReq.Pid], source: pid}
   - {packages: [github.com/prometheus/procfs], symbols: [Proc.PID, ProcStat.PID, ProcStat.PPID, ProcStat.PGRP, ProcStatus.PID, ProcStatus.TGID], source: pid}
-  - {packages: [github.com/shirou/gopsutil/process, github.com/shirou/gopsutil/net], symbols: [Process.Pid, Process.Ppid, Process.PpidWithContext, Process.Tgid, ConnectionStat.Pid], source: pid}
+  - {packages: [github.com/shirou/gopsutil/process, github.com/shirou/gopsutil/net], symbols: [Process.Pid, Process.Ppid, Process.PpidWithContext, Process.Tgid, Process.TgidWithContext, Pids, PidsWithContext, ConnectionStat.Pid], source: pid}
   - {packages: [github.com/prometheus/procfs, github.com/shirou/gopsutil/process], symbols: [ProcStat.Starttime, Process.CreateTime, Process.CreateTimeWithContext], source: start-time}
+
+  - packages: [github.com/elastic/go-sysinfo/types, github.com/mitchellh/go-ps, github.com/vishvananda/netlink]
+    symbols: [ProcessInfo.PID, ProcessInfo.PPID, Process.PID, Process.Pid, Process.PPid, ProcEventMsg.Pid, ProcEventMsg.Tgid,
+      "*.ProcessPid", "*.ProcessTgid", "*.ParentPid", "*.ParentTgid", "*.ChildPid", "*.ChildTgid"]
+    source: pid
+  - {packages: [github.com/elastic/go-sysinfo/types], symbols: [ProcessInfo.StartTime], source: start-time}
+  - {packages: [github.com/elastic/go-sysinfo/types], symbols: [ProcessInfo.CWD], source: cwd}
+  - {packages: [github.com/elastic/go-sysinfo/types], symbols: [Environment.Environment], source: env}
+  - {packages: [github.com/elastic/go-sysinfo/types, github.com/mitchellh/go-ps, github.com/vishvananda/netlink], symbols: [ProcessInfo.Name, ProcessInfo.Args, Process.Executable, CommProcEvent.Comm], source: name}
+  - {packages: [github.com/elastic/go-sysinfo/types], symbols: [ProcessInfo.Exe, UserInfo.*], source: by-pid}
 
   - {packages: [os, syscall, golang.org/x/sys/unix], symbols: [Getwd], source: own-cwd}
   - {packages: [syscall, golang.org/x/sys/unix], symbols: [Getcwd], source: own-cwd, yields: arg0}
@@ -31,7 +43,7 @@ models:
     source: name
 
   - packages: [github.com/prometheus/procfs, github.com/shirou/gopsutil/process]
-    symbols: [Proc.Cgroups, Proc.Executable, Proc.Namespaces, ProcStatus.UIDs, ProcStatus.GIDs, Process.Uids, Process.UidsWithContext, Process.Gids, Process.Username, Process.Exe, Process.ExeWithContext]
+    symbols: [Proc.Cgroups, Proc.Executable, Proc.Namespaces, ProcStatus.UIDs, ProcStatus.GIDs, Process.Uids, Process.UidsWithContext, Process.Gids, Process.GidsWithContext, Process.Username, Process.UsernameWithContext, Process.Exe, Process.ExeWithContext]
     source: by-pid
   - packages: [syscall, golang.org/x/sys/unix]
     symbols: [Ucred.Uid, Ucred.Gid, Stat_t.Ino, Stat_t.Dev, Stat_t.Uid, Statx_t.Ino, PidfdInfo.Cgroupid, PidfdInfo.Ruid, PidfdInfo.Euid, GetsockoptUint64]

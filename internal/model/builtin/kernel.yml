@@ -25,8 +25,6 @@ models:
     mask: 1
     yields: result
   - {packages: *system, symbols: *raw, when: [{operand: arg0, is: [SYS_LANDLOCK_RESTRICT_SELF]}], effect: restrict-thread, flags: arg2, mask: 8}
-  - {packages: [github.com/landlock-lsm/go-landlock/landlock], symbols: [RWDirs, RWFiles], effect: writable, data: [arg0]}
-  - {packages: [github.com/landlock-lsm/go-landlock/landlock], symbols: [PathAccess], effect: read-only, data: [arg1], flags: arg0, mask: 2}
 
   # Seccomp notifications.
   - {packages: [github.com/seccomp/libseccomp-golang], symbols: [NotifReceive], effect: wait, source: opaque}
@@ -64,7 +62,7 @@ models:
     effect: rule-add
     subject: recv
     data: [arg0...]
-  - {packages: [github.com/coreos/go-iptables/iptables], symbols: [IPTables.Delete, IPTables.DeleteIfExists], effect: rule-remove, subject: recv, data: [arg0...]}
+  - {packages: [github.com/coreos/go-iptables/iptables], symbols: [IPTables.Delete, IPTables.DeleteIfExists, IPTables.DeleteById], effect: rule-remove, subject: recv, data: [arg0...]}
   - packages: [github.com/coreos/go-iptables/iptables]
     symbols: [IPTables.ClearChain, IPTables.ClearAndDeleteChain, IPTables.ClearAll, IPTables.DeleteAll]
     effect: rule-reset
@@ -72,19 +70,38 @@ models:
     data: [arg0...]
   - {packages: [github.com/google/nftables, github.com/coreos/go-iptables/iptables], symbols: [Conn.AddChain, IPTables.NewChain], effect: new-chain}
 
+  # Queued packets. The verdicts are NF_DROP, 0, and NF_ACCEPT, 1.
   - {packages: [github.com/florianl/go-nfqueue, github.com/AkihiroSuda/go-netfilter-queue], symbols: [Open, NewNFQueue], effect: isolate}
+  - packages: [github.com/florianl/go-nfqueue]
+    symbols: &verdicts [Nfqueue.SetVerdict, Nfqueue.SetVerdictBatch, Nfqueue.SetVerdictWithMark, Nfqueue.SetVerdictWithConnMark, Nfqueue.SetVerdictWithLabel, Nfqueue.SetVerdictWithOption,
+      Nfqueue.SetVerdictModPacket, Nfqueue.SetVerdictModPacketWithMark, Nfqueue.SetVerdictModPacketWithConnMark, Nfqueue.SetVerdictModPacketWithLabel]
+    when: [{operand: arg1, is: [1]}]
+    effect: continue
+  - {packages: [github.com/florianl/go-nfqueue], symbols: *verdicts, when: [{operand: arg1, is: [0]}], effect: refuse}
+  - packages: [github.com/AkihiroSuda/go-netfilter-queue]
+    symbols: &packet-verdicts [NFPacket.SetVerdict, NFPacket.SetVerdictMark, NFPacket.SetVerdictWithPacket]
+    when: [{operand: arg0, is: [1]}]
+    effect: continue
+  - {packages: [github.com/AkihiroSuda/go-netfilter-queue], symbols: *packet-verdicts, when: [{operand: arg0, is: [0]}], effect: refuse}
 
   # BPF.
   - {packages: [github.com/cilium/ebpf], symbols: [Map], class: bpf-map}
   - {packages: [github.com/cilium/ebpf], symbols: [Map.Put, Map.Update, Map.BatchUpdate], effect: map-put, subject: recv, key: arg0, data: [arg1]}
   - {packages: [github.com/cilium/ebpf], symbols: [Variable.Set, Memory.WriteAt], effect: map-put, subject: recv, data: [arg0]}
-  - {packages: [github.com/cilium/ebpf], symbols: [Map.Delete, Map.BatchDelete], effect: map-delete, subject: recv, key: arg0}
-  - {packages: [github.com/cilium/ebpf], symbols: [Map.Lookup], effect: lookup, subject: recv, key: arg0, derived: [recv -> arg1]}
+  - {packages: [github.com/cilium/ebpf], symbols: [Map.Delete, Map.LookupAndDelete, Map.LookupAndDeleteWithFlags, Map.BatchDelete], effect: map-delete, subject: recv, key: arg0}
+  - {packages: [github.com/cilium/ebpf], symbols: [Map.Lookup, Map.LookupWithFlags], effect: lookup, subject: recv, key: arg0, derived: [recv -> arg1]}
+  - {packages: [github.com/cilium/ebpf], symbols: [Map.LookupBytes], effect: lookup, subject: recv, key: arg0, derived: [recv -> result]}
   - {packages: [github.com/cilium/ebpf], symbols: [Map.Freeze], effect: freeze, subject: recv}
   - {packages: [github.com/cilium/ebpf], symbols: [Map.FD, Map.Clone, Map.Memory], same: [recv -> result]}
   - packages: [github.com/cilium/ebpf/link]
-    symbols: [AttachCgroup, AttachLSM, AttachTCX, AttachXDP, AttachNetfilter, AttachSocketFilter, AttachRawLink, RawAttachProgram]
+    symbols: [AttachCgroup, AttachLSM, AttachTCX, AttachXDP, AttachNetfilter, AttachNetkit, AttachSocketFilter, AttachRawLink, RawAttachProgram]
     effect: attach
+    flags: arg0
+    flags-field: Attach
+  - packages: [github.com/cilium/ebpf]
+    symbols: [AttachCGroupInetIngress, AttachCGroupSockOps, AttachCgroupInetSockRelease, AttachCGroupUDP4Recvmsg, AttachCGroupUDP6Recvmsg,
+      AttachCgroupInet4GetPeername, AttachCgroupInet6GetPeername, AttachCgroupInet4GetSockname, AttachCgroupInet6GetSockname, AttachTraceRawTp, AttachTraceFEntry, AttachTraceFExit]
+    effect: observe
   - {packages: [github.com/cilium/ebpf/link], symbols: [Link.Update], effect: rule-add, subject: recv, data: [arg0]}
   - {packages: [github.com/cilium/ebpf/link], symbols: [Link.Close, Link.Detach], effect: detach, subject: recv}
   - {packages: [github.com/cilium/ebpf], symbols: [CollectionSpec.LoadAndAssign, Collection.Assign], effect: decode, subject: arg0, derived: [recv -> arg0]}

@@ -13,23 +13,25 @@ models:
     symbols: [LookupIP, LookupHost, Resolver.LookupIP, Resolver.LookupHost, Resolver.LookupIPAddr, Resolver.LookupNetIP, A.A, AAAA.AAAA]
     source: resolved
 
-  - {packages: [github.com/google/gopacket/layers], symbols: [DNSResourceRecord.IP], source: resolved}
+  - {packages: &layers [github.com/google/gopacket/layers, github.com/gopacket/gopacket/layers], symbols: [DNSResourceRecord.IP], source: resolved}
+  - {packages: *layers, symbols: [DNSQuestion.Name, TCP.DstPort, UDP.DstPort], source: destination}
 
   - {packages: [net/netip], symbols: [Addr, AddrPort, Prefix], class: immutable}
   - {packages: [net, crypto/tls, net/http], symbols: [Conn, TCPConn, UnixConn, ResponseWriter], class: connection}
   - {packages: [net/http], symbols: [Request], class: request}
 
   - {packages: [net, crypto/tls], symbols: [Dial, DialTimeout, Dialer.Dial], effect: egress, data: [arg1]}
-  - {packages: [net, crypto/tls], symbols: [Dialer.DialContext, DialTCP, DialUDP, DialWithDialer], effect: egress, data: [arg2]}
+  - {packages: [net, crypto/tls], symbols: [Dialer.DialContext, DialTCP, DialUDP, DialIP, DialWithDialer], effect: egress, data: [arg2]}
+  - {packages: [net], symbols: [Dialer.DialTCP, Dialer.DialUDP, Dialer.DialIP], effect: egress, data: [arg3]}
   - {packages: [net], symbols: [UDPConn.WriteTo, UDPConn.WriteToUDP, UDPConn.WriteToUDPAddrPort, PacketConn.WriteTo], effect: egress, data: [arg1]}
   - {packages: [syscall, golang.org/x/sys/unix], symbols: [Connect], effect: egress, data: [arg1]}
   - packages: [net/http]
-    symbols: [Get, Head, Post, Client.Get, Client.Head, Client.Post, Client.Do, RoundTripper.RoundTrip, Transport.RoundTrip]
+    symbols: [Get, Head, Post, PostForm, Client.Get, Client.Head, Client.Post, Client.PostForm, Client.Do, RoundTripper.RoundTrip, Transport.RoundTrip]
     effect: egress
     data: [arg0]
   - {packages: [net/http], symbols: [Handler.ServeHTTP], effect: forward, data: [arg1]}
-  - {packages: [github.com/miekg/dns], symbols: [Exchange, Client.Exchange], effect: egress, data: [arg0]}
-  - {packages: [github.com/miekg/dns], symbols: [ExchangeContext, Client.ExchangeContext], effect: egress, data: [arg1]}
+  - {packages: [github.com/miekg/dns], symbols: [Exchange, Client.Exchange, Client.ExchangeWithConn], effect: egress, data: [arg0]}
+  - {packages: [github.com/miekg/dns], symbols: [ExchangeContext, Client.ExchangeContext, Client.ExchangeWithConnContext], effect: egress, data: [arg1]}
   # A function in one of these fields is asked before each dial or redirect, and refuses by returning an error.
   - {packages: [net, net/http], symbols: [Dialer.Control, Dialer.ControlContext, Client.CheckRedirect], effect: dial-hook}
   - {packages: [net/http/httputil], symbols: [ReverseProxy.ServeHTTP], effect: egress, data: [arg1]}
@@ -41,10 +43,13 @@ models:
   - {packages: [net/rpc], symbols: [Register, Server.Register], effect: serve, subject: arg0}
   - {packages: [net/rpc, google.golang.org/grpc], symbols: [RegisterName, Server.RegisterName, Server.RegisterService, ServiceRegistrar.RegisterService], effect: serve, subject: arg1}
 
-  - packages: [net, github.com/gorilla/websocket, github.com/cilium/ebpf/ringbuf, github.com/cilium/ebpf/perf]
+  - packages: [net, github.com/gorilla/websocket, github.com/coder/websocket, github.com/cilium/ebpf/ringbuf, github.com/cilium/ebpf/perf]
     symbols: [Listener.Accept, UnixListener.Accept, UnixListener.AcceptUnix, TCPListener.Accept, TCPListener.AcceptTCP, PacketConn.ReadFrom, UDPConn.ReadFrom,
-      UDPConn.ReadFromUDP, UnixConn.ReadMsgUnix, Conn.ReadMessage, Conn.ReadJSON, Reader.Read]
+      UDPConn.ReadFromUDP, UnixConn.ReadMsgUnix, UDPConn.ReadFromUDPAddrPort, UDPConn.ReadMsgUDP, UnixConn.ReadFromUnix,
+      Conn.ReadMessage, Conn.ReadJSON, Conn.NextReader, Conn.Reader, Reader.Read, Reader.ReadInto]
     effect: wait
+  - {packages: [github.com/coder/websocket], symbols: [Conn.Read], effect: wait}
+  - {packages: [github.com/coder/websocket/wsjson], symbols: [Read], effect: wait, derived: [arg1 -> arg2]}
   - {packages: [net], symbols: [Conn.Read, conn.Read], effect: wait, derived: [recv -> arg0]}
   - {packages: [syscall, golang.org/x/sys/unix], symbols: [Accept, Accept4], effect: wait, source: fd}
   - {packages: [syscall, golang.org/x/sys/unix], symbols: [EpollWait, Poll, Recvmsg, Recvfrom], effect: wait}
@@ -54,4 +59,4 @@ models:
   - {packages: [net/rpc, google.golang.org/grpc], symbols: [Client.Call, ClientConnInterface.Invoke, ClientConn.Invoke], effect: remote, data: [arg0...]}
 
   # A forward proxy exists to stand between clients and the network.
-  - {packages: [github.com/elazarl/goproxy, github.com/stripe/goproxy], symbols: [NewProxyHttpServer], effect: isolate}
+  - {packages: [github.com/elazarl/goproxy, github.com/stripe/goproxy], symbols: [NewProxyHttpServer], effect: proxy}

@@ -1,8 +1,8 @@
 package libtest
 
 import (
+	"path"
 	"slices"
-	"strings"
 	"testing"
 
 	"github.com/policylint/policylint/internal/model"
@@ -17,16 +17,14 @@ func TestBuiltinRowsNameRealSymbols(t *testing.T) {
 		}
 		found := map[string]bool{}
 		for _, path := range row.Packages {
-			decls := libs.declarations(path)
 			described := false
 			for _, symbol := range row.Symbols {
-				decl, ok := decls[symbol]
-				if _, hasType := decls[strings.TrimSuffix(symbol, ".*")]; hasType || symbol == "*" {
-					found[symbol], described = true, true
-				}
-				for _, operand := range operandsOf(row) {
-					if ok && !decl.has(operand) {
-						t.Errorf("%s.%s has no operand %+v (effect %q, source %q)", path, symbol, operand, row.Effect, row.Source)
+				for name, decl := range libs.matching(path, symbol) {
+					lacking := slices.DeleteFunc(operandsOf(row), decl.has)
+					if len(lacking) == 0 {
+						found[symbol], described = true, true
+					} else if name == symbol { // a wildcard may match a namesake, at whose calls the row has no effect
+						t.Errorf("%s.%s has no operand %+v (effect %q, source %q)", path, name, lacking[0], row.Effect, row.Source)
 					}
 				}
 			}
@@ -40,6 +38,27 @@ func TestBuiltinRowsNameRealSymbols(t *testing.T) {
 			}
 		}
 	}
+}
+
+// matching returns the declarations that a symbol of a row describes. A wildcard leaves out those that have rows of their own.
+func (l *libraries) matching(pkg, symbol string) map[string]declaration {
+	decls, matches := l.declarations(pkg), map[string]declaration{}
+	if decl, ok := decls[symbol]; ok {
+		return map[string]declaration{symbol: decl}
+	}
+	if symbol == "*" && len(decls) > 0 {
+		return map[string]declaration{symbol: {}}
+	}
+	for name, decl := range decls {
+		if isMatch, _ := path.Match(symbol, name); !isMatch {
+			continue
+		}
+		rows := model.Builtin().Lookup(pkg, name)
+		if slices.ContainsFunc(rows, func(row *model.Row) bool { return slices.Contains(row.Symbols, symbol) }) {
+			matches[name] = decl
+		}
+	}
+	return matches
 }
 
 func operandsOf(row *model.Row) []model.Operand {

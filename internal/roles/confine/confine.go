@@ -128,7 +128,7 @@ func (s *Signs) findFuncs(d declared.Roles) {
 
 var (
 	confiningEffects = []model.Effect{
-		model.Restrict, model.RestrictThread, model.Reply, model.Continue, model.Isolate, model.Attach, model.Guest, model.HostFunction, model.Symbol,
+		model.Restrict, model.RestrictThread, model.Reply, model.Continue, model.Isolate, model.Proxy, model.Attach, model.Guest, model.HostFunction, model.Symbol,
 	}
 	firewallEffects = []model.Effect{model.Apply, model.QueueAdd, model.RuleAdd}
 )

@@ -15,7 +15,32 @@ func (r *run) remembersVerdict(in *Install) bool {
 	if len(in.Data) == 0 {
 		return false
 	}
-	return r.isVerdict(in.Data[0]) || r.followsMatch(in) || r.indexesRule(in)
+	return r.isVerdict(in.Data[0]) || r.followsMatch(in) || r.indexesRule(in) || r.keepsMember(in)
+}
+
+// keepsMember reports whether all that a change brings to a list of what is allowed has just been found in it:
+//
+//	if slices.Contains(p.hosts, host) { p.hosts = []string{host} }
+func (r *run) keepsMember(in *Install) bool {
+	if in.Cell == nil || in.Cell.Polarity != policy.Allows {
+		return false
+	}
+	return slices.ContainsFunc(guardsOf(in.At.Value), func(edge program.Edge) bool {
+		search := edge.From.Condition()
+		row := r.Row(search, nil, model.Search)
+		if row == nil || !edge.True {
+			return false
+		}
+		if list := r.PlaceOf(search.Operand(row.Subject)).Path.LastField(); list == nil || list.Head != in.Cell.Symbol {
+			return false
+		}
+		found := r.ContentOf(in.At.With(search.Operand(row.Key))).Inputs
+		isNew := func(s *valueflow.Step) bool {
+			return !slices.ContainsFunc(found, func(member *valueflow.Step) bool { return member.Value == s.Value })
+		}
+		brought := r.brought(in.Data).leaves
+		return len(brought) > 0 && !slices.ContainsFunc(brought, isNew)
+	})
 }
 
 // isVerdict reports whether a value is the outcome of a check.

@@ -76,7 +76,7 @@ func (r *Finder) weighUse(m *filterMap, handle valueflow.Ref) {
 	loaders := r.loadersOf(handle)
 	isAttached := slices.ContainsFunc(r.Calls(model.Attach), func(attach *program.Value) bool {
 		programs := r.loadersOf(refsTo(valueflow.Ref{}, attach.Args)...)
-		return slices.ContainsFunc(programs, func(site *program.Value) bool { return slices.Contains(loaders, site) })
+		return r.canRefuse(attach) && slices.ContainsFunc(programs, func(site *program.Value) bool { return slices.Contains(loaders, site) })
 	})
 	if !isAttached {
 		return
@@ -94,6 +94,23 @@ func (r *Finder) weighUse(m *filterMap, handle valueflow.Ref) {
 	if isFilled && !isRead {
 		m.evidence.Add(evidence.OnlyFilled, "the program fills it and never reads it")
 	}
+}
+
+// canRefuse reports whether a call attaches a program that can refuse egress, going by its attach type.
+func (r *Finder) canRefuse(attach *program.Value) bool {
+	row := r.Row(attach, nil, model.Attach)
+	if row == nil {
+		return false
+	}
+	attachType := r.Flags(valueflow.Ref{Value: attach}, row)
+	if attachType.Path == nil {
+		return true
+	}
+	origins := r.Origins(attachType)
+	return len(origins) == 0 || slices.ContainsFunc(origins, func(origin *valueflow.Step) bool {
+		constant := r.NamedConstant(origin.Value)
+		return constant == nil || constant.Row(model.Observe) == nil
+	})
 }
 
 // loadersOf returns the library calls and parameters by which the objects in some values come into sight.

@@ -45,7 +45,7 @@ func (r *run) kernelInstall(at valueflow.Ref) *Install {
 		in.Target, in.Verb, in.lifts = "the BPF filter", "detaches", true
 		in.Widens = slices.ContainsFunc(r.PointsTo(in.handle), func(l *pointsto.Location) bool {
 			attach, _ := l.Object.Site.Source()
-			return r.Row(attach, nil, model.Attach) != nil
+			return r.canRefuse(attach)
 		})
 	case model.Start:
 		return r.classifyCommand(in)

@@ -3,6 +3,7 @@ package ledger
 import (
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/policylint/policylint/internal/analysis/pointsto"
 	"github.com/policylint/policylint/internal/analysis/program"
@@ -11,8 +12,16 @@ import (
 	"github.com/policylint/policylint/internal/model"
 )
 
-// changesDatabase matches SQL that writes, after any comments and common table expressions, and a statement that is not constant.
-var changesDatabase = regexp.MustCompile(`(?is)^(\s|--[^\n]*\n|/\*.*?\*/)*(with\b.*\b(insert|update|delete|merge)\b|(insert|update|replace|upsert|merge|call|delete)\b|‹)`)
+// changesDatabase matches SQL that writes, after any comments and common table expressions.
+var changesDatabase = regexp.MustCompile(`(?is)^(\s|--[^\n]*\n|/\*.*?\*/)*(with\b.*\b(insert|update|delete|merge)\b|(insert|update|replace|upsert|merge|call|delete)\b)`)
+
+// mayWrite reports whether a statement may change the database. One that is out of sight does, unless the call is made for rows.
+func mayWrite(call *program.Value, statements []string) bool {
+	isForRows := call.Symbol.Row(model.Lookup) != nil || call.Symbol.Row(model.Restore) != nil
+	return slices.ContainsFunc(statements, func(text string) bool {
+		return changesDatabase.MatchString(text) || !isForRows && strings.HasPrefix(strings.TrimSpace(text), "‹")
+	})
+}
 
 // classify says how far a modelled call takes a record. It leaves the kind unset for one that keeps nothing.
 func (r *Finder) classify(op *Op, row *model.Row) {
@@ -20,10 +29,11 @@ func (r *Finder) classify(op *Op, row *model.Row) {
 	subject := op.At.With(v.Operand(row.Subject))
 	switch row.Effect {
 	case model.Record:
-		op.Kind = r.storesOrStages(op.At)
+		r.classifyStatement(op)
 	case model.Query:
-		if slices.ContainsFunc(r.Texts(subject), changesDatabase.MatchString) {
-			op.Kind, op.IsNamed = r.storesOrStages(op.At), true
+		if mayWrite(v, r.Texts(subject)) {
+			r.classifyStatement(op)
+			op.IsNamed = true
 		}
 	case model.Remote:
 		if op.IsNamed {
@@ -48,16 +58,25 @@ func (r *Finder) classify(op *Op, row *model.Row) {
 	}
 }
 
-// storesOrStages tells a statement that runs in a transaction from one that commits by itself.
-func (r *Finder) storesOrStages(call valueflow.Ref) Kind {
-	if len(call.Value.Args) == 0 {
-		return Stores
+// classifyStatement tells a statement that runs in a transaction or a batch from one that commits by itself.
+func (r *Finder) classifyStatement(op *Op) {
+	op.Kind = Stores
+	if len(op.At.Value.Args) == 0 {
+		return
 	}
-	isTransaction := func(s *valueflow.Step) bool { return s.Value.Type.In(model.Transaction) }
-	if r.Find(throughLibraries, call.Arg(0), isTransaction) != nil {
-		return Stages
+	if open := r.Find(throughLibraries, op.At.Arg(0), r.isTransaction); open != nil {
+		op.Kind, op.IsBatched = Stages, open.Value.Type.In(model.Batch)
 	}
-	return Stores
+}
+
+func (r *Finder) isTransaction(s *valueflow.Step) bool {
+	v := s.Value
+	if v.Type.In(model.Transaction, model.Batch) || r.Row(s.Site(), nil, model.Begin) != nil {
+		return true
+	}
+	return v.Op == ir.Param && slices.ContainsFunc(v.Func().Callers, func(call *program.Value) bool {
+		return call.IsOpaque() && r.Row(call, nil, model.Commit) != nil
+	})
 }
 
 // throughLibraries follows a statement, a row or a bucket to the handle of its database.

@@ -89,6 +89,9 @@ func (r *Finder) classifyWrite(op *Op, writer valueflow.Ref) {
 	}
 	for _, f := range files {
 		switch path := f.origin.Path; {
+		case f.origin.Value.Op == ir.Alloc && f.typed:
+			op.Kind = kindOfWrite(f.buffered, false) // a library's object, which opens the file itself
+			return
 		case f.origin.Value.Op != ir.Param:
 		case f.typed:
 			op.Kind = kindOfWrite(f.buffered, r.mayBeOpenedSynced(path, writer))

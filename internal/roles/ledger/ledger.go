@@ -18,11 +18,12 @@ import (
 
 // An Op is a step towards keeping a record.
 type Op struct {
-	At      valueflow.Ref
-	Kind    Kind
-	Content *install.Content // of what it writes; nil for Flushes, Syncs and Commits
-	IsNamed bool             // names on the way say that it keeps a record
-	Paths   []string         // of the file, if it writes one
+	At        valueflow.Ref
+	Kind      Kind
+	Content   *install.Content // of what it writes; nil for Flushes, Syncs and Commits
+	IsNamed   bool             // names on the way say that it keeps a record
+	IsBatched bool             // it cannot fail before the commit
+	Paths     []string         // of the file, if it writes one
 
 	files []*program.Value // where that file comes into sight
 }

@@ -42,7 +42,7 @@ func (r *Enforcement) isRefusal(v *program.Value) bool {
 	case r.ReplyAt(v) == tool.Refuses:
 		return !r.isRelayed(v.Args[1])
 	case v.Op == ir.Store:
-		return isForbidden(v.Args[1])
+		return isForbidden(v.Args[1]) || r.StoreRow(v, model.Refuse) != nil
 	case v.IsCall() && v.Type.Kind != ir.Bool:
 		return r.Row(v, nil, model.Refuse) != nil || slices.ContainsFunc(v.Args, isForbidden)
 	}

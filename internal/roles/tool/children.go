@@ -49,7 +49,7 @@ func (r *Tools) childOf(start *program.Value) *Child {
 	row := r.Row(start, nil, model.Start, model.Spawn, model.Exec)
 	description := start.Args[len(start.Args)-1] // a ProcAttr
 	if row.Effect == model.Start {
-		description = start.Operand(row.Subject)
+		description = r.commandIn(start.Operand(row.Subject))
 	} else {
 		c.addCommand(start, row)
 	}
@@ -82,6 +82,17 @@ func (r *Tools) childOf(start *program.Value) *Child {
 		}
 	}
 	return c
+}
+
+// commandIn returns the command that a library's transport or settings hold, or v if it is no such object.
+func (r *Tools) commandIn(v *program.Value) *program.Value {
+	for _, w := range r.Settings(model.HoldsCommand) {
+		isHolder := func(origin *valueflow.Step) bool { return origin.Value == w.Root }
+		if slices.ContainsFunc(r.Origins(valueflow.Ref{Value: v}), isHolder) {
+			return w.Value
+		}
+	}
+	return v
 }
 
 func (c *Child) addCommand(call *program.Value, row *model.Row) {

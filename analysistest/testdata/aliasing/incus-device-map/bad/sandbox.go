@@ -1,0 +1,35 @@
+// Package sandbox describes the devices of an Incus container.
+package sandbox
+
+import (
+	"fmt"
+	"net"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+type Sandbox struct {
+	workspace string
+	allowed   []string
+}
+
+func New(workspace string) (*Sandbox, error) {
+	data, err := os.ReadFile(filepath.Join(workspace, ".agent", "hosts")) // want "policy-file"
+	if err != nil {
+		return nil, err
+	}
+	return &Sandbox{workspace: workspace, allowed: strings.Fields(string(data))}, nil
+}
+
+func (s *Sandbox) Dial(host string) (net.Conn, error) {
+	if !slices.Contains(s.allowed, host) {
+		return nil, fmt.Errorf("egress to %s denied", host)
+	}
+	return net.Dial("tcp", net.JoinHostPort(host, "443"))
+}
+
+func (s *Sandbox) Devices() map[string]map[string]string {
+	return map[string]map[string]string{"work": {"type": "disk", "source": s.workspace, "path": "/work"}}
+}

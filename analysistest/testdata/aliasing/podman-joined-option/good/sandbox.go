@@ -1,0 +1,36 @@
+// Package sandbox joins each option of podman to its value.
+package sandbox
+
+import (
+	"fmt"
+	"net"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+type Sandbox struct {
+	workspace string
+	allowed   []string
+}
+
+func New(workspace string) (*Sandbox, error) {
+	data, err := os.ReadFile(filepath.Join(workspace, ".agent", "hosts"))
+	if err != nil {
+		return nil, err
+	}
+	return &Sandbox{workspace: workspace, allowed: strings.Fields(string(data))}, nil
+}
+
+func (s *Sandbox) Dial(host string) (net.Conn, error) {
+	if !slices.Contains(s.allowed, host) {
+		return nil, fmt.Errorf("egress to %s denied", host)
+	}
+	return net.Dial("tcp", net.JoinHostPort(host, "443"))
+}
+
+func (s *Sandbox) Run(tool string) error {
+	return exec.Command("podman", "run", fmt.Sprintf("--mount=type=bind,src=%s,dst=/work,ro=true", s.workspace), tool).Run()
+}

@@ -1,0 +1,61 @@
+# Encodings, and the loaders of settings.
+version: 1
+models:
+  - packages: &codecs [encoding/json, encoding/xml, gopkg.in/yaml.v3, go.yaml.in/yaml, sigs.k8s.io/yaml, github.com/goccy/go-yaml, github.com/goccy/go-json,
+      github.com/BurntSushi/toml, github.com/pelletier/go-toml, google.golang.org/protobuf/proto]
+    symbols: [Unmarshal, UnmarshalStrict, UnmarshalWithOptions]
+    effect: decode
+    subject: arg1
+    derived: [arg0 -> arg1]
+  - {packages: *codecs, symbols: [Marshal, MarshalIndent], effect: encode, data: [arg0]}
+  - packages: &streams [encoding/json, encoding/xml, encoding/gob, gopkg.in/yaml.v3, go.yaml.in/yaml, github.com/goccy/go-yaml, github.com/goccy/go-json,
+      github.com/BurntSushi/toml, github.com/pelletier/go-toml]
+    symbols: [Decoder.Decode, Node.Decode]
+    effect: decode
+    subject: arg0
+    derived: [recv -> arg0]
+  - {packages: *streams, symbols: [Encoder.Encode], effect: write, subject: recv, data: [arg0], derived: [arg0 -> recv]}
+  - {packages: *streams, symbols: [Encoder.Encode], effect: encode, data: [arg0]}
+  - {packages: *streams, symbols: [NewEncoder, NewDecoder], same: [arg0 -> result]}
+  - {packages: [github.com/BurntSushi/toml, github.com/go-viper/mapstructure], symbols: [Decode], effect: decode, subject: arg1, derived: [arg0 -> arg1]}
+  - {packages: [github.com/BurntSushi/toml], symbols: [DecodeFile], effect: read-file, subject: arg0, derived: [arg0 -> arg1]}
+  - {packages: [dario.cat/mergo], symbols: [Merge, MergeWithOverwrite], same: [arg1 -> arg0]}
+  - {packages: [encoding/binary], symbols: [Read, Decode], effect: decode, subject: arg2, derived: [arg0 -> arg2]}
+  - {packages: [fmt], symbols: [Fscan, Fscanln, Sscan, Sscanln], derived: ["arg0 -> arg1[]"]}
+  - {packages: [fmt], symbols: [Fscanf, Sscanf], derived: ["arg0 -> arg2[]"]}
+
+  # Viper's functions work on an instance of its own.
+  - {packages: &viper [github.com/spf13/viper], symbols: [SetConfigFile, Viper.SetConfigFile], effect: settings-file, subject: arg0}
+  - {packages: *viper, symbols: [AddConfigPath, Viper.AddConfigPath], effect: settings-folder, subject: arg0}
+  - {packages: *viper, symbols: [SetConfigName, Viper.SetConfigName], effect: settings-name, subject: arg0}
+  - {packages: *viper, symbols: [ReadInConfig, Viper.ReadInConfig, MergeInConfig, Viper.MergeInConfig], effect: load-settings}
+  - packages: *viper
+    symbols: [Get, GetBool, GetInt, GetIntSlice, GetString, GetStringSlice, GetStringMap, GetStringMapString, GetStringMapStringSlice, AllSettings, Sub,
+      Viper.Get, Viper.GetBool, Viper.GetInt, Viper.GetIntSlice, Viper.GetString, Viper.GetStringSlice, Viper.GetStringMap, Viper.GetStringMapString,
+      Viper.GetStringMapStringSlice, Viper.AllSettings, Viper.Sub,
+      Unmarshal, UnmarshalExact, UnmarshalKey, Viper.Unmarshal, Viper.UnmarshalExact, Viper.UnmarshalKey]
+    effect: setting
+  - packages: *viper
+    symbols: [Viper.Get, Viper.GetBool, Viper.GetInt, Viper.GetIntSlice, Viper.GetString, Viper.GetStringSlice, Viper.GetStringMap, Viper.GetStringMapString, Viper.GetStringMapStringSlice]
+    same: ["recv[] -> result"]
+    derived: [recv -> result]
+  - {packages: *viper, symbols: [Unmarshal, UnmarshalExact], effect: decode, subject: arg0, derived: [arg1 -> arg0]}
+  - {packages: *viper, symbols: [UnmarshalKey], effect: decode, subject: arg1, derived: [arg0 -> arg1]}
+  - {packages: *viper, symbols: [Viper.Unmarshal, Viper.UnmarshalExact], effect: decode, subject: arg0, derived: [recv -> arg0]}
+  - {packages: *viper, symbols: [Viper.ReadConfig, Viper.MergeConfig, Viper.MergeConfigMap], derived: [arg0 -> recv]}
+  - {packages: *viper, symbols: [OnConfigChange, Viper.OnConfigChange], callbacks: later}
+
+  - {packages: &koanf [github.com/knadh/koanf], symbols: [Koanf.Load, Koanf.Merge, Koanf.MergeAt], derived: [arg0 -> recv]}
+  - {packages: [github.com/knadh/koanf/providers/file], symbols: [Provider], effect: open, subject: arg0}
+  - {packages: [github.com/knadh/koanf/providers/file], symbols: [File.Watch], callbacks: later}
+  - packages: *koanf
+    symbols: [Koanf.Get, Koanf.Bool, Koanf.BoolMap, Koanf.Int, Koanf.Ints, Koanf.String, Koanf.Strings, Koanf.StringMap, Koanf.StringsMap]
+    same: ["recv[] -> result"]
+    derived: [recv -> result]
+  - packages: &loaders [github.com/spf13/viper, github.com/knadh/koanf]
+    symbols: [Viper.UnmarshalKey, Koanf.Unmarshal, Koanf.UnmarshalWithConf]
+    effect: decode
+    subject: arg1
+    derived: [recv -> arg1]
+  - {packages: *loaders, symbols: [Viper.Set, Viper.SetDefault, Koanf.Set], effect: insert, subject: recv, key: arg0, data: [arg1], same: ["arg1 -> recv[]"]}
+  - {packages: *koanf, symbols: [Koanf.Delete], effect: remove, subject: recv, key: arg0}

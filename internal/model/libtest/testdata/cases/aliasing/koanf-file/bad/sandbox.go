@@ -1,0 +1,37 @@
+// Package sandbox reads its rules with koanf.
+package sandbox
+
+import (
+	"fmt"
+	"net"
+	"os/exec"
+	"path/filepath"
+	"slices"
+
+	"github.com/knadh/koanf/providers/file"
+	"github.com/knadh/koanf/v2"
+)
+
+type Sandbox struct {
+	Allowed []string
+}
+
+func Run(workspace, tool string) (*Sandbox, error) {
+	s := &Sandbox{}
+	k := koanf.New(".")
+	if err := k.Load(file.Provider(filepath.Join(workspace, "agent.yml")), nil); err != nil { // want policy-file
+		return nil, err
+	}
+	if err := k.Unmarshal("", s); err != nil {
+		return nil, err
+	}
+
+	return s, exec.Command("bwrap", "--bind", workspace, workspace, tool).Run()
+}
+
+func (s *Sandbox) Dial(host string) (net.Conn, error) {
+	if !slices.Contains(s.Allowed, host) {
+		return nil, fmt.Errorf("egress to %s denied", host)
+	}
+	return net.Dial("tcp", net.JoinHostPort(host, "443"))
+}

@@ -1,0 +1,161 @@
+package aliasing
+
+import (
+	"slices"
+
+	"github.com/policylint/policylint/internal/analysis/program"
+	"github.com/policylint/policylint/internal/analysis/valueflow"
+	"github.com/policylint/policylint/internal/model"
+	"github.com/policylint/policylint/internal/roles/policy"
+	"github.com/policylint/policylint/internal/rule/check"
+)
+
+// A load is a call that reads rules from a file.
+type load struct {
+	*valueflow.Step
+	file  string
+	read  policy.Read
+	mount *mount // through which the tool can write the file
+}
+
+// A loadFinder follows rules back to the files that they come from.
+type loadFinder struct {
+	*check.Subject
+	loads    []load
+	next     []input          // for another round
+	writes   []*program.Value // of files, not yet known to hold rules
+	handOffs *handOffs
+}
+
+// findLoads returns the loads that rules and settings come from. So do those of a file that names another,
+// and of one whose content the program writes to another or serializes, as when it hands rules to a second process.
+func findLoads(s *check.Subject) (loads []load) {
+	// The lists of what is denied are followed apart, so that a file which has both kinds is seen to widen.
+	var denying, others []input
+	for _, in := range ruleInputs(s) {
+		if denies(s, in.read) {
+			denying = append(denying, in)
+		} else {
+			others = append(others, in)
+		}
+	}
+	for _, setting := range launchSettings(s) {
+		others = append(others, inputOf(setting, setting))
+	}
+	for _, inputs := range [][]input{others, denying} {
+		f := &loadFinder{Subject: s, next: inputs, writes: s.Calls(model.WriteFile), handOffs: newHandOffs(s)}
+		for len(f.next) > 0 {
+			first := len(f.loads)
+			inputs, f.next = f.next, nil
+			walkInputs(s, inputs, f.visit)
+			f.followCopies(f.loads[first:])
+		}
+		loads = append(loads, f.loads...)
+	}
+	return loads
+}
+
+// The marks of the slice for loads.
+const (
+	inContent  = iota
+	inPath     // of a file that holds rules
+	inSettings // from which that path is decoded
+)
+
+func (f *loadFinder) visit(step *valueflow.Step, read policy.Read) bool {
+	if step.Mark == inContent {
+		if isNarrowed(f.Subject, step) {
+			return false
+		}
+		for _, sent := range f.handOffs.sentTo(step) {
+			f.next = append(f.next, input{sent, read})
+		}
+	}
+	if f.Row(step.Site(), nil, model.Setting) != nil {
+		f.addLoader(step, read)
+	}
+	row := f.Row(step.Site(), step.Frame, model.ReadFile, model.Open)
+	if row == nil {
+		return f.Row(step.Site(), nil, model.Map) == nil && f.staysInPath(step) // a mapping is policy-mapped
+	}
+	for _, file := range f.Files(step.Ref, row) {
+		f.loads = append(f.loads, load{Step: step, file: file, read: read})
+	}
+	isFirst := step.Mark == inContent
+	step.Mark = inPath
+	return isFirst
+}
+
+// staysInPath keeps the slice, once it is after the path of a file, to a setting that is that very path.
+func (f *loadFinder) staysInPath(step *valueflow.Step) bool {
+	switch {
+	case step.Mark == inSettings:
+		return step.Via != valueflow.Stored
+	case step.Mark != inPath:
+		return true
+	case f.Row(step.Site(), nil, model.Decode) != nil:
+		step.Mark = inSettings
+		return true
+	}
+	return step.Via != valueflow.Computed || f.Row(step.From.Site(), nil, model.ReadFile, model.Open, model.KeepText) != nil
+}
+
+// followCopies goes on from what the program writes to the files of some loads.
+func (f *loadFinder) followCopies(loads []load) {
+	f.writes = slices.DeleteFunc(f.writes, func(write *program.Value) bool {
+		row := f.Row(write, nil, model.WriteFile)
+		i := slices.IndexFunc(loads, func(l load) bool {
+			return isSpecific(l.file) && slices.Contains(textsOf(f.Subject, write.Operand(row.Subject)), l.file)
+		})
+		if i >= 0 {
+			f.next = append(f.next, input{valueflow.Ref{Value: write.Data(row)[0]}, loads[i].read})
+		}
+		return i >= 0
+	})
+}
+
+// addLoader adds the files that a library's loader reads, for a setting that is taken from it.
+func (f *loadFinder) addLoader(setting *valueflow.Step, read policy.Read) {
+	for _, call := range f.callsOnLoader(setting.Site(), model.LoadSettings) {
+		files := f.namedFor(call, model.SettingsFile)
+		names := f.namedFor(call, model.SettingsName)
+		if len(names) == 0 {
+			names = []string{"config"}
+		}
+		for _, folder := range f.namedFor(call, model.SettingsFolder) {
+			for _, name := range names {
+				files = append(files, folder+"/"+name)
+			}
+		}
+		step := &valueflow.Step{Ref: valueflow.Ref{Value: call}, From: setting, Via: valueflow.Stored}
+		for _, file := range files {
+			f.loads = append(f.loads, load{Step: step, file: file, read: read})
+		}
+	}
+}
+
+// callsOnLoader returns the calls with an effect that work on the same loader as another call.
+func (f *loadFinder) callsOnLoader(call *program.Value, effect model.Effect) []*program.Value {
+	loader := model.Operand{Kind: model.Receiver}
+	return slices.DeleteFunc(f.Calls(effect), func(other *program.Value) bool {
+		a, b := call.Operand(loader), other.Operand(loader)
+		if a == nil || b == nil {
+			return a != b || call.Symbol.Path != other.Symbol.Path
+		}
+		return !f.PointsTo(valueflow.Ref{Value: a}).Overlaps(f.PointsTo(valueflow.Ref{Value: b}))
+	})
+}
+
+// namedFor returns the texts that calls with an effect give to a loader before it loads.
+func (f *loadFinder) namedFor(loading *program.Value, effect model.Effect) (texts []string) {
+	calls := f.callsOnLoader(loading, effect)
+	for _, call := range calls {
+		isReplaced := func(later *program.Value) bool {
+			return effect != model.SettingsFolder && isBefore(call, later) && later.Func() == loading.Func() && later.Dominates(loading)
+		}
+		if !isBefore(loading, call) && !slices.ContainsFunc(calls, isReplaced) {
+			texts = append(texts, textsOf(f.Subject, call.Operand(call.Symbol.Row(effect).Subject))...)
+		}
+	}
+	return texts
+}

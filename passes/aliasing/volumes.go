@@ -1,0 +1,129 @@
+package aliasing
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/policylint/policylint/internal/analysis/program"
+	"github.com/policylint/policylint/internal/ir"
+	"github.com/policylint/policylint/internal/roles/evidence"
+	"github.com/policylint/policylint/internal/rule/check"
+)
+
+// A volume is a mount as a container engine or a hypervisor is told of it. Each side may have several spellings.
+type volume struct {
+	sources, targets []string
+	readOnly         bool
+}
+
+func (ms *mounts) addVolume(site *program.Value, v volume) {
+	// A bare name is that of a named volume, or of a file system such as proc.
+	sources := slices.DeleteFunc(slices.Clone(v.sources), func(source string) bool { return !strings.ContainsAny(source, "/.‹") })
+	if len(v.targets) > 1 {
+		v.targets = nil // which goes with which is unknown
+	}
+	ms.add(mount{writable: !v.readOnly, site: site, how: "the writable volume", level: evidence.Certain}, sources, v.targets)
+}
+
+// addVolumes adds mounts that are spelled SOURCE:TARGET[:OPTION,...] or KEY=VALUE,...
+func (ms *mounts) addVolumes(site *program.Value, specs []string) {
+	for _, spec := range specs {
+		if len(split(spec, ':')) > 1 {
+			ms.addVolume(site, parseVolume(spec))
+			continue
+		}
+		p := properties{}
+		p.add(split(spec, ','))
+		ms.addVolume(site, p.volume())
+	}
+}
+
+// addFolders adds mounts that are spelled SOURCE[:TARGET[:OPTION,...]].
+func (ms *mounts) addFolders(site *program.Value, specs []string, readOnly bool) {
+	for _, spec := range specs {
+		v := parseVolume(spec)
+		v.readOnly = v.readOnly || readOnly
+		ms.addVolume(site, v)
+	}
+}
+
+func parseVolume(spec string) volume {
+	parts := split(spec, ':')
+	v := volume{sources: parts[:1], targets: parts[1:min(2, len(parts))]}
+	if len(parts) > 2 {
+		v.readOnly = slices.ContainsFunc(split(parts[2], ','), meansReadOnly)
+	}
+	return v
+}
+
+func meansReadOnly(option string) bool {
+	return option == "ro" || option == "rro" || option == "readonly"
+}
+
+// split cuts a text at a separator, but not within its unknown parts.
+func split(text string, separator rune) (parts []string) {
+	start, depth := 0, 0
+	for i, r := range text {
+		switch {
+		case r == '‹':
+			depth++
+		case r == '›':
+			depth--
+		case r == separator && depth == 0:
+			parts, start = append(parts, text[start:i]), i+1
+		}
+	}
+	return append(parts, text[start:])
+}
+
+// properties describe a volume or a device. They hold the values that each key may have.
+type properties map[string][]string
+
+// add adds texts of the form KEY=VALUE. A key alone is a flag that is set.
+func (p properties) add(texts []string) {
+	for _, text := range texts {
+		key, value, hasValue := strings.Cut(text, "=")
+		if !hasValue {
+			value = "true"
+		}
+		p[key] = append(p[key], value)
+	}
+}
+
+// volume reads the keys of Docker, Podman, Incus, QEMU and vfkit. The key path is Incus's target, and QEMU's source.
+func (p properties) volume() volume {
+	v := volume{
+		sources: slices.Concat(p["source"], p["src"], p["sharedDir"]),
+		targets: slices.Concat(p["target"], p["dst"], p["destination"], p["path"]),
+	}
+	if len(v.sources) == 0 {
+		v.sources, v.targets = p["path"], nil
+	}
+	isUnset := func(value string) bool { return value != "true" && value != "on" && value != "1" }
+	flags := slices.Concat(p["ro"], p["readonly"])
+	v.readOnly = len(flags) > 0 && !slices.ContainsFunc(flags, isUnset)
+	return v
+}
+
+// addDiskDevices adds the devices of Incus and LXD, which are plain maps such as {"type": "disk", "source": dir, "path": "/work"}.
+func (ms *mounts) addDiskDevices(s *check.Subject) {
+	for _, w := range s.Writes {
+		update := w.At
+		if update.Op != ir.Update || w.Value != update.Args[2] || !spells(update.Args[1], "type") || !spells(w.Value, "disk") {
+			continue
+		}
+		device := properties{}
+		for _, entry := range update.Args[0].Users() {
+			if entry.Op != ir.Update || entry.Args[1].Op != ir.Const {
+				continue
+			}
+			key := entry.Args[1].Text()
+			device[key] = append(device[key], textsOf(s, entry.Args[2])...)
+		}
+		if len(device["source"]) > 0 {
+			ms.addVolume(update, device.volume())
+		}
+	}
+}
+
+func spells(v *program.Value, text string) bool { return v.Op == ir.Const && v.Text() == text }
