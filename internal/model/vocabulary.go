@@ -55,24 +55,25 @@ const (
 
 // Files and stores.
 const (
-	Open      Effect = "open"       // opens the path subject
-	Create    Effect = "create"     // opens it for writing
-	ReadFile  Effect = "read-file"  // reads the file at the path subject
-	WriteFile Effect = "write-file" // writes data there, without a sync
-	Rename    Effect = "rename"     // moves a file to the path subject
-	Write     Effect = "write"      // writes data to the writer subject
-	Buffer    Effect = "buffer"     // returns a writer that holds data back
-	Flush     Effect = "flush"      // empties that buffer
-	Sync      Effect = "sync"       // makes earlier writes durable
-	Record    Effect = "record"     // stores data durably once it returns nil
-	Remote    Effect = "remote"     // sends data to a service, which may keep it
-	Query     Effect = "query"      // the same, if the SQL text subject changes the database
-	Stage     Effect = "stage"      // adds data to an open transaction
-	Commit    Effect = "commit"     // commits one, after running any callback
-	NoSync    Effect = "no-sync"    // a field that makes commits volatile
-	Restore   Effect = "restore"    // reads from a durable store
-	Begin     Effect = "begin"      // returns an open transaction, though not of a type of its own
-	ErrorOf   Effect = "error-of"   // a field or method that gives the error held in an outcome
+	Open       Effect = "open"        // opens the path subject
+	Create     Effect = "create"      // opens it for writing
+	ReadFile   Effect = "read-file"   // reads the file at the path subject
+	WriteFile  Effect = "write-file"  // writes data there, without a sync
+	ListFolder Effect = "list-folder" // returns the names in the folder subject, or those that match it
+	Rename     Effect = "rename"      // moves a file to the path subject
+	Write      Effect = "write"       // writes data to the writer subject
+	Buffer     Effect = "buffer"      // returns a writer that holds data back
+	Flush      Effect = "flush"       // empties that buffer
+	Sync       Effect = "sync"        // makes earlier writes durable
+	Record     Effect = "record"      // stores data durably once it returns nil
+	Remote     Effect = "remote"      // sends data to a service, which may keep it
+	Query      Effect = "query"       // the same, if the SQL text subject changes the database
+	Stage      Effect = "stage"       // adds data to an open transaction
+	Commit     Effect = "commit"      // commits one, after running any callback
+	NoSync     Effect = "no-sync"     // a field that makes commits volatile
+	Restore    Effect = "restore"     // reads from a durable store
+	Begin      Effect = "begin"       // returns an open transaction, though not of a type of its own
+	ErrorOf    Effect = "error-of"    // a field or method that gives the error held in an outcome
 )
 
 // Loaders of settings. Each works on its receiver or, without one, on its package's own loader.
@@ -179,7 +180,7 @@ var effects = []Effect{
 	Exit, Log, Wait, Sleep, Next, Fail, Done, DoneError, Combine, Lock, ReadLock, Unlock, Join, Serve,
 	Lookup, Search, Insert, Remove, Replace, Exchange, Filter, Flatten, ContextPut, ContextGet,
 	Decode, Encode, Input, Format, JoinPath, Concat, KeepText, Canonicalize, Relocate, Convert, Digest, Verify,
-	Open, Create, ReadFile, WriteFile, Rename, Write, Buffer, Flush, Sync,
+	Open, Create, ReadFile, WriteFile, ListFolder, Rename, Write, Buffer, Flush, Sync,
 	Record, Remote, Query, Stage, Commit, NoSync, Restore, Begin, ErrorOf,
 	SettingsFile, SettingsFolder, SettingsName, LoadSettings, Setting,
 	Memfd, Dup, Close, CloseAll, UseFD, Seal, Freeze, Map, MapShared, Pass,

@@ -253,6 +253,6 @@ func (sv *supervisor) report(f flaw) {
 		Rule:    "double-fetch",
 		Message: fmt.Sprintf("%s judges a copy of the tool's memory and then lets the kernel read that memory again; another thread of the tool can change it in between", f.edge.From.Func),
 		Trace:   t,
-		Remedy:  "Make the call in the supervisor from the copy that was checked, and reply with its result instead of continuing: take the tool's socket with unix.PidfdGetfd, or open the file and inject the descriptor. An exec cannot be made that way, so leave its check to Landlock or another LSM. NotifIDValid does not close this gap.",
+		Remedy:  "Make the call in the supervisor from the copy that was checked, and reply with its result instead of continuing. For a socket call, take the tool's socket with unix.PidfdGetfd. For an open, inject the descriptor. An exec cannot be made that way, so leave its check to Landlock or another LSM. NotifIDValid does not close this gap.",
 	})
 }

@@ -59,12 +59,12 @@ func reportInherited(s *check.Subject, h *handover, file, reread *valueflow.Step
 		Rule:       "policy-inherited",
 		Message:    fmt.Sprintf("the tool gets %s %s, and can write the rules that %s reads from it", file.Value, h.how, decider(read)),
 		Confidence: confidence(read.Level(), h.level),
-		Remedy:     "Give the tool a copy through a pipe, or open the file a second time, read-only, for it.",
+		Remedy:     "Give the tool a copy through a pipe. A read-only descriptor is enough only if the tool may not write the file, since it can reopen it through /proc/self/fd.",
 	}
 	var t check.Trace
 	if s.Row(file.Site(), nil, model.Memfd) != nil {
 		t.Add(file.Value, "the memfd is made here, and is not fully sealed in time")
-		f.Remedy = "Before the tool gets it, add F_SEAL_WRITE, F_SEAL_SHRINK and F_SEAL_GROW with unix.FcntlInt and check the error; or give the tool a copy through a pipe."
+		f.Remedy = "Make the memfd with MFD_ALLOW_SEALING. Before it is mapped shared or the tool gets it, add F_SEAL_WRITE, F_SEAL_SHRINK and F_SEAL_GROW with unix.FcntlInt and check the error; or give the tool a copy through a pipe."
 	} else {
 		t.Add(file.Value, "the file is opened for writing here")
 	}

@@ -44,7 +44,7 @@ func checkMapped(s *check.Subject) {
 				Message:    fmt.Sprintf("%s decides by this mapping, which the tool can write: %s", decider(read), why),
 				Trace:      t,
 				Confidence: confidence(read.Level()),
-				Remedy:     "Decide by a copy on the heap, or map a memfd that is sealed with F_SEAL_WRITE, F_SEAL_SHRINK and F_SEAL_GROW before the tool gets it.",
+				Remedy:     "Decide by a copy on the heap, or make a memfd with MFD_ALLOW_SEALING, and seal it with F_SEAL_WRITE, F_SEAL_SHRINK and F_SEAL_GROW before it is mapped or the tool gets it.",
 			})
 		}
 		return false

@@ -68,7 +68,7 @@ func checkPinned(s *check.Subject, install *program.Value, events *program.Sites
 		leavesThread := slices.ContainsFunc(ends, func(o typestate.Outcome[thread]) bool { return o.State.installed && !o.State.covered }) && !unpinned
 		if reached && (escape != nil || !isOpen && (unpinned || !started) || isOpen && leavesThread) {
 			reportPartial(s, install, traceEscape(root, stack, install, escape), "%s filters only the calling thread, and the tool can run on another",
-				"Sync the filter to all threads (the TSYNC flag), or call runtime.LockOSThread first and exec or start the tool from this same goroutine.")
+				"Call runtime.LockOSThread first, and exec or start the tool from this same goroutine. Or cover all threads: for seccomp with SECCOMP_FILTER_FLAG_TSYNC, for Landlock with go-landlock or, from ABI 8, LANDLOCK_RESTRICT_SELF_TSYNC.")
 			return
 		}
 	}

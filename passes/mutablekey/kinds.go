@@ -33,16 +33,16 @@ type kind struct {
 	remedy string // for the tool's own; see remedyFor
 }
 
-const bySocket = "Key the rules by what the tool cannot change: the Uid from unix.GetsockoptUcred, with a uid for each tool; its cgroup id, which is the inode of its cgroup directory from unix.Stat; or a token from crypto/rand.Text that is given to the tool when it starts."
+const bySocket = "Key the rules by what the tool cannot change: the Uid from unix.GetsockoptUcred, with a uid for each tool; its cgroup id, which is the inode of its cgroup v2 directory from unix.Stat; or a token from crypto/rand.Text that is given to the tool when it starts."
 
 var (
 	keyFD = &kind{
 		label: isFD, rule: "key-fd", what: "a descriptor number", why: "dup2 and close rebind it to another socket",
-		remedy: "Key by the socket itself: unix.GetsockoptUint64(fd, unix.SOL_SOCKET, unix.SO_COOKIE), the inode from unix.Fstat, or the *os.File or net.Conn.",
+		remedy: "Key by the socket itself: unix.GetsockoptUint64(fd, unix.SOL_SOCKET, unix.SO_COOKIE) or, for a connection of your own, the *os.File or net.Conn.",
 	}
 	keyPID = &kind{
 		label: isPID, rule: "key-pid", what: "a process id", why: "fork changes it and the kernel reuses it",
-		remedy: "Key by the inode of a pidfd (unix.PidfdOpen or SO_PEERPIDFD, then unix.Fstat), by cgroup id (the inode of the cgroup directory, from unix.Stat), or by the Uid from unix.GetsockoptUcred.",
+		remedy: "Key by cgroup id (the inode of the tool's cgroup v2 directory, from unix.Stat), or by the Uid from unix.GetsockoptUcred, with a uid for each tool. The inode of a pidfd tells processes apart only from Linux 6.9; before that, all share one.",
 	}
 	keyCwd = &kind{
 		label: isCwd, rule: "key-cwd", what: "a working directory", why: "chdir changes it",
@@ -85,7 +85,7 @@ func remedyFor(o *origin, inKernel bool) string {
 	case inKernel && o.kind == keyFD:
 		return "Key the map by the socket cookie: bpf_get_socket_cookie in the program, and SO_COOKIE from unix.GetsockoptUint64 here."
 	case inKernel:
-		return "Key the map by cgroup id: bpf_get_current_cgroup_id in the program, and here the inode of the tool's cgroup directory from unix.Stat."
+		return "Key the map by cgroup id: bpf_get_current_cgroup_id in the program, and here the inode of the tool's cgroup v2 directory from unix.Stat."
 	case o.isClaimed:
 		return "Do not take the request's word for who sent it. " + bySocket
 	}

@@ -15,7 +15,7 @@ models:
     effect: claim
   - packages: [syscall, golang.org/x/sys/unix]
     symbols: [Syscall6, RawSyscall6]
-    when: [{operand: arg0, is: [55, 209]}, {operand: arg3, is: [80]}]
+    when: [{operand: arg0, is: [SYS_GETSOCKOPT]}, {operand: arg3, is: [80]}]
     effect: claim
     derived: [arg1 -> arg4]
   - {packages: [net], symbols: [Conn.LocalAddr, conn.LocalAddr], effect: claim}

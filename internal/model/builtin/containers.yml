@@ -35,10 +35,11 @@ models:
   - {packages: *caches, symbols: ["*.Purge", "*.Flush", "*.DeleteAll", "*.RemoveOldest"], effect: remove, subject: recv}
   - {packages: [github.com/jellydator/ttlcache], symbols: [Item.Value], same: [recv -> result]}
   - {packages: [github.com/jellydator/ttlcache], symbols: [Cache.Range, Cache.RangeBackwards], callbacks: now, same: ["recv[] -> param0"]}
+  - {packages: [github.com/jellydator/ttlcache, github.com/patrickmn/go-cache], symbols: [Cache.OnEviction, Cache.OnInsertion, Cache.OnUpdate, cache.OnEvicted], callbacks: later}
 
   # Sets.
   - packages: &sets [k8s.io/apimachinery/pkg/util/sets, github.com/deckarep/golang-set]
-    symbols: ["*.Has", "*.HasAll", "*.HasAny", "*.Contains", "*.ContainsOne", "*.ContainsAny"]
+    symbols: ["*.Has", "*.HasAll", "*.HasAny", "*.Contains", "*.ContainsOne", "*.ContainsAny", "*.ContainsAnyElement"]
     effect: search
     subject: recv
     key: arg0
@@ -47,10 +48,11 @@ models:
   - {packages: *sets, symbols: ["*.Delete", "*.Remove", "*.RemoveAll"], effect: remove, subject: recv, key: arg0}
   - {packages: *sets, symbols: ["*.Clear", "*.Pop", "*.PopN", "*.PopAny"], effect: remove, subject: recv}
   - {packages: [github.com/deckarep/golang-set], symbols: [Set.Each], callbacks: now}
+  - {packages: [github.com/deckarep/golang-set], symbols: [Set.UnmarshalJSON], derived: [arg0 -> recv]}
 
   # Prefix tables.
   - packages: &prefixes [github.com/gaissmai/bart, github.com/yl2chen/cidranger, go4.org/netipx]
-    symbols: ["*.Contains", "*.ContainsPrefix", "*.ContainsRange", "*.OverlapsPrefix", "*.OverlapsRange", "*.ContainingNetworks"]
+    symbols: ["*.Contains", "*.ContainsPrefix", "*.ContainsRange", "*.OverlapsPrefix", "*.OverlapsRange", "*.ContainingNetworks", "*.Supernets"]
     effect: search
     subject: recv
     key: arg0

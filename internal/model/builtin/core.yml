@@ -1,4 +1,4 @@
-# The language's built-in functions, and libraries that only move data about.
+# The language's built-in functions, lists, locks, errors, logs and text.
 version: 1
 models:
   - {packages: [builtin], symbols: [append], same: [arg0 -> result, "arg1[] -> result[]"]}
@@ -92,7 +92,9 @@ models:
   - packages: [log, github.com/sirupsen/logrus, k8s.io/klog, github.com/golang/glog, go.uber.org/zap, github.com/rs/zerolog, github.com/rs/zerolog/log, github.com/charmbracelet/log, charm.land/log]
     symbols: [Fatal, Fatalf, Fatalln, FatalDepth, Exit, Exitf, Exitln, Panic, Panicf, Panicln, Logger.Fatal, Logger.Fatalf, Logger.Fatalln, Logger.Panic, Logger.Panicf, Logger.Panicln,
       Entry.Fatal, Entry.Fatalf, Entry.Fatalln, Entry.Panic, Entry.Panicf, Entry.Panicln, StdLogger.Fatal, StdLogger.Fatalf, StdLogger.Fatalln,
-      SugaredLogger.Fatal, SugaredLogger.Fatalf, SugaredLogger.Fatalln, SugaredLogger.Fatalw, SugaredLogger.Panic, SugaredLogger.Panicf, SugaredLogger.Panicln, SugaredLogger.Panicw]
+      SugaredLogger.Fatal, SugaredLogger.Fatalf, SugaredLogger.Fatalln, SugaredLogger.Fatalw, SugaredLogger.Panic, SugaredLogger.Panicf, SugaredLogger.Panicln, SugaredLogger.Panicw,
+      FatalFn, PanicFn, Logger.FatalFn, Logger.PanicFn, StdLogger.Panic, StdLogger.Panicf, StdLogger.Panicln, FatalDepthf, FatalfDepth, FatallnDepth, ExitDepth, ExitDepthf, ExitfDepth, ExitlnDepth,
+      FatalContext, FatalContextf, FatalContextDepth, FatalContextDepthf, ExitContext, ExitContextf, ExitContextDepth, ExitContextDepthf]
     effect: exit
   - packages: [log, log/slog, github.com/sirupsen/logrus, k8s.io/klog, github.com/golang/glog, go.uber.org/zap, github.com/rs/zerolog, github.com/rs/zerolog/log, github.com/charmbracelet/log, charm.land/log, github.com/prometheus/client_golang/prometheus, expvar]
     symbols: ["*"]

@@ -48,11 +48,13 @@ models:
   - {packages: [syscall, golang.org/x/sys/unix], symbols: [Readlink], effect: read-file, subject: arg0, derived: [arg0 -> arg1]}
   - {packages: [os, io/ioutil, github.com/google/renameio, github.com/natefinch/atomic], symbols: [WriteFile, Root.WriteFile], effect: write-file, subject: arg0, data: [arg1]}
   - {packages: [github.com/google/renameio, github.com/natefinch/atomic], symbols: [WriteFile], effect: sync}
+  - {packages: [os, io/ioutil, path/filepath], symbols: [ReadDir, Glob], effect: list-folder, subject: arg0}
+  - {packages: [os], symbols: [File.ReadDir, File.Readdir, File.Readdirnames], effect: list-folder, subject: recv}
   - {packages: [os], symbols: [Rename, Root.Rename], effect: rename, subject: arg1}
-  - {packages: [os, io], symbols: [File.Read, File.ReadAt, Reader.Read, ReaderAt.ReadAt], effect: read-at, subject: recv, data: [arg0], derived: [recv -> arg0]}
+  - {packages: [os, io, bufio], symbols: [File.Read, File.ReadAt, Reader.Read, ReaderAt.ReadAt], effect: read-at, subject: recv, data: [arg0], derived: [recv -> arg0]}
   - {packages: [io, syscall, golang.org/x/sys/unix], symbols: [ReadFull, ReadAtLeast, Read, Pread], effect: read-at, subject: arg0, data: [arg1], derived: [arg0 -> arg1]}
   - {packages: [io, bufio], symbols: [NewSectionReader, LimitReader, NewReader, NewReaderSize, NewScanner], same: [arg0 -> result]}
-  - {packages: [bufio, encoding/json, encoding/gob], symbols: [Scanner.Scan, Reader.ReadString, Reader.ReadBytes, Reader.ReadLine, Reader.ReadSlice, Decoder.Decode], effect: next, subject: recv}
+  - {packages: [bufio, encoding/json, encoding/gob], symbols: [Scanner.Scan, Reader.ReadString, Reader.ReadBytes, Reader.ReadLine, Reader.ReadSlice, Reader.ReadByte, Reader.ReadRune, Decoder.Decode], effect: next, subject: recv}
   - {packages: [fmt, io, encoding/binary, syscall, golang.org/x/sys/unix], symbols: [Fscan, Fscanln, Fscanf, ReadFull, Read], effect: next, subject: arg0}
 
   - packages: [os, io, bufio, encoding/csv, compress/gzip, gopkg.in/natefinch/lumberjack.v2]

@@ -13,7 +13,7 @@ models:
   - {packages: [github.com/tetratelabs/wazero/api], symbols: [Memory.ReadByte, Memory.ReadUint16Le, Memory.ReadUint32Le, Memory.ReadUint64Le, Memory.ReadFloat32Le, Memory.ReadFloat64Le], source: guest-memory, key: arg0}
 
   - {packages: &goja [github.com/dop251/goja, github.com/grafana/sobek, github.com/projectdiscovery/goja], symbols: [New, Runtime.RunString, Runtime.RunScript, Runtime.RunProgram], effect: guest}
-  - {packages: *goja, symbols: [Runtime.RunString, Runtime.RunScript, Runtime.RunProgram, Runtime.CyclicModuleRecordEvaluate], effect: run-guest}
+  - {packages: *goja, symbols: [Runtime.RunString, Runtime.RunScript, Runtime.RunProgram, Runtime.New, Runtime.CyclicModuleRecordEvaluate], effect: run-guest}
   - {packages: *goja, symbols: [AssertFunction, AssertConstructor], effect: guest-function}
   - {packages: *goja, symbols: [Runtime.ExportTo], effect: guest-function}
   - {packages: *goja, symbols: [Runtime.ExportTo], effect: decode, subject: arg1, derived: [arg0 -> arg1]}
@@ -23,17 +23,18 @@ models:
 
   - {packages: [github.com/yuin/gopher-lua], symbols: [LTable], class: script-table}
   - {packages: [github.com/yuin/gopher-lua], symbols: [NewState, LState.DoString, LState.DoFile, LState.PCall, LState.CallByParam], effect: guest}
-  - {packages: [github.com/yuin/gopher-lua], symbols: [LState.DoString, LState.DoFile, LState.PCall, LState.Call, LState.CallByParam], effect: run-guest}
+  - {packages: [github.com/yuin/gopher-lua], symbols: [LState.DoString, LState.DoFile, LState.PCall, LState.Call, LState.CallByParam, LState.CallMeta], effect: run-guest}
   - {packages: [github.com/yuin/gopher-lua], symbols: [LTable.Append], effect: insert, subject: recv, data: [arg0], same: ["arg0 -> recv[]"]}
+  - {packages: [github.com/yuin/gopher-lua], symbols: [LTable.Remove], effect: remove, subject: recv}
   - {packages: [github.com/yuin/gopher-lua], symbols: [LState.SetGlobal], effect: expose, data: [arg1]}
   - {packages: [github.com/yuin/gopher-lua], symbols: [LState.Push], effect: expose, data: [arg0]}
   - {packages: [github.com/yuin/gopher-lua], symbols: [LState.CallByParam], effect: expose, data: ["arg1[]"]}
-  - {packages: [github.com/yuin/gopher-lua], symbols: [LState.SetField], same: ["arg2 -> arg0[]"]}
+  - {packages: [github.com/yuin/gopher-lua], symbols: [LState.SetField, LState.SetTable], same: ["arg2 -> arg0[]"]}
   - {packages: [github.com/yuin/gopher-lua], symbols: [LTable.RawSetString, LTable.RawSet, LTable.RawSetH, LTable.RawSetInt, LTable.Insert], effect: insert, subject: recv, key: arg0, data: [arg1], same: ["arg1 -> recv[]"]}
   - {packages: [github.com/yuin/gopher-lua], symbols: [LTable.RawGetString, LTable.RawGet, LTable.RawGetH, LTable.RawGetInt], effect: lookup, subject: recv, key: arg0, same: ["recv[] -> result"]}
   - {packages: [github.com/yuin/gopher-lua], symbols: [LState.GetField], effect: lookup, subject: arg0, key: arg1, same: ["arg0[] -> result"]}
   - {packages: [github.com/yuin/gopher-lua], symbols: [LState.CheckTable, LState.ToTable, LState.OptTable, LState.GetGlobal], source: guest-memory}
-  - {packages: [github.com/yuin/gopher-lua], symbols: [LTable.ForEach, LState.ForEach], callbacks: now}
+  - {packages: [github.com/yuin/gopher-lua], symbols: [LTable.ForEach, LState.ForEach, LState.GPCall], callbacks: now}
   - {packages: [github.com/yuin/gopher-lua], symbols: [LState.NewFunction, LState.NewClosure], effect: host-function, data: [arg0]}
   - {packages: [github.com/yuin/gopher-lua], symbols: [LState.Register, LState.PreloadModule, LState.SetFuncs, LState.RegisterModule], effect: host-function, data: [arg1]}
   - {packages: [github.com/yuin/gopher-lua], symbols: [LState.RaiseError, LState.ArgError, LState.Error], effect: raise}

@@ -1,7 +1,7 @@
 # Names that a process can change, and identities that it cannot.
 version: 1
 models:
-  - {packages: [syscall, golang.org/x/sys/unix], symbols: [Socket, Socketpair, ParseUnixRights, PidfdOpen, PidfdGetfd, EpollEvent.Fd, PollFd.Fd], source: fd}
+  - {packages: [syscall, golang.org/x/sys/unix], symbols: [Socket, Socketpair, ParseUnixRights, PidfdOpen, PidfdGetfd, OpenTree, OpenByHandleAt, MemfdSecret, EpollEvent.Fd, PollFd.Fd], source: fd}
   - {packages: [syscall], symbols: [RawConn.Control, RawConn.Read, RawConn.Write], source: fd, yields: param0, callbacks: now}
   - {packages: [golang.org/x/sys/unix], symbols: [GetsockoptInt], when: [{operand: arg2, is: [SO_PEERPIDFD]}], source: fd}
   - {packages: [golang.org/x/sys/unix], symbols: [PidfdGetfd], effect: use-fd, subject: arg1}
@@ -43,7 +43,7 @@ models:
     source: name
 
   - packages: [github.com/prometheus/procfs, github.com/shirou/gopsutil/process]
-    symbols: [Proc.Cgroups, Proc.Executable, Proc.Namespaces, ProcStatus.UIDs, ProcStatus.GIDs, Process.Uids, Process.UidsWithContext, Process.Gids, Process.GidsWithContext, Process.Username, Process.UsernameWithContext, Process.Exe, Process.ExeWithContext]
+    symbols: [Proc.Cgroups, Proc.Executable, Proc.Namespaces, ProcStatus.UIDs, ProcStatus.GIDs, Process.Uids, Process.UidsWithContext, Process.Groups, Process.GroupsWithContext, Process.Gids, Process.GidsWithContext, Process.Username, Process.UsernameWithContext, Process.Exe, Process.ExeWithContext]
     source: by-pid
   - packages: [syscall, golang.org/x/sys/unix]
     symbols: [Ucred.Uid, Ucred.Gid, Stat_t.Ino, Stat_t.Dev, Stat_t.Uid, Statx_t.Ino, PidfdInfo.Cgroupid, PidfdInfo.Ruid, PidfdInfo.Euid, GetsockoptUint64]

@@ -43,7 +43,7 @@ models:
 
   # Ptrace.
   - {packages: [syscall, golang.org/x/sys/unix], symbols: [PtraceGetRegs, PtraceGetRegsAmd64, PtraceGetRegs386, PtraceGetRegsArm, PtraceGetRegsArm64], source: syscall, yields: arg1}
-  - {packages: [golang.org/x/sys/unix], symbols: [PtraceGetRegSetArm64], source: syscall, yields: arg2}
+  - {packages: [golang.org/x/sys/unix], symbols: [PtraceGetRegSetArm64, PtracePeekUser], source: syscall, yields: arg2}
   - {packages: [syscall, golang.org/x/sys/unix], symbols: [PtraceRegs.Orig_rax, PtraceRegs.Orig_eax, PtraceRegs.A7], source: syscall}
   - {packages: [syscall, golang.org/x/sys/unix], symbols: [PtraceRegs.Rdi, PtraceRegs.Ebx, PtraceRegs.A0, PtraceRegs.Regs, PtraceRegs.Uregs, PtraceRegsArm64.Regs], source: syscall-args}
   - {packages: [syscall, golang.org/x/sys/unix], symbols: [PtraceSetRegs, PtraceSetRegsAmd64, PtraceSetRegs386, PtraceSetRegsArm, PtraceSetRegsArm64, PtraceSetRegSetArm64], effect: refuse}
@@ -104,6 +104,7 @@ models:
     effect: observe
   - {packages: [github.com/cilium/ebpf/link], symbols: [Link.Update], effect: rule-add, subject: recv, data: [arg0]}
   - {packages: [github.com/cilium/ebpf/link], symbols: [Link.Close, Link.Detach], effect: detach, subject: recv}
+  - {packages: [github.com/cilium/ebpf/link], symbols: [RawDetachProgram], effect: detach, subject: arg0, flags: arg0, flags-field: Attach}
   - {packages: [github.com/cilium/ebpf], symbols: [CollectionSpec.LoadAndAssign, Collection.Assign], effect: decode, subject: arg0, derived: [recv -> arg0]}
   - {packages: [github.com/cilium/ebpf], symbols: [LoadPinnedMap], effect: open, subject: arg0}
   - {packages: [github.com/cilium/ebpf/link], symbols: [LoadPinnedLink], effect: open, subject: arg0}

@@ -14,7 +14,8 @@ models:
   - packages: [github.com/gin-gonic/gin, github.com/labstack/echo, github.com/gofiber/fiber]
     symbols: [Context.Bind, Context.BindJSON, Context.BindXML, Context.BindYAML, Context.BindTOML, Context.BindQuery, Context.BindUri, Context.BindHeader, Context.BindWith,
       Context.MustBindWith, Context.ShouldBind, Context.ShouldBindJSON, Context.ShouldBindXML, Context.ShouldBindYAML, Context.ShouldBindTOML, Context.ShouldBindQuery,
-      Context.ShouldBindUri, Context.ShouldBindHeader, Context.ShouldBindWith, Context.ShouldBindBodyWith, Context.ShouldBindBodyWithJSON, Ctx.BodyParser, Ctx.QueryParser]
+      Context.ShouldBindUri, Context.ShouldBindHeader, Context.ShouldBindWith, Context.ShouldBindBodyWith, Context.ShouldBindBodyWithJSON,
+      Context.ShouldBindBodyWithXML, Context.ShouldBindBodyWithYAML, Context.ShouldBindBodyWithTOML, Context.ShouldBindBodyWithPlain, Context.ShouldBindPlain, Context.BindPlain, Ctx.BodyParser, Ctx.QueryParser]
     effect: decode
     subject: arg0
     derived: [recv -> arg0]

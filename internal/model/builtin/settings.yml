@@ -30,15 +30,17 @@ models:
   - {packages: *viper, symbols: [SetConfigName, Viper.SetConfigName], effect: settings-name, subject: arg0}
   - {packages: *viper, symbols: [ReadInConfig, Viper.ReadInConfig, MergeInConfig, Viper.MergeInConfig], effect: load-settings}
   - packages: *viper
-    symbols: [Get, GetBool, GetInt, GetIntSlice, GetString, GetStringSlice, GetStringMap, GetStringMapString, GetStringMapStringSlice, AllSettings, Sub,
-      Viper.Get, Viper.GetBool, Viper.GetInt, Viper.GetIntSlice, Viper.GetString, Viper.GetStringSlice, Viper.GetStringMap, Viper.GetStringMapString,
-      Viper.GetStringMapStringSlice, Viper.AllSettings, Viper.Sub,
-      Unmarshal, UnmarshalExact, UnmarshalKey, Viper.Unmarshal, Viper.UnmarshalExact, Viper.UnmarshalKey]
+    symbols: [Get, GetBool, GetInt, GetInt32, GetInt64, GetUint, GetUint16, GetUint32, GetIntSlice, GetString, GetStringSlice, GetStringMap, GetStringMapString, GetStringMapStringSlice,
+      AllSettings, Sub, Unmarshal, UnmarshalExact, UnmarshalKey, Viper.AllSettings, Viper.Sub, Viper.Unmarshal, Viper.UnmarshalExact, Viper.UnmarshalKey]
     effect: setting
   - packages: *viper
-    symbols: [Viper.Get, Viper.GetBool, Viper.GetInt, Viper.GetIntSlice, Viper.GetString, Viper.GetStringSlice, Viper.GetStringMap, Viper.GetStringMapString, Viper.GetStringMapStringSlice]
+    symbols: [Viper.Get, Viper.GetBool, Viper.GetInt, Viper.GetInt32, Viper.GetInt64, Viper.GetUint, Viper.GetUint16, Viper.GetUint32, Viper.GetIntSlice,
+      Viper.GetString, Viper.GetStringSlice, Viper.GetStringMap, Viper.GetStringMapString, Viper.GetStringMapStringSlice]
+    effect: setting
     same: ["recv[] -> result"]
     derived: [recv -> result]
+  # These sync the file.
+  - {packages: *viper, symbols: [Viper.WriteConfig, Viper.WriteConfigAs, Viper.SafeWriteConfig, Viper.SafeWriteConfigAs], effect: record, data: [recv]}
   - {packages: *viper, symbols: [Unmarshal, UnmarshalExact], effect: decode, subject: arg0, derived: [arg1 -> arg0]}
   - {packages: *viper, symbols: [UnmarshalKey], effect: decode, subject: arg1, derived: [arg0 -> arg1]}
   - {packages: *viper, symbols: [Viper.Unmarshal, Viper.UnmarshalExact], effect: decode, subject: arg0, derived: [recv -> arg0]}
@@ -49,7 +51,8 @@ models:
   - {packages: [github.com/knadh/koanf/providers/file], symbols: [Provider], effect: open, subject: arg0}
   - {packages: [github.com/knadh/koanf/providers/file], symbols: [File.Watch], callbacks: later}
   - packages: *koanf
-    symbols: [Koanf.Get, Koanf.Bool, Koanf.BoolMap, Koanf.Int, Koanf.Ints, Koanf.String, Koanf.Strings, Koanf.StringMap, Koanf.StringsMap]
+    symbols: [Koanf.Get, Koanf.Bool, Koanf.BoolMap, Koanf.Int, Koanf.Ints, Koanf.String, Koanf.Strings, Koanf.StringMap, Koanf.StringsMap,
+      Koanf.MustBoolMap, Koanf.MustInt, Koanf.MustInts, Koanf.MustString, Koanf.MustStrings, Koanf.MustStringMap, Koanf.MustStringsMap]
     same: ["recv[] -> result"]
     derived: [recv -> result]
   - packages: &loaders [github.com/spf13/viper, github.com/knadh/koanf]

@@ -18,11 +18,11 @@ models:
   - {packages: *classic, symbols: ["*.QueryContext", "*.QueryxContext", "*.QueryRowContext", "*.QueryRowxContext"], effect: lookup, subject: recv, key: arg2, derived: [recv -> result]}
   - {packages: &sqlx [github.com/jmoiron/sqlx], symbols: [MustExec, NamedExec, NamedQuery, DB.Get, Tx.Get], effect: query, subject: arg1, data: [arg1...]}
   - {packages: *sqlx, symbols: [MustExecContext, NamedExecContext, NamedQueryContext, DB.GetContext, Tx.GetContext, Conn.GetContext], effect: query, subject: arg2, data: [arg2...]}
-  - {packages: *sqlx, symbols: [DB.Get, Tx.Get, "*.Select", "*.StructScan", "*.MapScan"], effect: restore, derived: [recv -> arg0]}
-  - {packages: *sqlx, symbols: [DB.GetContext, Tx.GetContext, Conn.GetContext, "*.SelectContext"], effect: restore, derived: [recv -> arg1]}
+  - {packages: *sqlx, symbols: [DB.Get, Tx.Get, Stmt.Get, NamedStmt.Get, "*.Select", "*.StructScan", "*.MapScan"], effect: restore, derived: [recv -> arg0]}
+  - {packages: *sqlx, symbols: [DB.GetContext, Tx.GetContext, Conn.GetContext, Stmt.GetContext, NamedStmt.GetContext, "*.SelectContext"], effect: restore, derived: [recv -> arg1]}
   # A prepared statement stands for its text.
-  - {packages: *classic, symbols: ["*.Prepare", "*.Preparex", "*.PrepareNamed", Tx.Stmt, Tx.Stmtx], effect: keep-text, subject: arg0}
-  - {packages: *classic, symbols: ["*.PrepareContext", "*.PreparexContext", "*.PrepareNamedContext", Tx.StmtContext, Tx.StmtxContext], effect: keep-text, subject: arg1}
+  - {packages: *classic, symbols: ["*.Prepare", "*.Preparex", "*.PrepareNamed", Tx.Stmt, Tx.Stmtx, Tx.NamedStmt], effect: keep-text, subject: arg0}
+  - {packages: *classic, symbols: ["*.PrepareContext", "*.PreparexContext", "*.PrepareNamedContext", Tx.StmtContext, Tx.StmtxContext, Tx.NamedStmtContext], effect: keep-text, subject: arg1}
   - packages: *classic
     symbols: [Stmt.Exec, Stmt.ExecContext, Stmt.MustExec, Stmt.MustExecContext, NamedStmt.Exec, NamedStmt.ExecContext, NamedStmt.MustExec, NamedStmt.MustExecContext]
     effect: record
@@ -38,12 +38,13 @@ models:
   - {packages: *pgx, symbols: ["*.CopyFrom"], effect: record, data: [arg1...]}
   - {packages: *pgx, symbols: ["*.SendBatch"], effect: commit}
   - {packages: [github.com/jackc/pgx], symbols: [BeginFunc, BeginTxFunc], effect: commit, callbacks: now}
+  - {packages: [github.com/jackc/pgx], symbols: [Conn.WaitForNotification], effect: wait}
   - {packages: [github.com/jackc/pgx], symbols: [Batch], class: batch}
   - {packages: [github.com/jackc/pgx], symbols: [Batch.Queue], effect: query, subject: arg0, data: [arg0...]}
   - {packages: [github.com/jackc/pgx/pgxpool], symbols: [Pool.AcquireFunc], callbacks: now}
   - {packages: &rows [database/sql, github.com/jmoiron/sqlx, github.com/jackc/pgx], symbols: [Rows.Scan, Row.Scan], effect: restore, derived: ["recv -> arg0[]"]}
   - {packages: *rows, symbols: [Row, BatchResults], class: outcome}
-  - {packages: *rows, symbols: [Row.Scan, Row.Err, "*.StructScan", "*.MapScan", BatchResults.Close], effect: error-of}
+  - {packages: *rows, symbols: [Row.Scan, Row.Err, "*.StructScan", "*.MapScan", Row.SliceScan, BatchResults.Close], effect: error-of}
 
   - {packages: &gorm [gorm.io/gorm], symbols: [DB], class: outcome}
   - {packages: *gorm, symbols: [DB.Error], effect: error-of}
@@ -55,20 +56,20 @@ models:
   - {packages: *gorm, symbols: [DB.Exec], effect: query, subject: arg0, data: [arg0...]}
   - {packages: *gorm, symbols: [Interface.Exec], effect: query, subject: arg1, data: [arg1...]}
   - {packages: *gorm, symbols: [DB.Find, DB.First, DB.Last, DB.Take, DB.Scan], effect: restore, derived: [recv -> arg0]}
-  - {packages: *gorm, symbols: [DB.Pluck], effect: restore, derived: [recv -> arg1]}
-  - {packages: *gorm, symbols: [ExecInterface.Find, ExecInterface.First, ExecInterface.Last, ExecInterface.Take], effect: restore}
+  - {packages: *gorm, symbols: [DB.Pluck, DB.ScanRows, ExecInterface.Scan], effect: restore, derived: [recv -> arg1]}
+  - {packages: *gorm, symbols: [ExecInterface.Find, ExecInterface.First, ExecInterface.Last, ExecInterface.Take, "*.Row", "*.Rows"], effect: restore}
   - {packages: *gorm, symbols: [DB.Begin], effect: begin}
   - {packages: *gorm, symbols: [DB.Commit, DB.Transaction], effect: commit, callbacks: now}
-  - {packages: *gorm, symbols: [DB.Connection, DB.FindInBatches, DB.Scopes], callbacks: now}
+  - {packages: *gorm, symbols: [DB.Connection, "*.FindInBatches", "*.Scopes"], callbacks: now}
 
   # Key-value stores.
   - {packages: &bolt [go.etcd.io/bbolt, github.com/boltdb/bolt], symbols: [Bucket.Get, Bucket.Bucket, Tx.Bucket], effect: lookup, subject: recv, key: arg0, derived: [recv -> result]}
-  - {packages: *bolt, symbols: [Bucket.Put], effect: stage, data: [recv, arg0...]}
+  - {packages: *bolt, symbols: [Bucket.Put, Bucket.Delete], effect: stage, data: [recv, arg0...]}
   - {packages: *bolt, symbols: [DB.Update, DB.Batch, Tx.Commit], effect: commit, callbacks: now}
   - {packages: *bolt, symbols: [Tx.OnCommit], callbacks: once}
   - {packages: *bolt, symbols: [DB.Sync], effect: sync}
   - {packages: *bolt, symbols: [DB.NoSync, Options.NoSync], effect: no-sync}
-  - {packages: *bolt, symbols: [DB.View, Tx.ForEach, Bucket.ForEach, Bucket.Get, Cursor.First, Cursor.Last, Cursor.Next, Cursor.Prev, Cursor.Seek], effect: restore, callbacks: now}
+  - {packages: *bolt, symbols: [DB.View, Tx.ForEach, Bucket.ForEach, Bucket.ForEachBucket, Bucket.Get, Cursor.First, Cursor.Last, Cursor.Next, Cursor.Prev, Cursor.Seek], effect: restore, callbacks: now}
   - {packages: [go.etcd.io/etcd/client], symbols: [KV.Put], effect: record, data: [arg1...]}
   - {packages: [go.etcd.io/etcd/client], symbols: [KV.Get], effect: restore}
 
@@ -76,17 +77,19 @@ models:
   - packages: &redis [github.com/redis/go-redis]
     symbols: ["*.Set", "*.SetArgs", "*.SetEx", "*.SetNX", "*.SetXX", "*.GetSet", "*.MSet", "*.MSetNX", "*.Append", "*.HSet", "*.HSetNX", "*.HMSet", "*.SAdd",
       "*.LPush", "*.LPushX", "*.RPush", "*.RPushX", "*.LSet", "*.LInsert", "*.ZAdd", "*.ZAddNX", "*.ZAddXX", "*.ZAddLT", "*.ZAddGT", "*.ZAddArgs", "*.XAdd",
-      "*.JSONSet", "*.Del", "*.HDel", "*.SRem", "*.ZRem", "*.LRem"]
+      "*.JSONSet", "*.Del", "*.HDel", "*.SRem", "*.ZRem", "*.LRem",
+      "*.HSetEX", "*.HSetEXWithArgs", "*.MSetEX", "*.SetIFEQ", "*.SetIFNE", "*.SetIFDEQ", "*.SetIFDNE", "*.SetRange", "*.LInsertAfter", "*.LInsertBefore", "*.SMove"]
     effect: record
     data: [arg1...]
   - packages: *redis
     symbols: ["*.Get", "*.GetEx", "*.GetDel", "*.MGet", "*.HGet", "*.HMGet", "*.HGetAll", "*.HKeys", "*.HVals", "*.SMembers", "*.SMembersMap", "*.LRange",
-      "*.LIndex", "*.ZRange", "*.ZRangeWithScores", "*.ZRangeByScore", "*.XRange", "*.XRead"]
+      "*.LIndex", "*.ZRange", "*.ZRangeWithScores", "*.ZRangeByScore", "*.XRange", "*.XRead",
+      "*.HScan", "*.SScan", "*.SUnion"]
     effect: restore
-  - {packages: *redis, symbols: ["*.SIsMember", "*.HExists", "*.HGet"], effect: lookup, subject: recv, key: arg2, derived: [recv -> result]}
+  - {packages: *redis, symbols: ["*.SIsMember", "*.SMIsMember", "*.HExists", "*.HGet"], effect: lookup, subject: recv, key: arg2, derived: [recv -> result]}
   - {packages: *redis, symbols: [Pipeliner, Pipeline], class: batch}
   - {packages: *redis, symbols: [Pipeliner.Exec, Pipeline.Exec, "*.Pipelined", "*.TxPipelined"], effect: commit, callbacks: now}
   - {packages: *redis, symbols: ["*.Watch"], callbacks: now}
   - {packages: *redis, symbols: [StatusCmd, IntCmd, BoolCmd, StringCmd], class: outcome}
   - {packages: *redis, symbols: [baseCmd.Err, StatusCmd.Result, IntCmd.Result, BoolCmd.Result, StringCmd.Result], effect: error-of}
-  - {packages: *redis, symbols: [PubSub.Receive, PubSub.ReceiveMessage], effect: wait}
+  - {packages: *redis, symbols: [PubSub.Receive, PubSub.ReceiveMessage, "*.BLPop", "*.BRPop", "*.BLMPop", "*.BLMove", "*.BRPopLPush"], effect: wait}

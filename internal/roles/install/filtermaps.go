@@ -96,9 +96,9 @@ func (r *Finder) weighUse(m *filterMap, handle valueflow.Ref) {
 	}
 }
 
-// canRefuse reports whether a call attaches a program that can refuse egress, going by its attach type.
+// canRefuse reports whether a call attaches, or detaches, a program that can refuse egress, going by its attach type.
 func (r *Finder) canRefuse(attach *program.Value) bool {
-	row := r.Row(attach, nil, model.Attach)
+	row := r.Row(attach, nil, model.Attach, model.Detach)
 	if row == nil {
 		return false
 	}

@@ -43,7 +43,7 @@ func (r *run) kernelInstall(at valueflow.Ref) *Install {
 	case model.Detach:
 		in.handle = at.With(call.Operand(row.Subject))
 		in.Target, in.Verb, in.lifts = "the BPF filter", "detaches", true
-		in.Widens = slices.ContainsFunc(r.PointsTo(in.handle), func(l *pointsto.Location) bool {
+		in.Widens = row.FlagsField != "" && r.canRefuse(call) || slices.ContainsFunc(r.PointsTo(in.handle), func(l *pointsto.Location) bool {
 			attach, _ := l.Object.Site.Source()
 			return r.canRefuse(attach)
 		})
