@@ -165,6 +165,7 @@ const (
 // Connections and servers.
 const (
 	Resolve      Effect = "resolve"      // looks up the addresses of the name subject
+	Classify     Effect = "classify"     // reports whether an address is of some kind, such as private
 	Claim        Effect = "claim"        // a call or field by which a client says where it is going
 	Transport    Effect = "transport"    // a field for the function or object that makes a client's connections
 	Relay        Effect = "relay"        // has a proxy dial whatever the callbacks in data let through
@@ -190,7 +191,7 @@ var effects = []Effect{
 	Egress, Forward, Proxy, DialHook, Refuse, Reply, Inject, Continue, Resume, Pause, Kill, Reap, Barrier, PeekMemory,
 	ReadAt, Restrict, RestrictThread, Pin, Unpin, QueueAdd, QueueRemove, QueueReset, Apply,
 	RuleAdd, RuleRemove, RuleReset, NewChain, Detach, MapPut, MapDelete, Attach, Observe,
-	Resolve, Claim, Transport, Relay, Listen, Dispatch, Route, Middleware, Authenticate, BestEffort,
+	Resolve, Classify, Claim, Transport, Relay, Listen, Dispatch, Route, Middleware, Authenticate, BestEffort,
 }
 
 // A Source is what a result, field, variable or type stands for.

@@ -52,6 +52,7 @@ var all = []Rule{
 	{"key-cwd", MutableKey, Unchanged, finding.SeverityHigh},
 	{"key-env", MutableKey, Unchanged, finding.SeverityHigh},
 	{"key-name", MutableKey, Unchanged, finding.SeverityHigh},
+	{"key-host", MutableKey, Unchanged, finding.SeverityHigh},
 	{"ledger-late", LedgerOrder, Unchanged, finding.SeverityMedium},
 	{"ledger-missing", LedgerOrder, StrictMore, finding.SeverityMedium},
 	{"ledger-unchecked", LedgerOrder, Unchanged, finding.SeverityMedium},

@@ -17,9 +17,11 @@ const doc = `check that no decision is keyed by a name that the tool can change
 
 A descriptor number, pid, working directory, environment variable or process
 name must not select a sandbox's rules, select a cached verdict or override a
-verdict. Run "policylint explain RULE" for the reason and remedy of a rule.`
+verdict, and the destination that is judged must be the one that is dialled.
+Run "policylint explain RULE" for the reason and remedy of a rule.`
 
-// Analyzer reports key-fd, key-pid, key-cwd, key-env and key-name.
+// Analyzer reports key-fd, key-pid, key-cwd, key-env, key-name and key-host.
 var Analyzer = analyzer.NewAnalyzer("mutablekey", doc,
 	check.NewRule(checkKeys, "key-fd", "key-pid", "key-cwd", "key-env", "key-name"),
+	check.NewRule(checkHost, "key-host"),
 )

@@ -5,6 +5,9 @@ models:
   - {packages: [net], symbols: [Resolver.LookupHost, Resolver.LookupIPAddr], effect: resolve, subject: arg1}
   - {packages: [net], symbols: [Resolver.LookupIP, Resolver.LookupNetIP], effect: resolve, subject: arg2}
   - {packages: [net], symbols: [ResolveIPAddr, ResolveTCPAddr, ResolveUDPAddr], effect: resolve, subject: arg1}
+  - packages: [net, net/netip]
+    symbols: [IP.IsPrivate, IP.IsLoopback, IP.IsLinkLocalUnicast, IP.IsGlobalUnicast, Addr.IsPrivate, Addr.IsLoopback, Addr.IsLinkLocalUnicast, Addr.IsGlobalUnicast]
+    effect: classify
 
   - {packages: [crypto/tls], symbols: [ClientHelloInfo.ServerName, ConnectionState.ServerName], effect: claim, source: destination}
   - {packages: [net/http], symbols: [ReadRequest], effect: claim}

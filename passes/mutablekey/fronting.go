@@ -1,0 +1,182 @@
+package mutablekey
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/policylint/policylint/internal/analysis/program"
+	"github.com/policylint/policylint/internal/analysis/valueflow"
+	"github.com/policylint/policylint/internal/ir"
+	"github.com/policylint/policylint/internal/model"
+	"github.com/policylint/policylint/internal/roles/names"
+	"github.com/policylint/policylint/internal/rule/check"
+	"github.com/policylint/policylint/internal/rule/finding"
+)
+
+// A claim is one of the ways in which a client says where it is going. It can make each as it likes.
+type claim struct {
+	*valueflow.Step
+	what string
+}
+
+// is reports whether two claims say the same. A connection has one server name and one address, but many requests.
+func (c claim) is(other claim) bool {
+	return c.what == other.what && (c.what != requestHost || c.Site() == other.Site())
+}
+
+const (
+	serverName     = "the TLS server name"
+	requestHost    = "the host of a request"
+	originalTarget = "the original destination"
+)
+
+// claimsIn returns the claims that a destination is taken from.
+func (h *hosts) claimsIn(p *history) (claims []claim) {
+	for _, s := range p.steps {
+		if what := h.claimAt(s); what != "" {
+			claims = append(claims, claim{s, what})
+		}
+	}
+	return claims
+}
+
+func (h *hosts) claimAt(s *valueflow.Step) string {
+	v, site := s.Value, s.Site()
+	switch {
+	case v.Op == ir.Field && v.Symbol.Row(model.Claim) != nil:
+		return serverName
+	case v.Type.Kind == ir.String && site.IsCall() && names.IsServerName(names.Called(site)):
+		return serverName
+	case !v.Type.In(model.Request) && h.Row(site, s.Frame, model.Claim) != nil:
+		return originalTarget
+	case !v.Type.In(model.Request) || !h.saysDestination(s):
+		return ""
+	case h.Row(site, nil, model.Claim) != nil:
+		return requestHost
+	case v.Op == ir.Param && s.Frame == nil && h.IsEntry(v.Func()) && !slices.ContainsFunc(v.Func().Callers, isInSight):
+		return requestHost
+	}
+	return ""
+}
+
+func isInSight(call *program.Value) bool { return !call.IsOpaque() }
+
+// saysDestination reports whether a request is used whole, or for its host.
+func (h *hosts) saysDestination(request *valueflow.Step) bool {
+	return request.Start().Value.Type.In(model.Request) || request.Passes(func(s *valueflow.Step) bool {
+		return s.Value.Op == ir.Field && s.Value.Symbol.Source() == model.Destination || s.Site().IsCall() && s.Value.Type.Kind == ir.String && s.Site().Args != nil && s.Site().Args[0].Type.Is("net/url", "URL")
+	})
+}
+
+// checkClaims reports a dial whose destination is one claim, where only another has been judged.
+//
+//	if !allowed(hello.ServerName) { return }
+//	dial(originalDestination(conn))
+func (h *hosts) checkClaims() {
+	judged := map[*judgement][]claim{}
+	for _, j := range h.judgements {
+		judged[j] = h.claimsIn(j.history)
+	}
+	for _, d := range h.dials {
+		dialled := h.claimsIn(d.history)
+		if len(dialled) == 0 || d.isPinned {
+			continue
+		}
+		var by *judgement
+		var other claim
+		isJudged := false
+		for _, j := range h.judgements {
+			for _, c := range judged[j] {
+				isSame, isBefore := slices.ContainsFunc(dialled, c.is), precedes(j, c, d, dialled)
+				isJudged = isJudged || isSame && (isBefore || c.what == requestHost)
+				if isBefore && !isSame && by == nil {
+					by, other = j, c
+				}
+			}
+		}
+		if by != nil && !isJudged && !h.isVerified(dialled) {
+			h.reportClaim(by, other, d, dialled[0])
+		}
+	}
+}
+
+// precedes reports whether some function leads first to the judgement of a claim, and then to a dial.
+func precedes(j *judgement, c claim, d *dial, dialled []claim) bool {
+	for _, s := range c.Chain() {
+		first := j.exit(s)
+		for _, to := range dialled {
+			if to.Passes(func(on *valueflow.Step) bool {
+				return valueflow.Outermost(on.Ref).Func() == first.Func() && first.Precedes(d.exit(on))
+			}) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// isVerified reports whether the claim that is dialled is held against another, or against the addresses of a name.
+func (h *hosts) isVerified(dialled []claim) bool {
+	var funcs []*program.Func
+	for _, c := range dialled {
+		for _, s := range c.Chain() {
+			if fn := valueflow.Outermost(s.Ref).Func(); !slices.Contains(funcs, fn) {
+				funcs = append(funcs, fn)
+			}
+		}
+	}
+	// A helper makes the comparison only if it is given a destination.
+	for i := 0; i < len(funcs); i++ {
+		for _, v := range funcs[i].Values {
+			if h.comparesClaim(v, dialled) {
+				return true
+			}
+			for _, callee := range v.Callees() {
+				if !slices.Contains(funcs, callee) && slices.ContainsFunc(v.Arguments(), func(arg *program.Value) bool { return h.holdsClaim(arg, dialled) }) {
+					funcs = append(funcs, callee)
+				}
+			}
+		}
+	}
+	return false
+}
+
+func (h *hosts) comparesClaim(v *program.Value, dialled []claim) bool {
+	test, ok := h.TestAt(valueflow.Ref{Value: v})
+	if !ok {
+		return false
+	}
+	sides := test.Sides
+	if test.Table != nil {
+		sides = []*program.Value{test.Table, test.Key}
+	}
+	if slices.ContainsFunc(sides, func(side *program.Value) bool { return side.Op == ir.Const || side.IsBuiltin("len") }) {
+		return false
+	}
+	return slices.ContainsFunc(sides, func(side *program.Value) bool { return h.holdsClaim(side, dialled) })
+}
+
+func (h *hosts) holdsClaim(v *program.Value, claims []claim) bool {
+	ref := valueflow.Ref{Value: v}
+	return slices.ContainsFunc(h.claimsIn(h.historyOf(ref, ref)), func(c claim) bool { return slices.ContainsFunc(claims, c.is) })
+}
+
+func (h *hosts) reportClaim(j *judgement, judged claim, d *dial, dialled claim) {
+	call := d.at.Value
+	if dialled.what == judged.what {
+		dialled.what = "that of another"
+	}
+	var t check.Trace
+	t.Add(judged.Site(), "the tool chooses %s", judged.what)
+	t.Add(j.test, "%s judges it", j.decision.Func)
+	t.Add(dialled.Site(), "it chooses %s as well", dialled.what)
+	t.Flow(dialled.Step)
+	t.Add(call, "%s connects there", call.CalleeName())
+	h.Report(call, finding.Finding{
+		Rule:       "key-host",
+		Message:    fmt.Sprintf("%s judges %s, but %s connects to %s, which the tool chooses apart from it", j.decision.Func, judged.what, call.CalleeName(), dialled.what),
+		Trace:      t,
+		Confidence: hostConfidence(j.decision.Level()),
+		Remedy:     "Dial the name that was judged, or refuse the connection unless its address is one of that name's.",
+	})
+}
