@@ -60,6 +60,7 @@ var all = []Rule{
 	{"ledger-mismatch", LedgerOrder, Unchanged, finding.SeverityMedium},
 	{"early-resume", LedgerOrder, Unchanged, finding.SeverityHigh},
 	{"partial-install", LedgerOrder, StrictMore, finding.SeverityHigh},
+	{"fail-open", LedgerOrder, StrictMore, finding.SeverityHigh},
 	{"swap-race", LedgerOrder, Unchanged, finding.SeverityMedium},
 	{"filter-as-grant", LedgerOrder, StrictOnly, finding.SeverityMedium},
 	{BadDirective, Directives, Unchanged, finding.SeverityMedium},

@@ -15,13 +15,17 @@ const doc = `check that no grant takes effect before it is durably recorded
 
 A change that may widen a sandbox's rules while a tool runs must come after a
 record of it has been written, checked and synced, and before the tool is
-released. Run "policylint explain RULE" for the reason and remedy of a rule.`
+released. A filter or a rule that fails to load must not leave the tool free.
+Run "policylint explain RULE" for the reason and remedy of a rule.`
 
 // Analyzer reports ledger-late, ledger-missing, ledger-unchecked, ledger-volatile,
-// ledger-mismatch, swap-race, early-resume, partial-install and filter-as-grant.
+// ledger-mismatch, swap-race, early-resume, partial-install, fail-open and filter-as-grant.
 var Analyzer = analyzer.NewAnalyzer("ledgerorder", doc,
 	check.NewRule(checkRecords, "ledger-late", "ledger-missing", "ledger-unchecked", "ledger-volatile", "ledger-mismatch", "swap-race"),
 	check.NewRule(checkEarlyResume, "early-resume"),
 	check.NewRule(checkPartialInstall, "partial-install"),
+	check.NewRule(checkFailedInstalls, "fail-open"),
+	check.NewRule(checkSkippedChecks, "fail-open"),
+	check.NewRule(checkFailedLoads, "fail-open"),
 	check.NewRule(checkFilterAsGrant, "filter-as-grant"),
 )

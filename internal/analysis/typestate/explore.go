@@ -41,6 +41,8 @@ type Explorer[S comparable] struct {
 	Step func(valueflow.Ref, S) []Outcome[S]
 	// Returned, if set, may change the state in which a call returns.
 	Returned func(valueflow.Ref, Outcome[S]) S
+	// Cross, if set, may change the state in which control passes from one block to the next.
+	Cross func(from, to *program.Block, f *program.Frame, state S) S
 	// Assume, if set, reports that a collection or string is taken to be non-empty.
 	Assume func(valueflow.Ref) bool
 
@@ -306,8 +308,11 @@ func (r *run[S]) leave(b *program.Block, c config[S]) {
 				continue
 			}
 		}
+		if r.Cross != nil {
+			next.state = r.Cross(b, succ, r.frame, c.state)
+		}
 		if r.turn != nil && succ == r.turn.Header {
-			r.finish(Outcome[S]{State: c.state, Status: Unknown})
+			r.finish(Outcome[S]{State: next.state, Status: Unknown})
 			continue
 		}
 		next.facts, next.firstOf = r.cross(b, succ, next.facts), nil

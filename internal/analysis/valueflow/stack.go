@@ -48,3 +48,13 @@ func Outermost(ref Ref) *program.Value {
 	}
 	return ref.Value
 }
+
+// Below returns ref with one more call at the outer end of its stack.
+func (g *Graph) Below(caller *program.Value, ref Ref) Ref {
+	var f *program.Frame
+	for _, on := range Stack(ref) {
+		f, caller = g.Enter(f, caller, on.Value.Func()), on.Value
+	}
+	ref.Frame = f
+	return ref
+}

@@ -1,0 +1,104 @@
+package install
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/policylint/policylint/internal/analysis/program"
+	"github.com/policylint/policylint/internal/analysis/valueflow"
+	"github.com/policylint/policylint/internal/model"
+	"github.com/policylint/policylint/internal/roles/evidence"
+	"github.com/policylint/policylint/internal/roles/policy"
+	"github.com/policylint/policylint/internal/roles/tool"
+)
+
+// The words of a rule that sends traffic to a proxy or a queue.
+var diverting = strings.Fields("redirect redir tproxy dnat nfqueue queue")
+
+// ConfiningCalls returns the calls that may put a filter or a firewall rule in force.
+func (r *Finder) ConfiningCalls() []*program.Value {
+	calls := slices.DeleteFunc(r.KernelCalls(), func(call *program.Value) bool {
+		return r.Row(call, nil, model.Restrict, model.RestrictThread, model.Apply, model.RuleAdd, model.Start) == nil
+	})
+	return append(calls, r.Calls(model.Attach)...)
+}
+
+// Confines says how well it is shown that one of the ConfiningCalls, in a call stack, takes something away from a tool.
+// A firewall does so by dropping egress, or by diverting it to the program's own decisions.
+func (r *Finder) Confines(at valueflow.Ref) evidence.Level {
+	switch {
+	case r.Row(at.Value, at.Frame, model.Restrict, model.RestrictThread) != nil:
+		return evidence.Certain
+	case r.Row(at.Value, at.Frame, model.Attach) != nil:
+		return max(evidence.Doubtful, r.toolLevel(), r.decisionLevel())
+	case r.Row(at.Value, at.Frame, model.Apply) != nil:
+		return r.batchConfines(at)
+	case r.Row(at.Value, at.Frame, model.RuleAdd, model.Start) != nil:
+		return r.commandConfines(at, map[*program.Value]bool{})
+	}
+	return evidence.Rejected
+}
+
+// commandConfines goes up to the callers for as long as they may spell more of the rule.
+func (r *Finder) commandConfines(at valueflow.Ref, seen map[*program.Value]bool) evidence.Level {
+	in := (&run{Finder: r}).kernelInstall(at)
+	if in == nil || !in.Extends {
+		return evidence.Rejected
+	}
+	level := r.ruleConfines(in.rule)
+	if level != evidence.Rejected || !in.rule.takesText || in.rule.has(policy.Allows) {
+		return level
+	}
+	for _, caller := range valueflow.Outermost(at).Func().Callers {
+		if !seen[caller] {
+			seen[caller] = true
+			level = max(level, r.commandConfines(r.Below(caller, at), seen))
+		}
+	}
+	return level
+}
+
+// batchConfines judges a commit by what the functions on its stack may queue.
+func (r *Finder) batchConfines(commit valueflow.Ref) evidence.Level {
+	var batch rule
+	for _, queued := range r.Calls(model.QueueAdd) {
+		queueing := program.NewSites(queued)
+		if slices.ContainsFunc(valueflow.Stack(commit), func(on valueflow.Ref) bool { return leadsUpTo(queueing, on.Value) }) {
+			part := r.ruleOf(refsTo(valueflow.Ref{}, queued.Data(r.Row(queued, nil, model.QueueAdd))))
+			batch.tokens, batch.words = append(batch.tokens, part.tokens...), append(batch.words, part.words...)
+		}
+	}
+	return r.ruleConfines(batch)
+}
+
+// leadsUpTo reports whether one of the sites may run before v, by a call in the same function.
+func leadsUpTo(sites *program.Sites, v *program.Value) bool {
+	return slices.ContainsFunc(v.Func().Values, func(call *program.Value) bool {
+		return call.IsCall() && call.Precedes(v) && (sites.Has(call) || slices.ContainsFunc(call.Targets(), sites.ReachedBy))
+	})
+}
+
+func (r *Finder) ruleConfines(u rule) evidence.Level {
+	switch drops := u.has(policy.Denies) && !u.isForOtherTraffic(); {
+	case drops && u.says(egressHooks...):
+		return evidence.Certain
+	case drops:
+		return max(r.toolLevel(), r.decisionLevel())
+	case u.says(diverting...):
+		return r.decisionLevel()
+	}
+	return evidence.Rejected
+}
+
+func (r *Finder) toolLevel() evidence.Level { return best(r.tools.Children, (*tool.Child).Level) }
+
+func (r *Finder) decisionLevel() evidence.Level {
+	return best(r.enforcement.Decisions, (*policy.Decision).Level)
+}
+
+func best[T any](roles []T, levelOf func(T) evidence.Level) (level evidence.Level) {
+	for _, role := range roles {
+		level = max(level, levelOf(role))
+	}
+	return level
+}

@@ -1,0 +1,187 @@
+package ledgerorder
+
+import (
+	"slices"
+
+	"github.com/policylint/policylint/internal/analysis/program"
+	"github.com/policylint/policylint/internal/analysis/typestate"
+	"github.com/policylint/policylint/internal/analysis/valueflow"
+	"github.com/policylint/policylint/internal/ir"
+	"github.com/policylint/policylint/internal/model"
+	"github.com/policylint/policylint/internal/rule/check"
+)
+
+// An aftermath is what a function goes on to do once one of its calls has failed.
+// It leaves out the paths that deal with the failure, and those that have an excuse.
+type aftermath struct {
+	*check.Subject
+	call *program.Value
+
+	branches []program.Edge   // those that are taken because of the failure
+	calls    []*program.Value // those that still run
+	returns  []*program.Value // those that do not report a failure
+	passesOn bool             // some return may report one
+
+	ran     map[*program.Value]bool
+	crossed map[[2]*program.Block]bool
+}
+
+// fate is the state of a path.
+type fate struct {
+	failed bool
+	block  *program.Block // the latest, once it has failed
+}
+
+// afterFailure explores the function of a call. A path has dealt with the failure once it comes to an instruction for which settles holds.
+func afterFailure(s *check.Subject, call *program.Value, settles func(*program.Value) bool) *aftermath {
+	a := &aftermath{Subject: s, call: call, branches: failingEdges(call), ran: map[*program.Value]bool{}, crossed: map[[2]*program.Block]bool{}}
+	x := &typestate.Explorer[fate]{Graph: s.Graph, Enters: func(*program.Func) bool { return false }, Cross: a.cross}
+	x.Step = func(ref valueflow.Ref, at fate) []typestate.Outcome[fate] {
+		switch v := ref.Value; {
+		case v == call && ref.Frame == nil:
+			return typestate.Either(fate{}, fate{true, v.Block})
+		case !at.failed:
+		case a.handsOn(v), settles(v):
+			return typestate.Stay(fate{})
+		case ref.Frame == nil && !a.ran[v]:
+			if a.ran[v] = true; v.IsCall() {
+				a.calls = append(a.calls, v)
+			}
+		}
+		return nil
+	}
+	fn := call.Func()
+	for _, end := range x.Run(fn, fate{}) {
+		switch ret := end.State.block; {
+		case !end.State.failed:
+		case reportsFailure(fn) && end.Status != typestate.Zero:
+			a.passesOn = true
+		case !slices.Contains(a.returns, ret.Last()):
+			a.returns = append(a.returns, ret.Last())
+		}
+	}
+	return a
+}
+
+func (a *aftermath) cross(from, to *program.Block, f *program.Frame, at fate) fate {
+	if !at.failed {
+		return at
+	}
+	if from.Condition() != nil && a.isExcused(program.Edge{From: from, True: from.Succs[0] == to}, f != nil) {
+		return fate{}
+	}
+	if f != nil {
+		return at
+	}
+	// The next turn of an open loop serves another request.
+	if loop := to.Loop(); loop != nil && loop.Open && loop.Header == to && loop.Contains(a.call.Block) {
+		return fate{}
+	}
+	a.crossed[[2]*program.Block{from, to}] = true
+	return fate{true, to}
+}
+
+func reportsFailure(fn *program.Func) bool {
+	return len(fn.Results) > 0 && fn.Results[len(fn.Results)-1].IsStatus()
+}
+
+// errorOf returns the error of a call, or nil if it is dropped.
+func errorOf(call *program.Value) *program.Value { return call.Result(len(call.ResultTypes()) - 1) }
+
+// failingEdges returns the branches that are taken if the error of a call is not nil.
+func failingEdges(call *program.Value) (edges []program.Edge) {
+	copies := []*program.Value{errorOf(call)}
+	for i := 0; i < len(copies) && copies[i] != nil; i++ {
+		for _, user := range copies[i].Users() {
+			next := []*program.Value{user}
+			switch {
+			case user.Op == ir.Store && user.Args[1] == copies[i]:
+				next = loadsAfter(user)
+			case user.Op == ir.Binary && user.Args[1].IsZero() && user.Block.Condition() == user:
+				edges = append(edges, program.Edge{From: user.Block, True: user.Text() != "=="})
+				continue
+			case user.Op != ir.Phi && user.Op != ir.Copy:
+				continue
+			}
+			copies = append(copies, slices.DeleteFunc(next, func(v *program.Value) bool { return slices.Contains(copies, v) })...)
+		}
+	}
+	return edges
+}
+
+// loadsAfter returns the loads of a variable that see one store to it.
+func loadsAfter(store *program.Value) []*program.Value {
+	users := store.Args[0].Users()
+	return slices.DeleteFunc(slices.Clone(users), func(load *program.Value) bool {
+		return load.Op != ir.Load || !store.Precedes(load) || slices.ContainsFunc(users, func(other *program.Value) bool {
+			return other.Op == ir.Store && other != store && store.Precedes(other) && other.Dominates(load)
+		})
+	})
+}
+
+// handsOn reports whether an instruction leaves the failure to other code, or ends the work.
+func (a *aftermath) handsOn(v *program.Value) bool {
+	isError := func(arg *program.Value) bool { return arg.Type.IsError() && !arg.IsZero() }
+	switch {
+	case v.Op == ir.Send, v.Op == ir.Select:
+		return slices.ContainsFunc(v.Args, isError)
+	case v.Op == ir.Store:
+		return isError(v.Args[1]) && v.Args[0].Op != ir.Alloc
+	case !v.IsCall() || !a.isOnlyOnFailure(v.Block) && !slices.Contains(v.Args, errorOf(a.call)):
+		return false
+	case v.Op == ir.Apply && v.Args[0].Type.Is("context", "CancelFunc"), a.Row(v, nil, model.Kill) != nil:
+		return true
+	}
+	return v.IsOpaque() && len(v.ResultTypes()) == 0 && a.Row(v, nil, model.Log) == nil && slices.ContainsFunc(v.Args, isError)
+}
+
+// isOnlyOnFailure reports whether a block lies in an error branch of the call.
+func (a *aftermath) isOnlyOnFailure(b *program.Block) bool {
+	return b.Func == a.call.Func() && slices.ContainsFunc(a.branches, func(e program.Edge) bool { return e.Guards(b) })
+}
+
+// values returns what a phi, or a variable such as a result, may be after the failure.
+func (a *aftermath) values(v *program.Value) (values []*program.Value) {
+	seen := map[*program.Value]bool{}
+	var add func(*program.Value)
+	add = func(v *program.Value) {
+		if seen[v] {
+			return
+		}
+		seen[v] = true
+		var choices []*program.Value
+		switch {
+		case v.Op == ir.Phi:
+			for i, pred := range v.Block.Preds {
+				if a.crossed[[2]*program.Block{pred, v.Block}] {
+					choices = append(choices, v.Args[i])
+				}
+			}
+		case v.Op == ir.Load && v.Args[0].Op == ir.Alloc:
+			for _, store := range v.Args[0].Users() {
+				if store.Op == ir.Store && a.ran[store] && slices.Contains(loadsAfter(store), v) {
+					choices = append(choices, store.Args[1])
+				}
+			}
+		}
+		if len(choices) == 0 {
+			values = append(values, v)
+		}
+		for _, choice := range choices {
+			add(choice)
+		}
+	}
+	add(v)
+	return values
+}
+
+// trace starts with the call and its error branch.
+func (a *aftermath) trace() (t check.Trace) {
+	if len(a.branches) == 0 {
+		t.Add(a.call, "nothing tests the error of %s", a.call.CalleeName())
+		return t
+	}
+	t.Add(a.call, "%s can fail", a.call.CalleeName())
+	t.Add(a.branches[0].From.Condition(), "when %s fails, %s goes on", a.call.CalleeName(), a.call.Func())
+	return t
+}

@@ -1,0 +1,92 @@
+package ledgerorder
+
+import (
+	"slices"
+
+	"github.com/policylint/policylint/internal/analysis/program"
+	"github.com/policylint/policylint/internal/ir"
+	"github.com/policylint/policylint/internal/model"
+)
+
+// isExcused reports whether a path that takes an edge has a reason to go on after the failure, or cannot be one that has failed.
+func (a *aftermath) isExcused(edge program.Edge, inHelper bool) bool {
+	cond, holds := edge.From.Condition(), edge.True
+	for cond.Op == ir.Not {
+		cond, holds = cond.Args[0], !holds
+	}
+	if cond.Op == ir.Binary && cond.Text() == "!=" {
+		holds = !holds
+	}
+	switch {
+	case a.singlesOut(cond):
+		return holds
+	case cond.Op == ir.Binary && a.isOtherResult(cond.Args[0]):
+		// A failed call yields nothing, and a raw system call says so in its first result as well.
+		return !errorType(a.call).IsError() || cond.Args[1].Mode&ir.Nil != 0 && !holds
+	case !a.isSetting(cond):
+		return false
+	case slices.ContainsFunc(a.branches, func(e program.Edge) bool { return e.From == edge.Other().To() }):
+		return true // strict && err != nil
+	}
+	return (inHelper || a.isOnlyOnFailure(edge.From)) && !rejoins(edge)
+}
+
+func errorType(call *program.Value) *program.Type {
+	results := call.ResultTypes()
+	return results[len(results)-1]
+}
+
+func (a *aftermath) isOtherResult(v *program.Value) bool {
+	call, _ := v.Source()
+	return call == a.call && v != errorOf(a.call)
+}
+
+// singlesOut reports whether a condition holds for one kind of error, such as a file that does not exist or a process that is gone.
+func (a *aftermath) singlesOut(cond *program.Value) bool {
+	site, _ := cond.Source()
+	if site.Op == ir.Binary {
+		return site.Args[0].Type.IsStatus() && !site.Args[1].IsZero()
+	}
+	if !site.IsCall() && site.Op != ir.Assert {
+		return false
+	}
+	return slices.ContainsFunc(site.Args, a.describesFailure)
+}
+
+// describesFailure reports whether v is an error, its text, or the output of the call that has failed.
+func (a *aftermath) describesFailure(v *program.Value) bool {
+	switch {
+	case v.Type.IsStatus(), a.isOtherResult(v) && v.Type.Kind == ir.Slice && a.Row(a.call, nil, model.Start) != nil:
+		return true
+	case v.Op == ir.Convert, v.Op == ir.Box, v.IsCall() && v.Type.Kind == ir.String:
+		return slices.ContainsFunc(v.Args, a.describesFailure)
+	}
+	return false
+}
+
+// isSetting reports whether a condition only reads what was stored or passed in.
+func (a *aftermath) isSetting(v *program.Value) bool {
+	switch v.Op {
+	case ir.Const, ir.Param, ir.FreeVar, ir.Global, ir.Field, ir.Alloc:
+		return !v.Type.IsStatus()
+	case ir.Load, ir.Not, ir.Copy, ir.Binary:
+		return !slices.ContainsFunc(v.Args, func(arg *program.Value) bool { return !a.isSetting(arg) })
+	case ir.Call, ir.Invoke:
+		return !v.Type.IsStatus() && !slices.ContainsFunc(v.Arguments(), func(arg *program.Value) bool { return !a.isSetting(arg) })
+	}
+	return false
+}
+
+// rejoins reports whether the two ways out of a branch can meet again.
+func rejoins(edge program.Edge) bool {
+	return slices.ContainsFunc(edge.From.Func.Blocks, func(b *program.Block) bool { return edge.Leads(b) && edge.Other().Leads(b) })
+}
+
+// hasStrictTwin reports whether a setting chooses between the call and another of the same function.
+func (a *aftermath) hasStrictTwin() bool {
+	return slices.ContainsFunc(a.call.Block.Controls(), func(e program.Edge) bool {
+		return a.isSetting(e.From.Condition()) && slices.ContainsFunc(a.call.Func().Values, func(v *program.Value) bool {
+			return v.IsCall() && v.Symbol != nil && v.Symbol == a.call.Symbol && e.Other().Guards(v.Block) && isUsed(errorOf(v))
+		})
+	})
+}

@@ -1,0 +1,210 @@
+package ledgerorder
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/policylint/policylint/internal/analysis/program"
+	"github.com/policylint/policylint/internal/analysis/typestate"
+	"github.com/policylint/policylint/internal/analysis/valueflow"
+	"github.com/policylint/policylint/internal/ir"
+	"github.com/policylint/policylint/internal/model"
+	"github.com/policylint/policylint/internal/roles/evidence"
+	"github.com/policylint/policylint/internal/roles/live"
+	"github.com/policylint/policylint/internal/rule/check"
+	"github.com/policylint/policylint/internal/rule/finding"
+)
+
+// confinement holds the calls that put the kernel's filters in force, and those that run a tool or serve one.
+type confinement struct {
+	*check.Subject
+	installs, running *program.Sites
+	judged            map[*program.Value]bool
+}
+
+// checkFailedInstalls follows the error of each kernel install up to the function that goes on in spite of it.
+func checkFailedInstalls(s *check.Subject) {
+	installs := s.Installer.ConfiningCalls()
+	if len(installs) == 0 {
+		return
+	}
+	c := &confinement{Subject: s, installs: program.NewSites(installs...), judged: map[*program.Value]bool{}}
+	c.running = program.NewSites(s.Calls(model.Exec, model.Dispatch, model.RunGuest)...)
+	for _, call := range installs {
+		c.ascend(valueflow.Ref{Value: call}, map[*program.Value]bool{})
+	}
+	if s.Strict {
+		c.checkBestEffort()
+	}
+}
+
+// ascend judges the outermost call on the stack of an install, and then the callers that are told of its failure.
+func (c *confinement) ascend(install valueflow.Ref, seen map[*program.Value]bool) {
+	call := valueflow.Outermost(install)
+	if seen[call] || c.judged[call] || !typestate.CanFail(call) || call.Mode&ir.Defer != 0 {
+		return
+	}
+	seen[call] = true
+	level := c.Installer.Confines(install)
+	if level == evidence.Rejected && c.Row(install.Value, nil, model.Apply) == nil {
+		return
+	}
+	a := afterFailure(c.Subject, call, func(v *program.Value) bool { return c.isFallback(v, call) })
+	if level != evidence.Rejected {
+		c.judged[call] = true
+		c.judge(a, install, level)
+		c.checkPreparations(install, level)
+	}
+	if !a.passesOn {
+		return
+	}
+	for _, caller := range call.Func().Callers {
+		if !caller.IsOpaque() {
+			c.ascend(c.Below(caller, install), seen)
+		}
+	}
+}
+
+// isFallback reports whether v is an install that is tried only because another has failed. It is judged in its own right.
+func (c *confinement) isFallback(v, failed *program.Value) bool {
+	if !c.installs.Has(v) && !slices.ContainsFunc(v.Callees(), c.installs.ReachedBy) || v.Func() != failed.Func() {
+		return false
+	}
+	return slices.ContainsFunc(failingEdges(failed), func(e program.Edge) bool { return !e.Other().Leads(v.Block) }) && isUsed(errorOrNil(v))
+}
+
+func errorOrNil(call *program.Value) *program.Value {
+	if !typestate.CanFail(call) {
+		return nil
+	}
+	return errorOf(call)
+}
+
+func (c *confinement) judge(a *aftermath, install valueflow.Ref, level evidence.Level) bool {
+	next, how, sure := c.goesOn(a)
+	if next == nil || a.hasStrictTwin() {
+		return false
+	}
+	t := a.trace()
+	if a.call != valueflow.Outermost(install) {
+		t.Add(valueflow.Outermost(install), "the install is skipped")
+	} else if install.Frame != nil {
+		t.Calls(install.Frame.Calls()[1:])
+		t.Add(install.Value, "%s is the install that fails", install.Value.CalleeName())
+	}
+	t.Add(next, "%s %s", next.Func(), how)
+	reportFailOpen(a, t, min(level, sure), fmt.Sprintf("%s %s without %s", a.call.Func(), how, c.filterName(install)),
+		"Return the error, or exit, before any tool runs. If running unconfined is ever wanted, make that a setting which the user has to turn on.")
+	return true
+}
+
+func (c *confinement) filterName(install valueflow.Ref) string {
+	switch {
+	case c.Row(install.Value, nil, model.Attach) != nil:
+		return "its BPF filter"
+	case c.Row(install.Value, nil, model.Restrict, model.RestrictThread) != nil:
+		return "its filter"
+	}
+	return "its firewall rules"
+}
+
+// goesOn returns the instruction by which a function carries on as if the call had succeeded, and how well that is shown.
+func (c *confinement) goesOn(a *aftermath) (next *program.Value, how string, level evidence.Level) {
+	fn := a.call.Func()
+	if i := slices.IndexFunc(a.calls, c.StartsTool); i >= 0 {
+		return a.calls[i], "starts the tool", evidence.Certain
+	}
+	if i := slices.IndexFunc(a.calls, c.runs); i >= 0 {
+		return a.calls[i], "goes on to run", evidence.Certain
+	}
+	switch {
+	case len(a.returns) == 0, c.runsAfter(a.call):
+		return nil, "", evidence.Rejected
+	case slices.ContainsFunc(fn.Params, live.IsPeer), fn.IsStart() && a.isOnlyOnFailure(a.returns[0].Block):
+		return nil, "", evidence.Rejected // it has answered the request, or ended the program
+	case c.tellsByResult(a):
+		return a.returns[0], "returns", evidence.Doubtful
+	case reportsFailure(fn):
+		return a.returns[0], "reports success", evidence.Certain
+	case c.IsLive(a.call) || c.callersRun(fn, map[*program.Func]bool{}):
+		return a.returns[0], "returns", evidence.Certain
+	}
+	return a.returns[0], "returns", evidence.Doubtful
+}
+
+// tellsByResult reports whether an error branch returns a result of its own, by which the caller may know of the failure.
+func (c *confinement) tellsByResult(a *aftermath) bool {
+	return slices.ContainsFunc(a.returns, func(ret *program.Value) bool {
+		return slices.ContainsFunc(ret.Args, func(result *program.Value) bool {
+			return !result.Type.IsStatus() && (a.isOnlyOnFailure(ret.Block) || result.Type.Kind == ir.Bool)
+		})
+	})
+}
+
+func (c *confinement) runs(v *program.Value) bool {
+	return v.IsCall() && (c.StartsTool(v) || c.running.Has(v) || slices.ContainsFunc(v.Targets(), c.running.ReachedBy))
+}
+
+// runsAfter reports whether the function of a call can go on to run a tool or to serve.
+func (c *confinement) runsAfter(call *program.Value) bool {
+	return slices.ContainsFunc(call.Func().Values, func(v *program.Value) bool { return v != call && c.runs(v) && call.Precedes(v) })
+}
+
+func (c *confinement) callersRun(fn *program.Func, seen map[*program.Func]bool) bool {
+	if seen[fn] {
+		return false
+	}
+	seen[fn] = true
+	return slices.ContainsFunc(fn.Callers, func(call *program.Value) bool {
+		return call.Mode&ir.Defer == 0 && (c.runsAfter(call) || c.callersRun(call.Func(), seen))
+	})
+}
+
+// checkPreparations judges the calls whose failure skips an install. One that gives the install nothing only probes for a feature.
+func (c *confinement) checkPreparations(install valueflow.Ref, level evidence.Level) {
+	call := valueflow.Outermost(install)
+	for _, v := range call.Func().Values {
+		if !v.IsCall() || c.judged[v] || !typestate.CanFail(v) || !v.Dominates(call) || c.installs.Has(v) {
+			continue
+		}
+		skips := slices.ContainsFunc(failingEdges(v), func(e program.Edge) bool { return !e.Leads(call.Block) && !e.To().ReturnsFailure() })
+		if !skips || !c.Strict && !c.feeds(v, call) {
+			continue
+		}
+		c.judged[v] = c.judge(afterFailure(c.Subject, v, func(other *program.Value) bool { return c.isFallback(other, v) }), install, level)
+	}
+}
+
+func (c *confinement) feeds(source, call *program.Value) bool {
+	here := valueflow.Query{Derive: true, Visit: func(s *valueflow.Step) bool { return s.Frame == nil }}
+	return slices.ContainsFunc(call.Args, func(arg *program.Value) bool {
+		return c.Find(here, valueflow.Ref{Value: arg}, func(s *valueflow.Step) bool { return s.Site() == source }) != nil
+	})
+}
+
+// checkBestEffort reports a filter that is told to succeed where it cannot be enforced, whatever the user wants.
+func (c *confinement) checkBestEffort() {
+	for _, call := range c.Calls(model.BestEffort) {
+		a := &aftermath{Subject: c.Subject, call: call}
+		if slices.ContainsFunc(call.Block.Controls(), func(e program.Edge) bool { return a.isSetting(e.From.Condition()) && rejoins(e) }) {
+			continue
+		}
+		var t check.Trace
+		t.Add(call, "no setting chooses this")
+		c.Report(call, finding.Finding{
+			Rule:    "fail-open",
+			Message: fmt.Sprintf("%s lets the install succeed on a kernel that enforces none of it, and the tool then runs unconfined", call.CalleeName()),
+			Trace:   t,
+			Remedy:  "Ask for best effort only if the user has, or check the kernel's version of the interface first.",
+		})
+	}
+}
+
+// reportFailOpen reports the call of an aftermath, with what comes of its failure.
+func reportFailOpen(a *aftermath, t check.Trace, level evidence.Level, outcome, remedy string) {
+	f := finding.Finding{Rule: "fail-open", Message: fmt.Sprintf("when %s fails, %s", a.call.CalleeName(), outcome), Trace: t, Remedy: remedy}
+	if level < evidence.Certain {
+		f.Confidence = finding.ConfidenceLow
+	}
+	a.Report(a.call, f)
+}

@@ -1,0 +1,236 @@
+package ledgerorder
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/policylint/policylint/internal/analysis/program"
+	"github.com/policylint/policylint/internal/analysis/typestate"
+	"github.com/policylint/policylint/internal/analysis/valueflow"
+	"github.com/policylint/policylint/internal/ir"
+	"github.com/policylint/policylint/internal/model"
+	"github.com/policylint/policylint/internal/roles/policy"
+	"github.com/policylint/policylint/internal/rule/check"
+)
+
+// skipping holds what the search for skipped checks needs.
+type skipping struct {
+	*check.Subject
+	checks   *program.Sites
+	fetching *program.Sites // the calls that resolve a name, or read from another process
+	judged   map[*program.Value]bool
+	meanings map[*program.Value]policy.Polarity // of the conditions on which verdicts depend
+}
+
+// checkSkippedChecks finds a request that is let through because its check, or a call that the check needs, has failed.
+//
+//	addrs, err := lookup(name)
+//	if err != nil { return allow }
+func checkSkippedChecks(s *check.Subject) {
+	var tests []*program.Value
+	for _, d := range s.Decisions {
+		for _, c := range d.Checks {
+			tests = append(tests, c.Match.Value)
+		}
+	}
+	if len(tests) == 0 {
+		return
+	}
+	k := &skipping{Subject: s, checks: program.NewSites(tests...), judged: map[*program.Value]bool{}}
+	k.fetching = program.NewSites(s.Calls(model.Resolve, model.PeekMemory, model.ReadAt)...)
+	for _, d := range s.Decisions {
+		for _, c := range d.Checks {
+			k.checkInputs(c)
+			k.checkEvaluation(c)
+		}
+	}
+}
+
+// checkInputs judges the calls that fetch what a check tests.
+func (k *skipping) checkInputs(c *policy.Check) {
+	admit := func(s *valueflow.Step) bool { return !s.IsFailure() && !s.Value.Type.IsContext() && !(s.Value.IsReceiver() && s.Frame == nil) }
+	k.Slice(valueflow.Query{Derive: true, Ascend: true, Admit: admit, Visit: func(s *valueflow.Step) bool {
+		call := s.Site()
+		if call.IsCall() && typestate.CanFail(call) && !k.judged[call] && k.fetches(call) {
+			k.judge(call, c)
+		}
+		return k.Row(call, nil, model.Resolve, model.Wait, model.Open, model.ReadFile, model.Egress) == nil
+	}}, c.Subject)
+}
+
+// fetches reports whether a call resolves a name or reads an intercepted call. Where a text merely fails to
+// parse as an address, it is usually a name, which other rules are for.
+func (k *skipping) fetches(call *program.Value) bool {
+	return k.fetching.Has(call) || slices.ContainsFunc(call.Callees(), k.fetching.ReachedBy) || k.PossibleRow(call, model.Resolve) != nil
+}
+
+// checkEvaluation judges the calls that make a check, and report a failure apart from their verdict.
+func (k *skipping) checkEvaluation(c *policy.Check) {
+	var calls []*program.Value
+	for _, on := range valueflow.Stack(c.Match.Ref) {
+		calls = append(calls, on.Value)
+	}
+	calls = append(calls, c.Decision.Func.Callers...)
+	for _, v := range calls {
+		call, _ := v.Source()
+		if !call.IsCall() || len(call.ResultTypes()) < 2 || !typestate.CanFail(call) || k.judged[call] {
+			continue
+		}
+		if verdict := call.Result(0); isUsed(verdict) && !slices.ContainsFunc(call.Callees(), k.passes) {
+			k.judge(call, c)
+		}
+	}
+}
+
+func (k *skipping) passes(fn *program.Func) bool { return slices.ContainsFunc(fn.Values, k.Passes) }
+
+func (k *skipping) isCheck(v *program.Value) bool {
+	return k.checks.Has(v) || v.IsCall() && slices.ContainsFunc(v.Targets(), k.checks.ReachedBy)
+}
+
+// skippedBy returns an instruction that makes the check, or acts on the verdict of the call, only if the call succeeds.
+func (k *skipping) skippedBy(call *program.Value, c *policy.Check) *program.Value {
+	own, edges := program.NewSites(c.Match.Value), failingEdges(call)
+	makes := func(v *program.Value) bool { return own.Has(v) || v.IsCall() && slices.ContainsFunc(v.Targets(), own.ReachedBy) }
+	candidates := slices.DeleteFunc(slices.Clone(call.Func().Values), func(v *program.Value) bool { return v == call || !makes(v) })
+	if verdict := call.Result(0); verdict != nil && (makes(call) || own.Has(verdict)) {
+		candidates = slices.DeleteFunc(slices.Clone(verdict.Users()), func(v *program.Value) bool { return v.Op == ir.Box })
+	}
+	for _, v := range candidates {
+		if slices.ContainsFunc(edges, func(e program.Edge) bool { return e.Other().Leads(v.Block) && !e.Leads(v.Block) }) {
+			return v
+		}
+		// A failed lookup yields no addresses, and a loop over them refuses none.
+		if k.PossibleRow(call, model.Resolve) != nil && c.Polarity == policy.Denies && call.Precedes(v) && v.Block.Loop() != call.Block.Loop() {
+			return v
+		}
+	}
+	return nil
+}
+
+func (k *skipping) judge(call *program.Value, c *policy.Check) {
+	skipped := k.skippedBy(call, c)
+	if skipped == nil || !k.Strict && k.IsCheckedAtDial(c.Match.Value) {
+		return
+	}
+	k.judged[call] = true
+	a := afterFailure(k.Subject, call, func(v *program.Value) bool {
+		return v.Func() == call.Func() && (v == skipped || k.Refusal(v.Block) != nil && !k.continues(v.Block) || k.isRetry(v, call))
+	})
+	at, how := k.letsThrough(a, skipped, c)
+	if at == nil {
+		return
+	}
+	t := a.trace()
+	t.Add(skipped, "this check is skipped")
+	t.Add(at, "%s %s", call.Func(), how)
+	reportFailOpen(a, t, c.Decision.Level(), fmt.Sprintf("%s skips the check and %s", call.Func(), how),
+		"Refuse the request when it cannot be judged. Go on only for an error that shows that there is nothing to judge, such as a process that is gone.")
+}
+
+// isRetry reports whether v makes a check that runs only because the call has failed.
+func (k *skipping) isRetry(v, failed *program.Value) bool {
+	return k.isCheck(v) && slices.ContainsFunc(failingEdges(failed), func(e program.Edge) bool { return e.Guards(v.Block) })
+}
+
+// continues reports whether a block lets an intercepted call go on, whatever its log line says.
+func (k *skipping) continues(b *program.Block) bool {
+	return slices.ContainsFunc(b.Values, func(v *program.Value) bool { return k.ReplyAt(v) != 0 && k.Passes(v) })
+}
+
+// letsThrough returns the instruction by which a function lets the request go on after the failure.
+func (k *skipping) letsThrough(a *aftermath, skipped *program.Value, c *policy.Check) (at *program.Value, how string) {
+	fn := a.call.Func()
+	for _, v := range fn.Values {
+		if a.ran[v] && k.Passes(v) && !k.isCheck(v) && k.isPassOf(v, a) {
+			return v, "lets the request through"
+		}
+	}
+	if slices.ContainsFunc(fn.Values, func(v *program.Value) bool { return k.Passes(v) && !k.isCheck(v) && k.isPassOf(v, a) }) {
+		return nil, ""
+	}
+	for _, ret := range a.returns {
+		if k.allows(a, ret, skipped, c) {
+			return ret, "returns the verdict that allows"
+		}
+	}
+	return nil, ""
+}
+
+// isPassOf leaves out a dial of what the failed call was to yield, which has nowhere to go.
+func (k *skipping) isPassOf(v *program.Value, a *aftermath) bool {
+	if k.Row(v, nil, model.Egress) == nil {
+		return true
+	}
+	here := valueflow.Query{Derive: true, Visit: func(s *valueflow.Step) bool { return s.Frame == nil }}
+	return !slices.ContainsFunc(v.Arguments(), func(arg *program.Value) bool {
+		return k.Find(here, valueflow.Ref{Value: arg}, func(s *valueflow.Step) bool { return s.Site() == a.call }) != nil
+	})
+}
+
+// allows reports whether a return says that the request may go on.
+func (k *skipping) allows(a *aftermath, ret, skipped *program.Value, c *policy.Check) bool {
+	fn := ret.Func()
+	i, polarity := k.VerdictResult(fn)
+	if i < 0 || k.Refusal(ret.Block) != nil {
+		return false
+	}
+	if fn.Results[i].Kind == ir.Bool {
+		polarity = k.meaningOf(fn, i, polarity)
+	}
+	return !slices.ContainsFunc(a.values(ret.Args[i]), func(v *program.Value) bool { return k.verdictOf(v, polarity) != policy.Allows })
+}
+
+// verdictOf returns what a constant means, or a literal whose fields are constants.
+func (k *skipping) verdictOf(v *program.Value, polarity policy.Polarity) policy.Polarity {
+	if v.Op == ir.Const && v.Type.Kind == ir.Struct {
+		return policy.Unknown
+	}
+	if v.Op == ir.Load {
+		v = v.Args[0]
+	}
+	if v.Op != ir.Alloc {
+		return k.PolarityOf(v, polarity)
+	}
+	for _, w := range k.WritesTo(v) {
+		if field := w.Path.LastField(); field != nil && w.Value != nil && w.Value.Op == ir.Const {
+			if meaning := k.PolarityOf(w.Value, flagPolarity(field.Head)); meaning != policy.Unknown {
+				return meaning
+			}
+		}
+	}
+	return policy.Unknown
+}
+
+func flagPolarity(field *program.Symbol) policy.Polarity {
+	if field.Type == nil || field.Type.Kind != ir.Bool {
+		return policy.Unknown
+	}
+	return policy.PolarityOfName(field.Base())
+}
+
+// meaningOf returns what it means for a result of fn to be true: as its callers take it, or else as it is named.
+func (k *skipping) meaningOf(fn *program.Func, result int, named policy.Polarity) policy.Polarity {
+	if k.meanings == nil {
+		k.meanings = map[*program.Value]policy.Polarity{}
+		for _, c := range k.Conditions() {
+			if c.Polarity != policy.Unknown && !c.Bypasses {
+				k.meanings[c.Value] = c.Polarity
+			}
+		}
+	}
+	shown := policy.Unknown
+	for _, call := range fn.Callers {
+		switch meaning := k.meanings[call.Result(result)]; {
+		case meaning == policy.Unknown:
+		case shown == -meaning:
+			return policy.Unknown
+		default:
+			shown = meaning
+		}
+	}
+	if shown == policy.Unknown {
+		return named
+	}
+	return shown
+}
