@@ -140,6 +140,14 @@ func (a *aftermath) isOnlyOnFailure(b *program.Block) bool {
 	return b.Func == a.call.Func() && slices.ContainsFunc(a.branches, func(e program.Edge) bool { return e.Guards(b) })
 }
 
+// reaches reports whether an instruction may run after the failure.
+func (a *aftermath) reaches(v *program.Value) bool {
+	if v.Block == a.call.Block {
+		return a.call.Precedes(v)
+	}
+	return slices.ContainsFunc(v.Block.Preds, func(pred *program.Block) bool { return a.crossed[[2]*program.Block{pred, v.Block}] })
+}
+
 // values returns what a phi, or a variable such as a result, may be after the failure.
 func (a *aftermath) values(v *program.Value) (values []*program.Value) {
 	seen := map[*program.Value]bool{}

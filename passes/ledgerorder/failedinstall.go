@@ -45,8 +45,8 @@ func (c *confinement) ascend(install valueflow.Ref, seen map[*program.Value]bool
 		return
 	}
 	seen[call] = true
-	level := c.Installer.Confines(install)
-	if level == evidence.Rejected && c.Row(install.Value, nil, model.Apply) == nil {
+	level, isOpen := c.Installer.Confines(install)
+	if level == evidence.Rejected && !isOpen {
 		return
 	}
 	a := afterFailure(c.Subject, call, func(v *program.Value) bool { return c.isFallback(v, call) })
@@ -82,8 +82,12 @@ func errorOrNil(call *program.Value) *program.Value {
 
 func (c *confinement) judge(a *aftermath, install valueflow.Ref, level evidence.Level) bool {
 	next, how, sure := c.goesOn(a)
-	if next == nil || a.hasStrictTwin() {
+	if next == nil || a.hasStrictTwin() || c.stopsOnStatus(a) {
 		return false
+	}
+	// A failed attempt to replace the rules, once tools run, leaves the previous ones.
+	if next.Op == ir.Return && !c.RunsAtStart(next.Func()) && c.Installer.Replaces(install) {
+		sure = evidence.Doubtful
 	}
 	t := a.trace()
 	if a.call != valueflow.Outermost(install) {
@@ -96,6 +100,21 @@ func (c *confinement) judge(a *aftermath, install valueflow.Ref, level evidence.
 	reportFailOpen(a, t, min(level, sure), fmt.Sprintf("%s %s without %s", a.call.Func(), how, c.filterName(install)),
 		"Return the error, or exit, before any tool runs. If running unconfined is ever wanted, make that a setting which the user has to turn on.")
 	return true
+}
+
+// stopsOnStatus reports whether the failure also shows in another result of the call, on which the function may yet stop.
+func (c *confinement) stopsOnStatus(a *aftermath) bool {
+	here := valueflow.Query{Derive: true, Control: true, Visit: func(s *valueflow.Step) bool { return !s.IsFailure() }}
+	isStatus := func(s *valueflow.Step) bool { return a.isOtherResult(s.Value) }
+	return slices.ContainsFunc(a.call.Func().Blocks, func(b *program.Block) bool {
+		stops := func(next *program.Block) bool {
+			return next.ReturnsFailure() || len(next.Succs) == 0 && next.Last().Op != ir.Return
+		}
+		if b.Condition() == nil || !a.reaches(b.Last()) || !slices.ContainsFunc(b.Succs, stops) {
+			return false
+		}
+		return c.Find(here, valueflow.Ref{Value: b.Condition()}, isStatus) != nil
+	})
 }
 
 func (c *confinement) filterName(install valueflow.Ref) string {
@@ -156,7 +175,7 @@ func (c *confinement) callersRun(fn *program.Func, seen map[*program.Func]bool) 
 	}
 	seen[fn] = true
 	return slices.ContainsFunc(fn.Callers, func(call *program.Value) bool {
-		return call.Mode&ir.Defer == 0 && (c.runsAfter(call) || c.callersRun(call.Func(), seen))
+		return call.Mode&(ir.Defer|ir.Go) == 0 && !call.IsOpaque() && (c.runsAfter(call) || c.callersRun(call.Func(), seen))
 	})
 }
 

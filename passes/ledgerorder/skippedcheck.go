@@ -48,7 +48,9 @@ func checkSkippedChecks(s *check.Subject) {
 
 // checkInputs judges the calls that fetch what a check tests.
 func (k *skipping) checkInputs(c *policy.Check) {
-	admit := func(s *valueflow.Step) bool { return !s.IsFailure() && !s.Value.Type.IsContext() && !(s.Value.IsReceiver() && s.Frame == nil) }
+	admit := func(s *valueflow.Step) bool {
+		return !s.IsFailure() && !s.Value.Type.IsContext() && !(s.Value.IsReceiver() && s.Frame == nil)
+	}
 	k.Slice(valueflow.Query{Derive: true, Ascend: true, Admit: admit, Visit: func(s *valueflow.Step) bool {
 		call := s.Site()
 		if call.IsCall() && typestate.CanFail(call) && !k.judged[call] && k.fetches(call) {
@@ -91,7 +93,9 @@ func (k *skipping) isCheck(v *program.Value) bool {
 // skippedBy returns an instruction that makes the check, or acts on the verdict of the call, only if the call succeeds.
 func (k *skipping) skippedBy(call *program.Value, c *policy.Check) *program.Value {
 	own, edges := program.NewSites(c.Match.Value), failingEdges(call)
-	makes := func(v *program.Value) bool { return own.Has(v) || v.IsCall() && slices.ContainsFunc(v.Targets(), own.ReachedBy) }
+	makes := func(v *program.Value) bool {
+		return own.Has(v) || v.IsCall() && slices.ContainsFunc(v.Targets(), own.ReachedBy)
+	}
 	candidates := slices.DeleteFunc(slices.Clone(call.Func().Values), func(v *program.Value) bool { return v == call || !makes(v) })
 	if verdict := call.Result(0); verdict != nil && (makes(call) || own.Has(verdict)) {
 		candidates = slices.DeleteFunc(slices.Clone(verdict.Users()), func(v *program.Value) bool { return v.Op == ir.Box })
@@ -128,9 +132,9 @@ func (k *skipping) judge(call *program.Value, c *policy.Check) {
 		"Refuse the request when it cannot be judged. Go on only for an error that shows that there is nothing to judge, such as a process that is gone.")
 }
 
-// isRetry reports whether v makes a check that runs only because the call has failed.
+// isRetry reports whether v makes a check, or another attempt to fetch, only because the call has failed.
 func (k *skipping) isRetry(v, failed *program.Value) bool {
-	return k.isCheck(v) && slices.ContainsFunc(failingEdges(failed), func(e program.Edge) bool { return e.Guards(v.Block) })
+	return (k.isCheck(v) || v.IsCall() && typestate.CanFail(v) && k.fetches(v)) && slices.ContainsFunc(failingEdges(failed), func(e program.Edge) bool { return e.Guards(v.Block) })
 }
 
 // continues reports whether a block lets an intercepted call go on, whatever its log line says.

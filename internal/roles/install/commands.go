@@ -43,7 +43,7 @@ func (r *Finder) namesFirewall(command valueflow.Ref) bool {
 	// What is not passed down the stack is the same in every stack.
 	programs := r.Texts(valueflow.Ref{Value: r.Argument(command.With(command.Value.Operand(row.Subject))).Value})
 	if containsAny(programs, wrappers) {
-		programs = r.ruleOf(refsTo(command, command.Value.Data(row))).tokens
+		programs = slices.Concat(programs, r.ruleOf(refsTo(command, command.Value.Data(row))).tokens)
 	}
 	return slices.ContainsFunc(programs, func(name string) bool {
 		return confine.IsFirewallProgram(strings.Trim(valueflow.Readable(name), "<>"))

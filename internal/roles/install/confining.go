@@ -25,37 +25,52 @@ func (r *Finder) ConfiningCalls() []*program.Value {
 
 // Confines says how well it is shown that one of the ConfiningCalls, in a call stack, takes something away from a tool.
 // A firewall does so by dropping egress, or by diverting it to the program's own decisions.
-func (r *Finder) Confines(at valueflow.Ref) evidence.Level {
+// IsOpen says that the callers of the stack may yet show more.
+func (r *Finder) Confines(at valueflow.Ref) (level evidence.Level, isOpen bool) {
 	switch {
 	case r.Row(at.Value, at.Frame, model.Restrict, model.RestrictThread) != nil:
-		return evidence.Certain
+		return evidence.Certain, false
 	case r.Row(at.Value, at.Frame, model.Attach) != nil:
-		return max(evidence.Doubtful, r.toolLevel(), r.decisionLevel())
+		return max(evidence.Doubtful, r.toolLevel(), r.decisionLevel()), false
 	case r.Row(at.Value, at.Frame, model.Apply) != nil:
-		return r.batchConfines(at)
+		return r.batchConfines(at), at.Frame == nil
 	case r.Row(at.Value, at.Frame, model.RuleAdd, model.Start) != nil:
 		return r.commandConfines(at, map[*program.Value]bool{})
 	}
-	return evidence.Rejected
+	return evidence.Rejected, false
+}
+
+// Replaces reports whether one of the ConfiningCalls puts a whole set of rules in the place of another.
+func (r *Finder) Replaces(at valueflow.Ref) bool {
+	if r.Row(at.Value, at.Frame, model.Start) == nil {
+		return false
+	}
+	in := (&run{Finder: r}).kernelInstall(at)
+	return in != nil && in.Replaces
 }
 
 // commandConfines goes up to the callers for as long as they may spell more of the rule.
-func (r *Finder) commandConfines(at valueflow.Ref, seen map[*program.Value]bool) evidence.Level {
+func (r *Finder) commandConfines(at valueflow.Ref, seen map[*program.Value]bool) (level evidence.Level, isOpen bool) {
 	in := (&run{Finder: r}).kernelInstall(at)
-	if in == nil || !in.Extends {
-		return evidence.Rejected
+	if in != nil && in.Extends {
+		level = r.ruleConfines(in.rule)
 	}
-	level := r.ruleConfines(in.rule)
-	if level != evidence.Rejected || !in.rule.takesText || in.rule.has(policy.Allows) {
-		return level
+	if level != evidence.Rejected || in != nil && in.rule.has(policy.Allows) || !r.ruleOf(refsTo(at, at.Value.Args)).takesText {
+		return level, false
 	}
-	for _, caller := range valueflow.Outermost(at).Func().Callers {
+	call := valueflow.Outermost(at)
+	if slices.ContainsFunc(call.Func().Results, (*program.Type).IsError) {
+		return evidence.Rejected, true
+	}
+	// A helper that keeps the error to itself is judged by all that it may be given.
+	for _, caller := range call.Func().Callers {
 		if !seen[caller] {
 			seen[caller] = true
-			level = max(level, r.commandConfines(r.Below(caller, at), seen))
+			above, _ := r.commandConfines(r.Below(caller, at), seen)
+			level = max(level, above)
 		}
 	}
-	return level
+	return level, false
 }
 
 // batchConfines judges a commit by what the functions on its stack may queue.
