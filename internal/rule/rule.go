@@ -46,6 +46,7 @@ var all = []Rule{
 	{"policy-mapped", Aliasing, Unchanged, finding.SeverityHigh},
 	{"policy-inherited", Aliasing, Unchanged, finding.SeverityHigh},
 	{"policy-file", Aliasing, Unchanged, finding.SeverityHigh},
+	{"policy-served", Aliasing, Unchanged, finding.SeverityHigh},
 	{"double-fetch", Aliasing, Unchanged, finding.SeverityHigh},
 	{"key-fd", MutableKey, Unchanged, finding.SeverityHigh},
 	{"key-pid", MutableKey, StrictMore, finding.SeverityHigh},

@@ -13,17 +13,18 @@ import (
 const doc = `check that a tool cannot write what enforcement reads
 
 A sandbox's rules must not be reachable by the tool that they confine: not
-through a pointer, a mapping, a descriptor or a file, and not by rewriting an
-argument after it was checked. Run "policylint explain RULE" for the reason and
-remedy of a rule.`
+through a pointer, a mapping, a descriptor, a file or an API, and not by
+rewriting an argument after it was checked. Run "policylint explain RULE" for
+the reason and remedy of a rule.`
 
-// Analyzer reports policy-shared, policy-borrowed, policy-mapped, policy-inherited, policy-file and double-fetch.
+// Analyzer reports policy-shared, policy-borrowed, policy-mapped, policy-inherited, policy-file, policy-served and double-fetch.
 var Analyzer = analyzer.NewAnalyzer("aliasing", doc,
 	check.NewRule(checkShared, "policy-shared", "policy-mapped"),
 	check.NewRule(checkBorrowed, "policy-borrowed"),
 	check.NewRule(checkMapped, "policy-mapped"),
 	check.NewRule(checkInherited, "policy-inherited"),
 	check.NewRule(checkFile, "policy-file"),
+	check.NewRule(checkServed, "policy-served"),
 	check.NewRule(checkDoubleFetch, "double-fetch"),
 	check.NewRule(checkGuestDoubleFetch, "double-fetch"),
 )

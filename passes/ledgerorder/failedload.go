@@ -3,6 +3,7 @@ package ledgerorder
 import (
 	"slices"
 
+	"github.com/policylint/policylint/internal/analysis/memo"
 	"github.com/policylint/policylint/internal/analysis/pointsto"
 	"github.com/policylint/policylint/internal/analysis/program"
 	"github.com/policylint/policylint/internal/analysis/typestate"
@@ -18,6 +19,7 @@ import (
 const (
 	denying  uint8 = 1 << iota // less is refused
 	allowing                   // less is let through
+	waiving                    // nothing is refused, since an empty allow list allows all
 )
 
 // loading holds the calls whose results become rules, and whose failure is not simply returned.
@@ -27,6 +29,7 @@ type loading struct {
 	checks  map[valueflow.Ref]*policy.Check
 	loads   []*load
 	byCall  map[*program.Value]*load
+	waived  memo.Map[*policy.Cell, bool]
 }
 
 // A load is one of those calls.
@@ -69,7 +72,7 @@ func (l *loading) add(call *program.Value, mark uint8, c *policy.Check, flow *va
 		found = &load{call: call, check: c, flow: flow}
 		l.loads, l.byCall[call] = append(l.loads, found), found
 	}
-	if mark&^found.marks == denying {
+	if mark&^found.marks&(denying|waiving) != 0 {
 		found.check, found.flow = c, flow
 	}
 	found.marks |= mark
@@ -100,7 +103,11 @@ func (l *loading) findObjects() {
 func (l *loading) addParts(call *program.Value, object *pointsto.Location) {
 	for _, part := range object.Parts() {
 		if m, ok := l.Policy.At(part); ok && m.Cell != nil && !m.Cell.Holder && m.Read.Check != nil {
-			l.add(call, markOf(m.Cell.Polarity, 0), m.Read.Check, nil)
+			mark := markOf(m.Cell.Polarity, 0)
+			if l.isWaivedIfEmpty(m.Cell) {
+				mark = waiving
+			}
+			l.add(call, mark, m.Read.Check, nil)
 		}
 		l.addParts(call, part)
 	}
@@ -124,10 +131,21 @@ func (l *loading) admit(s *valueflow.Step) bool {
 	if s.Via == valueflow.Computed && !s.IsOutput() && !isDocument(t) {
 		return false
 	}
-	if v := s.Value; v.IsOwnField() && v.Type.Kind != ir.Bool {
+	switch v := s.Value; {
+	case !v.IsOwnField(), v.Type.Kind == ir.Bool, s.Mark == waiving:
+	case l.isWaivedIfEmpty(l.Policy.Cell(v.Symbol)):
+		s.Mark = waiving
+	default:
 		s.Mark = markOf(policy.PolarityOfName(v.Symbol.Base()), s.Mark)
 	}
 	return true
+}
+
+func (l *loading) isWaivedIfEmpty(cell *policy.Cell) bool {
+	if cell == nil || cell.Polarity != policy.Allows || cell.Holder {
+		return false
+	}
+	return l.waived.Get(cell, func() bool { return l.Installer.AllowsAllIfEmpty(cell) })
 }
 
 // isDocument reports whether t can hold rules that have yet to be parsed.

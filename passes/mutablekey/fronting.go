@@ -49,7 +49,7 @@ func (h *hosts) claimAt(s *valueflow.Step) string {
 		return serverName
 	case !v.Type.In(model.Request) && h.Row(site, s.Frame, model.Claim) != nil:
 		return originalTarget
-	case !v.Type.In(model.Request) || !h.saysDestination(s):
+	case !v.Type.In(model.Request), !s.Start().Value.Type.In(model.Request) && !h.IsHostOfRequest(s):
 		return ""
 	case h.Row(site, nil, model.Claim) != nil:
 		return requestHost
@@ -60,13 +60,6 @@ func (h *hosts) claimAt(s *valueflow.Step) string {
 }
 
 func isInSight(call *program.Value) bool { return !call.IsOpaque() }
-
-// saysDestination reports whether a request is used whole, or for its host.
-func (h *hosts) saysDestination(request *valueflow.Step) bool {
-	return request.Start().Value.Type.In(model.Request) || request.Passes(func(s *valueflow.Step) bool {
-		return s.Value.Op == ir.Field && s.Value.Symbol.Source() == model.Destination || s.Site().IsCall() && s.Value.Type.Kind == ir.String && s.Site().Args != nil && s.Site().Args[0].Type.Is("net/url", "URL")
-	})
-}
 
 // checkClaims reports a dial whose destination is one claim, where only another has been judged.
 //

@@ -66,21 +66,40 @@ func (h *hosts) findJudgements() {
 		}
 	}
 	slices.SortStableFunc(h.judgements, func(a, b *judgement) int { return int(b.decision.Level()) - int(a.decision.Level()) })
-	classifiers := program.NewSites(h.Calls(model.Classify)...)
-	if len(classifiers.All) == 0 {
-		return
-	}
-	for _, c := range h.Conditions() {
-		if c.Polarity == policy.Unknown || c.Bypasses || !classifiers.ReachedBy(c.Value.Func()) {
-			continue
-		}
-		h.Slice(valueflow.Query{Derive: true, Control: true, Admit: policy.CarriesVerdict, Visit: func(s *valueflow.Step) bool {
-			if classifiers.Has(s.Value) {
-				h.judgements = append(h.judgements, &judgement{history: h.historyOf(s.Ref, s.Arg(0)), test: s.Value, decision: c.Decision})
+	for _, call := range h.Calls(model.Classify) {
+		at := valueflow.Ref{Value: call}
+		p := h.historyOf(at, at.Arg(0))
+		for _, s := range p.steps {
+			if !h.resolves(s) || !endsWork(p.exit(s)) {
+				continue
 			}
-			return !s.Site().IsCall() || slices.ContainsFunc(s.Site().Targets(), classifiers.ReachedBy)
-		}}, valueflow.Ref{Value: c.Value})
+			if d := h.decisionAround(p.exit(s).Func()); d != nil {
+				h.judgements = append(h.judgements, &judgement{history: p, test: call, decision: d})
+				break
+			}
+		}
 	}
+}
+
+// endsWork reports whether a function branches on v, straight to a return.
+func endsWork(v *program.Value) bool {
+	return slices.ContainsFunc(v.Users(), func(user *program.Value) bool {
+		if user.Op == ir.If {
+			return slices.ContainsFunc(user.Block.Succs, func(b *program.Block) bool { return len(b.Succs) == 0 })
+		}
+		return (user.Op == ir.Not || user.Op == ir.Binary) && endsWork(user)
+	})
+}
+
+// decisionAround returns a decision that fn, or a function that calls it, makes or acts on.
+func (h *hosts) decisionAround(fn *program.Func) *policy.Decision {
+	for _, c := range h.Conditions() {
+		in := c.Value.Func()
+		if in == fn || slices.ContainsFunc(fn.Callers, func(call *program.Value) bool { return call.Func() == in }) {
+			return c.Decision
+		}
+	}
+	return nil
 }
 
 func (h *hosts) findLookups() {

@@ -115,9 +115,9 @@ func (h *hosts) routeOf(d *dial) *route {
 }
 
 // follow adds what a client, a transport, a dialer or a func value leads to.
-func (r *route) follow(v *program.Value) { r.followAll(r.PointsTo(valueflow.Ref{Value: v}), v.Type) }
+func (r *route) follow(v *program.Value) { r.followAll(r.PointsTo(valueflow.Ref{Value: v})) }
 
-func (r *route) followAll(set pointsto.Set, t *program.Type) {
+func (r *route) followAll(set pointsto.Set) {
 	for _, l := range set {
 		if r.seen[l] {
 			continue
@@ -129,36 +129,38 @@ func (r *route) followAll(set pointsto.Set, t *program.Type) {
 			r.dialers = append(r.dialers, site.Symbol.Func)
 		case l.Object.Kind == pointsto.Function && site.Op == ir.Bound:
 			r.unknown = r.unknown || site.Symbol.Row(model.Egress) == nil
-			r.followAll(r.Pointers.Receiver(l.Object), site.Args[0].Type)
+			r.followAll(r.Pointers.Receiver(l.Object))
 		case l.Type != nil && l.Type.Deref().Method("RoundTrip") != nil:
 			r.dialers = append(r.dialers, l.Type.Deref().Method("RoundTrip"))
 		case l.Object.Kind == pointsto.External && site.IsCall() && site.Symbol != nil && site.Symbol.Path != "net/http":
-			r.unknown = r.unknown || t.Kind == ir.Signature || len(site.Symbol.Rows) == 0
+			r.unknown = r.unknown || len(site.Symbol.Rows) == 0
 		}
 		r.followSettings(l)
 	}
 }
 
 func (r *route) followSettings(object *pointsto.Location) {
-	isOwn := func(w *valueflow.Write) bool {
-		return w.Value != nil && slices.ContainsFunc(r.Written(w, nil), func(l *pointsto.Location) bool { return l.Parent == object })
-	}
-	for _, w := range r.Settings(model.Transport) {
-		if isOwn(w) {
-			r.follow(w.Value)
+	for _, w := range slices.Concat(r.WritesTo(object.Object.Site), r.Stores(object)) {
+		if w.At.Op == ir.Store && w.Value.Type.Kind == ir.Struct && r.Written(w, nil).Has(object) {
+			r.follow(w.Value) // it is a copy of that
 		}
 	}
-	for _, w := range r.Settings(model.DialHook) {
-		// The hook of an HTTP client is asked about redirects, and not about addresses.
-		if !isOwn(w) || w.Path.LastField().Head.Path == "net/http" {
-			continue
+	for _, part := range object.Parts() {
+		switch field := part.Step; {
+		case field.Row(model.Transport) != nil:
+			r.followAll(r.Pointers.Pointees(part))
+		case field.Row(model.DialHook) != nil && field.Path != "net/http": // an HTTP client's is asked about redirects
+			r.addHooks(r.Pointers.Pointees(part))
 		}
-		for _, l := range r.PointsTo(valueflow.Ref{Value: w.Value}) {
-			if site := l.Object.Site; l.Object.Kind == pointsto.Function && site.Symbol.Func != nil {
-				r.hooks = append(r.hooks, site.Symbol.Func)
-			} else {
-				r.unknown = true
-			}
+	}
+}
+
+func (r *route) addHooks(set pointsto.Set) {
+	for _, l := range set {
+		if site := l.Object.Site; l.Object.Kind == pointsto.Function && site.Symbol.Func != nil {
+			r.hooks = append(r.hooks, site.Symbol.Func)
+		} else {
+			r.unknown = true
 		}
 	}
 }

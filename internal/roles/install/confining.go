@@ -49,6 +49,9 @@ func (r *Finder) Replaces(at valueflow.Ref) bool {
 	return in != nil && in.Replaces
 }
 
+// AllowsAllIfEmpty reports whether decisions skip an allow list that has no entries.
+func (r *Finder) AllowsAllIfEmpty(cell *policy.Cell) bool { return r.allowsAllIfEmpty(cell) }
+
 // commandConfines goes up to the callers for as long as they may spell more of the rule.
 func (r *Finder) commandConfines(at valueflow.Ref, seen map[*program.Value]bool) (level evidence.Level, isOpen bool) {
 	in := (&run{Finder: r}).kernelInstall(at)

@@ -54,6 +54,9 @@ func (w *childWeigher) weigh(c *Child) {
 			e.Add(evidence.Isolated, "it is started by %s", valueflow.Readable(name))
 		}
 	}
+	if slices.ContainsFunc(c.Arguments, w.entersNamespace) {
+		e.Add(evidence.Isolated, "it is started in a network namespace")
+	}
 	w.weighChoice(c, programs)
 }
 
@@ -107,6 +110,15 @@ func (w *childWeigher) hasScript(list *program.Value) bool {
 		return false
 	}
 	return strings.HasPrefix(option.Text(), "-") && strings.HasSuffix(option.Text(), "c")
+}
+
+// entersNamespace reports whether arguments are those of "ip netns exec NAME PROGRAM", for a program that is no fixed helper.
+func (w *childWeigher) entersNamespace(list *program.Value) bool {
+	args, _ := w.Elements(list)
+	if len(args) < 4 || args[3].Op == ir.Const {
+		return false
+	}
+	return args[0].Text() == "netns" && args[1].Text() == "exec"
 }
 
 func (w *childWeigher) runsSomething(c *Child, l *model.Launcher) bool {

@@ -1,0 +1,46 @@
+// Command lax is an egress proxy that checks nothing when it has no rules.
+package main
+
+import (
+	"encoding/json"
+	"log"
+	"net/http"
+	"net/http/httputil"
+	"os"
+	"slices"
+)
+
+type rules struct{ Hosts []string }
+
+type egress struct {
+	rules *rules
+	next  http.Handler
+}
+
+func load(name string) (*rules, error) {
+	data, err := os.ReadFile(name)
+	if err != nil {
+		return nil, err
+	}
+	r := new(rules)
+	if err := json.Unmarshal(data, r); err != nil {
+		return nil, err
+	}
+	return r, nil
+}
+
+func (e *egress) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	if e.rules != nil && !slices.Contains(e.rules.Hosts, r.URL.Hostname()) {
+		http.Error(w, "denied", http.StatusForbidden)
+		return
+	}
+	e.next.ServeHTTP(w, r)
+}
+
+func main() {
+	loaded, err := load(os.Args[1]) // want "fail-open"
+	if err != nil {
+		log.Print(err)
+	}
+	log.Fatal(http.ListenAndServe("127.0.0.1:7000", &egress{loaded, &httputil.ReverseProxy{}}))
+}

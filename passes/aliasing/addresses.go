@@ -1,0 +1,199 @@
+package aliasing
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/policylint/policylint/internal/analysis/program"
+	"github.com/policylint/policylint/internal/analysis/valueflow"
+	"github.com/policylint/policylint/internal/ir"
+	"github.com/policylint/policylint/internal/model"
+	"github.com/policylint/policylint/internal/roles/evidence"
+	"github.com/policylint/policylint/internal/roles/tool"
+	"github.com/policylint/policylint/internal/rule/check"
+)
+
+// A reach says how the tool gets to a listener.
+type reach struct {
+	where, why string
+	site       *program.Value
+	level      evidence.Level
+}
+
+// An address is where a listener listens.
+type address struct {
+	valueflow.Ref
+	listen *program.Value // the call, if the program makes it itself
+	isPath bool
+}
+
+// reachOf returns the surest way by which the tool can connect to a listener, or nil.
+func (v *serving) reachOf(l *listener) (best *reach) {
+	found := []*reach{v.asProxy(l)}
+	for _, a := range v.addressesOf(l) {
+		found = append(found, v.asGiven(a))
+		if a.isPath {
+			found = append(found, v.underMount(a))
+		} else {
+			found = append(found, v.inSharedNetwork())
+		}
+	}
+	for _, r := range found {
+		if r != nil && (best == nil || r.level > best.level) {
+			best = r
+		}
+	}
+	return best
+}
+
+func (v *serving) addressesOf(l *listener) (addresses []address) {
+	subject := l.at.With(l.at.Value.Operand(l.row.Subject))
+	if subject.Value.Type.Kind == ir.String {
+		return []address{{Ref: subject}}
+	}
+	for _, field := range v.fieldsOf(v.PointsTo(subject), model.Listen, l.at.Frame) {
+		addresses = append(addresses, address{Ref: field})
+	}
+	for _, origin := range v.Origins(subject) {
+		call := origin.Site()
+		if row := v.Row(call, nil, model.Listen); row != nil {
+			isPath := slices.ContainsFunc(v.Texts(origin.With(call.Operand(row.Key))), func(network string) bool { return !strings.HasPrefix(network, "tcp") })
+			addresses = append(addresses, address{origin.With(call.Operand(row.Subject)), call, isPath})
+		}
+	}
+	return addresses
+}
+
+// asProxy returns the reach of a listener whose requests are also judged by their host and sent on: its clients are the tools.
+func (v *serving) asProxy(l *listener) *reach {
+	isServed := func(s *valueflow.Step) bool {
+		handles := func(w *way) bool { return w.handler == s.Value.Func() }
+		return s.Value.Op == ir.Param && v.IsHostOfRequest(s) && slices.ContainsFunc(l.ways, handles)
+	}
+	for _, d := range v.Decisions {
+		for _, c := range d.Checks {
+			if v.Find(valueflow.Query{Derive: true, Ascend: true, Admit: v.CarriesDestination}, c.Subject, isServed) != nil {
+				return &reach{"on the proxy's own listener", d.Func.String() + " judges the tool's requests on this listener", c.Site(), d.Level()}
+			}
+		}
+	}
+	return nil
+}
+
+func (v *serving) asGiven(a address) *reach {
+	child := v.given.values[a.listen]
+	for _, text := range v.Texts(a.Ref) {
+		if child == nil && isSpecific(text) && !strings.HasSuffix(text, ":0") {
+			child = v.given.spelling(text)
+		}
+	}
+	if child == nil {
+		return nil
+	}
+	return &reach{"at an address that the tool is given", "the tool is started with the address", child.Start, child.Level()}
+}
+
+// underMount returns the reach of a socket in a directory that is opened to the tool. Connecting needs no right to write there.
+func (v *serving) underMount(a address) *reach {
+	for _, m := range findMounts(v.Subject) {
+		for _, text := range v.Texts(a.Ref) {
+			if _, holds := cutDir(absolute(text), m.source); holds && m.source != "" && !m.inherited && isSpecific(text) {
+				return &reach{"on a socket under " + valueflow.Readable(m.source), "the tool is given " + m.String(), m.site, m.level}
+			}
+		}
+	}
+	return nil
+}
+
+// cloneNewNet is CLONE_NEWNET.
+const cloneNewNet = 0x40000000
+
+// inSharedNetwork returns the reach of any TCP listener for a child that only a proxy variable keeps in.
+func (v *serving) inSharedNetwork() *reach {
+	if v.separatesNetwork() {
+		return nil
+	}
+	for _, child := range v.Children {
+		if !child.Evidence.Has(evidence.BehindProxy) || child.Launcher != nil && !slices.Contains(child.Launcher.Network, "--unshare-net") {
+			continue
+		}
+		level := child.Level()
+		if len(v.Installer.ConfiningCalls()) > 0 {
+			level = evidence.Doubtful // the filter may keep it from that port
+		}
+		return &reach{"in the network namespace that the tool shares", "the tool starts with no network namespace of its own", child.Start, level}
+	}
+	return nil
+}
+
+// separatesNetwork reports whether the program anywhere makes a network namespace, or has a firewall confine a tool.
+func (v *serving) separatesNetwork() bool {
+	for _, w := range v.Settings(model.Isolate) {
+		if w.Value != nil && v.MayHaveBits(valueflow.Ref{Value: w.Value}, cloneNewNet) {
+			return true
+		}
+	}
+	if slices.ContainsFunc(findOptions(v.Subject), func(o option) bool { return slices.Contains(o.launcher.Network, o.text) }) {
+		return true
+	}
+	return slices.ContainsFunc(v.Installer.ConfiningCalls(), func(call *program.Value) bool {
+		level, _ := v.Installer.Confines(valueflow.Ref{Value: call})
+		return level == evidence.Certain && v.Row(call, nil, model.Restrict, model.RestrictThread) == nil
+	})
+}
+
+// given holds what goes into the arguments and the environment of the tools.
+type given struct {
+	*check.Subject
+	values map[*program.Value]*tool.Child
+	fields map[*program.Symbol]bool
+}
+
+func findGiven(s *check.Subject) *given {
+	g := &given{Subject: s, values: map[*program.Value]*tool.Child{}, fields: map[*program.Symbol]bool{}}
+	for _, child := range s.Children {
+		s.Slice(valueflow.Query{Derive: true, Ascend: true, Visit: func(step *valueflow.Step) bool {
+			v := step.Value
+			if step.Frame == nil && v.Op != ir.Const && step.Path.LastField() == nil {
+				g.values[step.Site()] = child
+			}
+			if v.IsOwnField() && step.Path.LastField() == nil {
+				g.fields[v.Symbol] = true
+			}
+			return !v.IsReceiver() || step.Frame != nil
+		}}, listsOf(child)...)
+	}
+	return g
+}
+
+func listsOf(child *tool.Child) (lists []valueflow.Ref) {
+	for _, list := range child.Arguments {
+		lists = append(lists, valueflow.Ref{Value: list})
+	}
+	for _, w := range child.Setting(model.Environment) {
+		lists = append(lists, valueflow.Ref{Value: w.Value})
+	}
+	return lists
+}
+
+// has reports whether a tool is given the very value.
+func (g *given) has(ref valueflow.Ref) bool {
+	return g.Find(valueflow.Query{Heap: true, Ascend: true}, ref, func(s *valueflow.Step) bool {
+		if s.Path != nil {
+			return false
+		}
+		return s.Value.IsOwnField() && g.fields[s.Value.Symbol] || s.Frame == nil && g.values[s.Site()] != nil && s.Value.Type.Kind == ir.String
+	}) != nil
+}
+
+// spelling returns a child of which an argument or a variable ends in an address, or has it before a path.
+func (g *given) spelling(address string) *tool.Child {
+	for _, child := range g.Children {
+		for _, list := range listsOf(child) {
+			if slices.ContainsFunc(g.Words(list), func(word string) bool { return strings.Contains(word+"/", address+"/") }) {
+				return child
+			}
+		}
+	}
+	return nil
+}

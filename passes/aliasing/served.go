@@ -1,0 +1,172 @@
+package aliasing
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/policylint/policylint/internal/analysis/program"
+	"github.com/policylint/policylint/internal/analysis/valueflow"
+	"github.com/policylint/policylint/internal/ir"
+	"github.com/policylint/policylint/internal/model"
+	"github.com/policylint/policylint/internal/roles/evidence"
+	"github.com/policylint/policylint/internal/roles/install"
+	"github.com/policylint/policylint/internal/roles/live"
+	"github.com/policylint/policylint/internal/rule/check"
+	"github.com/policylint/policylint/internal/rule/finding"
+)
+
+// serving holds the handlers that grant access, and what the tools are told.
+type serving struct {
+	*check.Subject
+	grants []*grant
+	given  *given
+}
+
+// A grant is an instruction by which a handler widens the rules, or answers a request for approval.
+type grant struct {
+	handler *program.Func
+	at      valueflow.Ref
+	data    []valueflow.Ref
+	what    string
+	level   evidence.Level
+}
+
+// checkServed finds a listener that the tool can reach, with a handler that grants access to whoever asks.
+func checkServed(s *check.Subject) {
+	if s.Count(model.Dispatch) == 0 {
+		return
+	}
+	v := &serving{Subject: s}
+	v.findInstalls()
+	v.findApprovals()
+	if len(v.grants) == 0 {
+		return
+	}
+	v.given = findGiven(s)
+	v.grants = slices.DeleteFunc(v.grants, func(g *grant) bool { return slices.ContainsFunc(valueflow.Stack(g.at), v.isGuarded) })
+	if len(v.grants) == 0 {
+		return
+	}
+	for _, l := range v.findListeners() {
+		v.checkListener(l)
+	}
+}
+
+func (v *serving) findInstalls() {
+	for _, e := range v.Escalations() {
+		if e.Kind != live.Event {
+			continue
+		}
+		for _, in := range e.Installs {
+			if isChosenByCaller(in) && !slices.ContainsFunc(in.At.Frame.Calls(), isForward) && !v.isOnWayOut(in.At) {
+				what := fmt.Sprintf("%s %s", in.Verb, in.Target)
+				v.grants = append(v.grants, &grant{e.Func, in.At, slices.Concat(in.Keys, in.Data), what, e.Level(in)})
+			}
+		}
+	}
+}
+
+// isChosenByCaller reports whether a request says what is installed, or switches enforcement off. One to reload a file does neither.
+func isChosenByCaller(in *install.Install) bool {
+	if in.Resolves || len(in.Grant.Files) > 0 {
+		return false
+	}
+	return len(in.Grant.Inputs) > 0 || len(in.Grant.Ambient) == 0
+}
+
+// isOnWayOut reports whether an instruction lies between the check of a request and its dial, as the record of an approval does.
+func (v *serving) isOnWayOut(at valueflow.Ref) bool {
+	isJudged, goesOut := false, false
+	for _, on := range valueflow.Stack(at) {
+		for _, other := range on.Value.Func().Values {
+			isJudged = isJudged || (v.IsCheck(other) || slices.ContainsFunc(other.Callees(), v.LeadsToDecision)) && other.Precedes(on.Value)
+			goesOut = goesOut || v.Passes(other) && (other == on.Value || on.Value.Precedes(other))
+		}
+	}
+	return isJudged && goesOut
+}
+
+// findApprovals finds the handlers that send on a channel on which a request of the tool waits for its verdict.
+func (v *serving) findApprovals() {
+	var sends []*program.Value
+	for _, wait := range v.awaitedVerdicts() {
+		channels := v.PointsTo(valueflow.Ref{Value: wait})
+		for _, w := range v.Writes {
+			isSend := w.At.Op == ir.Send || w.At.Op == ir.Select
+			if isSend && w.Value != nil && !w.Value.IsZero() && v.PointsTo(valueflow.Ref{Value: channelOf(w)}).Overlaps(channels) {
+				sends = append(sends, w.At)
+			}
+		}
+	}
+	sites := program.NewSites(sends...)
+	for _, e := range v.Entries {
+		if e.Kind != live.Event || !sites.ReachedBy(e.Func) || v.LeadsToDecision(e.Func) && v.IsRelay(e.Func) {
+			continue
+		}
+		v.Descend(e, func(f *program.Frame) bool { return sites.ReachedBy(f.Callee) && !isForward(f.Call) }, func(ref valueflow.Ref) {
+			if sites.Has(ref.Value) {
+				data := []valueflow.Ref{ref.Arg(0), ref.Arg(len(ref.Value.Args) - 1)}
+				v.grants = append(v.grants, &grant{e.Func, ref, data, "answers a request for approval", e.Evidence.Level()})
+			}
+		})
+	}
+}
+
+func channelOf(send *valueflow.Write) *program.Value {
+	return send.At.Args[max(slices.Index(send.At.Args, send.Value)-1, 0)]
+}
+
+// awaitedVerdicts returns the channels from which something is received that can spare a request its refusal.
+func (v *serving) awaitedVerdicts() (channels []*program.Value) {
+	var conditions []valueflow.Ref
+	for _, c := range v.Conditions() {
+		if c.Polarity != 0 && !c.Bypasses && c.Decision.Level() == evidence.Certain {
+			conditions = append(conditions, valueflow.Ref{Value: c.Value})
+		}
+	}
+	admit := func(s *valueflow.Step) bool {
+		return s.Via != valueflow.Computed || s.From.Value.Op == ir.Binary || s.From.Value.Op == ir.Not
+	}
+	v.Slice(valueflow.Query{Derive: true, Control: true, Admit: admit, Visit: func(s *valueflow.Step) bool {
+		if !s.Value.IsReceive() {
+			return true
+		}
+		if channel := s.Value.Args[0]; !slices.Contains(channels, channel) {
+			channels = append(channels, channel)
+		}
+		return false
+	}}, conditions...)
+	return channels
+}
+
+// checkListener reports the first grant that a listener serves without asking for a credential, if the tool can reach it.
+func (v *serving) checkListener(l *listener) {
+	for _, g := range v.grants {
+		way := l.wayTo(g)
+		if way == nil {
+			continue
+		}
+		reach := v.reachOf(l)
+		if reach == nil || v.demandsCertificate(l) {
+			return
+		}
+		var t check.Trace
+		t.Add(reach.site, "%s", reach.why)
+		t.Add(valueflow.Outermost(l.at), "requests are taken here")
+		at := valueflow.Outermost(l.at)
+		if way.route != nil {
+			at = way.route
+			t.Add(at, "they are routed to %s, and no credential that the tool lacks is asked for", g.handler)
+		}
+		t.Calls(g.at.Frame.Calls())
+		t.Add(g.at.Value, "%s %s", g.at.Value.Func(), g.what)
+		v.Report(at, finding.Finding{
+			Rule:       "policy-served",
+			Message:    fmt.Sprintf("%s %s for any caller, and is served %s, so the tool can widen its own rules", g.handler, g.what, reach.where),
+			Trace:      t,
+			Confidence: confidence(g.level, reach.level),
+			Remedy:     "Serve the handler on a Unix socket outside the tool's mounts, or demand a secret or a client certificate that the tool is never given.",
+		})
+		return
+	}
+}
