@@ -133,7 +133,7 @@ func (v *serving) separatesNetwork() bool {
 			return true
 		}
 	}
-	if slices.ContainsFunc(findOptions(v.Subject), func(o option) bool { return slices.Contains(o.launcher.Network, o.text) }) {
+	if slices.ContainsFunc(findOptions(v.Subject, findLaunchers(v.Subject)), func(o option) bool { return slices.Contains(o.launcher.Network, o.text) }) {
 		return true
 	}
 	return slices.ContainsFunc(v.Installer.ConfiningCalls(), func(call *program.Value) bool {

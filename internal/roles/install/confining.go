@@ -20,7 +20,7 @@ func (r *Finder) ConfiningCalls() []*program.Value {
 	calls := slices.DeleteFunc(r.KernelCalls(), func(call *program.Value) bool {
 		return r.Row(call, nil, model.Restrict, model.RestrictThread, model.Apply, model.RuleAdd, model.Start) == nil
 	})
-	return append(calls, r.Calls(model.Attach)...)
+	return append(calls, slices.DeleteFunc(r.Calls(model.Attach), func(call *program.Value) bool { return !r.canRefuse(call) })...)
 }
 
 // Confines says how well it is shown that one of the ConfiningCalls, in a call stack, takes something away from a tool.
