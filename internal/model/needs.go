@@ -21,7 +21,7 @@ var (
 		Command, ReadOnly, Expose, Egress, Forward, MapPut, Relay, Middleware,
 	}
 	// These need data in a call, and none as a field.
-	needDataInCall = []Effect{Pass, Writable}
+	needDataInCall = []Effect{Route, Pass, Writable}
 )
 
 // checkOperands returns an error if the row lacks an operand that its effect needs.

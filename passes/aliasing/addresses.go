@@ -56,7 +56,7 @@ func (v *serving) addressesOf(l *listener) (addresses []address) {
 	}
 	for _, origin := range v.Origins(subject) {
 		call := origin.Site()
-		if row := v.Row(call, nil, model.Listen); row != nil {
+		if row := v.Row(call, nil, model.Listen); row != nil && call.Operand(row.Subject) != nil {
 			isPath := slices.ContainsFunc(v.Texts(origin.With(call.Operand(row.Key))), func(network string) bool { return !strings.HasPrefix(network, "tcp") })
 			addresses = append(addresses, address{origin.With(call.Operand(row.Subject)), call, isPath})
 		}

@@ -58,7 +58,7 @@ func (v *serving) findInstalls() {
 			continue
 		}
 		for _, in := range e.Installs {
-			if isChosenByCaller(in) && !slices.ContainsFunc(in.At.Frame.Calls(), isForward) && !v.isOnWayOut(in.At) {
+			if isChosenByCaller(in) && !slices.ContainsFunc(in.At.Frame.Calls(), isForward) && !v.isOnWayOut(in) {
 				what := fmt.Sprintf("%s %s", in.Verb, in.Target)
 				v.grants = append(v.grants, &grant{e.Func, in.At, slices.Concat(in.Keys, in.Data), what, e.Level(in)})
 			}
@@ -74,10 +74,13 @@ func isChosenByCaller(in *install.Install) bool {
 	return len(in.Grant.Inputs) > 0 || len(in.Grant.Ambient) == 0
 }
 
-// isOnWayOut reports whether an instruction lies between the check of a request and its dial, as the record of an approval does.
-func (v *serving) isOnWayOut(at valueflow.Ref) bool {
+// isOnWayOut reports whether an install is part of the judging of the tool's own request, as the note of an approval is.
+func (v *serving) isOnWayOut(in *install.Install) bool {
+	if slices.ContainsFunc(in.Grant.Inputs, v.IsHostOfRequest) {
+		return true
+	}
 	isJudged, goesOut := false, false
-	for _, on := range valueflow.Stack(at) {
+	for _, on := range valueflow.Stack(in.At) {
 		for _, other := range on.Value.Func().Values {
 			isJudged = isJudged || (v.IsCheck(other) || slices.ContainsFunc(other.Callees(), v.LeadsToDecision)) && other.Precedes(on.Value)
 			goesOut = goesOut || v.Passes(other) && (other == on.Value || on.Value.Precedes(other))

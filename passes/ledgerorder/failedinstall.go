@@ -139,7 +139,7 @@ func (c *confinement) goesOn(a *aftermath) (next *program.Value, how string, lev
 	switch {
 	case len(a.returns) == 0, c.runsAfter(a.call):
 		return nil, "", evidence.Rejected
-	case slices.ContainsFunc(fn.Params, live.IsPeer), fn.IsStart() && a.isOnlyOnFailure(a.returns[0].Block):
+	case slices.ContainsFunc(fn.Params, live.IsPeer), fn.IsStart() && !fn.IsInitializer():
 		return nil, "", evidence.Rejected // it has answered the request, or ended the program
 	case c.tellsByResult(a):
 		return a.returns[0], "returns", evidence.Doubtful

@@ -17,7 +17,7 @@ func (l *loading) judge(load *load) {
 	if !l.reads(call) && l.isConstant(call) {
 		return
 	}
-	a := afterFailure(l.Subject, call, func(v *program.Value) bool { return l.isOtherSource(v, call) })
+	a := afterFailure(l.Subject, call, func(v *program.Value) bool { return l.isOtherSource(v, call) || l.failsInTurn(v, call) })
 	if len(a.returns) == 0 && !slices.ContainsFunc(a.calls, l.serves) || a.hasStrictTwin() || !l.losesRules(a) {
 		return
 	}
@@ -65,6 +65,11 @@ func (l *loading) isOtherSource(v, failed *program.Value) bool {
 	return l.byCall[v] != nil || slices.ContainsFunc(v.ResultTypes(), func(t *program.Type) bool {
 		return t.Source() == model.Destination || !t.IsStatus() && t.Kind != ir.String && slices.Contains(failed.ResultTypes(), t)
 	})
+}
+
+// failsInTurn reports whether v decodes the document that the call has failed to read. It is judged in its own right.
+func (l *loading) failsInTurn(v, failed *program.Value) bool {
+	return l.Row(v, nil, model.Decode) != nil && slices.Contains(usesOf(failed), v)
 }
 
 // usesOf returns the instructions that take the results of a call, directly or through a phi, other than to compare them.

@@ -67,6 +67,9 @@ func (h *hosts) findJudgements() {
 	}
 	slices.SortStableFunc(h.judgements, func(a, b *judgement) int { return int(b.decision.Level()) - int(a.decision.Level()) })
 	for _, call := range h.Calls(model.Classify) {
+		if len(call.Args) == 0 {
+			continue
+		}
 		at := valueflow.Ref{Value: call}
 		p := h.historyOf(at, at.Arg(0))
 		for _, s := range p.steps {

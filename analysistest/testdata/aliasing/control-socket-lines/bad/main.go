@@ -34,7 +34,7 @@ func (e *egress) obey(conn net.Conn) {
 		if err := lines.Decode(&command); err != nil {
 			return
 		}
-		e.hosts.Store(command.Host, true)
+		e.hosts.Store(command.Host, true) // want "ledger-missing"
 	}
 }
 

@@ -37,7 +37,7 @@ func (e *egress) obey(conn net.Conn) {
 		if command.Word != e.word {
 			return
 		}
-		e.hosts.Store(command.Host, true)
+		e.hosts.Store(command.Host, true) // want "ledger-missing"
 	}
 }
 

@@ -37,7 +37,7 @@ func (wd *warden) punch(w http.ResponseWriter, r *http.Request) {
 		http.Error(w, err.Error(), http.StatusBadRequest)
 		return
 	}
-	if err := wd.tables.Insert("filter", wd.chain, 1, "-d", block.String(), "-j", "ACCEPT"); err != nil {
+	if err := wd.tables.Insert("filter", wd.chain, 1, "-d", block.String(), "-j", "ACCEPT"); err != nil { // want "ledger-missing"
 		http.Error(w, err.Error(), http.StatusInternalServerError)
 	}
 }

@@ -24,7 +24,7 @@ func (e *egress) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 }
 
 func (e *egress) add(_ http.ResponseWriter, r *http.Request) {
-	e.hosts.Store(r.FormValue("host"), true)
+	e.hosts.Store(r.FormValue("host"), true) // want "ledger-missing"
 }
 
 func guarded(want string, next http.HandlerFunc) http.HandlerFunc {

@@ -28,7 +28,7 @@ func Load() (*Sandbox, error) {
 	json.Unmarshal(own, &s.rules)
 	data, _ := os.ReadFile(".agent.json")
 	var project settings
-	json.Unmarshal(data, &project)
+	json.Unmarshal(data, &project) // want "fail-open"
 	s.rules.Deny = append(s.rules.Deny, project.Deny...)
 	return s, nil
 }

@@ -36,7 +36,7 @@ func (g *gate) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 func (g *gate) addHost(w http.ResponseWriter, r *http.Request) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	g.hosts[r.PathValue("host")] = true
+	g.hosts[r.PathValue("host")] = true // want "ledger-missing"
 	w.WriteHeader(http.StatusNoContent)
 }
 

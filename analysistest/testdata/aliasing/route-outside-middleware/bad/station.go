@@ -36,7 +36,7 @@ func (s *Station) admit(names ...string) {
 	}
 }
 
-func (s *Station) addOne(_ http.ResponseWriter, r *http.Request) { s.admit(r.FormValue("name")) }
+func (s *Station) addOne(_ http.ResponseWriter, r *http.Request) { s.admit(r.FormValue("name")) } // want "ledger-missing"
 
 func (s *Station) addMany(w http.ResponseWriter, r *http.Request) {
 	var names []string
@@ -44,7 +44,7 @@ func (s *Station) addMany(w http.ResponseWriter, r *http.Request) {
 		http.Error(w, err.Error(), http.StatusBadRequest)
 		return
 	}
-	s.admit(names...)
+	s.admit(names...) // want "ledger-missing"
 }
 
 // Run starts the worker. The operator's key guards the management routes.

@@ -53,7 +53,7 @@ func (d *daemon) replace(w http.ResponseWriter, r *http.Request) {
 		w.WriteHeader(http.StatusBadRequest)
 		return
 	}
-	d.rules.Store(next)
+	d.rules.Store(next) // want "ledger-missing"
 }
 
 func (d *daemon) routes() []route {

@@ -51,7 +51,7 @@ func (s *session) list(w http.ResponseWriter, r *http.Request) {
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.egress = append(s.egress, r.FormValue("host"))
+	s.egress = append(s.egress, r.FormValue("host")) // want "ledger-missing"
 }
 
 func main() {

@@ -51,7 +51,7 @@ func main() {
 		upstream: &httputil.ReverseProxy{Rewrite: func(*httputil.ProxyRequest) {}},
 	}
 	admin := http.NewServeMux()
-	admin.HandleFunc("POST /approve", s.approve)
+	admin.HandleFunc("POST /approve", s.approve) // want "policy-served"
 	go func() { log.Fatal(http.ListenAndServe("localhost:9090", admin)) }()
 	go func() { log.Fatal(http.ListenAndServe("localhost:3128", http.HandlerFunc(s.proxy))) }()
 

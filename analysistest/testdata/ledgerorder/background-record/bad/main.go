@@ -18,7 +18,7 @@ func main() {
 	}
 	table := new(acl.Table)
 	admin := console.Approvals(table, pg.Grants{DB: db, Tool: "coder"})
-	go func() { log.Fatal(http.ListenAndServe("localhost:9090", admin)) }()
+	go func() { log.Fatal(http.ListenAndServe("localhost:9090", admin)) }() // want "policy-served"
 	go func() { log.Fatal(http.ListenAndServe("localhost:3128", table)) }()
 
 	coder := exec.Command("/opt/agents/coder")

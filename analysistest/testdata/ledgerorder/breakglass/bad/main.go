@@ -24,7 +24,7 @@ func main() {
 	}
 	guard := new(egress.Guard)
 
-	http.HandleFunc("POST /suffix", func(w http.ResponseWriter, r *http.Request) {
+	http.HandleFunc("POST /suffix", func(w http.ResponseWriter, r *http.Request) { // want "policy-served"
 		suffix := r.FormValue("suffix")
 		if err := json.NewEncoder(journal).Encode(map[string]string{"job": *job, "suffix": suffix}); err != nil {
 			http.Error(w, err.Error(), 500)

@@ -15,7 +15,7 @@ func main() {
 		log.Fatal(err)
 	}
 	proxy := new(egress.Proxy)
-	http.HandleFunc("POST /hosts/{host}", func(w http.ResponseWriter, r *http.Request) {
+	http.HandleFunc("POST /hosts/{host}", func(w http.ResponseWriter, r *http.Request) { // want "policy-served"
 		host := r.PathValue("host")
 		if err := grants.Append("researcher", host); err != nil {
 			http.Error(w, err.Error(), http.StatusServiceUnavailable)

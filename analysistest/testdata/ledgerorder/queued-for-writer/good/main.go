@@ -18,7 +18,7 @@ func main() {
 		log.Fatal(err)
 	}
 	grants, filter := wal.New[grant](f), new(egress.Filter)
-	http.HandleFunc("POST /allow", func(w http.ResponseWriter, r *http.Request) {
+	http.HandleFunc("POST /allow", func(w http.ResponseWriter, r *http.Request) { // want "policy-served"
 		g := grant{Tool: "builder", Host: r.FormValue("host")}
 		if err := grants.Append(g); err != nil {
 			http.Error(w, err.Error(), http.StatusInternalServerError)

@@ -15,7 +15,7 @@ func main() {
 		log.Fatal(err)
 	}
 	box := &sandbox.Box{Name: "crawler"}
-	http.HandleFunc("POST /hosts/{host}", func(w http.ResponseWriter, r *http.Request) {
+	http.HandleFunc("POST /hosts/{host}", func(w http.ResponseWriter, r *http.Request) { // want "policy-served"
 		host := r.PathValue("host")
 		err := retry.Do(func() error {
 			_, err := db.Exec(`INSERT INTO permits (box, host) VALUES (?, ?)`, box.Name, host)

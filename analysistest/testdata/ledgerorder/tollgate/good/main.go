@@ -61,7 +61,7 @@ func main() {
 	}
 	g := &egressGate{hosts: map[string]bool{"proxy.golang.org": true}, trail: f, agent: os.Args[1]}
 	admin := http.NewServeMux()
-	admin.HandleFunc("POST /hosts/{host}", func(w http.ResponseWriter, r *http.Request) {
+	admin.HandleFunc("POST /hosts/{host}", func(w http.ResponseWriter, r *http.Request) { // want "policy-served"
 		if err := g.open(r.PathValue("host")); err != nil {
 			http.Error(w, err.Error(), http.StatusInternalServerError)
 		}

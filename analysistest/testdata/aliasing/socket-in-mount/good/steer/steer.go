@@ -11,7 +11,7 @@ import (
 func Routes(l *reach.EgressList) http.Handler {
 	mux := http.NewServeMux()
 	mux.HandleFunc("POST /extend", func(w http.ResponseWriter, r *http.Request) {
-		l.Extend(r.FormValue("name"))
+		l.Extend(r.FormValue("name")) // want "ledger-missing"
 	})
 	return mux
 }

@@ -34,7 +34,7 @@ func (p *EgressProxy) updateDNS(w http.ResponseWriter, r *http.Request) {
 func main() {
 	p := &EgressProxy{}
 	p.current.Store(&HostSet{})
-	http.HandleFunc("/update", p.updateDNS)
+	http.HandleFunc("/update", p.updateDNS) // want "policy-served"
 	http.Handle("/", p)
 	http.ListenAndServe(":0", nil)
 }

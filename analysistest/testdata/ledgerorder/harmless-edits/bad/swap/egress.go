@@ -34,7 +34,7 @@ func (p *EgressProxy) update(w http.ResponseWriter, r *http.Request) {
 func main() {
 	p := &EgressProxy{}
 	p.current.Store(&HostSet{})
-	http.HandleFunc("/update", p.update)
+	http.HandleFunc("/update", p.update) // want "policy-served"
 	http.Handle("/", p)
 	http.ListenAndServe(":0", nil)
 }
