@@ -11,7 +11,7 @@ var (
 		Next, Done, DoneError, Lock, ReadLock, Unlock, Serve,
 		Lookup, Search, Insert, Remove, Replace, Exchange, Decode, Format, Concat, KeepText,
 		Open, Create, ReadFile, WriteFile, ListFolder, Rename, Write, Query, SettingsFile, SettingsFolder, SettingsName,
-		Dup, Close, UseFD, Seal, Freeze, Map, Command, Start, Spawn, Exec,
+		Dup, Close, UseFD, UsePID, Seal, Freeze, Map, Command, Start, Spawn, Exec,
 		Reply, Inject, PeekMemory, ReadAt, MapPut, MapDelete, Detach,
 		Resolve, Dispatch, Middleware,
 	}

@@ -92,6 +92,7 @@ const (
 	Close     Effect = "close"      // closes subject, or marks it close-on-exec
 	CloseAll  Effect = "close-all"  // does so to a range of descriptors, which is taken to hold all but the standard ones
 	UseFD     Effect = "use-fd"     // takes subject as a descriptor of the tool
+	UsePID    Effect = "use-pid"    // takes subject as a process id
 	Seal      Effect = "seal"       // adds the seals flags to subject
 	Freeze    Effect = "freeze"     // forbids changes to a BPF map, or to a script's table
 	Map       Effect = "map"        // maps the descriptor subject; mask is the flag for an anonymous mapping
@@ -134,6 +135,7 @@ const (
 	DialHook       Effect = "dial-hook"       // a field for a function that is asked before each connection, and refuses with an error
 	Refuse         Effect = "refuse"          // turns the tool's request down
 	Reply          Effect = "reply"           // answers a seccomp notification with subject
+	SetRegisters   Effect = "set-registers"   // changes the call that a traced thread makes
 	Inject         Effect = "inject"          // gives the tool a descriptor
 	Continue       Effect = "continue"        // lets a traced call go on
 	Resume         Effect = "resume"          // releases a paused tool
@@ -184,11 +186,11 @@ var effects = []Effect{
 	Open, Create, ReadFile, WriteFile, ListFolder, Rename, Write, Buffer, Flush, Sync,
 	Record, Remote, Query, Stage, Commit, NoSync, Restore, Begin, ErrorOf,
 	SettingsFile, SettingsFolder, SettingsName, LoadSettings, Setting,
-	Memfd, Dup, Close, CloseAll, UseFD, Seal, Freeze, Map, MapShared, Pass,
+	Memfd, Dup, Close, CloseAll, UseFD, UsePID, Seal, Freeze, Map, MapShared, Pass,
 	Command, Start, Spawn, Exec, Isolate, Environment, Writable, ReadOnly, Guest,
 	Program, Mount, Volumes, MountSource, MountTarget, MountOptions, Network, HoldsCommand,
 	RunGuest, GuestFunction, Raise, Symbol, Expose, HostFunction,
-	Egress, Forward, Proxy, DialHook, Refuse, Reply, Inject, Continue, Resume, Pause, Kill, Reap, Barrier, PeekMemory,
+	Egress, Forward, Proxy, DialHook, Refuse, Reply, SetRegisters, Inject, Continue, Resume, Pause, Kill, Reap, Barrier, PeekMemory,
 	ReadAt, Restrict, RestrictThread, Pin, Unpin, QueueAdd, QueueRemove, QueueReset, Apply,
 	RuleAdd, RuleRemove, RuleReset, NewChain, Detach, MapPut, MapDelete, Attach, Observe,
 	Resolve, Classify, Claim, Transport, Relay, Listen, Dispatch, Route, Middleware, Authenticate, BestEffort,

@@ -17,6 +17,7 @@ const tsyncESRCH = 0x10
 
 // checkPartialInstall finds a seccomp or Landlock filter that may leave threads unfiltered.
 func checkPartialInstall(s *check.Subject) {
+	checkInjected(s)
 	events := sync.OnceValue(func() *program.Sites { return threadEvents(s) })
 	for _, call := range s.Calls(model.RestrictThread) {
 		row := s.Row(call, nil, model.RestrictThread)

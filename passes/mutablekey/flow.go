@@ -28,7 +28,7 @@ func (t *tracer) carries(s *valueflow.Step) bool {
 		s.Mark |= kept
 	}
 	if s.Write == nil {
-		s.Mark = markAfter(from, s.Mark)
+		s.Mark = t.markAfter(from, s.Mark)
 	}
 	if s.Value.Type.In(model.File, model.Connection) {
 		s.Mark = s.Mark&kept | onlyText
@@ -55,7 +55,7 @@ func (t *tracer) carries(s *valueflow.Step) bool {
 }
 
 // markAfter adds to a mark what the value at s says of those that it comes from.
-func markAfter(s *valueflow.Step, mark uint8) uint8 {
+func (t *tracer) markAfter(s *valueflow.Step, mark uint8) uint8 {
 	v := s.Value
 	if v.Op == ir.Index && v.Args[0].Type.Innermost().Kind == ir.Int && v.Args[1].Op == ir.Const && !v.Args[1].IsZero() {
 		return mark | laterArgument
@@ -63,7 +63,7 @@ func markAfter(s *valueflow.Step, mark uint8) uint8 {
 	if mark&onlyText != 0 {
 		return mark
 	}
-	switch numberCalled(s) {
+	switch t.numberCalled(s) {
 	case model.PID:
 		return mark&^calledFD | calledPID
 	case model.FD:
@@ -72,11 +72,13 @@ func markAfter(s *valueflow.Step, mark uint8) uint8 {
 	return mark
 }
 
-// numberCalled returns what an integer parameter or field is named as.
-func numberCalled(s *valueflow.Step) model.Source {
+// numberCalled returns what an integer is used as or, of a parameter or field, named as.
+func (t *tracer) numberCalled(s *valueflow.Step) model.Source {
 	switch v := s.Value; {
 	case !isInteger(v):
 		return ""
+	case t.pids.has(v):
+		return model.PID
 	case v.Op == ir.Param:
 		return names.Number(v.Name())
 	case v.Op == ir.Field:

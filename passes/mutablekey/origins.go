@@ -25,6 +25,7 @@ type origin struct {
 type tracer struct {
 	*check.Subject
 	labels   *valueflow.Labels
+	pids     pids
 	messages map[*program.Type]bool // see messageTypes
 	judging  map[*program.Func]bool // the functions that hold a condition of a verdict
 	origins  memo.Map[valueflow.Ref, *origin]
@@ -32,7 +33,7 @@ type tracer struct {
 }
 
 func newTracer(s *check.Subject) *tracer {
-	t := &tracer{Subject: s, messages: messageTypes(s.Entries), judging: map[*program.Func]bool{}}
+	t := &tracer{Subject: s, pids: findPIDs(s.Graph), messages: messageTypes(s.Entries), judging: map[*program.Func]bool{}}
 	for _, c := range s.Conditions() {
 		t.judging[c.Value.Func()] = true
 	}
@@ -91,6 +92,8 @@ func (t *tracer) originAt(s *valueflow.Step, label valueflow.Label) *origin {
 	}
 	o := &origin{Step: s, kind: kindOf(label)}
 	switch {
+	case t.listedInProc(s) != 0:
+		return keepIf(o, s.Passes(func(on *valueflow.Step) bool { return isInteger(on.Value) }))
 	case source == model.SyscallArgs:
 		o.kind = keyFD
 		return keepIf(o, label&isFD != 0 || t.isDescriptorArgument(s))

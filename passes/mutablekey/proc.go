@@ -8,6 +8,7 @@ import (
 	"github.com/policylint/policylint/internal/analysis/program"
 	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/ir"
+	"github.com/policylint/policylint/internal/model"
 )
 
 // procPath matches a text of package valueflow, and captures the process and the file.
@@ -39,6 +40,27 @@ func (t *tracer) inProcFile(path valueflow.Ref) (label valueflow.Label) {
 		}
 	}
 	return label
+}
+
+// The folders of /proc whose entries are named by numbers, and the patterns that match those entries.
+var (
+	processFolder    = regexp.MustCompile(`^/proc(/?|/[*\[].*|/[^/]+/task/?)$`)
+	descriptorFolder = regexp.MustCompile(`^/proc/[^/]*‹[^/]*/fd/?$`)
+)
+
+// listedInProc returns the label of the names in the folder that a step lists.
+func (t *tracer) listedInProc(s *valueflow.Step) valueflow.Label {
+	row := t.Row(s.Site(), s.Frame, model.ListFolder)
+	if row == nil {
+		return 0
+	}
+	switch folders := t.Texts(s.With(s.Site().Operand(row.Subject))); {
+	case slices.ContainsFunc(folders, processFolder.MatchString):
+		return isPID
+	case slices.ContainsFunc(folders, descriptorFolder.MatchString):
+		return isFD
+	}
+	return 0
 }
 
 // isRacy reports whether a file counts as an identity that is looked up by pid.

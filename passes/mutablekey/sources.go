@@ -10,6 +10,9 @@ import (
 
 // sourceAt returns the labels that a step may bring in. It judges the step alone; originAt then looks at the way to the key.
 func (t *tracer) sourceAt(s *valueflow.Step) valueflow.Label {
+	if listed := t.listedInProc(s); listed != 0 {
+		return listed
+	}
 	label := t.labelAt(s)
 	if s.Mark&onlyText != 0 {
 		label &^= isFD | isFirstArgument | isOwnPID | isReaped
@@ -47,7 +50,7 @@ func (t *tracer) labelAt(s *valueflow.Step) valueflow.Label {
 		return label
 	}
 	if t.isOutOfSight(s) {
-		return guessed(markAfter(s, s.Mark))
+		return guessed(t.markAfter(s, s.Mark))
 	}
 	return 0
 }
@@ -100,7 +103,7 @@ func passesOn(call *program.Value) bool {
 // hasHistory reports whether a key is also made of what the value at a step comes from.
 // What the kernel says of a pid, or reads from a path, is not that pid or path.
 func (t *tracer) hasHistory(s *valueflow.Step) bool {
-	if t.Row(s.Site(), s.Frame, model.ReadFile, model.Open, model.Input) != nil || t.ReadsToolMemory(s) {
+	if t.Row(s.Site(), s.Frame, model.ReadFile, model.Open, model.ListFolder, model.Input) != nil || t.ReadsToolMemory(s) {
 		return false
 	}
 	source := t.SourceOf(s)

@@ -28,6 +28,12 @@ models:
   - {packages: [github.com/elastic/go-sysinfo/types, github.com/mitchellh/go-ps, github.com/vishvananda/netlink], symbols: [ProcessInfo.Name, ProcessInfo.Args, Process.Executable, CommProcEvent.Comm], source: name}
   - {packages: [github.com/elastic/go-sysinfo/types], symbols: [ProcessInfo.Exe, UserInfo.*], source: by-pid}
 
+  - packages: [os, syscall, golang.org/x/sys/unix, github.com/prometheus/procfs, github.com/shirou/gopsutil/process, github.com/mitchellh/go-ps]
+    symbols: [FindProcess, Kill, PidfdOpen, ProcessVMReadv, NewProc, FS.Proc, NewProcess]
+    effect: use-pid
+    subject: arg0
+  - {packages: [github.com/elastic/go-sysinfo], symbols: [Process], effect: use-pid, subject: arg0}
+
   - {packages: [os, syscall, golang.org/x/sys/unix], symbols: [Getwd], source: own-cwd}
   - {packages: [syscall, golang.org/x/sys/unix], symbols: [Getcwd], source: own-cwd, yields: arg0}
   - {packages: [github.com/prometheus/procfs, github.com/shirou/gopsutil/process], symbols: [Proc.Cwd, Proc.RootDir, Process.Cwd, Process.CwdWithContext], source: cwd}

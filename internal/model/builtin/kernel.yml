@@ -46,7 +46,8 @@ models:
   - {packages: [golang.org/x/sys/unix], symbols: [PtraceGetRegSetArm64, PtracePeekUser], source: syscall, yields: arg2}
   - {packages: [syscall, golang.org/x/sys/unix], symbols: [PtraceRegs.Orig_rax, PtraceRegs.Orig_eax, PtraceRegs.A7], source: syscall}
   - {packages: [syscall, golang.org/x/sys/unix], symbols: [PtraceRegs.Rdi, PtraceRegs.Ebx, PtraceRegs.A0, PtraceRegs.Regs, PtraceRegs.Uregs, PtraceRegsArm64.Regs], source: syscall-args}
-  - {packages: [syscall, golang.org/x/sys/unix], symbols: [PtraceSetRegs, PtraceSetRegsAmd64, PtraceSetRegs386, PtraceSetRegsArm, PtraceSetRegsArm64, PtraceSetRegSetArm64], effect: refuse}
+  - {packages: [syscall, golang.org/x/sys/unix], symbols: &setters [PtraceSetRegs, PtraceSetRegsAmd64, PtraceSetRegs386, PtraceSetRegsArm, PtraceSetRegsArm64, PtraceSetRegSetArm64], effect: refuse}
+  - {packages: *system, symbols: *setters, effect: set-registers}
   - {packages: [syscall, golang.org/x/sys/unix], symbols: [PtraceCont, PtraceSyscall, PtraceDetach], effect: continue}
   - {packages: [golang.org/x/sys/unix], symbols: [PtraceInterrupt], effect: pause}
   - {packages: [syscall, golang.org/x/sys/unix], symbols: [PtracePeekData, PtracePeekText], effect: peek-memory, subject: arg2}
