@@ -81,6 +81,8 @@ func (c *console) dispatch(ctx context.Context, args []string) (status, error) {
 		switch {
 		case opts.write != "":
 			return s.writeInventory(ctx)
+		case opts.command == "why":
+			return s.why(ctx)
 		case opts.command == "inventory":
 			return s.inventory(ctx)
 		}

@@ -91,6 +91,7 @@ func (r *Enforcement) findPolicy() {
 			}
 		}
 	}
+	r.findRulesOfDeclared()
 	owners := map[*program.Type]bool{}
 	for _, cell := range r.Policy.Cells {
 		if cell.Symbol != nil && cell.Symbol.Owner != nil {

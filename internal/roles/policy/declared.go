@@ -1,9 +1,12 @@
 package policy
 
 import (
+	"slices"
+
 	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/ir"
 	"github.com/policylint/policylint/internal/model"
+	"github.com/policylint/policylint/internal/roles/evidence"
 )
 
 // findDeclaredPolicy adds the fields and variables that the user declares to be policy.
@@ -33,5 +36,36 @@ func (r *Enforcement) findDeclaredPolicy() {
 				}
 			}
 		}
+	}
+}
+
+// findRulesOfDeclared gives a declared decision in which no check was recognised,
+// such as one that leaves the matching to a library, the stored state that its verdicts are computed from.
+func (r *Enforcement) findRulesOfDeclared() {
+	for _, d := range r.Decisions {
+		if !d.Case.Has(evidence.Declared) || slices.ContainsFunc(d.Checks, func(c *Check) bool { return c.Rules.Value != nil }) {
+			continue
+		}
+		var verdicts []valueflow.Ref
+		for _, v := range d.verdicts {
+			verdicts = append(verdicts, valueflow.Ref{Value: v.value})
+		}
+		r.Slice(valueflow.Query{Derive: true, Visit: func(s *valueflow.Step) bool {
+			if s.IsFailure() && s.Site().IsOpaque() || isHandle(s) || r.CallsDecision(s.Site()) {
+				return false
+			}
+			cell := s.Value
+			if cell.Op == ir.Load {
+				cell = cell.Args[0]
+			}
+			if !isCell(cell) || !r.provenanceOf(s.Ref, d.Func).isStored {
+				return true
+			}
+			if read := (Read{Step: s, Decision: d}); !r.declared.Withdraws("policy", cell.Symbol) {
+				r.addCell(cell.Symbol, Read{Step: &valueflow.Step{Ref: s.With(cell)}, Decision: d}, Unknown)
+				r.addRead(read)
+			}
+			return false
+		}}, verdicts...)
 	}
 }

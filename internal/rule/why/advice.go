@@ -1,0 +1,162 @@
+package why
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/policylint/policylint/internal/analysis/program"
+	"github.com/policylint/policylint/internal/ir"
+	"github.com/policylint/policylint/internal/roles/declared"
+	"github.com/policylint/policylint/internal/roles/evidence"
+	"github.com/policylint/policylint/internal/rule/check"
+	"github.com/policylint/policylint/internal/rule/finding"
+)
+
+// maxGuesses bounds the guesses for one role, each of which may cost a run.
+const maxGuesses = 3
+
+var conditions = map[string]string{
+	"decision": "allows or refuses what a tool asks for",
+	"policy":   "holds rules that confine a tool",
+	"entry":    "can run while a tool does",
+	"tool":     "runs or starts code that is confined",
+	"install":  "may widen what is enforced",
+}
+
+func (x *explainer) suppose(role string, s *program.Symbol) {
+	d := Declaration{role, declared.SymbolOf(s), s.Pos, conditions[role]}
+	same := slices.DeleteFunc(slices.Clone(x.guesses), func(g Declaration) bool { return g.Role != role })
+	if d.Symbol != "" && len(same) < maxGuesses && !slices.Contains(same, d) {
+		x.guesses = append(x.guesses, d)
+	}
+}
+
+// guess lists the declarations that may be missing.
+func (x *explainer) guess() {
+	x.guessDecisions()
+	for _, cell := range slices.Concat(x.written, cellsRead(x.focus)) {
+		if c := x.Policy.Cell(cell); c == nil || c.Level() < evidence.Certain {
+			x.suppose("policy", cell)
+		}
+	}
+	if x.fn == nil {
+		return
+	}
+	if !x.has("live", certain) {
+		x.suppose("entry", x.outermostCaller().Symbol)
+	}
+	for _, fn := range x.narrowing {
+		x.suppose("install", fn.Symbol)
+	}
+	for _, child := range slices.Concat(x.Children, x.Helpers) {
+		if child.Level() < evidence.Certain && (x.holds(child.Start.Func()) || x.has("file", yes)) {
+			x.suppose("tool", child.Start.Func().Outermost().Symbol)
+		}
+	}
+	for _, v := range x.focus {
+		if v.Op == ir.Invoke && v.Symbol.Pkg != nil && len(v.Arguments()) > 0 && v.IsOpaque() {
+			x.suppose("tool", x.Holder(v.Symbol))
+		}
+	}
+}
+
+// guessDecisions prefers what has just missed the role: at the place, among the readers of what it writes, below it and above it.
+func (x *explainer) guessDecisions() {
+	var near []*program.Func
+	if x.fn != nil {
+		near = append(near, x.fn)
+	}
+	for _, cell := range x.written[:min(len(x.written), maxGuesses)] {
+		near = append(near, x.users(cell)...)
+	}
+	above := x.ascend()
+	for _, d := range x.candidatesIn(slices.Concat(near, functionsOf(x.below), above)) {
+		if d.Level() < evidence.Certain || !x.isConfined {
+			x.suppose("decision", d.Func.Outermost().Symbol)
+		}
+	}
+	for _, fn := range slices.Concat(near, above) {
+		if result, _ := x.VerdictResult(fn); result >= 0 && x.DecisionOf(fn) == nil && !x.writesAny(fn) {
+			x.suppose("decision", fn.Outermost().Symbol)
+		}
+	}
+}
+
+// writesAny reports whether fn itself writes one of the cells that the place writes.
+func (x *explainer) writesAny(fn *program.Func) bool {
+	for _, cell := range x.written {
+		for _, w := range x.WritesOf(cell) {
+			if w.At.Func() == fn && !w.IsLocal() {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// outermostCaller goes up from the place for as long as there is one caller, short of start-up.
+func (x *explainer) outermostCaller() *program.Func {
+	fn := x.fn
+	for seen := map[*program.Func]bool{}; !seen[fn] && len(fn.Callers) == 1; {
+		seen[fn] = true
+		if caller := fn.Callers[0].Func().Outermost(); !x.RunsAtStart(caller) && caller.Pos().Line != 0 {
+			fn = caller
+		}
+	}
+	return fn
+}
+
+func with(opts check.Options, declarations ...Declaration) check.Options {
+	roles := make(map[string][]string)
+	maps.Copy(roles, opts.Roles)
+	for _, d := range declarations {
+		roles[d.Role] = append(slices.Clip(roles[d.Role]), string(d.Symbol))
+	}
+	opts.Roles = roles
+	return opts
+}
+
+// try looks for the fewest guesses that give a confident finding at the place.
+func (x *explainer) try(opts check.Options, at *Place, known []finding.Finding, run Runner) error {
+	var failure error
+	gains := func(opts check.Options) []finding.Finding {
+		v, err := run(opts)
+		failure = err
+		return slices.DeleteFunc(v.Findings, func(f finding.Finding) bool {
+			isSame := func(g finding.Finding) bool {
+				return g.Pos == f.Pos && g.Rule == f.Rule && g.Confidence == f.Confidence
+			}
+			return f.Confidence != finding.ConfidenceHigh || !at.Touches(f) || slices.ContainsFunc(known, isSame)
+		})
+	}
+	// One wrong guess can hide what the others would show, so each role is also tried alone.
+	attempts := [][]Declaration{x.guesses}
+	for _, role := range []string{"decision", "policy", "install"} {
+		others := func(d Declaration) bool { return d.Role != role && d.Role != "entry" }
+		if slices.ContainsFunc(x.guesses, func(d Declaration) bool { return d.Role == role }) {
+			attempts = append(attempts, slices.DeleteFunc(slices.Clone(x.guesses), others))
+		}
+	}
+	for _, advice := range slices.CompactFunc(attempts, slices.Equal) {
+		if len(advice) == 0 {
+			continue
+		}
+		if x.Gained = gains(with(opts, advice...)); len(x.Gained) == 0 {
+			continue
+		}
+		for i := len(advice) - 1; i >= 0 && len(advice) > 1; i-- {
+			fewer := slices.Delete(slices.Clone(advice), i, i+1)
+			if gained := gains(with(opts, fewer...)); len(gained) > 0 {
+				advice, x.Gained = fewer, gained
+			}
+		}
+		x.Advice = advice
+		return nil
+	}
+	if !opts.Strict {
+		opts.Strict = true
+		x.Gained = gains(opts)
+	}
+	x.NeedsStrict, x.Guesses = len(x.Gained) > 0, x.guesses
+	return failure
+}

@@ -1,0 +1,102 @@
+package why
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/policylint/policylint/internal/analysis/program"
+	"github.com/policylint/policylint/internal/ir"
+	"github.com/policylint/policylint/internal/roles/declared"
+	"github.com/policylint/policylint/internal/roles/inventory"
+	"github.com/policylint/policylint/internal/rule/finding"
+)
+
+// A Place is a declaration, or one line of a function.
+type Place struct {
+	Symbol inventory.Symbol
+	Pos    ir.Position // of the declaration
+	Line   int         // 0 for the whole of it
+
+	last int                  // the last line of the declaration that has an instruction
+	uses map[ir.Position]bool // of a field, a variable or the fields of a type, without columns; Explain finds them
+}
+
+// Places returns the declarations of a program.
+func Places(p *program.Program) (places []*Place) {
+	last := make(map[*program.Symbol]int)
+	for v := range p.Values() {
+		if fn := v.Func().Outermost(); v.HasPos() && v.Op != ir.Global {
+			last[fn.Symbol] = max(last[fn.Symbol], v.Pos().Line)
+		}
+	}
+	for s := range p.Symbols() {
+		if symbol := declared.SymbolOf(s); symbol != "" && s.Pkg != nil && s.Pos.Line != 0 {
+			places = append(places, &Place{Symbol: symbol, Pos: s.Pos, last: max(last[s], s.Pos.Line)})
+		}
+	}
+	slices.SortFunc(places, func(a, b *Place) int { return a.Pos.Compare(b.Pos) })
+	return places
+}
+
+// IsNamed reports whether the symbol of the place ends in name, such as "Allows", "Guard.Allows" or "(*egress.Guard).Allows".
+func (at *Place) IsNamed(name string) bool {
+	symbol, name := "/"+string(at.Symbol), string(inventory.Plain(name))
+	return strings.HasSuffix(symbol, "."+name) || strings.HasSuffix(symbol, "/"+name)
+}
+
+// Spans reports whether the declaration holds the line of pos.
+func (at *Place) Spans(pos ir.Position) bool {
+	return pos.Package == at.Pos.Package && pos.File == at.Pos.File && at.Pos.Line <= pos.Line && pos.Line <= at.last
+}
+
+// Touches reports whether a finding lies in the declaration, or its trace passes the place.
+func (at *Place) Touches(f finding.Finding) bool {
+	return at.Spans(f.Pos) || at.holds(f.Pos) || slices.ContainsFunc(f.Trace, func(s finding.Step) bool { return at.holds(s.Pos) })
+}
+
+func (at *Place) holds(pos ir.Position) bool {
+	pos.Column = 0
+	return at.uses[pos] || at.Spans(pos) && (at.Line == 0 || pos.Line == at.Line)
+}
+
+// isFlawed reports whether a confident finding lies on the place, or passes it.
+func (at *Place) isFlawed(f finding.Finding) bool {
+	passes := slices.ContainsFunc(f.Trace, func(s finding.Step) bool { return at.holds(s.Pos) })
+	return f.Confidence == finding.ConfidenceHigh && (at.holds(f.Pos) || passes)
+}
+
+// code is a place in one linked program.
+type code struct {
+	symbol *program.Symbol
+	fn     *program.Func    // nil for a type, a field or a variable
+	focus  []*program.Value // the instructions of the line, or else of the function and its literals
+}
+
+func (at *Place) in(p *program.Program) (c code) {
+	for s := range p.Symbols() {
+		if s.Pos == at.Pos && declared.SymbolOf(s) == at.Symbol {
+			c.symbol, c.fn = s, s.Func
+		}
+	}
+	var all []*program.Value
+	at.uses = make(map[ir.Position]bool)
+	for v := range p.Values() {
+		if s, pos := v.Symbol, v.Pos(); c.fn == nil && s != nil && (s == c.symbol || s.Owner != nil && s.Owner.Symbol == c.symbol) {
+			pos.Column = 0
+			at.uses[pos] = v.HasPos()
+		}
+		if v.Func().Outermost() != c.fn || v.Block == nil {
+			continue
+		}
+		if all = append(all, v); v.HasPos() && v.Pos().Line == at.Line {
+			c.focus = append(c.focus, v)
+		}
+	}
+	if c.focus == nil {
+		c.focus = all
+	}
+	return c
+}
+
+// holds reports whether fn is the function of the place, or a literal in it.
+func (c code) holds(fn *program.Func) bool { return fn.Outermost() == c.fn }

@@ -1,0 +1,141 @@
+package why
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/policylint/policylint/internal/analysis/program"
+	"github.com/policylint/policylint/internal/ir"
+	"github.com/policylint/policylint/internal/model"
+	"github.com/policylint/policylint/internal/roles/declared"
+)
+
+// descend returns the instructions of the place and of all that they may call, nearest first.
+func (x *explainer) descend() []*program.Value {
+	values, seen := slices.Clone(x.focus), map[*program.Func]bool{}
+	for i := 0; i < len(values); i++ {
+		if !values[i].IsCall() {
+			continue
+		}
+		for _, fn := range values[i].Targets() {
+			if !seen[fn] {
+				values, seen[fn] = append(values, fn.Values...), true
+			}
+		}
+	}
+	return values
+}
+
+// ascend returns the functions of the place and all that may call them, nearest first.
+func (x *explainer) ascend() (funcs []*program.Func) {
+	seen := map[*program.Func]bool{}
+	add := func(fn *program.Func) {
+		if !seen[fn] {
+			funcs, seen[fn] = append(funcs, fn), true
+		}
+	}
+	for _, v := range x.focus {
+		add(v.Func())
+	}
+	for i := 0; i < len(funcs); i++ {
+		for _, call := range funcs[i].Callers {
+			if len(call.Targets()) > 0 {
+				add(call.Func())
+			}
+		}
+	}
+	return funcs
+}
+
+// cellsWritten returns the fields and variables that are written below the place, other than in objects that are new there.
+func (x *explainer) cellsWritten() (cells []*program.Symbol) {
+	for _, v := range x.below {
+		for _, w := range x.WritesBy(v) {
+			cell := w.Root.Symbol
+			if last := w.Path.LastField(); last != nil {
+				cell = last.Head
+			} else if w.Root.Op != ir.Global {
+				continue
+			}
+			if !w.IsLocal() && isCell(cell) && !slices.Contains(cells, cell) {
+				cells = append(cells, cell)
+			}
+		}
+	}
+	return cells
+}
+
+// cellsRead returns the fields and variables that some instructions use.
+func cellsRead(values []*program.Value) (cells []*program.Symbol) {
+	for _, v := range values {
+		if (v.Op == ir.Field || v.Op == ir.Global) && isCell(v.Symbol) && !slices.Contains(cells, v.Symbol) {
+			cells = append(cells, v.Symbol)
+		}
+	}
+	return cells
+}
+
+// isCell reports whether a field or variable is the program's own, and could be declared policy.
+func isCell(s *program.Symbol) bool {
+	return s.Pkg != nil && declared.SymbolOf(s) != "" && (s.Type == nil || !s.Type.In(model.Mutex))
+}
+
+// users returns the declarations that use a field or variable.
+func (x *explainer) users(cell *program.Symbol) (funcs []*program.Func) {
+	for v := range x.Values() {
+		if fn := v.Func().Outermost(); v.Symbol == cell && fn.Pos().Line != 0 && !slices.Contains(funcs, fn) {
+			funcs = append(funcs, fn)
+		}
+	}
+	return funcs
+}
+
+// unmodelled returns the calls of dependencies that have no model. Of the standard library,
+// whose other calls only compute, it returns those by which the analysis loses sight of data.
+func (x *explainer) unmodelled() (calls []Call) {
+	seen := map[*program.Symbol]bool{}
+	for _, v := range slices.Concat(x.below, x.rest()) {
+		s := v.Symbol
+		if !v.IsCall() || !v.IsOpaque() || s == nil || seen[s] || len(s.Rows) > 0 || s.Pkg != nil || !v.HasPos() {
+			continue
+		}
+		first, _, _ := strings.Cut(s.Path, "/")
+		if !strings.Contains(first, ".") && !slices.Contains([]string{"reflect", ir.Missing}, first) {
+			continue
+		}
+		seen[s] = true
+		c := Call{Package: s.Path, Name: s.Name, Pos: v.Pos()}
+		if strings.Contains(first, ".") {
+			c.Rows = rowsFor(v)
+		}
+		calls = append(calls, c)
+	}
+	return calls
+}
+
+func rowsFor(call *program.Value) (rows []Row) {
+	hasReceiver, hasArguments := call.Mode&ir.Receiver != 0, len(call.Arguments()) > 0
+	hasResult := slices.ContainsFunc(call.ResultTypes(), func(t *program.Type) bool { return !t.IsError() })
+	add := func(applies bool, says, condition string) {
+		if applies {
+			rows = append(rows, Row{says, condition})
+		}
+	}
+	add(len(call.Callbacks()) > 0, "callbacks: later", "it keeps the function, and calls it on events")
+	add(hasReceiver && hasArguments, "effect: insert, subject: recv, key: arg0, data: [arg0...]", "it adds to a table")
+	add(hasReceiver && hasArguments && hasResult, "effect: lookup, subject: recv, key: arg0", "it looks a key up in a table")
+	add(hasArguments, "effect: record, data: [arg0...]", "it stores its arguments durably")
+	add(hasArguments && hasResult, `same: ["arg0 -> result"]`, "it returns the memory that it is given")
+	add(hasResult, "source: own-env", "it reads the environment")
+	return rows
+}
+
+// rest returns all the instructions of the function, and the calls that it is given to.
+func (x *explainer) rest() (values []*program.Value) {
+	for _, fn := range x.Funcs {
+		if x.holds(fn) {
+			values = slices.Concat(values, fn.Values, fn.Callers)
+		}
+	}
+	return values
+}

@@ -1,0 +1,53 @@
+package why
+
+import (
+	"slices"
+
+	"github.com/policylint/policylint/internal/analysis/program"
+	"github.com/policylint/policylint/internal/ir"
+	"github.com/policylint/policylint/internal/model"
+	"github.com/policylint/policylint/internal/roles/evidence"
+)
+
+// stop names the first thing that the rules need at the place, and lack.
+func (x *explainer) stop() string {
+	calls := func(path string) bool {
+		return slices.ContainsFunc(x.Unmodelled, func(c Call) bool { return c.Package == path && x.isNear(c.Pos) })
+	}
+	does := func(effects ...model.Effect) bool {
+		return slices.ContainsFunc(x.below, func(v *program.Value) bool { return x.Row(v, nil, effects...) != nil })
+	}
+	doubtful := evidence.Doubtful.String()
+	switch {
+	case !x.isConfined:
+		return "the program shows no sign of confinement, so no rule ran"
+	case calls("reflect"):
+		return "the data goes through package reflect, which the analysis does not follow"
+	case calls(ir.Missing):
+		return "some of the code here did not load"
+	case x.has("install", certain) && x.has("ledger", yes):
+		return "nothing: the grant is seen to be recorded in time, by the ledger above; if that is no ledger, mark it //policylint:not ledger"
+	case x.has("install", doubtful), x.has("decision", doubtful):
+		return "a role is only doubtful, so its findings have low confidence"
+	case x.has("install", no):
+		return "the change is not seen to widen the policy of a tool that is running"
+	case x.has("file", yes):
+		return "the file is not seen both to be decoded into policy and to lie below a folder that a tool can write; " +
+			"paths are compared as text, so two that are put together in different ways may not match"
+	case does(model.Resume, model.Continue) && !x.has("decision", certain):
+		return "the tool is resumed here, but no decision is seen to choose between that and a refusal"
+	case !x.has("decision", certain) && !x.has("policy", certain):
+		return "nothing here is a decision, or policy that one reads"
+	case len(x.written) > 0 && x.has("live", no):
+		return "the code is not seen to run while a tool does, so what it writes is no grant"
+	case x.has("tool", no):
+		return "the roles here are known, but no tool is, and no key here is seen to come from one"
+	}
+	return "the roles here are known, but no flow joins them to a tool, a mutable key or a live write; " +
+		"flows end at reflect, at other processes and at the memory of a library that has no model"
+}
+
+// isNear reports whether a position lies in the function of the place.
+func (x *explainer) isNear(at ir.Position) bool {
+	return slices.ContainsFunc(x.rest(), func(v *program.Value) bool { return v.Pos() == at })
+}

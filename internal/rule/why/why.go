@@ -1,0 +1,135 @@
+// Package why explains how far the analysis gets at one place in a program, and what would take it further.
+//
+// It reads the roles as they were inferred, and guesses at the declarations that are missing.
+// A guess is advice only once a trial run with it has given a finding at that place.
+package why
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/policylint/policylint/internal/analysis/program"
+	"github.com/policylint/policylint/internal/ir"
+	"github.com/policylint/policylint/internal/roles"
+	"github.com/policylint/policylint/internal/roles/inventory"
+	"github.com/policylint/policylint/internal/rule/check"
+	"github.com/policylint/policylint/internal/rule/finding"
+)
+
+// An Answer is what the analysis makes of a place.
+type Answer struct {
+	Facts      []Fact
+	Unmodelled []Call // on the way from the place, nearest first
+
+	// The rest is set only if no finding of high confidence touches the place.
+	Stop        string            // what stopped the analysis
+	Advice      []Declaration     // what gives Gained
+	NeedsStrict bool              // -strict gives it instead
+	Gained      []finding.Finding // nil if nothing that was tried gives a finding
+	Guesses     []Declaration     // what was tried in vain
+}
+
+// A Fact says whether the code has one role, and why.
+type Fact struct {
+	Role    string
+	Verdict string // such as "certain", "doubtful", "rejected" or "no"
+	Pos     ir.Position
+	Text    string
+	For     []string
+	Against []string
+}
+
+// A Call is one of a library that has no model.
+type Call struct {
+	Package, Name string
+	Pos           ir.Position
+	Rows          []Row // that may be true of it, going by its form; none for the standard library
+}
+
+// A Row is the part of a model that follows its symbols.
+type Row struct{ Says, If string }
+
+// A Declaration gives a role to a symbol.
+type Declaration struct {
+	Role      string
+	Symbol    inventory.Symbol
+	Pos       ir.Position
+	Condition string // what must be true for it to be right
+}
+
+// A Runner runs the rules on the program with some options.
+type Runner func(check.Options) (check.Verdict, error)
+
+// Explain answers for a place in the program that pkgs make, which has the given findings.
+func Explain(pkgs []*ir.Package, opts check.Options, at *Place, known []finding.Finding, run Runner) (*Answer, error) {
+	p := opts.Link(pkgs)
+	r, err := opts.Infer(p, pkgs)
+	if err != nil {
+		return nil, err
+	}
+	isConfined := r != nil
+	if isConfined {
+		p = r.Program
+	}
+	code := at.in(p)
+	if !isConfined {
+		// Any role is a sign of confinement, and this one changes nothing else.
+		if r, err = with(opts, Declaration{Role: "barrier", Symbol: at.Symbol}).Infer(p, pkgs); r == nil {
+			return &Answer{Stop: "no code uses it"}, err
+		}
+		code = at.in(r.Program)
+	}
+	x := &explainer{Roles: r, code: code, isConfined: isConfined}
+	if err := r.Try(x.explain); err != nil {
+		return nil, err
+	}
+	if slices.ContainsFunc(known, at.isFlawed) {
+		x.Stop = ""
+		return &x.Answer, nil
+	}
+	return &x.Answer, x.try(opts, at, known, run)
+}
+
+// An explainer gathers the answer for some code.
+type explainer struct {
+	*roles.Roles
+	code
+	Answer
+	isConfined bool
+
+	below     []*program.Value  // the instructions of the place, and then those of its callees, nearest first
+	written   []*program.Symbol // the fields and variables that those write
+	narrowing []*program.Func   // those below the place that change policy, but are not seen to widen it
+	guesses   []Declaration     // the most likely first
+}
+
+func (x *explainer) explain() {
+	x.below = x.descend()
+	x.written = x.cellsWritten()
+	x.confinement()
+	if x.fn == nil {
+		x.data()
+	} else {
+		x.decision()
+		x.policy()
+		x.tools()
+		x.liveness()
+		x.installs()
+		x.files()
+	}
+	x.Unmodelled = x.unmodelled()
+	x.guess()
+	x.Stop = x.stop()
+}
+
+func (x *explainer) add(role, verdict string, at ir.Position, format string, args ...any) {
+	f := Fact{Role: role, Verdict: verdict, Pos: at, Text: fmt.Sprintf(format, args...)}
+	if !slices.ContainsFunc(x.Facts, func(g Fact) bool { return g.Role == f.Role && g.Text == f.Text && g.Pos == f.Pos }) {
+		x.Facts = append(x.Facts, f)
+	}
+}
+
+// has reports whether some fact gives a role one of the verdicts.
+func (x *explainer) has(role string, verdicts ...string) bool {
+	return slices.ContainsFunc(x.Facts, func(f Fact) bool { return f.Role == role && slices.Contains(verdicts, f.Verdict) })
+}
