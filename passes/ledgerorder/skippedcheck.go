@@ -146,7 +146,7 @@ func (k *skipping) continues(b *program.Block) bool {
 func (k *skipping) letsThrough(a *aftermath, skipped *program.Value, c *policy.Check) (at *program.Value, how string) {
 	fn := a.call.Func()
 	for _, v := range fn.Values {
-		if a.ran[v] && k.Passes(v) && !k.isCheck(v) && k.isPassOf(v, a) {
+		if a.ran[v] && k.Passes(v) && !k.isCheck(v) && k.isPassOf(v, a) && k.canWithhold(skipped, v) {
 			return v, "lets the request through"
 		}
 	}
@@ -159,6 +159,25 @@ func (k *skipping) letsThrough(a *aftermath, skipped *program.Value, c *policy.C
 		}
 	}
 	return nil, ""
+}
+
+// canWithhold reports whether a request that is checked may be kept from a pass, other than by the failure of some
+// other call. A supervisor that only helps some calls, and lets all go on, refuses nothing.
+func (k *skipping) canWithhold(check, pass *program.Value) bool {
+	if !check.Precedes(pass) {
+		return true
+	}
+	return slices.ContainsFunc(pass.Block.AllControls(), func(e program.Edge) bool {
+		if !check.Block.Reaches(e.From) || e.Other().Leads(pass.Block) {
+			return false
+		}
+		cond := e.From.Condition()
+		if cond.Op != ir.Binary || !cond.Args[0].Type.IsStatus() {
+			return true
+		}
+		call, _ := cond.Args[0].Source()
+		return !call.IsCall() || k.isCheck(call)
+	})
 }
 
 // isPassOf leaves out a dial of what the failed call was to yield, which has nowhere to go.
