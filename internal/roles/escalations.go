@@ -5,9 +5,11 @@ import (
 	"slices"
 
 	"github.com/policylint/policylint/internal/analysis/program"
+	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/ir"
 	"github.com/policylint/policylint/internal/roles/evidence"
 	"github.com/policylint/policylint/internal/roles/install"
+	"github.com/policylint/policylint/internal/roles/inventory"
 	"github.com/policylint/policylint/internal/roles/ledger"
 	"github.com/policylint/policylint/internal/roles/live"
 	"github.com/policylint/policylint/internal/roles/names"
@@ -22,6 +24,7 @@ type Escalation struct {
 	Records  map[*install.Install][]*ledger.Op // the operations that describe each of Installs
 
 	recordsItself bool // see recordsInPackage
+	judged        map[valueflow.Site]inventory.Record
 }
 
 // Escalations returns one for each entry point that may widen what is enforced, whether or not the run is strict.

@@ -13,10 +13,24 @@ import (
 )
 
 // Ways returns the ways to widen policy that is certain.
-//
-// Where one entry point leads to another, a way is given once. It belongs to the inner one if that is
-// a handler behind a middleware, and to the outer one if the inner is only a helper that looks like a handler.
 func (r *Roles) Ways() (ways []inventory.Way) {
+	isRepeat := r.repeats()
+	for _, e := range r.Escalations() {
+		entry := function(e.Func, e.Pos())
+		for _, in := range e.Installs {
+			if in.Level == evidence.Certain && !isRepeat(e, in) {
+				ways = append(ways, r.wayTo(in, e, entry))
+			}
+		}
+	}
+	return ways
+}
+
+// repeats returns a function that reports whether the way from an entry point to an install belongs to another entry point.
+//
+// Where one entry point leads to another, the way belongs to the inner one if that is a handler
+// behind a middleware, and to the outer one if the inner is only a helper that looks like a handler.
+func (r *Roles) repeats() func(*Escalation, *install.Install) bool {
 	type route struct {
 		entry *program.Func
 		to    *program.Value
@@ -40,16 +54,11 @@ func (r *Roles) Ways() (ways []inventory.Way) {
 		}
 		return false
 	}
-	for _, e := range r.Escalations() {
-		entry := function(e.Func, e.Pos())
-		for _, in := range e.Installs {
-			isHelper := e.Kind == live.Event && e.Loop == nil && isOnlyCalled(e.Func) && passes[route{e.Func, in.At.Value}]
-			if in.Level == evidence.Certain && !isHelper && !isMiddleware(in) {
-				ways = append(ways, r.wayTo(in, e, entry))
-			}
-		}
+	return func(e *Escalation, in *install.Install) bool {
+		way := route{e.Func, in.At.Value}
+		isHelper := starts[way] && passes[way] && isOnlyCalled(e.Func)
+		return isHelper || isMiddleware(in)
 	}
-	return ways
 }
 
 // isOnlyCalled reports whether fn is neither taken as a value nor called through an interface.

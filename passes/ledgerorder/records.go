@@ -1,6 +1,7 @@
 package ledgerorder
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -30,7 +31,9 @@ func checkRecords(s *check.Subject) {
 	defer c.report() // even if the budget runs out
 	for _, e := range s.Escalations() {
 		for _, p := range prove(s, e) {
-			c.add(p, judge(p))
+			f := judge(p)
+			e.Judged(p.install, cmp.Or(f, new(flaw)).rule)
+			c.add(p, f)
 		}
 	}
 }

@@ -34,6 +34,7 @@ func (g *graph) collect(s *scope, roots []*root) {
 		result.Inventory.Nodes = append(result.Inventory.Nodes, r.verdict.Inventory.Nodes...)
 		result.Inventory.Candidates = append(result.Inventory.Candidates, r.verdict.Inventory.Candidates...)
 		result.Inventory.Edges = append(result.Inventory.Edges, r.verdict.Inventory.Edges...)
+		result.Inventory.Routes = append(result.Inventory.Routes, r.verdict.Inventory.Routes...)
 		result.Programs = append(result.Programs, Program{r.Path(), r.Name == "main", r.config, r.verdict.Outline, r.verdict.Symbols})
 	}
 	g.noteExtent(s)

@@ -14,10 +14,11 @@ import (
 
 // A graph is a Map in a fixed order, with ids resolved to nodes and positions to files.
 type graph struct {
-	Nodes []*node // by role, then position
-	Edges []edge
-	Flaws []*flaw
-	Gaps  []string
+	Nodes  []*node // by role, then position
+	Edges  []edge
+	Routes []route
+	Flaws  []*flaw
+	Gaps   []string
 
 	Candidates []*node
 }
@@ -30,6 +31,8 @@ type node struct {
 	Out   []edge
 	In    []edge
 	Flaws []*flaw
+
+	Record inventory.Record // of an install: the worst on any route to it
 }
 
 type edge struct {
@@ -92,10 +95,17 @@ func resolve(m Map) (*graph, error) {
 		g.Candidates = append(g.Candidates, &node{Node: n, Place: m.place(n.Pos)})
 	}
 
+	var err error
+	if g.Routes, err = resolveRoutes(m.Graph.Routes, byID); err != nil {
+		return nil, err
+	}
 	for _, e := range m.Graph.Edges {
 		from, to := byID[e.From], byID[e.To]
 		if from == nil || to == nil {
 			return nil, fmt.Errorf("inventory edge %q %s %q lacks a node", e.From, e.Relation, e.To)
+		}
+		if e.Relation == inventory.Covers && to.Record != 0 && !to.Record.IsSound() {
+			e.Relation = inventory.Records
 		}
 		g.Edges = append(g.Edges, edge{from, to, e.Relation})
 	}
@@ -182,11 +192,6 @@ func (n *node) Sources(relation inventory.Relation) []*node {
 		}
 	}
 	return nodes
-}
-
-// Unrecorded reports whether n is a live install that no ledger covers.
-func (n *node) Unrecorded() bool {
-	return len(n.Sources(inventory.Reaches)) > 0 && len(n.Sources(inventory.Covers)) == 0
 }
 
 // Rules returns the distinct rules of the findings that lie on n.

@@ -53,7 +53,7 @@ func writeHTML(out io.Writer, g *graph) error {
 const maxLegible = 40
 
 // Summary returns the diagrams of the decisions, those with the most installs first,
-// if the page should open with a row for each.
+// if a row for each should stand in for the whole diagram.
 func (p page) Summary() []diagram {
 	if len(p.Diagrams[0].Cards) <= maxLegible {
 		return nil

@@ -11,6 +11,7 @@ type jsonMap struct {
 	Version  int           `json:"version"`
 	Nodes    []jsonNode    `json:"nodes"`
 	Edges    []jsonEdge    `json:"edges"`
+	Ways     []jsonWay     `json:"ways"`
 	Findings []jsonFinding `json:"findings"`
 	Gaps     []string      `json:"gaps"`
 
@@ -29,6 +30,15 @@ type jsonEdge struct {
 	From     string             `json:"from"`
 	To       string             `json:"to"`
 	Relation inventory.Relation `json:"relation"`
+}
+
+type jsonWay struct {
+	Entry    string   `json:"entry"`
+	Install  string   `json:"install"`
+	Writes   string   `json:"writes"`
+	Ledgers  []string `json:"ledgers"`
+	Record   string   `json:"record"`
+	Doubtful bool     `json:"doubtful"`
 }
 
 type jsonFinding struct {
@@ -50,12 +60,17 @@ func writeJSON(out io.Writer, g *graph) error {
 		Edges: convert(g.Edges, func(e edge) jsonEdge {
 			return jsonEdge{e.From.ID, e.To.ID, e.Relation}
 		}),
+		Ways: convert(g.Routes, func(r route) jsonWay {
+			return jsonWay{r.Entry.ID, r.Install.ID, r.Target, ids(r.Ledgers), r.Record.String(), r.Doubtful}
+		}),
 		Findings: convert(g.Flaws, func(f *flaw) jsonFinding {
-			return jsonFinding{f.Rule, f.Severity.String(), f.Confidence.String(), f.Message, f.Place, convert(f.Nodes, func(n *node) string { return n.ID })}
+			return jsonFinding{f.Rule, f.Severity.String(), f.Confidence.String(), f.Message, f.Place, ids(f.Nodes)}
 		}),
 		Gaps: append([]string{}, g.Gaps...),
 	})
 }
+
+func ids(nodes []*node) []string { return convert(nodes, func(n *node) string { return n.ID }) }
 
 func newJSONNode(n *node) jsonNode { return jsonNode{n.ID, n.Role, n.Name, n.Place, n.Evidence} }
 

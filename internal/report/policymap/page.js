@@ -3,6 +3,7 @@
 // Links and the style sheet open the details. This script only directs the eye in the diagram.
 const view = document.getElementById("view");
 const diagrams = [...document.querySelectorAll(".view")];
+let inTable = false; // the last click was in the table of ways
 
 // chosen returns the ids of the nodes that the open details are about.
 function chosen() {
@@ -53,10 +54,12 @@ function navigate() {
   const best = holders.find((d) => d.dataset.subject === id) ?? holders.find((d) => !d.hidden) ?? holders[0];
   if (best) view.selectedIndex = diagrams.indexOf(best);
   paint();
+  if (inTable) return; // the reader keeps their place in it
   const card = document.querySelector(".diagram:not([hidden]) .chosen, .cards .chosen");
   card?.scrollIntoView({ block: "center", inline: "nearest" });
 }
 
+addEventListener("click", ({ target }) => (inTable = target.closest("#ways") !== null));
 view.addEventListener("change", paint);
 addEventListener("hashchange", navigate);
 addEventListener("load", navigate);

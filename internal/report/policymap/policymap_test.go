@@ -2,6 +2,7 @@ package policymap
 
 import (
 	"encoding/json"
+	"fmt"
 	"os"
 	"slices"
 	"strings"
@@ -37,6 +38,10 @@ func sample() Map {
 				{From: "e", To: "i1", Relation: inventory.Reaches},
 				{From: "e", To: "i2", Relation: inventory.Reaches},
 				{From: "l", To: "i1", Relation: inventory.Covers},
+			},
+			Routes: []inventory.Route{
+				{Entry: "e", Install: "i1", Target: "List.hosts", Ledgers: []string{"l"}, Record: inventory.InTime},
+				{Entry: "e", Install: "i2", Target: "List.hosts", Record: inventory.Missing},
 			},
 		},
 		Findings: []finding.Finding{{Rule: "ledger-missing", Pos: at(4), Message: "Reset has no record"}},
@@ -121,7 +126,7 @@ func TestFindingOnNoNodeGetsACard(t *testing.T) {
 	wantAll(t, render(t, "html", m), `class="card flawed" href="#f0"`)
 }
 
-func TestLargeMapOpensWithASummary(t *testing.T) {
+func TestLargeMapHasASummary(t *testing.T) {
 	for size, want := range map[int]int{2: 0, 20: 20} {
 		if got := strings.Count(render(t, "html", crowd(size)), "<section>"); got != want {
 			t.Errorf("%d decisions: %d rows, want %d", size, got, want)
@@ -129,9 +134,52 @@ func TestLargeMapOpensWithASummary(t *testing.T) {
 	}
 }
 
+// In the table a writer has one row, however many installs, entry points and programs lead to it.
+func TestTableOfWays(t *testing.T) {
+	m := sample()
+	m.Graph.Nodes = append(m.Graph.Nodes,
+		inventory.Node{ID: "i3", Role: inventory.Install, Name: "Add", Pos: at(7)},
+		inventory.Node{ID: "e2", Role: inventory.Entry, Name: "reload", Pos: at(8)})
+	m.Graph.Routes = append(m.Graph.Routes, m.Graph.Routes[0],
+		inventory.Route{Entry: "e", Install: "i3", Target: "List.ports", Ledgers: []string{"l"}, Record: inventory.InTime},
+		inventory.Route{Entry: "e2", Install: "i1", Target: "List.hosts", Ledgers: []string{"l"}, Record: inventory.Late})
+	g, err := resolve(m)
+	if err != nil {
+		t.Fatal(err)
+	}
+	var got []string
+	for _, w := range g.Writers() {
+		for _, group := range w.Groups {
+			got = append(got, fmt.Sprint(w.Install.Name, w.Targets, ids(group.Entries), group.Answer()))
+		}
+	}
+	want := []string{
+		"Reset[List.hosts] [e]No: nothing records it",
+		"Add[List.hosts List.ports] [e2]No: the record comes after",
+		"Add[List.hosts List.ports] [e]Yes",
+	}
+	if !slices.Equal(got, want) {
+		t.Errorf("got the rows %q, want %q", got, want)
+	}
+	if rows := strings.Count(render(t, "html", m), "<tbody>"); rows != 2 {
+		t.Errorf("the page has %d writers, want 2", rows)
+	}
+}
+
+func TestOneUnsoundRouteUncoversAnInstall(t *testing.T) {
+	m := sample()
+	m.Graph.Routes = append(m.Graph.Routes, inventory.Route{Entry: "e", Install: "i1", Record: inventory.Missing})
+	wantAll(t, render(t, "text", m), "has a record in Append; record missing")
+	for _, format := range Formats {
+		if got := render(t, format, m); strings.Contains(got, "covered by") || strings.Contains(got, `covers"`) {
+			t.Errorf("%s calls the install covered", format)
+		}
+	}
+}
+
 func TestEmpty(t *testing.T) {
 	got := strings.Join(strings.Fields(render(t, "json", Map{})), "")
-	if want := `{"version":1,"nodes":[],"edges":[],"findings":[],"gaps":[]}`; got != want {
+	if want := `{"version":1,"nodes":[],"edges":[],"ways":[],"findings":[],"gaps":[]}`; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
 	wantAll(t, render(t, "html", Map{}), "no rule was checked")
@@ -198,6 +246,7 @@ func TestTextStaysText(t *testing.T) {
 		inventory.Node{ID: odd, Role: inventory.Decision, Name: odd, Pos: ir.Position{File: odd, Line: 1}, Evidence: odd})
 	m.Graph.Edges = append(m.Graph.Edges, inventory.Edge{From: odd, To: "p", Relation: inventory.Reads})
 	m.Findings = []finding.Finding{{Pos: at(40), Function: odd, Message: odd, Remedy: odd, Trace: []finding.Step{{Pos: at(41), Message: odd}}}}
+	m.Graph.Routes[0].Target = odd
 	m.Gaps = []string{odd}
 
 	for format, spelled := range map[string]string{

@@ -39,4 +39,5 @@ var passive = map[inventory.Relation]string{
 	inventory.Writes:  "written by",
 	inventory.Reaches: "reached from",
 	inventory.Covers:  "covered by",
+	inventory.Records: "has a record in",
 }

@@ -41,8 +41,8 @@ func clauses(n *node) []string {
 		names := convert(r.Nodes, func(n *node) string { return n.Name })
 		clauses = append(clauses, r.Verb+" "+strings.Join(names, ", "))
 	}
-	if n.Unrecorded() {
-		clauses = append(clauses, "no ledger")
+	if lapse := n.Lapse(); lapse != "" {
+		clauses = append(clauses, lapse)
 	}
 	return clauses
 }

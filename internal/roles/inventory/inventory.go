@@ -1,12 +1,17 @@
 // Package inventory holds what the analysis understood of a program, as a graph.
 package inventory
 
-import "github.com/policylint/policylint/internal/ir"
+import (
+	"github.com/policylint/policylint/internal/ir"
+)
 
 // A Graph lists the inferred roles and how they relate.
 type Graph struct {
 	Nodes []Node
 	Edges []Edge
+
+	// Routes are the ways to widen the policy. They may repeat.
+	Routes []Route
 
 	// Candidates are the code that just missed a role, or has it only doubtfully. Their evidence says why.
 	Candidates []Node
@@ -48,4 +53,48 @@ const (
 	Writes  Relation = "writes"  // an install writes policy
 	Reaches Relation = "reaches" // an entry reaches an install
 	Covers  Relation = "covers"  // a ledger records the grant of an install
+	Records Relation = "records" // it does so, but not soundly on every route; only the map tells this from Covers
 )
+
+// A Route leads from an entry point to an install that may widen the policy. It names nodes by their ids.
+type Route struct {
+	Entry, Install string
+	Target         string // what the install writes
+	Ledgers        []string
+	Record         Record
+	Doubtful       bool // the entry point or the install is
+}
+
+// A Record says how the grant on a route is recorded. The worse ones come first.
+type Record uint8
+
+const (
+	Missing Record = iota + 1
+	Late
+	Unchecked
+	Volatile
+	Mismatch
+	NotJudged // the rule is disabled, or did not finish
+	Replay    // the grant comes from the ledger, so it needs no record
+	InTime
+)
+
+var recordNames = [...]string{
+	Missing: "missing", Late: "late", Unchecked: "unchecked", Volatile: "volatile", Mismatch: "mismatch",
+	NotJudged: "not-judged", Replay: "replay", InTime: "in-time",
+}
+
+func (r Record) String() string { return recordNames[r] }
+
+// RecordOf returns what a finding of a rule says of the record. Only the ledger rules say anything against it.
+func RecordOf(rule string) Record {
+	for r := Missing; r < NotJudged; r++ {
+		if rule == "ledger-"+r.String() {
+			return r
+		}
+	}
+	return InTime
+}
+
+// IsSound reports whether the route is shown to leave no grant unrecorded.
+func (r Record) IsSound() bool { return r >= Replay }
