@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"go/build"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -105,17 +106,40 @@ func TestCacheKeepsErrors(t *testing.T) {
 	t.Parallel()
 	c := newCached(t)
 	c.Write("rules/extra.go", "package rules\n\nfunc Extra() Generated { return generated() }\n")
-	c.lint("example.com/app/rules undefined: Generated")
-	if got := c.lint("example.com/app/rules undefined: Generated"); got != 0 {
-		t.Errorf("lowered %d packages again", got)
-	}
+	c.expectCachedWith("example.com/app/rules undefined: Generated")
 
 	c.Write("rules/extra.go", "package rules\n\nimport _ \"example.com/dep\"\n")
 	c.Edit("go.mod", "go 1.24", "go 1.24\nrequire example.com/dep v1.0.0\nreplace example.com/dep => ./_dep")
 	c.Write("_dep/go.mod", "module example.com/dep\n")
 	c.Write("_dep/dep.go", "package dep\n\ntype ID Generated\n")
-	c.lint("example.com/dep undefined: Generated")
-	c.lint("example.com/dep undefined: Generated")
+	c.expectCachedWith("example.com/dep undefined: Generated")
+
+	// The declarations are the same, but a syntax error costs the function its code.
+	c.Write("rules/extra.go", "package rules\n\nfunc Extra() { if }\n")
+	c.expectCachedWith("example.com/app/rules extra.go:3")
+	c.Write("rules/extra.go", "package rules\n\nfunc Extra() {}\n")
+	c.lint()
+}
+
+// expectCachedWith checks that two runs give the errors, and that the second lowers nothing.
+func (c cached) expectCachedWith(errs ...string) {
+	c.t.Helper()
+	c.lint(errs...)
+	if got := c.lint(errs...); got != 0 {
+		c.t.Errorf("lowered %d packages again", got)
+	}
+}
+
+func TestCacheTriesCgoAgain(t *testing.T) {
+	t.Parallel()
+	if !build.Default.CgoEnabled {
+		t.Skip("needs cgo")
+	}
+	c := newCached(t)
+	c.Write("rules/extra.go", "package rules\n\n// #cgo CFLAGS: -I${SRCDIR}/../include\n// #include <late.h>\nimport \"C\"\n\nvar _ C.late\n")
+	c.expectCachedWith("example.com/app/rules late.h")
+	c.Write("include/late.h", "typedef int late;\n")
+	c.lint()
 }
 
 func TestCacheFollowsALocalDependency(t *testing.T) {

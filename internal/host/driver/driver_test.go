@@ -34,10 +34,23 @@ func TestArchives(t *testing.T) {
 				})
 				tree.Expect(sites(tree, result))
 				expectErrors(t, result, tree.Settings("error")...)
+				expectTracesInSources(t, result)
 				if want := tree.Settings("skipped"); want != nil && !slices.Equal(skipped(result), want) {
 					t.Errorf("skipped %q, want %q", skipped(result), want)
 				}
 			})
+		}
+	}
+}
+
+// expectTracesInSources checks that no step lies in a file that a tool wrote for the build.
+func expectTracesInSources(t *testing.T, result *driver.Result) {
+	t.Helper()
+	for _, f := range result.Findings {
+		for _, step := range f.Trace {
+			if result.File(f.Path(step.Pos)) == nil {
+				t.Errorf("the trace of %s names %s", f.Rule, f.Path(step.Pos))
+			}
 		}
 	}
 }

@@ -2,6 +2,7 @@ package driver
 
 import (
 	"context"
+	"sync"
 
 	"github.com/policylint/policylint/internal/config"
 	"github.com/policylint/policylint/internal/host/analyzer"
@@ -20,7 +21,8 @@ type graph struct {
 	own    []*node // the first-party ones among them
 	nodes  map[*golist.Package]*node
 
-	listFailure error // why cmd is a stand-in, if it is
+	cgoRuns     sync.Map // by folder; see cgo
+	listFailure error    // why cmd is a stand-in, if it is
 }
 
 // A node is a package and what has become of it.

@@ -9,16 +9,22 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/policylint/policylint/internal/host/driver/golist"
 	"github.com/policylint/policylint/internal/host/driver/outline"
 )
 
 type digest = [sha256.Size]byte
 
-// unitKeys returns the cache key of each first-party package. It covers the
-// package's own files, but only the declarations of those below it: an edit
-// inside a function costs one package, however many import it.
-// It names no first-party folder, so checkouts share their entries.
-func (g *graph) unitKeys() map[*node]digest {
+// unitKeys are the cache keys of a first-party package. They name no first-party folder, so checkouts share their entries.
+type unitKeys struct {
+	// stable covers the package's own files, but only the declarations of those below it:
+	// an edit inside a function costs one package, however many import it.
+	stable digest
+	// exact covers all the files below it, for a package that rests on an error which declarations do not determine.
+	exact digest
+}
+
+func (g *graph) unitKeys() map[*node]unitKeys {
 	if g.cache == nil {
 		return nil
 	}
@@ -26,29 +32,31 @@ func (g *graph) unitKeys() map[*node]digest {
 	var mu sync.Mutex
 	files := make(map[*node]sums, len(g.all))
 	inParallel(g.all, func(n *node) {
-		whole, declared := hashFiles(n)
+		whole, declared := hashFiles(n.Package)
 		mu.Lock()
 		defer mu.Unlock()
 		files[n] = sums{whole, declared}
 	})
 
-	keys := make(map[*node]digest, len(g.own))
+	keys := make(map[*node]unitKeys, len(g.all))
 	visible := make(map[*node]digest, len(g.all)) // all that an importer's types depend on
 	for _, n := range g.all {
 		context := fmt.Appendf(nil, "%q %q %q %t\n", g.target, n.Path(), n.GoVersion(), n.Error != nil)
+		var below []byte
 		for _, p := range n.Imports {
-			sum := visible[g.nodes[p]]
-			context = append(context, sum[:]...)
+			declared, exact := visible[g.nodes[p]], keys[g.nodes[p]].exact
+			context, below = append(context, declared[:]...), append(below, exact[:]...)
 		}
 		own := files[n]
 		visible[n] = sha256.Sum256(slices.Concat(context, own.declared[:]))
-		keys[n] = sha256.Sum256(slices.Concat([]byte("unit"), context, own.whole[:]))
+		stable := sha256.Sum256(slices.Concat([]byte("unit"), context, own.whole[:]))
+		keys[n] = unitKeys{stable, sha256.Sum256(slices.Concat([]byte("exact"), stable[:], below))}
 	}
 	return keys
 }
 
 // hashFiles returns hashes of a package's files, and of what they declare.
-func hashFiles(n *node) (whole, declared digest) {
+func hashFiles(n *golist.Package) (whole, declared digest) {
 	if n.Immutable() {
 		sum := sha256.Sum256(fmt.Appendf(nil, "%q %q %q", n.Dir, n.GoFiles, n.CgoFiles))
 		return sum, sum

@@ -11,26 +11,15 @@ import (
 	"github.com/policylint/policylint/internal/host/driver/typecheck"
 )
 
-// An entry is what the cache keeps of a first-party package.
-type entry struct {
-	Unit     *analyzer.Unit
-	Problems []typecheck.Problem
-	Gaps     []salvage.Gap
-}
-
 // lower gives each first-party package a unit, and each package its problems.
 func (g *graph) lower(ctx context.Context) error {
 	keys, platform := g.unitKeys(), g.target.GOOS+"/"+g.target.GOARCH
-	inParallel(g.own, func(n *node) {
-		if e := new(entry); n.Missing() {
-			n.unit = emptyUnit(n, platform)
-		} else if g.cache.get(keys[n], e) {
-			n.unit, n.problems, n.gaps = e.Unit, e.Problems, e.Gaps
-		}
-	})
+	g.restore(ctx, keys)
 	var targets []*golist.Package
 	for _, n := range g.own {
-		if n.unit == nil {
+		if n.Missing() {
+			n.unit = emptyUnit(n, platform)
+		} else if n.unit == nil {
 			targets = append(targets, n.Package)
 		}
 	}
@@ -39,26 +28,22 @@ func (g *graph) lower(ctx context.Context) error {
 	}
 
 	step := g.stage("loading", len(targets))
-	err := typecheck.Run(ctx, g.cmd, g.target, targets, func(p *golist.Package, checked *typecheck.Package) {
+	cgo := func(p *golist.Package) ([]golist.Source, error) { return g.cgo(ctx, p) }
+	err := typecheck.Run(ctx, g.cmd, g.target, cgo, targets, func(p *golist.Package, checked *typecheck.Package) {
 		n := g.nodes[p]
-		n.problems, n.unstable = append(n.problems, checked.Problems...), checked.Unstable
-		if p.FirstParty() && n.unit == nil {
+		if p.FirstParty() && n.unit != nil {
+			return // its entry had its problems
+		}
+		n.problems, n.unstable = checked.Problems, checked.Unstable
+		if p.FirstParty() {
 			n.lower(&checked.Package, platform)
 			step()
 		}
 	})
-	if err != nil {
-		return err
+	if err == nil {
+		g.keep(targets, keys)
 	}
-
-	// A file that was saved meanwhile must not leave its new code under the old key.
-	now := g.unitKeys()
-	inParallel(targets, func(p *golist.Package) {
-		if n := g.nodes[p]; !n.unstable && now[n] == keys[n] {
-			g.cache.put(keys[n], entry{n.unit, n.problems, n.gaps})
-		}
-	})
-	return nil
+	return err
 }
 
 func (n *node) lower(p *salvage.Package, platform string) {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"crypto/sha256"
+	"errors"
 	"runtime"
 	"slices"
 	"sync"
@@ -49,6 +50,7 @@ func (g *graph) check(ctx context.Context, roots []*root) error {
 		n.decoded = sync.OnceValues(func() (*ir.Package, error) { return ir.Decode(encoded) })
 	}
 
+	roots = slices.DeleteFunc(slices.Clone(roots), g.restoreVerdict)
 	step := g.stage("checking", len(roots))
 	done := make(chan struct{})
 	go func() {
@@ -84,11 +86,19 @@ func (g *graph) members(n *node) []*node {
 	return members
 }
 
-func (g *graph) verdict(members []*node) (v check.Verdict, err error) {
-	key := g.verdictKey(members)
-	if cached := new(check.Verdict); g.cache.get(key, cached) {
-		return *cached, nil
+// restoreVerdict gives r its verdict, if the cache has it.
+func (g *graph) restoreVerdict(r *root) bool {
+	var cached outcome
+	if !g.cache.get(g.verdictKey(g.members(r.node)), &cached) {
+		return false
 	}
+	if r.verdict = cached.Verdict; cached.Incomplete != "" {
+		r.incomplete = errors.New(cached.Incomplete)
+	}
+	return true
+}
+
+func (g *graph) verdict(members []*node) (v check.Verdict, err error) {
 	pkgs := make([]*ir.Package, len(members))
 	for i, n := range members {
 		if pkgs[i], err = n.decoded(); err != nil {
@@ -98,10 +108,18 @@ func (g *graph) verdict(members []*node) (v check.Verdict, err error) {
 	opts := members[len(members)-1].config.Options()
 	opts.Strict = opts.Strict || g.Strict
 	opts.Disabled, opts.CountDisabled = disabledInAll(members), true
-	if v, err = analyzer.Check(suite.Analyzers(), pkgs, opts); err == nil {
-		g.cache.put(key, v)
+	var o outcome
+	if o.Verdict, err = analyzer.Check(suite.Analyzers(), pkgs, opts); err != nil {
+		o.Incomplete = err.Error()
 	}
-	return v, err
+	g.cache.put(g.verdictKey(members), o)
+	return o.Verdict, err
+}
+
+// An outcome is what the cache keeps of a program. Budgets count steps, so an incomplete check would fail alike again.
+type outcome struct {
+	Verdict    check.Verdict
+	Incomplete string
 }
 
 // disabledInAll returns the rule ids that no member wants. In a workspace, members may differ in their config.

@@ -168,10 +168,19 @@ func TestExhaustedBudget(t *testing.T) {
 	t.Parallel()
 	tree := sandbox(t, lockedGrant("if err := p.Ledger.Record(tool, host); err != nil { return err }\np.hosts[host] = true\nreturn nil")+
 		keyedGate+"func key(id int) int { return id }\n")
-	result := run(t, driver.Request{Dir: tree.Dir})
+	request := driver.Request{Dir: tree.Dir, CacheDir: t.TempDir()}
+	result := run(t, request)
 	tree.Expect(sites(tree, result))
 	if len(result.Errors) != 1 || !strings.Contains(result.Errors[0].Message, "ran out of its budget") {
 		t.Errorf("got the errors %v, want one for the budget", result.Errors)
+	}
+	request.Progress = func(stage string, _, total int) {
+		if stage == "checking" && total > 0 {
+			t.Error("an unchanged program was checked again")
+		}
+	}
+	if got, want := dump(t, run(t, request)), dump(t, result); got != want {
+		t.Errorf("from the cache:\n%s\nat first:\n%s", got, want)
 	}
 }
 

@@ -1,18 +1,18 @@
 // Package golist asks the go command about packages, without ever compiling one.
 //
 // It stands in for go/packages, which cannot ask whether export data exists
-// without building it, run cgo for chosen packages only, or tell which pattern
+// without building it, run cgo without compiling C, or tell which pattern
 // matched nothing.
 package golist
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
 )
@@ -31,12 +31,13 @@ type Command struct {
 type Target struct {
 	GOVERSION, GOOS, GOARCH, GOFLAGS, GOEXPERIMENT string
 	CGO_ENABLED, CGO_CFLAGS, CGO_CPPFLAGS, CC      string
+	PKG_CONFIG, GOTOOLDIR                          string
 }
 
 // Target returns the settings in force.
 func (c Command) Target(ctx context.Context) (t Target, err error) {
-	out, err := c.run(ctx, "env", "-json",
-		"GOVERSION", "GOOS", "GOARCH", "GOFLAGS", "GOEXPERIMENT", "CGO_ENABLED", "CGO_CFLAGS", "CGO_CPPFLAGS", "CC")
+	out, err := c.exec(ctx, "go", "env", "-json",
+		"GOVERSION", "GOOS", "GOARCH", "GOFLAGS", "GOEXPERIMENT", "CGO_ENABLED", "CGO_CFLAGS", "CGO_CPPFLAGS", "CC", "PKG_CONFIG", "GOTOOLDIR")
 	if err != nil {
 		return t, err
 	}
@@ -57,28 +58,13 @@ func (c Command) Exports(ctx context.Context, paths []string) (map[string]string
 	return files, err
 }
 
-// RunCgo lists pkgs again, by ID, with CompiledGoFiles or an Error.
-func (c Command) RunCgo(ctx context.Context, target Target, pkgs []*Package) (map[string]*Package, error) {
-	var args []string
-	flags := []string{"-compiled"}
-	for _, p := range pkgs {
-		if args = append(args, cmp.Or(p.ForTest, p.ID)); p.ForTest != "" {
-			flags = []string{"-compiled", "-test", "-deps"}
-		}
-	}
-	// The go command also compiles the C files, whose code is thrown away. Optimizing is most of that cost.
-	c.Env = slices.Concat(c.Env, []string{"CGO_CFLAGS=" + target.CGO_CFLAGS + " -O0 -g0 -w"})
-	listed, err := c.list(ctx, "ImportPath,Dir,CompiledGoFiles,Error", args, flags...)
-	return byID(listed), err
-}
-
 func (c Command) list(ctx context.Context, fields string, patterns []string, flags ...string) ([]*Package, error) {
 	// A profile would make the go command list each dependency once for each main package.
 	args := append([]string{"list", "-e", "-pgo=off", "-buildvcs=false", "-json=" + fields}, flags...)
 	if c.Tags != "" {
 		args = append(args, "-tags="+c.Tags)
 	}
-	out, err := c.run(ctx, slices.Concat(args, c.flags, []string{"--"}, patterns)...)
+	out, err := c.exec(ctx, "go", slices.Concat(args, c.flags, []string{"--"}, patterns)...)
 	if err != nil {
 		return nil, err
 	}
@@ -93,15 +79,15 @@ func (c Command) list(ctx context.Context, fields string, patterns []string, fla
 	return pkgs, nil
 }
 
-func (c Command) run(ctx context.Context, args ...string) ([]byte, error) {
-	cmd := exec.CommandContext(ctx, "go", args...)
+func (c Command) exec(ctx context.Context, program string, args ...string) ([]byte, error) {
+	cmd := exec.CommandContext(ctx, program, args...)
 	cmd.Dir = c.Dir
 	cmd.Env = append(cmd.Environ(), c.Env...)
 	out, err := cmd.Output()
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok && len(exit.Stderr) > 0 {
 		return nil, errors.New(strings.TrimSpace(string(exit.Stderr)))
 	} else if err != nil {
-		return nil, fmt.Errorf("go %s: %w", args[0], err)
+		return nil, fmt.Errorf("%s %s: %w", filepath.Base(program), args[0], err)
 	}
 	return out, nil
 }

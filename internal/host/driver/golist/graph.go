@@ -6,7 +6,8 @@ import (
 	"strings"
 )
 
-const graphFields = "ImportPath,Name,Dir,ForTest,Standard,DepOnly,Match,Module,Error,GoFiles,CgoFiles,HFiles,Imports,ImportMap"
+const graphFields = "ImportPath,Name,Dir,ForTest,Standard,DepOnly,Match,Module,Error,GoFiles,CgoFiles,HFiles,Imports,ImportMap," +
+	"CgoCFLAGS,CgoCPPFLAGS,CgoPkgConfig"
 
 // Graph returns the packages that match patterns and all that they import,
 // each after its imports.

@@ -4,7 +4,6 @@ import (
 	"context"
 	"go/types"
 	"slices"
-	"strings"
 
 	"github.com/policylint/policylint/internal/host/driver/golist"
 )
@@ -21,7 +20,6 @@ func (l *loader) plan(ctx context.Context, cmd golist.Command, targets []*golist
 		// The build cache is damaged, or was written by a newer compiler.
 		l.addNodes(targets, newExports(nil))
 	}
-	l.runCgo(ctx, cmd)
 }
 
 // addNodes starts the graph afresh, and reports whether all export data could be read.
@@ -48,7 +46,6 @@ func (l *loader) addNodes(targets []*golist.Package, exports *exports) bool {
 			readable = readable && err == nil
 			close(n.done)
 		default:
-			n.files, n.fakeC = p.Sources(), len(p.CgoFiles) > 0
 			l.fromSource = append(l.fromSource, n)
 			for _, imported := range p.Imports {
 				add(imported)
@@ -60,48 +57,6 @@ func (l *loader) addNodes(targets []*golist.Package, exports *exports) bool {
 		add(p).target = true
 	}
 	return readable
-}
-
-// runCgo replaces the files of the packages that import "C" by what cgo makes of them.
-// The go command does not run it for a package that has an error.
-func (l *loader) runCgo(ctx context.Context, cmd golist.Command) {
-	var pkgs []*golist.Package
-	for _, n := range l.fromSource {
-		if n.fakeC && !n.Standard && n.Error == nil {
-			pkgs = append(pkgs, n.Package)
-		}
-	}
-	if len(pkgs) == 0 {
-		return
-	}
-	processed, err := cmd.RunCgo(ctx, l.target, pkgs)
-	for _, p := range pkgs {
-		switch n, out := l.nodes[p], processed[p.ID]; {
-		case err != nil:
-			n.cgoError = "cgo failed: " + err.Error()
-		case out != nil && out.Error != nil:
-			n.cgoError = "cgo failed: " + strings.TrimSpace(strings.TrimPrefix(out.Error.Err, "# "+p.ID))
-		case out == nil || len(out.CompiledGoFiles) <= len(p.GoFiles):
-			if !restsOnError(p, processed, make(map[*golist.Package]bool)) {
-				n.cgoError = "cgo failed; go build gives the cause"
-			}
-		default:
-			n.files = out.Abs(slices.DeleteFunc(out.CompiledGoFiles, func(name string) bool { return strings.HasSuffix(name, ".s") }))
-			n.fakeC = false
-		}
-	}
-}
-
-// restsOnError reports whether a package below p has an error, for which the go command gives up on p too.
-func restsOnError(p *golist.Package, processed map[string]*golist.Package, seen map[*golist.Package]bool) bool {
-	if seen[p] {
-		return false
-	}
-	seen[p] = true
-	if out := processed[p.ID]; p.Error != nil || out != nil && out.Error != nil {
-		return true
-	}
-	return slices.ContainsFunc(p.Imports, func(q *golist.Package) bool { return restsOnError(q, processed, seen) })
 }
 
 // dependencies returns the other packages that first-party code at or below targets imports.

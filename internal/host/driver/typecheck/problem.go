@@ -19,6 +19,14 @@ type Problem struct {
 	Lacking      string // the first-party import that lacks a name, if that is the error
 }
 
+const cgoFailed = "cgo failed: "
+
+// CgoProblem returns the problem for a failure of cgo.
+func CgoProblem(err error) Problem { return Problem{Message: cgoFailed + err.Error()} }
+
+// IsOfCgo reports whether p is a failure of cgo.
+func (p Problem) IsOfCgo() bool { return strings.HasPrefix(p.Message, cgoFailed) }
+
 func problemAt(at token.Position, message string) Problem {
 	if !strings.HasSuffix(at.Filename, ".go") {
 		return Problem{Message: message} // cgo wrote the file, or there is none

@@ -36,11 +36,14 @@ type Package struct {
 	Unstable bool
 }
 
+// A Cgo returns what cgo makes of a package. Calls are concurrent.
+type Cgo func(*golist.Package) ([]golist.Source, error)
+
 // Run checks targets, and calls visit for each, and for each package below them
 // whose problems would otherwise go unseen. The calls are concurrent, and the
 // syntax is dropped after each, so only a few packages are in memory at a time.
-func Run(ctx context.Context, cmd golist.Command, target golist.Target, targets []*golist.Package, visit func(*golist.Package, *Package)) error {
-	l := &loader{fset: token.NewFileSet(), target: target}
+func Run(ctx context.Context, cmd golist.Command, target golist.Target, cgo Cgo, targets []*golist.Package, visit func(*golist.Package, *Package)) error {
+	l := &loader{fset: token.NewFileSet(), target: target, cgo: cgo}
 	l.plan(ctx, cmd, targets)
 	var wg sync.WaitGroup
 	slots := make(chan struct{}, runtime.GOMAXPROCS(0))
@@ -67,6 +70,7 @@ func Run(ctx context.Context, cmd golist.Command, target golist.Target, targets 
 type loader struct {
 	fset       *token.FileSet
 	target     golist.Target
+	cgo        Cgo
 	nodes      map[*golist.Package]*node
 	fromSource []*node
 }
@@ -74,10 +78,8 @@ type loader struct {
 // A node is a package whose types are needed.
 type node struct {
 	*golist.Package
-	target   bool
-	files    []string
-	fakeC    bool // cgo did not run, so what comes from C is unknown
-	cgoError string
+	target bool
+	fakeC  bool // cgo did not run, so what comes from C is unknown
 
 	done     chan struct{}  // closed once the rest is final
 	types    *types.Package // nil if the package is missing
@@ -102,10 +104,7 @@ func (l *loader) check(n *node) (p *Package) {
 			n.types, n.partial, n.unstable = nil, true, true
 		}
 	}()
-	if n.cgoError != "" {
-		p.Problems = append(p.Problems, Problem{Message: n.cgoError})
-	}
-	l.parse(n, p)
+	p.parse(n, l.sources(n, p))
 	n.unstable = n.unstable || len(p.Problems) > 0
 
 	errs := l.resolve(n, p)
@@ -148,21 +147,42 @@ func (l *loader) resolve(n *node, p *Package) (errs []types.Error) {
 	return errs
 }
 
-// parse gives p all that can be read of its files.
-func (l *loader) parse(n *node, p *Package) {
-	mode := parser.SkipObjectResolution
-	if n.target {
-		mode |= parser.ParseComments
+// sources returns the files to check: for those that import "C", what cgo makes of them if it can run.
+func (l *loader) sources(n *node, p *Package) (sources []golist.Source) {
+	paths := n.Sources()
+	n.fakeC = len(n.CgoFiles) > 0
+	var generated []golist.Source
+	if n.fakeC && !n.Standard && n.Error == nil {
+		var err error
+		if generated, err = l.cgo(n.Package); err != nil {
+			p.Problems = append(p.Problems, CgoProblem(err))
+		} else {
+			paths, n.fakeC = n.Abs(n.GoFiles), false
+		}
 	}
-	for _, name := range n.files {
-		src, err := os.ReadFile(name)
+	for _, path := range paths {
+		text, err := os.ReadFile(path)
 		if err != nil {
 			p.Problems = append(p.Problems, Problem{Message: err.Error()})
 			continue
 		}
+		sources = append(sources, golist.Source{Path: path, Text: text})
+	}
+	return append(sources, generated...)
+}
+
+// parse gives p all that parses of its files.
+func (p *Package) parse(n *node, sources []golist.Source) {
+	mode := parser.SkipObjectResolution
+	if n.target {
+		mode |= parser.ParseComments
+	}
+	for _, source := range sources {
+		name, src := source.Path, source.Text
+		var err error
 		var file *ast.File
 		if !n.target {
-			file, err = parser.ParseFile(l.fset, name, outline.Of(src), mode)
+			file, err = parser.ParseFile(p.Fset, name, outline.Of(src), mode)
 		}
 		if n.target || err != nil { // only the whole file gives an error its true position
 			file = p.parseWhole(name, src, mode)

@@ -109,7 +109,7 @@ func lowered(t *testing.T, cmd golist.Command) []byte {
 	}
 	var unit *analyzer.Unit
 	var failure error
-	err = typecheck.Run(t.Context(), cmd, target, pkgs[len(pkgs)-1:], func(_ *golist.Package, p *typecheck.Package) {
+	err = typecheck.Run(t.Context(), cmd, target, nil, pkgs[len(pkgs)-1:], func(_ *golist.Package, p *typecheck.Package) {
 		if len(p.Problems) > 0 {
 			t.Errorf("problems: %v", p.Problems)
 		}
