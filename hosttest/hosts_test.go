@@ -43,8 +43,7 @@ var vetLine = regexp.MustCompile(`(?m)^(\S.*?):(\d+):(\d+): (\S.* \([a-z]+-[a-z-
 func vet(t *testing.T, dir string) []finding {
 	t.Helper()
 	r := in(t, dir).run("go", "vet", "-vettool="+binary("policylint"), "./...")
-	// vet prints a finding again for the test variant of a package.
-	return slices.Compact(settle(t, dir, r, parseLines(r.stderr)))
+	return settle(t, dir, r, parseLines(r.stderr))
 }
 
 func parseLines(output string) (findings []finding) {

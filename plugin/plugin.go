@@ -5,11 +5,19 @@
 package plugin
 
 import (
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
 	"github.com/golangci/plugin-module-register/register"
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/policylint/policylint/internal/config"
 	"github.com/policylint/policylint/internal/host/analyzer"
+	"github.com/policylint/policylint/internal/host/plan"
 	"github.com/policylint/policylint/internal/host/suite"
 )
 
@@ -43,14 +51,41 @@ func newLinter(raw any) (register.LinterPlugin, error) {
 }
 
 func (l linter) BuildAnalyzers() ([]*analysis.Analyzer, error) {
-	// golangci-lint would make an issue of each related position, beyond the reach of //nolint.
-	passes := analyzer.Bind(&analyzer.Settings{Config: l.config, Tests: l.tests, NoRelated: true}, suite.Analyzers())
+	p := plan.Make(context.Background(), ".", arguments())
+	passes := analyzer.Bind(&analyzer.Settings{
+		Config: l.config,
+		Tests:  l.tests,
+		Defers: func(path string) bool { return p.Imported[path] },
+		// golangci-lint would make an issue of each related position, beyond the reach of //nolint.
+		NoRelated: true,
+	}, suite.Analyzers())
 
-	// Its caches know nothing of our config and model files, but are keyed by the names of analyzers:
+	// Its caches know nothing of our config, models and plan, but are keyed by the names of analyzers:
 	// facts by the one that exports them, and issues by those that are returned here.
 	shared := passes[0].Requires[0]
-	shared.Name += "_" + l.config.Digest()
+	shared.Name += fmt.Sprintf("_%x", sha256.Sum256([]byte(l.config.Digest()+p.Key)))
 	return append(passes, shared), nil
+}
+
+// arguments returns those of "golangci-lint run", with the pattern that it takes if it is given none.
+func arguments() []string {
+	args := os.Args[1:]
+	if !slices.Contains(args, "run") {
+		return nil
+	}
+	if slices.ContainsFunc(args, namesCode) {
+		return args
+	}
+	return append(slices.Clone(args), "./...")
+}
+
+// namesCode reports whether an argument may be a pattern. It may also be the value of a flag.
+func namesCode(arg string) bool {
+	if strings.Contains(arg, "...") || strings.HasSuffix(arg, ".go") {
+		return true
+	}
+	info, err := os.Stat(arg)
+	return err == nil && info.IsDir()
 }
 
 func (linter) GetLoadMode() string { return register.LoadModeTypesInfo }

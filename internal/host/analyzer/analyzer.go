@@ -4,6 +4,7 @@
 // [Unit], links that with the units in the facts of its imports, runs the rules
 // of all passes, and exports the units together with what was found. A pass
 // then only reports its share of the findings that no import has reported.
+// Where a host knows that an importer will follow, the rules are left to that.
 //
 // The command's own driver skips the facts, and calls the same [Lower] and [Check].
 package analyzer
@@ -26,6 +27,10 @@ type Settings struct {
 	Levels    config.Levels  // those that are given override the config's
 	Tests     bool           // analyse test files too
 	NoRelated bool           // leave the trace out of diagnostics
+
+	// Defers, if not nil, reports whether an importer of the package with an import path is analysed in the same run.
+	// Such a package is only lowered. With Tests it is checked all the same, since no importer sees its tests.
+	Defers func(path string) bool
 }
 
 // The state behind NewAnalyzer, written only while packages are initialised.
@@ -69,7 +74,7 @@ func newHost(settings *Settings) *host {
 		Doc:        "link a package with its first-party imports, for the policylint passes",
 		Run:        func(pass *analysis.Pass) (any, error) { return h.analyse(pass), nil },
 		ResultType: reflect.TypeFor[*outcome](),
-		FactTypes:  []analysis.Fact{new(program)},
+		FactTypes:  []analysis.Fact{new(programFact)},
 	}
 	return h
 }
@@ -100,7 +105,7 @@ type outcome struct {
 
 func (h *host) analyse(pass *analysis.Pass) *outcome {
 	// Every package exports a fact, so that a missing one is never taken for a dependency's.
-	prog, out := new(program), new(outcome)
+	prog, out := new(programFact), new(outcome)
 	defer pass.ExportPackageFact(prog)
 
 	files := pass.Files
@@ -110,16 +115,23 @@ func (h *host) analyse(pass *analysis.Pass) *outcome {
 	if len(files) == 0 || !isFirstParty(pass) {
 		return out
 	}
-	if out.err = prog.assemble(pass, files); out.err != nil {
-		*prog = program{Failure: out.err.Error()}
+	deferred := !h.settings.Tests && h.settings.Defers != nil && h.settings.Defers(pass.Pkg.Path())
+	if deferred && len(files) < len(pass.Files) || importsForTests(pass) {
+		prog.ForTests = true
 		return out
 	}
-	out.diagnostics, out.err = h.diagnose(pass, prog)
+	if out.err = prog.assemble(pass, files); out.err != nil {
+		*prog = programFact{Failure: out.err.Error()}
+		return out
+	}
+	if !deferred {
+		out.diagnostics, out.err = h.diagnose(pass, prog)
+	}
 	return out
 }
 
 // diagnose returns the diagnostics that are new in prog, by pass, and notes them in it.
-func (h *host) diagnose(pass *analysis.Pass, prog *program) (byPass map[string][]analysis.Diagnostic, err error) {
+func (h *host) diagnose(pass *analysis.Pass, prog *programFact) (byPass map[string][]analysis.Diagnostic, err error) {
 	defer recoverInto(&err)
 	cfg := h.settings.Config
 	if cfg == nil {

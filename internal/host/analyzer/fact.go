@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"go/ast"
 	"go/build"
+	"go/types"
 	"slices"
 
 	"golang.org/x/tools/go/analysis"
@@ -11,13 +12,14 @@ import (
 	"github.com/policylint/policylint/internal/ir"
 )
 
-// A program is the fact that a package and its first-party imports consist of
+// A programFact says that a package and its first-party imports consist of
 // these members. It repeats the facts of the imports, because go vet hands an
-// analyzer only those of direct ones. A dependency's program is empty.
-type program struct {
+// analyzer only those of direct ones. That of a dependency is empty.
+type programFact struct {
 	Members  []member // by rank, so the package itself is last
 	Reported []Site   // sorted
 	Failure  string   // why the package could not be lowered
+	ForTests bool     // it is a variant that only tests import, and was not lowered
 }
 
 // A member is a unit, and where it was when it was lowered.
@@ -28,16 +30,24 @@ type member struct {
 	Dir    string // may be stale, if the fact comes from a cache
 }
 
-func (*program) AFact() {}
+func (*programFact) AFact() {}
 
-func (p *program) String() string { return fmt.Sprintf("program(%d packages)", len(p.Members)) }
+func (p *programFact) String() string { return fmt.Sprintf("program(%d packages)", len(p.Members)) }
 
 func (m member) rank() Rank { return Rank{m.Depth, m.Unit.Path} }
 
-func (p *program) root() member { return p.Members[len(p.Members)-1] }
+func (p *programFact) root() member { return p.Members[len(p.Members)-1] }
+
+// importsForTests reports whether the package is itself a variant that only tests import.
+func importsForTests(pass *analysis.Pass) bool {
+	return slices.ContainsFunc(pass.Pkg.Imports(), func(imported *types.Package) bool {
+		var q programFact
+		return pass.ImportPackageFact(imported, &q) && q.ForTests
+	})
+}
 
 // assemble fills p from the facts of the imports and from files, which are some of those of pass.
-func (p *program) assemble(pass *analysis.Pass, files []*ast.File) (err error) {
+func (p *programFact) assemble(pass *analysis.Pass, files []*ast.File) (err error) {
 	defer recoverInto(&err)
 	pkg, info, err := typesOf(pass, files)
 	if err != nil {
@@ -45,7 +55,7 @@ func (p *program) assemble(pass *analysis.Pass, files []*ast.File) (err error) {
 	}
 	self := member{Module: modulePath(pass), Dir: packageDir(pass)}
 	for _, imported := range pkg.Imports() {
-		var q program
+		var q programFact
 		switch {
 		case !pass.ImportPackageFact(imported, &q) && needsFact(pass, imported.Path()):
 			return fmt.Errorf("the import %s has not been analysed: the driver gave no fact for it", imported.Path())
@@ -68,7 +78,7 @@ func (p *program) assemble(pass *analysis.Pass, files []*ast.File) (err error) {
 	return nil
 }
 
-func (p *program) decode() ([]*ir.Package, error) {
+func (p *programFact) decode() ([]*ir.Package, error) {
 	pkgs := make([]*ir.Package, len(p.Members))
 	for i, m := range p.Members {
 		var err error
@@ -80,7 +90,7 @@ func (p *program) decode() ([]*ir.Package, error) {
 }
 
 // claim notes that site is reported, and says whether it was not before.
-func (p *program) claim(site Site) bool {
+func (p *programFact) claim(site Site) bool {
 	i, reported := slices.BinarySearchFunc(p.Reported, site, Site.Compare)
 	if !reported {
 		p.Reported = slices.Insert(p.Reported, i, site)

@@ -26,7 +26,7 @@ type reporter struct {
 	added    map[string]*token.File // the files added to the file set, by path
 }
 
-func newReporter(pass *analysis.Pass, prog *program, cfg *config.Config, settings *Settings) *reporter {
+func newReporter(pass *analysis.Pass, prog *programFact, cfg *config.Config, settings *Settings) *reporter {
 	r := &reporter{
 		pass:     pass,
 		config:   cfg,
@@ -48,7 +48,7 @@ func newReporter(pass *analysis.Pass, prog *program, cfg *config.Config, setting
 }
 
 // ignores returns the ignore comments of all the members.
-func (p *program) ignores() (all []directive.Ignore) {
+func (p *programFact) ignores() (all []directive.Ignore) {
 	for _, m := range p.Members {
 		all = append(all, m.Unit.Ignores...)
 	}

@@ -11,7 +11,7 @@ import (
 	"github.com/policylint/policylint/internal/config/workspace"
 )
 
-// toolID hashes the executable, and the config of each module that the go
+// toolID hashes the executable, the plan, and the config of each module that the go
 // command can vet from the working directory.
 func toolID() ([]byte, error) {
 	exe, err := os.Executable()
@@ -32,6 +32,7 @@ func toolID() ([]byte, error) {
 	}
 	h := sha256.New()
 	h.Write(sum[:])
+	fmt.Fprintln(h, makePlan().Key)
 	for _, dir := range append([]string{dir}, work.Modules...) {
 		cfg, err := config.Discover(dir)
 		if err != nil {

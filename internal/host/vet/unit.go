@@ -6,8 +6,9 @@ import (
 	"os"
 	"strings"
 
-	"github.com/policylint/policylint/internal/host/analyzer"
 	"golang.org/x/tools/go/analysis/unitchecker"
+
+	"github.com/policylint/policylint/internal/host/analyzer"
 )
 
 // isUnit reports whether arg names the description of a package, and not,
@@ -32,15 +33,22 @@ func readUnit(path string) (*unitchecker.Config, error) {
 	return unit, nil
 }
 
-// requestDiagnostics rewrites the description at path, unless it is that of a versioned
-// dependency or of the standard library, so that the package is not analysed for its facts alone.
-func requestDiagnostics(path string) error {
+// prepare reports whether the package that is described at path is left to another unit.
+// If it is first-party, the description is rewritten so that it is not analysed for its facts alone.
+func prepare(path string) (deferred bool, err error) {
 	unit, err := readUnit(path)
 	if err != nil {
-		return err
+		return false, err
 	}
 	versioned := unit.ModuleVersion != "" || unit.Module != nil && unit.Module.Version != ""
-	if !unit.VetxOnly || versioned || analyzer.IsStandard(unit.ImportPath, unit.Dir) {
+	if versioned || analyzer.IsStandard(unit.ImportPath, unit.Dir) {
+		return false, nil
+	}
+	return isDeferred(path, unit), requestDiagnostics(path, unit)
+}
+
+func requestDiagnostics(path string, unit *unitchecker.Config) error {
+	if !unit.VetxOnly {
 		return nil
 	}
 	unit.VetxOnly = false

@@ -3,9 +3,9 @@
 // It leaves the protocol to unitchecker, and closes three gaps through which
 // the go command's cache would hide a finding:
 //
-//   - The cache key does not cover the config, so the tool's id does.
+//   - The cache key covers neither the config nor the plan, so the tool's id does.
 //   - It does not say whether a package was vetted or only needed by another,
-//     so first-party packages are always vetted.
+//     so first-party packages are always vetted, unless the plan leaves them to an importer.
 //   - An analyzer's error is printed once and then cached as success,
 //     so errors are reported as diagnostics.
 package vet
@@ -39,8 +39,8 @@ func Is(args []string) bool {
 
 // Main answers the request in os.Args, for which Is holds, and exits.
 func Main() {
-	last := os.Args[len(os.Args)-1]
-	switch last {
+	settings := new(analyzer.Settings)
+	switch last := os.Args[len(os.Args)-1]; last {
 	case versionFlag:
 		id, err := toolID()
 		exitOn(err)
@@ -48,10 +48,11 @@ func Main() {
 		os.Exit(0)
 	case listFlags:
 	default:
-		exitOn(requestDiagnostics(last))
+		deferred, err := prepare(last)
+		exitOn(err)
+		settings.Defers = func(string) bool { return deferred }
 	}
 
-	settings := new(analyzer.Settings)
 	flag.BoolVar(&settings.Strict, "strict", false, "add the strict checks")
 	flag.BoolVar(&settings.Tests, "tests", false, "analyse test files too")
 	settings.Levels.AddFlags(flag.CommandLine)

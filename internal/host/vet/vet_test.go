@@ -8,6 +8,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -136,6 +137,39 @@ func TestCacheOfAnImporterHidesNothing(t *testing.T) {
 	p.Expect(p.sites("."))
 	if got := p.sites("./gate"); !slices.Equal(got, []string{"gate/gate.go:8 key-pid"}) {
 		t.Errorf("after its importer, the package gave %q", got)
+	}
+}
+
+// Alone, the library seems to grant without a record. Its importer shows the ledger.
+func TestImporterRefutesAFinding(t *testing.T) {
+	t.Parallel()
+	if runtime.GOOS != "linux" {
+		t.Skip("the tool sees the patterns only on Linux")
+	}
+	p := project{Tree: fixture.Read(t, "testdata/refuted.txtar"), t: t}
+	alone := []string{"egress/egress.go:14 ledger-missing"}
+	for _, run := range []struct {
+		pattern string
+		want    []string
+	}{{"./egress", alone}, {"./...", nil}, {"./egress/...", alone}} {
+		if got := p.sites(run.pattern); !slices.Equal(got, run.want) {
+			t.Errorf("%s gave %q, want %q", run.pattern, got, run.want)
+		}
+	}
+}
+
+func TestTestsRepeatNothing(t *testing.T) {
+	t.Parallel()
+	if runtime.GOOS != "linux" {
+		t.Skip("the tool sees the patterns only on Linux")
+	}
+	p := newProject(t)
+	p.Write("main_test.go", "package app\n")
+	p.Write("gate/gate_test.go", "package gate\n")
+	p.Write("gate/outer_test.go", "package gate_test\n\nimport _ \"example.com/app\"\n")
+	p.Write("wire/outer_test.go", "package wire_test\n\nimport _ \"example.com/app\"\n")
+	if got := p.sites("./..."); len(got) != 2 {
+		t.Errorf("got %q, want each of the two findings once", got)
 	}
 }
 

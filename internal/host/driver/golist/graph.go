@@ -7,7 +7,7 @@ import (
 )
 
 const graphFields = "ImportPath,Name,Dir,ForTest,Standard,DepOnly,Match,Module,Error,GoFiles,CgoFiles,HFiles,Imports,ImportMap," +
-	"CgoCFLAGS,CgoCPPFLAGS,CgoPkgConfig"
+	"TestGoFiles,CgoCFLAGS,CgoCPPFLAGS,CgoPkgConfig"
 
 // Graph returns the packages that match patterns and all that they import,
 // each after its imports.

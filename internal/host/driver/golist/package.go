@@ -18,9 +18,9 @@ type Package struct {
 	Module   *Module
 	Error    *Error
 
-	GoFiles, CgoFiles, HFiles            []string
-	CgoCFLAGS, CgoCPPFLAGS, CgoPkgConfig []string
-	Export                               string
+	GoFiles, CgoFiles, HFiles, TestGoFiles []string
+	CgoCFLAGS, CgoCPPFLAGS, CgoPkgConfig   []string
+	Export                                 string
 
 	ImportIDs []string          `json:"Imports"`
 	ImportMap map[string]string // from a path in the source to an ID, where they differ
