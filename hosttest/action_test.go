@@ -2,6 +2,8 @@ package hosttest
 
 import (
 	"encoding/json"
+	"os"
+	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
@@ -15,8 +17,9 @@ type action struct {
 }
 
 type step struct {
-	Name, Shell, Run string
-	Env              map[string]string `yaml:",omitempty"`
+	Name             string
+	Shell, Run, Uses string            `yaml:",omitempty"`
+	Env, With        map[string]string `yaml:",omitempty"`
 }
 
 var workflowInDocs = regexp.MustCompile("(?s)```yaml\n(on:.*?)```")
@@ -65,6 +68,9 @@ func runAction(t *testing.T, dir string, with map[string]string) (last result) {
 		return a.Inputs[name].Default
 	}
 	for _, s := range a.Runs.Steps {
+		if s.Uses != "" {
+			continue // it needs GitHub
+		}
 		env := []string{"GITHUB_ACTION_PATH=" + root, "RUNNER_TEMP=" + binary("runner")}
 		for name, value := range s.Env {
 			env = append(env, name+"="+inputExpression.ReplaceAllStringFunc(value, input))
@@ -79,14 +85,14 @@ func runAction(t *testing.T, dir string, with map[string]string) (last result) {
 func TestAction(t *testing.T) {
 	t.Run("flawed", func(t *testing.T) {
 		dir := copyExample(t, "flawed")
-		r := runAction(t, dir, map[string]string{"sarif-file": "the results.sarif"})
+		r := runAction(t, dir, map[string]string{"sarif-file": "new/the results.sarif", "args": "-format text"})
 		if wantRun(t, r, exampleRules...); strings.Count(r.stdout, "::error file=") != len(exampleRules) {
 			t.Errorf("want an annotation for each flaw, got %v", r)
 		}
 		var log struct {
 			Runs []struct{ Results []struct{ RuleID string } }
 		}
-		err := json.Unmarshal([]byte(read(t, dir, "the results.sarif")), &log)
+		err := json.Unmarshal([]byte(read(t, dir, "new", "the results.sarif")), &log)
 		if err != nil || len(log.Runs) != 1 || len(log.Runs[0].Results) != len(exampleRules) {
 			t.Errorf("want a SARIF result for each flaw, got %+v (%v)", log, err)
 		}
@@ -98,6 +104,23 @@ func TestAction(t *testing.T) {
 		dir := copyExample(t, "flawed")
 		write(t, dir, "other.yml", "disable: [aliasing, ledgerorder]\n")
 		wantRun(t, runAction(t, dir, map[string]string{"args": "-config\nother.yml\n", "packages": ". ./egress"}), "key-env")
+	})
+	t.Run("a usage error leaves no SARIF", func(t *testing.T) {
+		dir := copyExample(t, "fixed")
+		r := runAction(t, dir, map[string]string{"args": "-baseline absent.json", "sarif-file": "out.sarif"})
+		if _, err := os.Stat(filepath.Join(dir, "out.sarif")); r.status != 2 || err == nil {
+			t.Errorf("want status 2 and no file, got %v", r)
+		}
+	})
+	t.Run("a pull request in a shallow clone", func(t *testing.T) {
+		origin := in(t, copyExample(t, "flawed"))
+		write(t, origin.dir, "allowlist/allowlist.go", read(t, root, "examples", "fixed", "allowlist", "allowlist.go"))
+		base := origin.commitAll()
+		write(t, origin.dir, "allowlist/allowlist.go", read(t, root, "examples", "flawed", "allowlist", "allowlist.go"))
+		origin.commitAll()
+		clone := in(t, t.TempDir())
+		clone.must("git", "clone", "-q", "--depth=1", "file://"+origin.dir, ".")
+		wantRun(t, runAction(t, clone.dir, map[string]string{"new-from-rev": base}), "policy-shared")
 	})
 	t.Run("a pattern that matches nothing", func(t *testing.T) {
 		r := runAction(t, copyExample(t, "fixed"), map[string]string{"packages": "./absent/...", "sarif-file": "out.sarif"})

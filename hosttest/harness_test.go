@@ -83,7 +83,7 @@ func (s shell) must(name string, args ...string) string {
 	return strings.TrimSpace(r.stdout)
 }
 
-// commitAll makes the folder a git repository, and returns the hash of its one commit.
+// commitAll commits the folder, as a new git repository if it is none, and returns the hash.
 func (s shell) commitAll() string {
 	s.t.Helper()
 	s.must("git", "init", "-q")

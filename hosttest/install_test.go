@@ -47,6 +47,14 @@ func TestInstallFromModuleZip(t *testing.T) {
 	lintExamples(t, bin, filepath.Join(cache, version.String()))
 }
 
+func TestGoTool(t *testing.T) {
+	sh := in(t, copyExample(t, "flawed"))
+	sh.must("go", "mod", "edit", "-replace", modulePath+"="+root)
+	write(t, sh.dir, "go.sum", read(t, root, "go.sum")) // spares the checksum database
+	sh.must("go", "get", "-tool", modulePath+"/cmd/policylint")
+	wantRun(t, sh.run("go", "tool", "policylint", "./..."), exampleRules...)
+}
+
 // lintExamples runs the policylint in bin on the examples of the module in dir.
 func lintExamples(t *testing.T, bin, dir string) {
 	t.Helper()

@@ -38,4 +38,16 @@ func TestPreCommit(t *testing.T) {
 		sh.must("git", "add", getter)
 		wantRun(t, sh.run("pre-commit", "run"), "policy-shared")
 	})
+	t.Run("only new findings stop a commit", func(t *testing.T) {
+		const getter = "allowlist/allowlist.go"
+		sh := project(t, "flawed")
+		write(t, sh.dir, ".pre-commit-config.yaml", strings.Replace(config, "id: policylint", "id: policylint-new", 1))
+		write(t, sh.dir, getter, read(t, root, "examples", "fixed", getter))
+		sh.must("pre-commit", "install")
+		sh.commitAll()
+		write(t, sh.dir, getter, read(t, root, "examples", "flawed", getter))
+		r := sh.run("git", "-c", "user.name=test", "-c", "user.email=test@example.com", "commit", "-am", "Share the list")
+		r.stdout = r.stderr // where git sends a hook's output
+		wantRun(t, r, "policy-shared")
+	})
 }

@@ -50,6 +50,9 @@ func keepCommand(flags *flag.FlagSet, args []string, w io.Writer) error {
 	if *name != "" && len(dirs) > 1 {
 		return errors.New("-name takes one module")
 	}
+	if *name != filepath.Base(*name) && *name != "" {
+		return fmt.Errorf("-name takes a name, not the path %q", *name)
+	}
 	for _, dir := range dirs {
 		m, err := lower(dir)
 		if err != nil {

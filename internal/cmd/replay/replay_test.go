@@ -119,7 +119,12 @@ func TestSelectionAndDetail(t *testing.T) {
 		t.Errorf("no profile was written: %v", err)
 	}
 
-	for _, args := range [][]string{{"run", folder, "absent"}, {"run", "-against", "absent", folder}, {"keep", folder, t.TempDir()}, {"run"}, {}} {
+	execute(t, "run", "-program", "apart", "-cpuprofile", profile, folder, "app")
+
+	for _, args := range [][]string{
+		{"run", "-cpuprofile", filepath.Join(folder, "App.ir"), folder}, {"run", "-save", "../..", folder}, {"keep", "-name", "../x", folder, tree.Dir},
+		{"run", folder, "absent"}, {"run", "-against", "absent", folder}, {"keep", folder, t.TempDir()}, {"run"}, {},
+	} {
 		if err := dispatch(args, new(strings.Builder)); err == nil {
 			t.Errorf("%q succeeded", args)
 		}

@@ -1,6 +1,8 @@
 package main
 
 import (
+	"bytes"
+	"compress/gzip"
 	"encoding/json"
 	"flag"
 	"fmt"
@@ -13,6 +15,8 @@ import (
 	"strings"
 
 	"golang.org/x/sync/errgroup"
+
+	"github.com/policylint/policylint/internal/text/textfile"
 )
 
 // A replay is one run over the modules that are kept in a folder.
@@ -40,6 +44,9 @@ func runCommand(flags *flag.FlagSet, args []string, w io.Writer) error {
 	if flags.NArg() == 0 {
 		return errUsage
 	}
+	if r.save != "" && !filepath.IsLocal(r.save) {
+		return fmt.Errorf("-save takes a name, and %q leads out of the folder of runs", r.save)
+	}
 	r.folder = flags.Arg(0)
 	names, err := r.modules(flags.Args()[1:])
 	if err != nil {
@@ -51,7 +58,7 @@ func runCommand(flags *flag.FlagSet, args []string, w io.Writer) error {
 		}
 	}
 	if *profile != "" {
-		file, err := os.Create(*profile)
+		file, err := createProfile(*profile)
 		if err != nil {
 			return err
 		}
@@ -62,6 +69,25 @@ func runCommand(flags *flag.FlagSet, args []string, w io.Writer) error {
 		defer pprof.StopCPUProfile()
 	}
 	return r.run(names, w)
+}
+
+// createProfile replaces no file but an empty one or an earlier profile.
+func createProfile(name string) (*os.File, error) {
+	profile := textfile.Kind{Name: "a CPU profile", Limit: 256 << 20, Is: isProfile}
+	if err := profile.CheckTarget(name); err != nil {
+		return nil, err
+	}
+	return os.Create(name)
+}
+
+// isProfile looks for the name of a sample type, since other files are compressed too.
+func isProfile(data []byte) bool {
+	unzipped, err := gzip.NewReader(bytes.NewReader(data))
+	if err != nil {
+		return false
+	}
+	content, _ := io.ReadAll(unzipped) // an interrupted run leaves a part
+	return bytes.Contains(content, []byte("\x32\x0bnanoseconds"))
 }
 
 // modules returns the names of the kept modules that contain one of the words.

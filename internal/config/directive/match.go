@@ -14,10 +14,11 @@ import (
 // passes them, so that it outlasts a release that moves the finding.
 func Match(ignores []Ignore, findings []finding.Finding) (reasons []string, used []bool) {
 	reasons, used = make([]string, len(findings)), make([]bool, len(ignores))
+	near := byFile(findings)
 	for i, ignore := range ignores {
 		var placed, traced []int
-		for n, f := range findings {
-			if ignore.marks(f.Rule, f.Pos) {
+		for _, n := range near[file{ignore.Pos.Package, ignore.Pos.File}] {
+			if f := findings[n]; ignore.marks(f.Rule, f.Pos) {
 				placed = append(placed, n)
 			} else if slices.ContainsFunc(f.Trace, func(s finding.Step) bool { return ignore.marks(f.Rule, s.Pos) }) {
 				traced = append(traced, n)
@@ -31,6 +32,22 @@ func Match(ignores []Ignore, findings []finding.Finding) (reasons []string, used
 		}
 	}
 	return reasons, used
+}
+
+type file struct{ pkg, name string }
+
+// byFile returns, for each file, the indexes of the findings that lie in it or pass through it.
+func byFile(findings []finding.Finding) map[file][]int {
+	near := make(map[file][]int)
+	for n, f := range findings {
+		for _, step := range append([]finding.Step{{Pos: f.Pos}}, f.Trace...) {
+			in := file{step.Pos.Package, step.Pos.File}
+			if list := near[in]; len(list) == 0 || list[len(list)-1] != n {
+				near[in] = append(list, n)
+			}
+		}
+	}
+	return near
 }
 
 func (i Ignore) marks(id string, at ir.Position) bool {

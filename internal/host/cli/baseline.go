@@ -6,7 +6,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 
 	"github.com/policylint/policylint/internal/host/driver"
 	"github.com/policylint/policylint/internal/report/baseline"
@@ -106,7 +105,7 @@ func (s *session) candidates(issues []issue, dir string) []baseline.Candidate {
 
 // noteStaleEntries names the unused entries that no wider run would use either.
 func (s *session) noteStaleEntries(ctx context.Context, result *driver.Result, a *accepted) {
-	unusedIn := map[*driver.Result][]baseline.Entry{result: a.unused}
+	unusedIn := map[*driver.Result]map[baseline.Entry]bool{result: setOf(a.unused)}
 	isStale := func(entry baseline.Entry) bool {
 		file := result.File(a.path(entry))
 		if file == nil {
@@ -114,9 +113,9 @@ func (s *session) noteStaleEntries(ctx context.Context, result *driver.Result, a
 		}
 		full := s.conclusive(ctx, result, file, entry.Rule)
 		if _, ok := unusedIn[full]; !ok && full != nil {
-			unusedIn[full] = s.accept(full, s.flaws(full), a)
+			unusedIn[full] = setOf(s.accept(full, s.flaws(full), a))
 		}
-		return slices.Contains(unusedIn[full], entry)
+		return unusedIn[full][entry]
 	}
 	stale := 0
 	for _, entry := range a.unused {
@@ -129,4 +128,12 @@ func (s *session) noteStaleEntries(ctx context.Context, result *driver.Result, a
 		s.notef(`if the flaw is fixed, remove %s from %s; if not, "policylint why FILE:LINE" says how it was lost`,
 			count(stale, "stale entry", "stale entries"), a.name)
 	}
+}
+
+func setOf(entries []baseline.Entry) map[baseline.Entry]bool {
+	set := make(map[baseline.Entry]bool, len(entries))
+	for _, entry := range entries {
+		set[entry] = true
+	}
+	return set
 }

@@ -40,35 +40,42 @@ type usageError struct{ error }
 var (
 	subcommands = []string{"inventory", "why", "rules", "explain", "version", "help"}
 	lintFormats = []string{"text", "line", "json", "sarif", "github"}
-
-	analysisFlags = []string{"tags", "platforms", "config", "inventory", "strict", "tests", "generated", "severity", "confidence"}
-	flagsOf       = map[string][]string{
-		"lint":      append([]string{"format", "baseline", "write-baseline", "new-from-rev", "show-ignored", "fix", "diff"}, analysisFlags...),
-		"inventory": append([]string{"format", "candidates", "write"}, analysisFlags...),
-		"why":       append([]string{"baseline"}, analysisFlags...),
-	}
 )
 
-func (o *options) flags() *flag.FlagSet {
+// flags returns the flags of some commands.
+func (o *options) flags(commands ...string) *flag.FlagSet {
 	set := flag.NewFlagSet("policylint", flag.ContinueOnError)
 	set.SetOutput(io.Discard)
-	set.StringVar(&o.format, "format", "text", "")
-	set.StringVar(&o.tags, "tags", "", "")
-	set.StringVar(&o.config, "config", "", "")
-	set.Func("platforms", "", o.addPlatforms)
-	set.StringVar(&o.inventory, "inventory", "", "")
-	set.StringVar(&o.write, "write", "", "")
-	set.StringVar(&o.newFromRev, "new-from-rev", "", "")
-	set.BoolVar(&o.strict, "strict", false, "")
-	set.BoolVar(&o.tests, "tests", false, "")
-	set.BoolVar(&o.generated, "generated", false, "")
-	o.levels.AddFlags(set)
-	set.StringVar(&o.baseline, "baseline", "", "")
-	set.StringVar(&o.writeBaseline, "write-baseline", "", "")
-	set.BoolVar(&o.showIgnored, "show-ignored", false, "")
-	set.BoolVar(&o.candidates, "candidates", false, "")
-	set.BoolVar(&o.fix, "fix", false, "")
-	set.BoolVar(&o.diff, "diff", false, "")
+	of := func(names ...string) bool {
+		return slices.ContainsFunc(names, func(name string) bool { return slices.Contains(commands, name) })
+	}
+	if of("lint", "inventory", "why") {
+		set.StringVar(&o.tags, "tags", "", "")
+		set.StringVar(&o.config, "config", "", "")
+		set.Func("platforms", "", o.addPlatforms)
+		set.StringVar(&o.inventory, "inventory", "", "")
+		set.BoolVar(&o.strict, "strict", false, "")
+		set.BoolVar(&o.tests, "tests", false, "")
+		set.BoolVar(&o.generated, "generated", false, "")
+		o.levels.AddFlags(set)
+	}
+	if of("lint", "inventory") {
+		set.StringVar(&o.format, "format", "text", "")
+	}
+	if of("lint", "why") {
+		set.StringVar(&o.baseline, "baseline", "", "")
+	}
+	if of("lint") {
+		set.StringVar(&o.writeBaseline, "write-baseline", "", "")
+		set.StringVar(&o.newFromRev, "new-from-rev", "", "")
+		set.BoolVar(&o.showIgnored, "show-ignored", false, "")
+		set.BoolVar(&o.fix, "fix", false, "")
+		set.BoolVar(&o.diff, "diff", false, "")
+	}
+	if of("inventory") {
+		set.StringVar(&o.write, "write", "", "")
+		set.BoolVar(&o.candidates, "candidates", false, "")
+	}
 	return set
 }
 
@@ -88,20 +95,25 @@ func parse(args []string) (*options, error) {
 	if len(args) == 1 && strings.TrimLeft(args[0], "-") == "version" {
 		return &options{command: "version"}, nil
 	}
-	o := &options{command: "lint"}
-	set := o.flags()
-	for len(args) > 0 {
-		if err := set.Parse(args); errors.Is(err, flag.ErrHelp) {
-			return &options{command: "help"}, nil
-		} else if err != nil {
-			return nil, usageError{reword(err, set)}
-		}
-		if args = set.Args(); len(args) > 0 {
-			o.args, args = append(o.args, args[0]), args[1:]
-		}
+	line, err := divide(args)
+	if err != nil {
+		return nil, usageError{err}
 	}
+	if line.asksForHelp {
+		return &options{command: "help"}, nil
+	}
+	o := &options{command: "lint", format: "text", args: line.operands}
 	if len(o.args) > 0 && slices.Contains(subcommands, o.args[0]) {
 		o.command, o.args = o.args[0], o.args[1:]
+	}
+	set := o.flags(o.command)
+	for _, name := range line.names {
+		if set.Lookup(name) == nil {
+			return nil, usageError{fmt.Errorf("-%s does not apply to the %s command", name, o.command)}
+		}
+	}
+	if err := set.Parse(line.flags); err != nil {
+		return nil, usageError{err}
 	}
 	if err := errors.Join(o.checkFlags(set), o.checkArgs()); err != nil {
 		return nil, usageError{err}
@@ -109,23 +121,44 @@ func parse(args []string) (*options, error) {
 	return o, nil
 }
 
-// reword adds the nearest flag to the error for an unknown one.
-func reword(err error, set *flag.FlagSet) error {
-	name, ok := strings.CutPrefix(err.Error(), "flag provided but not defined: ")
-	if !ok {
-		return err
+// A commandLine is the arguments, with the flags set apart. Package flag stops at the first operand.
+type commandLine struct {
+	flags, names, operands []string
+	asksForHelp            bool
+}
+
+func divide(args []string) (line commandLine, err error) {
+	known := new(options).flags("lint", "inventory")
+	for i := 0; i < len(args); i++ {
+		if args[i] == "--" {
+			continue
+		}
+		if len(args[i]) < 2 || args[i][0] != '-' {
+			line.operands = append(line.operands, args[i])
+			continue
+		}
+		name, _, hasValue := strings.Cut(strings.TrimLeft(args[i], "-"), "=")
+		if name == "h" || name == "help" {
+			return commandLine{asksForHelp: true}, nil
+		}
+		f := known.Lookup(name)
+		if f == nil {
+			var names []string
+			known.VisitAll(func(f *flag.Flag) { names = append(names, "-"+f.Name) })
+			return line, suggest.Unknown("flag", "-"+name, names)
+		}
+		line.flags, line.names = append(line.flags, args[i]), append(line.names, name)
+		if _, isSwitch := f.Value.(interface{ IsBoolFlag() bool }); !isSwitch && !hasValue && i+1 < len(args) {
+			i++
+			line.flags = append(line.flags, args[i])
+		}
 	}
-	var names []string
-	set.VisitAll(func(f *flag.Flag) { names = append(names, "-"+f.Name) })
-	return suggest.Unknown("flag", name, names)
+	return line, nil
 }
 
 func (o *options) checkFlags(set *flag.FlagSet) (err error) {
 	set.Visit(func(f *flag.Flag) {
 		switch {
-		case f.Name == "candidates": // see below
-		case !slices.Contains(flagsOf[o.command], f.Name):
-			err = fmt.Errorf("-%s does not apply to the %s command", f.Name, o.command)
 		case o.write != "" && slices.Contains([]string{"format", "inventory", "tests"}, f.Name):
 			err = fmt.Errorf("-write cannot be combined with -%s", f.Name)
 		case f.Value.String() == "" && slices.Contains([]string{"write", "inventory", "new-from-rev"}, f.Name):
@@ -145,8 +178,8 @@ func (o *options) checkFlags(set *flag.FlagSet) (err error) {
 		return errors.New("-write-baseline cannot be combined with -baseline, -fix or -diff")
 	case o.writeBaseline != "" && o.newFromRev != "":
 		return errors.New("-write-baseline cannot be combined with -new-from-rev")
-	case o.candidates && (o.command != "inventory" || o.format != "text" && o.format != "json"):
-		return errors.New("-candidates applies only to the inventory command, in the formats text and json")
+	case o.candidates && o.format != "text" && o.format != "json":
+		return errors.New("-candidates applies only to the formats text and json")
 	case o.diff && o.format != "text":
 		return errors.New("-diff prints a patch, and cannot be combined with -format " + o.format)
 	}

@@ -7,9 +7,9 @@ package gctuning
 
 import (
 	"os"
+	"runtime"
 	"runtime/debug"
 	"runtime/metrics"
-	"time"
 )
 
 const (
@@ -24,18 +24,15 @@ func Pace() {
 	if os.Getenv("GOGC") != "" {
 		return
 	}
-	percent := mostPercent
-	debug.SetGCPercent(percent)
-	go func() {
-		live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
-		for range time.Tick(20 * time.Millisecond) {
-			metrics.Read(live)
-			if next := percentFor(live[0].Value.Uint64()); next != percent {
-				percent = next
-				debug.SetGCPercent(percent)
-			}
-		}
-	}()
+	adapt(struct{}{})
+}
+
+// adapt sets the pace for what the last collection left, and runs again after the next.
+func adapt(struct{}) {
+	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+	metrics.Read(live)
+	debug.SetGCPercent(percentFor(live[0].Value.Uint64()))
+	runtime.AddCleanup(new(*byte), adapt, struct{}{})
 }
 
 // percentFor returns how far a heap with so many live bytes may grow before the next collection.

@@ -26,10 +26,15 @@ func Find(ctx context.Context, dir, name string) (*Revision, error) {
 	}
 	r := new(Revision)
 	r.top, r.prefix, _ = strings.Cut(out, "\n")
-	if r.tree, err = git(ctx, dir, nil, "rev-parse", "--verify", "--quiet", "--end-of-options", name+"^{tree}"); err != nil {
+	if r.tree, err = git(ctx, dir, nil, "rev-parse", "--verify", "--quiet", "--end-of-options", name+"^{tree}"); err == nil {
+		return r, nil
+	}
+	if name != "HEAD" {
 		return nil, fmt.Errorf("git knows no revision %q; in a shallow clone, fetch it first", name)
 	}
-	return r, nil
+	// Before the first commit, a hook compares with the empty tree.
+	r.tree, err = git(ctx, dir, nil, "hash-object", "-t", "tree", "--stdin")
+	return r, err
 }
 
 // Copy writes the revision below the empty folder tmp, and returns where the folder that was given to Find lies in it.

@@ -2,12 +2,9 @@
 package textfile
 
 import (
-	"bytes"
-	"errors"
 	"fmt"
 	"io"
 	"os"
-	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -24,27 +21,12 @@ func Read(name string, limit int) ([]byte, error) {
 	return io.ReadAll(io.LimitReader(f, int64(limit)+1))
 }
 
-// Normalize returns data as UTF-8 with LF line ends and no byte order mark.
+// Normalize returns data as UTF-8 with no byte order mark.
 // It accepts UTF-16 that starts with a mark, and refuses more than limit bytes.
 func Normalize(data []byte, limit int) ([]byte, error) {
 	if len(data) > limit {
 		return nil, fmt.Errorf("the file is larger than the limit of %d MiB", limit>>20)
 	}
 	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
-	if err != nil {
-		return nil, err
-	}
-	if bytes.IndexByte(text, 0) >= 0 {
-		return nil, errors.New("the file holds NUL bytes; save it as UTF-8 text")
-	}
-	text = bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n"))
-	text = bytes.ReplaceAll(text, []byte("\r"), []byte("\n"))
-	number := 0
-	for line := range bytes.Lines(text) {
-		number++
-		if !utf8.Valid(line) {
-			return nil, fmt.Errorf("line %d is not valid UTF-8; save the file as UTF-8", number)
-		}
-	}
-	return text, nil
+	return text, err
 }

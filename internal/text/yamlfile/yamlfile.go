@@ -89,37 +89,22 @@ func parse(text []byte) (*yaml.Node, error) {
 
 var parserMessage = regexp.MustCompile(`(?s)^yaml: (?:line (\d+): )?(.*)`)
 
-// slips are the usual causes of syntax errors, which the parser's messages do not name.
-var slips = []struct {
-	sign   *regexp.Regexp
-	advice string
-}{
-	{regexp.MustCompile("(?m)^<<<<<<< "), "resolve the merge conflict"},
-	{regexp.MustCompile("(?m)^```"), "remove the Markdown fence"},
-	{regexp.MustCompile(`(?m)^ *\t\s*[^#\s]`), "indent with spaces, not tabs"},
-	{regexp.MustCompile(`(?m)^[^#"'\n]*\x{a0}`), "replace the no-break spaces with plain ones"},
-	{regexp.MustCompile(`(?m)^[^#"'\n]*[-:\[,] *\*`), "put quotes around a value that starts with *"},
-}
-
-// syntaxError rewords an error of the parser.
+// syntaxError rewords an error of the parser, and quotes the line, since its cause may be invisible.
 func syntaxError(err error, text []byte) error {
 	match := parserMessage.FindStringSubmatch(err.Error())
 	if match == nil {
 		return err
 	}
-	message := "invalid YAML: " + match[2]
-	if strings.Contains(message, "max depth") {
-		message = tooDeep
+	if strings.Contains(match[2], "max depth") {
+		return errors.New(tooDeep)
 	}
-	for _, slip := range slips {
-		if slip.sign.Match(text) {
-			message += "; " + slip.advice
-		}
+	if strings.Contains(match[2], "UTF-8") || strings.Contains(match[2], "control characters") {
+		return fmt.Errorf("invalid YAML: %s; save the file as UTF-8 text", match[2])
 	}
-	if line, err := strconv.Atoi(match[1]); err == nil {
-		return &lineError{line, errors.New(message)}
-	}
-	return errors.New(message)
+	line, _ := strconv.Atoi(match[1]) // the parser leaves out line 1
+	lines := strings.Split(string(text), "\n")
+	line = min(max(line, 1), len(lines))
+	return &lineError{line, fmt.Errorf("invalid YAML: %s, at or after %.80q", match[2], lines[line-1])}
 }
 
 var tooDeep = fmt.Sprintf("the nesting is deeper than the limit of %d levels", maxDepth)

@@ -5,6 +5,7 @@ import (
 	"go/ast"
 	"go/build"
 	"go/parser"
+	"go/scanner"
 	"go/token"
 	"os"
 	"path/filepath"
@@ -88,4 +89,26 @@ func declarations(src []byte) (string, error) {
 		return true
 	})
 	return b.String(), nil
+}
+
+// BenchmarkOf shows why the package does not use go/scanner: scanning alone costs several times the whole outline.
+func BenchmarkOf(b *testing.B) {
+	src, err := os.ReadFile(filepath.Join(build.Default.GOROOT, "src", "net", "http", "server.go"))
+	if err != nil {
+		b.Fatal(err)
+	}
+	b.Run("outline", func(b *testing.B) {
+		for b.Loop() {
+			Of(src)
+		}
+	})
+	b.Run("scanner", func(b *testing.B) {
+		for b.Loop() {
+			var s scanner.Scanner
+			s.Init(token.NewFileSet().AddFile("", -1, len(src)), src, nil, 0)
+			for kind := token.ILLEGAL; kind != token.EOF; {
+				_, kind, _ = s.Scan()
+			}
+		}
+	})
 }
