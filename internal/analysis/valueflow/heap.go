@@ -102,12 +102,15 @@ func (w *slicer) visitSet(s *Step, set *pointsto.Set) {
 	}
 }
 
-// visitLocation steps to the path below l, and to the structs around l, which may be stored whole.
+// visitLocation steps to the path below l, and to the structs around l that are stored whole.
 func (w *slicer) visitLocation(s *Step, l *pointsto.Location, path *Path) {
-	for ; l != nil && path.Len() <= 2*maxPath; l, path = l.Parent, w.Prepend(l.Step, path) {
-		w.enqueue(s.atCell(l, path))
-		if l.Parent == nil {
-			return
+	if path != nil && lacks(l.Type, path.Head) {
+		return
+	}
+	w.enqueue(s.atCell(l, path))
+	for l.Parent != nil && path.Len() < 2*maxPath {
+		if l, path = l.Parent, w.Prepend(l.Step, path); len(w.Stores(l)) > 0 {
+			w.enqueue(s.atCell(l, path))
 		}
 	}
 }
@@ -148,6 +151,10 @@ func (w *slicer) expandCell(s *Step) {
 	}
 	if w.derives(s) && w.Heap {
 		for _, part := range l.Parts() {
+			// An object of unknown type stands for all that it is asserted to be, and a collection is none of those structs.
+			if program.IsField(part.Step) && l.Type != nil && l.Type.Kind == ir.Interface {
+				continue
+			}
 			within := s.next(Same, s.Ref)
 			within.cell, within.Within, within.Changed = part, true, true
 			w.enqueue(within)
@@ -243,13 +250,19 @@ func (w *slicer) expandObjects(s *Step) {
 }
 
 func (w *slicer) expandObject(s *Step, l *pointsto.Location, path *Path) {
+	if path != nil && lacks(l.Type, path.Head) {
+		return
+	}
+	o := l.Object
 	for ; l.Parent != nil; l = l.Parent {
+		if o.Kind == pointsto.External && program.IsField(l.Step) && path.Has(l.Step) {
+			return // the shorter way round the recursive type has led to the same origin
+		}
 		path = w.Prepend(l.Step, path)
 	}
 	if path.Len() > 2*maxPath {
 		path = path.LastField()
 	}
-	o := l.Object
 	if o.Holder != nil {
 		if o.Site.IsCall() {
 			w.visitLocation(s, o.Holder, path)

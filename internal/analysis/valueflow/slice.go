@@ -150,14 +150,25 @@ func (w *slicer) enqueue(s Step) {
 
 // isIllTyped reports whether a step asks for a field that its struct lacks. Merged points-to sets lead to such steps, and their paths grow without end.
 func isIllTyped(s *Step) bool {
-	if s.Path == nil || s.cell != nil || s.IsOutput() {
+	switch {
+	case s.Path == nil, s.IsOutput():
+		return false
+	case s.cell != nil:
+		return s.cells == nil && lacks(s.cell.Type, s.Path.Head)
+	}
+	return lacks(s.Value.Type, s.Path.Head)
+}
+
+// lacks reports whether t is, or points to, a struct of the program's that has no such part.
+// Fields go by name, since a struct may be converted to another with the same fields.
+func lacks(t *program.Type, step *program.Symbol) bool {
+	if t == nil {
 		return false
 	}
-	fields, step := s.Value.Type.Deref().Fields, s.Path.Head
-	if len(fields) == 0 || step.Owner == s.Value.Type.Deref() {
+	if t = t.Deref(); len(t.Fields) == 0 || step.Owner == t {
 		return false
 	}
-	return !slices.ContainsFunc(fields, func(f *program.Symbol) bool { return f.Base() == step.Base() })
+	return !slices.ContainsFunc(t.Fields, func(f *program.Symbol) bool { return f.Base() == step.Base() })
 }
 
 func (w *slicer) push(s Step) {
