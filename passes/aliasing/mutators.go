@@ -8,8 +8,8 @@ import (
 	"github.com/policylint/policylint/internal/analysis/pointsto"
 	"github.com/policylint/policylint/internal/analysis/program"
 	"github.com/policylint/policylint/internal/analysis/valueflow"
-	"github.com/policylint/policylint/internal/roles"
 	"github.com/policylint/policylint/internal/roles/install"
+	"github.com/policylint/policylint/internal/roles/ledger"
 	"github.com/policylint/policylint/internal/roles/live"
 	"github.com/policylint/policylint/internal/roles/policy"
 	"github.com/policylint/policylint/internal/roles/tool"
@@ -20,35 +20,38 @@ import (
 // mutators finds the functions that widen the rules for whoever calls them.
 type mutators struct {
 	*surface
-	unguarded memo.Map[*program.Func, []*install.Install]
+	widening memo.Map[*program.Func, []*install.Install]
+	ops      memo.Map[*program.Func, []*ledger.Op]
+	granted  memo.Map[*install.Install, bool]
 }
 
-func escalationOf(s *check.Subject, fn *program.Func) *roles.Escalation {
-	return s.EscalationOf(&live.Entry{Func: fn})
-}
-
-// installsOf returns the changes that fn makes to policy with neither consent nor a record.
+// installsOf returns the changes that fn makes to policy, and that may widen it.
 func (m *mutators) installsOf(fn *program.Func) []*install.Install {
-	return m.unguarded.Get(fn, func() []*install.Install {
-		e := escalationOf(m.Subject, fn)
-		return slices.DeleteFunc(slices.Clone(e.Installs), func(in *install.Install) bool {
-			isRecorded := len(e.Records[in]) > 0
-			return in.Kernel || isRecorded || hasConsent(m.Subject, in)
-		})
+	return m.widening.Get(fn, func() []*install.Install {
+		return slices.DeleteFunc(m.Installer.InstallsOf(&live.Entry{Func: fn}), func(in *install.Install) bool { return !in.Widens || in.Kernel })
+	})
+}
+
+// isGranted reports whether an install of fn is made with consent, or with a record.
+func (m *mutators) isGranted(fn *program.Func, in *install.Install) bool {
+	return m.granted.Get(in, func() bool {
+		ops := m.ops.Get(fn, func() []*ledger.Op { return m.Ledgers.OpsOf(&live.Entry{Func: fn}) })
+		return slices.ContainsFunc(ops, func(op *ledger.Op) bool { return m.Ledgers.Describes(op, in) }) || hasConsent(m.Subject, in)
 	})
 }
 
 // mutation returns the leak by which a call widens the tool's own rules, or nil.
 func (m *mutators) mutation(call *access) (best *leak) {
 	for _, in := range m.installsOf(call.fn) {
-		// A function that is handed over on its own, and limits what can be asked for, is the runtime's chosen way to ask.
-		if call.location == nil && isBounded(m.Subject, in) {
+		memory, isPolicy := m.policyWithin(m.referents(in.Memory, call))
+		if !isPolicy || best != nil && memory.Read.Level() <= best.read.Level() {
 			continue
 		}
-		memory, isPolicy := m.policyWithin(m.referents(in.Memory, call))
-		if isPolicy && (best == nil || memory.Read.Level() > best.read.Level()) {
-			best = &leak{call, memory.Read, in}
+		// A function that is handed over on its own, and limits what can be asked for, is the runtime's chosen way to ask.
+		if call.location == nil && isBounded(m.Subject, in) || m.isGranted(call.fn, in) {
+			continue
 		}
+		best = &leak{call, memory.Read, in}
 	}
 	return best
 }

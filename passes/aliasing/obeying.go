@@ -9,6 +9,7 @@ import (
 	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/ir"
 	"github.com/policylint/policylint/internal/model"
+	"github.com/policylint/policylint/internal/roles/live"
 	"github.com/policylint/policylint/internal/roles/tool"
 	"github.com/policylint/policylint/internal/rule/check"
 )
@@ -27,7 +28,7 @@ func onlyObeys(s *check.Subject, b *tool.Boundary) bool {
 	}
 	callees := b.At.Callees()
 	return slices.ContainsFunc(callees, s.LeadsToDecision) && !slices.ContainsFunc(callees, func(fn *program.Func) bool {
-		return len(escalationOf(s, fn).Writes) > 0
+		return len(s.Installer.InstallsOf(&live.Entry{Func: fn})) > 0
 	})
 }
 

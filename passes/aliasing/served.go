@@ -68,7 +68,7 @@ func (v *serving) findInstalls() {
 
 // isChosenByCaller reports whether a request says what is installed, or switches enforcement off. One to reload a file does neither.
 func isChosenByCaller(in *install.Install) bool {
-	if in.Resolves || len(in.Grant.Files) > 0 {
+	if in.Resolves || in.Grant.IsFromFile() {
 		return false
 	}
 	return len(in.Grant.Inputs) > 0 || len(in.Grant.Ambient) == 0

@@ -180,7 +180,7 @@ func sameGrant(a, b *install.Install) bool {
 	if len(a.Grant.Inputs) == 0 || len(b.Grant.Inputs) == 0 {
 		return !a.Extends || !b.Extends || a.Kernel || b.Kernel
 	}
-	if !isReload(a) && !isReload(b) && len(a.Grant.Files) == 0 {
+	if !isReload(a) && !isReload(b) && !a.Grant.IsFromFile() {
 		return false
 	}
 	// The parts of one document are one reload.

@@ -21,7 +21,7 @@ func mismatch(p *proof) *flaw {
 		return f
 	}
 	at, ok := p.arrival(durable)
-	if !ok || at.op.IsReadBy(p.install) {
+	if !ok || p.Ledgers.IsReadBy(at.op, p.install) {
 		return nil
 	}
 	f.record, f.before = at.op, p.traceTo(at.op, "the grant is recorded here")

@@ -50,6 +50,10 @@ func (x *exploration) step(ref valueflow.Ref, at progress) []typestate.Outcome[p
 		if op.Content != nil {
 			at.owed.noteLater(op, ref)
 		}
+		if at.owed != nil && at.owed.later != nil {
+			at.owed = nil // one late record is enough
+		}
+		op = x.witness(op)
 		if v.Mode&ir.Go != 0 {
 			return typestate.Stay(x.detach(at, op))
 		}

@@ -40,11 +40,12 @@ type exploration struct {
 
 	isStrictOnly bool
 
-	installs map[valueflow.Site]*proof
-	ops      map[valueflow.Site]*ledger.Op
-	leadsTo  map[valueflow.Site]*ledger.Op // the calls that lead to a record and not to an install
-	nonEmpty memo.Map[valueflow.Ref, bool]
-	explorer *typestate.Explorer[progress]
+	installs  map[valueflow.Site]*proof
+	ops       map[valueflow.Site]*ledger.Op
+	leadsTo   map[valueflow.Site]*ledger.Op // the calls that lead to a record and not to an install
+	witnesses memo.Map[effect, *ledger.Op]
+	nonEmpty  memo.Map[valueflow.Ref, bool]
+	explorer  *typestate.Explorer[progress]
 }
 
 // prove returns a proof for each install of an entry point that needs a record.
@@ -81,7 +82,7 @@ func newExploration(s *check.Subject, e *roles.Escalation, records []*ledger.Op)
 	for _, op := range records {
 		x.ops[valueflow.SiteOf(op.At)] = op
 		for _, call := range valueflow.Stack(op.At) {
-			x.leadsTo[valueflow.SiteOf(call)] = op
+			x.leadsTo[valueflow.SiteOf(call)] = x.witness(op)
 		}
 	}
 	for _, op := range e.Ledger {
@@ -90,6 +91,24 @@ func newExploration(s *check.Subject, e *roles.Escalation, records []*ledger.Op)
 		}
 	}
 	return x
+}
+
+// maxRecords is how many records the states of an exploration tell apart. An audit
+// log that is written from a hundred places would otherwise give each path a hundred states.
+const maxRecords = 12
+
+// witness returns the operation that stands for op in a state: past maxRecords, the first with the same effect.
+func (x *exploration) witness(op *ledger.Op) *ledger.Op {
+	if len(x.records) <= maxRecords {
+		return op
+	}
+	return x.witnesses.Get(effect{op.At.Value, op.Kind}, func() *ledger.Op { return op })
+}
+
+// An effect is what the operations have in common that move the state alike.
+type effect struct {
+	at   *program.Value
+	kind ledger.Kind
 }
 
 func (x *exploration) add(in *install.Install) *proof {

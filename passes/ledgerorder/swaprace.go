@@ -87,7 +87,7 @@ func (p *proof) race(at section, l *locks) *flaw {
 
 // readsBack reports whether the install takes its rules from the file of a record, once that is written.
 func (p *proof) readsBack(record *ledger.Op) bool {
-	return record.IsReadBy(p.install) && slices.ContainsFunc(p.install.Grant.Inputs, func(leaf *valueflow.Step) bool {
+	return p.Ledgers.IsReadBy(record, p.install) && slices.ContainsFunc(p.install.Grant.Inputs, func(leaf *valueflow.Step) bool {
 		read := leaf.With(leaf.Site())
 		return p.Row(read.Value, read.Frame, model.ReadFile, model.Open) != nil && valueflow.Precedes(record.At, read)
 	})

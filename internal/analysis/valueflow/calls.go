@@ -130,8 +130,8 @@ func (w *slicer) expandFlow(s *Step, call Ref, f model.Flow, derived bool) bool 
 	if via == Computed && !w.derives(s) {
 		return false
 	}
-	if f.From.Elem && via == Same && path.Len() <= maxPath {
-		path = w.Prepend(step, path)
+	if container := call.Value.Operand(f.From); container != nil && f.From.Elem && via == Same && path.Len() <= maxPath {
+		path = w.intoElement(container.Type, step, path)
 		if w.Row(call.Value, call.Frame, model.Flatten) != nil {
 			path = w.Prepend(program.Elem, path)
 		}

@@ -93,8 +93,16 @@ func (w *slicer) expandOutput(s *Step) {
 	case write.Derived:
 		w.computed(s, write.Value)
 	default:
-		w.same(s, write.Value, w.Join(write.Below, s.Path))
+		w.same(s, write.Value, w.below(write, s.Path))
 	}
+}
+
+// below returns the path from the value of a write to a part of what it stores.
+func (g *Graph) below(write *Write, part *Path) *Path {
+	if write.Below == nil {
+		return part
+	}
+	return g.intoElement(write.Value.Type, write.Below.Head, part)
 }
 
 // comesAfter reports whether a write happens only once read has taken its copy.

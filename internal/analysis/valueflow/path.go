@@ -37,6 +37,14 @@ func (g *Graph) Join(p, q *Path) *Path {
 // Append returns the path that follows p and then takes one step.
 func (g *Graph) Append(p *Path, step *program.Symbol) *Path { return g.Join(p, g.Prepend(step, nil)) }
 
+// prefix returns the first n steps of p.
+func (g *Graph) prefix(p *Path, n int) *Path {
+	if p == nil || n == 0 {
+		return nil
+	}
+	return g.Prepend(p.Head, g.prefix(p.Rest, n-1))
+}
+
 // Steps yields the steps of p, outermost first.
 func (p *Path) Steps() iter.Seq[*program.Symbol] {
 	return func(yield func(*program.Symbol) bool) {

@@ -155,6 +155,8 @@ func isIllTyped(s *Step) bool {
 		return false
 	case s.cell != nil:
 		return s.cells == nil && lacks(s.cell.Type, s.Path.Head)
+	case s.Value.Type.IsBasic() && s.Value.Op != ir.Const:
+		return s.Path.Rest != nil || program.IsField(s.Path.Head)
 	}
 	return lacks(s.Value.Type, s.Path.Head)
 }
@@ -304,6 +306,24 @@ func (w *slicer) isTooLong(p *Path) bool {
 	return p.Len() >= maxPath
 }
 
+// shorten makes room for another step before a path. A value is derived from all that lies below the steps that are left.
+func (w *slicer) shorten(p *Path) *Path {
+	if !w.Derive {
+		return nil
+	}
+	return w.prefix(p, maxDerivedPath-1)
+}
+
+// intoElement returns the path from a container of type t to rest in one of its elements or keys.
+// Untyped containers may nest without end, so their second level stands for all that are deeper.
+func (g *Graph) intoElement(t *program.Type, step *program.Symbol, rest *Path) *Path {
+	isUntyped := t == nil || t.Deref().Elem == nil || t.Deref().Elem.Kind == ir.Interface
+	if isUntyped && rest.Len() > 1 && !program.IsField(rest.Head) && !program.IsField(rest.Rest.Head) {
+		return rest
+	}
+	return g.Prepend(step, rest)
+}
+
 // recurs reports whether a field would make a path go round a recursive type, in which paths multiply without end.
 func recurs(field *program.Symbol, rest *Path) bool {
 	visits := 0
@@ -329,8 +349,10 @@ func (w *slicer) expandField(s *Step) {
 	case w.Heap:
 		w.expandObjects(s)
 		return
-	default:
+	case recurs(field, rest):
 		rest = nil
+	default:
+		rest = w.shorten(rest)
 	}
 	w.same(s, base, w.Prepend(field, rest))
 }
@@ -341,9 +363,9 @@ func (w *slicer) expandElement(s *Step) {
 		step = program.Key
 	}
 	if w.isTooLong(rest) && (!w.Heap || w.derives(s)) || rest.Len() > maxPath {
-		rest = nil
+		rest = w.shorten(rest)
 	}
-	w.same(s, v.Args[0], w.Prepend(step, rest))
+	w.same(s, v.Args[0], w.intoElement(v.Args[0].Type, step, rest))
 	if v.Op == ir.Index && w.Keys && !v.Args[1].IsCounter() {
 		w.move(s, Selects, s.Arg(1), v)
 	}

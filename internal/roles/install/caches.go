@@ -140,12 +140,8 @@ func (r *run) isAnswer(condition valueflow.Ref) bool {
 //
 //	if strings.HasSuffix(host, w.suffix) { p.exact[host] = w.ports }
 func (r *run) indexesRule(in *Install) bool {
-	value := r.ContentOf(in.Data...)
-	if len(in.Keys) == 0 || len(value.Inputs) > 0 {
-		return false
-	}
 	entry := r.entryOf(in.Data[0].Value)
-	if entry == nil {
+	if len(in.Keys) == 0 || entry == nil || len(r.ContentOf(in.Data...).Inputs) > 0 {
 		return false
 	}
 	return slices.ContainsFunc(guardsOf(in.At.Value), func(edge program.Edge) bool {

@@ -17,8 +17,8 @@ type Content struct {
 	Policy    []*valueflow.Step // reads of policy as it stands
 	Calls     []*valueflow.Step // the library calls on the way
 	Additions []*valueflow.Step // the appends and map stores on the way
-	Files     []string          // the paths that it is read from
 
+	paths    []valueflow.Ref   // of the files that it is read from
 	resolved []*valueflow.Step // the addresses of names
 }
 
@@ -33,6 +33,24 @@ func markCaptured(s *valueflow.Step) {
 
 // ContentOf returns what refs are made of.
 func (r *Finder) ContentOf(refs ...valueflow.Ref) *Content {
+	if len(refs) == 1 {
+		return r.contents.Get(refs[0], func() *Content { return r.sliceContent(refs) })
+	}
+	return r.sliceContent(refs)
+}
+
+// IsFromFile reports whether some of the content is read from a file.
+func (c *Content) IsFromFile() bool { return len(c.paths) > 0 }
+
+// FilesOf returns the paths that some content is read from.
+func (r *Finder) FilesOf(c *Content) (files []string) {
+	for _, path := range c.paths {
+		files = append(files, r.Texts(path)...)
+	}
+	return files
+}
+
+func (r *Finder) sliceContent(refs []valueflow.Ref) *Content {
 	c := new(Content)
 	r.Slice(valueflow.Query{
 		Derive: true,
@@ -89,7 +107,7 @@ func (r *Finder) addLeaf(c *Content, s *valueflow.Step) {
 		return
 	}
 	if row := r.Row(s.Site(), s.Frame, model.ReadFile, model.Open); row != nil {
-		c.Files = append(c.Files, r.Texts(s.With(s.Site().Operand(row.Subject)))...)
+		c.paths = append(c.paths, s.With(s.Site().Operand(row.Subject)))
 	}
 	if r.isAmbient(s) {
 		c.Ambient = append(c.Ambient, s)

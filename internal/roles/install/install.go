@@ -64,7 +64,8 @@ type Finder struct {
 	installing                   *program.Sites // the candidates, but for a firewall the places that spell a rule which may widen
 	spelling, onWayToFirewall    map[*program.Value]bool
 	holders                      map[*pointsto.Location]*pointsto.Location
-	standing                     memo.Map[valueflow.Ref, bool]
+	contents                     memo.Map[valueflow.Ref, *Content]
+	standing, oldRules           memo.Map[valueflow.Ref, bool]
 	filterMaps                   memo.Map[valueflow.Ref, filterMap]
 	addedRules                   []rule
 }

@@ -211,7 +211,12 @@ func (r *Finder) picksOldRule(s *valueflow.Step) bool {
 		return false
 	}
 	test, _ := r.enforcement.TestAt(s.From.Ref)
-	return test.Table != nil && len(r.ContentOf(s.From.With(test.Table)).Policy) > 0
+	return test.Table != nil && r.isOldRules(s.From.With(test.Table))
+}
+
+// isOldRules reports whether a table is, or is an edited copy of, policy that is in force.
+func (r *Finder) isOldRules(table valueflow.Ref) bool {
+	return r.oldRules.Get(table, func() bool { return r.Find(valueflow.Query{}, table, r.readsStandingPolicy) != nil })
 }
 
 // polarityOfPart returns the polarity of the field of the new policy that a leaf goes into.

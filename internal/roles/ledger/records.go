@@ -24,14 +24,16 @@ func (r *Finder) Describes(op *Op, in *install.Install) bool {
 	if op.Content.Shares(in.Grant) {
 		return true
 	}
-	if op.IsReadBy(in) && valueflow.Precedes(op.At, in.At) {
+	if valueflow.Precedes(op.At, in.At) && r.IsReadBy(op, in) {
 		return true
 	}
 	return valueflow.Precedes(in.At, op.At) && r.savesPolicy(op, in)
 }
 
 // IsReadBy reports whether the grant of an install is read from the file that op writes.
-func (op *Op) IsReadBy(in *install.Install) bool { return overlap(op.Paths, in.Grant.Files) }
+func (r *Finder) IsReadBy(op *Op, in *install.Install) bool {
+	return len(op.Paths) > 0 && overlap(op.Paths, r.installs.FilesOf(in.Grant))
+}
 
 func overlap(a, b []string) bool {
 	return slices.ContainsFunc(a, func(s string) bool { return slices.Contains(b, s) })
@@ -66,7 +68,7 @@ func (r *Finder) leadsTo(from, targets pointsto.Set, seen map[*pointsto.Location
 
 // Replays reports whether an install only puts back what the program has itself recorded. Records are those that describe it.
 func (r *Finder) Replays(in *install.Install, records []*Op) bool {
-	files := in.Grant.Files
+	files := r.installs.FilesOf(in.Grant)
 	if slices.ContainsFunc(records, func(op *Op) bool { return len(files) == 0 || valueflow.Precedes(op.At, in.At) }) {
 		return false
 	}

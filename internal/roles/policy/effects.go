@@ -51,9 +51,10 @@ func (r *Enforcement) effectOf(check *Check, judged *subject) (e effect) {
 
 func (r *Enforcement) noteActions(e *effect, fn *program.Func, uses uses, judged *subject) {
 	a := r.actionsOf(fn)
-	concernsSubject := judged.isIntercepted || judged.isAddress || judged.dialledIn[fn] || r.answersCall(fn) || r.outcomes.hooks[fn]
+	passesSubject := judged.isIntercepted || judged.dialledIn[fn] || r.answersCall(fn) || r.outcomes.hooks[fn]
 	for _, edge := range a.withholding {
-		if uses.branches[edge.From] && concernsSubject {
+		// Where something else is dialled, only an error or a refusal shows that the address was the reason.
+		if uses.branches[edge.From] && (passesSubject || judged.isAddress && a.turnsDown(edge)) {
 			e.withholds = cmp.Or(e.withholds, edge.From.Condition())
 		}
 	}

@@ -52,7 +52,7 @@ func (r *Enforcement) noteStep(p *provenance, s *valueflow.Step, fn *program.Fun
 		p.isConstant, p.isStored = false, p.isStored || isRead && r.PlaceOf(v).Root.IsReceiver()
 		return false
 	}
-	if !isMadeOf(s) || r.isMeasured(s) {
+	if !isMadeOf(s) || r.isMeasured(s) || v.Type.In(model.Connection) {
 		p.isConstant = false
 		return false
 	}

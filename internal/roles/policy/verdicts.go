@@ -28,6 +28,11 @@ type action struct {
 	refusal *program.Value
 }
 
+// turnsDown reports whether an edge leads to a refusal, or to an error of the function's own.
+func (a *actions) turnsDown(edge program.Edge) bool {
+	return slices.Contains(a.failing, edge) || slices.ContainsFunc(a.refusing, func(refusing action) bool { return refusing.Edge == edge })
+}
+
 func (r *Enforcement) actionsOf(fn *program.Func) *actions {
 	return r.actions.Get(fn, func() *actions {
 		a := new(actions)
