@@ -21,6 +21,7 @@ type Launcher struct {
 	Volumes  []string `yaml:"volumes"`   // followed by SOURCE:TARGET[:OPTIONS], or by KEY=VALUE,...
 	Folders  []string `yaml:"folders"`   // likewise, but SOURCE alone is a writable folder too
 	Covers   []string `yaml:"covers"`    // followed by SOURCE[:TARGET], which is read-only
+	Masks    []string `yaml:"masks"`     // followed by TARGET[:OPTIONS], through which the host's files cannot be changed
 	Devices  []string `yaml:"devices"`   // followed by arguments of the form KEY=VALUE
 	Network  []string `yaml:"network"`   // these switch the sandbox's network
 
@@ -58,5 +59,10 @@ func Launchers() []*Launcher { return launchers() }
 // HasOption reports whether an argument is one of the options that l lists, with or without a value.
 func (l *Launcher) HasOption(argument string) bool {
 	name, _, _ := strings.Cut(argument, "=")
-	return slices.Contains(slices.Concat(l.Writable, l.ReadOnly, l.Volumes, l.Folders, l.Covers, l.Devices, l.Network), name)
+	return slices.Contains(l.MountOptions(), name) || slices.Contains(l.Network, name)
+}
+
+// MountOptions returns the options that say where the tool can write.
+func (l *Launcher) MountOptions() []string {
+	return slices.Concat(l.Writable, l.ReadOnly, l.Volumes, l.Folders, l.Covers, l.Masks, l.Devices)
 }

@@ -48,7 +48,7 @@ func TestPageListsTheLibraries(t *testing.T) {
 	}
 	want += programsHead
 	for _, l := range model.Launchers() {
-		mounts := quoted(slices.Concat(l.Writable, l.ReadOnly, l.Volumes, l.Folders, l.Covers, l.Devices))
+		mounts := quoted(l.MountOptions())
 		if l.Profile {
 			mounts = "its Seatbelt profile"
 		}

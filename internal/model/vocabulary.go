@@ -83,6 +83,7 @@ const (
 	SettingsName   Effect = "settings-name"   // names the file that it searches for
 	LoadSettings   Effect = "load-settings"   // reads that file
 	Setting        Effect = "setting"         // gives some of what was read
+	Default        Effect = "default"         // gives the text that subject, or else the result, points to the value data unless the user sets it
 )
 
 // Descriptors and mappings.
@@ -185,7 +186,7 @@ var effects = []Effect{
 	Decode, Encode, Input, Format, JoinPath, Concat, KeepText, Canonicalize, Relocate, Convert, Digest, Verify,
 	Open, Create, ReadFile, WriteFile, ListFolder, Rename, Write, Buffer, Flush, Sync,
 	Record, Remote, Query, Stage, Commit, NoSync, Restore, Begin, ErrorOf,
-	SettingsFile, SettingsFolder, SettingsName, LoadSettings, Setting,
+	SettingsFile, SettingsFolder, SettingsName, LoadSettings, Setting, Default,
 	Memfd, Dup, Close, CloseAll, UseFD, UsePID, Seal, Freeze, Map, MapShared, Pass,
 	Command, Start, Spawn, Exec, Isolate, Environment, Writable, ReadOnly, Guest,
 	Program, Mount, Volumes, MountSource, MountTarget, MountOptions, Network, HoldsCommand,

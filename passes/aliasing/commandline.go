@@ -1,6 +1,7 @@
 package aliasing
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -19,6 +20,7 @@ type option struct {
 	constant *valueflow.Step  // where text is spelled
 	store    *program.Value   // into the list
 	operands []*program.Value // the elements after it
+	frame    *program.Frame   // of a helper that is given the option
 }
 
 // findLaunchers returns the launchers that the program names.
@@ -42,15 +44,15 @@ func findOptions(s *check.Subject, launchers []*model.Launcher) (options []optio
 		if w.At.Op != ir.Store || w.Value.Type.Kind != ir.String || w.Path.Len() != 1 {
 			continue
 		}
-		list, _ := s.Elements(w.Root)
-		if list == nil || w.At.Args[0].Op != ir.Index {
+		if list, _ := s.Elements(w.Root); list == nil || w.At.Args[0].Op != ir.Index {
 			continue
 		}
-		operands := list[min(int(w.At.Args[0].Args[1].Int())+1, len(list)):]
-		for _, origin := range constantsOf(s, w.Value) {
-			for _, l := range launchers {
-				if text := origin.Value.Text(); l.HasOption(text) {
-					options = append(options, option{l, text, origin, w.At, operands})
+		for _, f := range framesFor(s, w.Value) {
+			for _, origin := range constantsOf(s, valueflow.Ref{Value: w.Value, Frame: f}) {
+				for _, l := range launchers {
+					if text := origin.Value.Text(); l.HasOption(text) {
+						options = append(options, option{l, text, origin, w.At, wordsAfter(s, w), f})
+					}
 				}
 			}
 		}
@@ -58,16 +60,84 @@ func findOptions(s *check.Subject, launchers []*model.Launcher) (options []optio
 	return options
 }
 
-// constantsOf returns the constants that a value may be, or may start with, by its own function and those that it calls.
-func constantsOf(s *check.Subject, v *program.Value) []*valueflow.Step {
-	if v.Op == ir.Binary {
-		return constantsOf(s, v.Args[0])
+// framesFor returns a frame for each call of the function whose parameter v is, and otherwise the nil one.
+func framesFor(s *check.Subject, v *program.Value) (frames []*program.Frame) {
+	if v = v.Plain(); v.Op != ir.Param {
+		return []*program.Frame{nil}
 	}
-	if row := s.Row(v, nil, model.Format); row != nil {
-		return constantsOf(s, v.Operand(row.Subject))
+	for _, call := range v.Func().Callers {
+		frames = append(frames, s.Enter(nil, call, v.Func()))
 	}
-	origins := s.OriginsBy(valueflow.Query{}, valueflow.Ref{Value: v})
+	return frames
+}
+
+// wordsAfter returns the elements that follow a write's in its literal or, if it is the last, those that are appended next.
+func wordsAfter(s *check.Subject, w *valueflow.Write) []*program.Value {
+	list, _ := s.Elements(w.Root)
+	if next := int(w.At.Args[0].Args[1].Int()) + 1; next < len(list) {
+		return list[next:]
+	}
+	isAppend := func(v *program.Value) bool { return v.IsBuiltin("append") && len(v.Args) == 2 }
+	addsOption := func(v *program.Value) bool { return isAppend(v) && s.PlaceOf(v.Args[1]).Root == w.Root }
+	for _, v := range w.At.Func().Values {
+		if isAppend(v) && (addsOption(v.Args[0]) || v.Args[0].Op == ir.Phi && slices.ContainsFunc(v.Args[0].Args, addsOption)) {
+			words, _ := s.Elements(v.Args[1])
+			return words
+		}
+	}
+	return nil
+}
+
+// constantsOf returns the constants that a value may be, or may start with, in its call stack and by the functions that it calls.
+func constantsOf(s *check.Subject, ref valueflow.Ref) []*valueflow.Step {
+	if ref.Value.Op == ir.Binary {
+		return constantsOf(s, ref.Arg(0))
+	}
+	if row := s.Row(ref.Value, nil, model.Format); row != nil {
+		return constantsOf(s, ref.With(ref.Value.Operand(row.Subject)))
+	}
+	origins := s.OriginsBy(valueflow.Query{}, ref)
 	return slices.DeleteFunc(origins, func(origin *valueflow.Step) bool { return origin.Value.Op != ir.Const })
+}
+
+// textsOf returns the texts of a value on the option's command line.
+func (o option) textsOf(s *check.Subject, v *program.Value) []string {
+	return s.Texts(valueflow.Ref{Value: v, Frame: o.frame})
+}
+
+// isCertain reports whether the element is always this option.
+func (o option) isCertain(s *check.Subject) bool {
+	return s.Argument(valueflow.Ref{Value: o.store.Args[1], Frame: o.frame}).Value == o.constant.Value
+}
+
+// isForRuntime reports whether the option is for a container that runs a fixed command of this very program, as
+// in "docker run ... IMAGE PROGRAM proxy". Such a container holds a part of the runtime rather than a tool.
+func (o option) isForRuntime(s *check.Subject) bool {
+	if len(o.launcher.Verbs) == 0 || !s.IsCommand() {
+		return false
+	}
+	self := path.Base(model.Unversioned(s.Packages[len(s.Packages)-1].Path))
+	isOption := func(v *program.Value) bool { return v.Op == ir.Const && strings.HasPrefix(v.Text(), "-") }
+	isChosen := func(v *program.Value) bool { return v.Op != ir.Const }
+	return slices.ContainsFunc(o.store.Func().Values, func(list *program.Value) bool {
+		if list.Op != ir.Alloc {
+			return false
+		}
+		words, _ := s.Elements(list)
+		i := slices.IndexFunc(words, func(v *program.Value) bool { return v.Op == ir.Const && path.Base(v.Text()) == self })
+		if i < 1 || i == len(words)-1 {
+			return false
+		}
+		return !slices.ContainsFunc(words[max(i-2, 0):i], isOption) && !slices.ContainsFunc(words[i:], isChosen)
+	})
+}
+
+// site returns the instruction that puts the option in its place among the others.
+func (o option) site() *program.Value {
+	if o.frame != nil {
+		return o.frame.Call
+	}
+	return o.store
 }
 
 // name returns the option without any value that is joined to it.
@@ -76,12 +146,24 @@ func (o option) name() string {
 	return name
 }
 
-// values returns the texts of the option's one operand.
-func (o option) values(s *check.Subject) (values []string) {
-	if o.name() == o.text && len(o.operands) > 0 {
-		return textsOf(s, o.operands[0])
+// operand returns the element that holds the option's one operand, or nil.
+func (o option) operand() *program.Value {
+	switch {
+	case o.name() != o.text:
+		return o.store.Args[1]
+	case len(o.operands) > 0:
+		return o.operands[0]
 	}
-	for _, text := range textsOf(s, o.store.Args[1]) {
+	return nil
+}
+
+// values returns the texts of that operand.
+func (o option) values(s *check.Subject) (values []string) {
+	texts := o.textsOf(s, o.operand())
+	if o.name() == o.text {
+		return texts
+	}
+	for _, text := range texts {
 		if value, ok := strings.CutPrefix(text, o.name()+"="); ok {
 			values = append(values, value)
 		}
@@ -93,20 +175,22 @@ func (ms *mounts) addOption(s *check.Subject, o option) {
 	l := o.launcher
 	switch isWritable := slices.Contains(l.Writable, o.text); {
 	case slices.Contains(l.Volumes, o.name()):
-		ms.addVolumes(o.store, o.values(s))
+		ms.addSpec(s, o.site(), valueflow.Ref{Value: o.operand(), Frame: o.frame}, o.values(s))
 	case slices.Contains(l.Folders, o.name()), slices.Contains(l.Covers, o.name()):
-		ms.addFolders(o.store, o.values(s), slices.Contains(l.Covers, o.name()))
+		ms.addFolders(o.site(), o.values(s), slices.Contains(l.Covers, o.name()))
+	case slices.Contains(l.Masks, o.name()):
+		ms.addMasks(o.site(), o.values(s), len(l.Writable) > 0)
 	case slices.Contains(l.Devices, o.text):
 		device := properties{}
 		for _, operand := range o.operands {
-			device.add(textsOf(s, operand))
+			device.add(o.textsOf(s, operand))
 		}
-		ms.addVolume(o.store, device.volume())
+		ms.addVolume(o.site(), device.volume())
 	case len(o.operands) < 2:
-	case isWritable, slices.Contains(l.ReadOnly, o.text) && o.constant.From == nil:
+	case isWritable, slices.Contains(l.ReadOnly, o.text) && o.isCertain(s):
 		// An option that is only sometimes the read-only one protects nothing.
-		m := mount{writable: isWritable, ordered: true, site: o.store, how: "the writable bind mount", level: evidence.Certain}
-		sources, targets := sourcesOf(s, o), textsOf(s, o.operands[1])
+		m := mount{writable: isWritable, ordered: true, site: o.site(), how: "the writable bind mount", level: evidence.Certain}
+		sources, targets := sourcesOf(s, o), o.textsOf(s, o.operands[1])
 		if len(targets) > 1 {
 			targets = nil // which goes with which is unknown
 		}
@@ -119,12 +203,12 @@ func (ms *mounts) addOption(s *check.Subject, o option) {
 func sourcesOf(s *check.Subject, o option) (sources []string) {
 	field := s.PlaceOf(o.operands[0]).Path.LastField()
 	if field == nil || field.Rest != nil || o.constant.From == nil {
-		return textsOf(s, o.operands[0])
+		return o.textsOf(s, o.operands[0])
 	}
 	isChosen := func(row *program.Value) bool {
-		return !slices.ContainsFunc(controlsOf(o.constant), func(edge program.Edge) bool { return contradicts(s, row, field.Head.Owner, edge) })
+		return !slices.ContainsFunc(controlsOf(o.constant), func(edge program.Edge) bool { return contradicts(s, row, edge) })
 	}
-	all := textsOf(s, o.operands[0])
+	all := o.textsOf(s, o.operands[0])
 	for _, w := range s.WritesOf(field.Head) {
 		if w.At.Op == ir.Store && w.At.Args[0].Op == ir.Field && isChosen(w.At.Args[0].Args[0]) {
 			sources = append(sources, textsOf(s, w.Value)...)
@@ -133,13 +217,19 @@ func sourcesOf(s *check.Subject, o option) (sources []string) {
 	return slices.DeleteFunc(slices.Clone(all), func(text string) bool { return !slices.Contains(sources, text) })
 }
 
-// controlsOf returns the branches under which a constant is returned or assigned.
+// controlsOf returns the branches under which a constant is returned, assigned or added to a text or a list.
 func controlsOf(constant *valueflow.Step) []program.Edge {
-	if ret := constant.Reader(); ret != nil && ret.Op == ir.Return && constant.From.Value.Op != ir.Phi {
-		return ret.Block.Controls()
+	if constant.From == nil {
+		return nil
 	}
 	phi := constant.From.Value
-	if phi.Op != ir.Phi {
+	switch {
+	case phi.Op == ir.Phi && slices.Contains(phi.Args, constant.Value):
+	case constant.Write != nil:
+		return constant.Write.At.Block.Controls()
+	case constant.Reader() != nil:
+		return constant.Reader().Block.Controls()
+	default:
 		return nil
 	}
 	pred := phi.Block.Preds[slices.Index(phi.Args, constant.Value)]
@@ -149,23 +239,25 @@ func controlsOf(constant *valueflow.Step) []program.Edge {
 	return pred.Controls()
 }
 
-// contradicts reports whether an edge tests a field of the type owner, and the row sets that field to a constant that takes the other way.
-func contradicts(s *check.Subject, row *program.Value, owner *program.Type, edge program.Edge) bool {
+// contradicts reports whether an edge tests a field of a struct's type, and that struct's value for it takes the other way.
+func contradicts(s *check.Subject, row *program.Value, edge program.Edge) bool {
 	tested, wantsEqual := edge.From.Condition(), edge.True
-	equals := func(v *program.Value) bool { return !v.IsZero() }
+	equals, zeroEquals := func(v *program.Value) bool { return !v.IsZero() }, false
 	if tested.Op == ir.Binary && tested.Args[1].Op == ir.Const && (tested.Text() == "==" || tested.Text() == "!=") {
 		other := tested.Args[1]
 		equals = func(v *program.Value) bool { return v.Int() == other.Int() && v.Text() == other.Text() }
-		tested, wantsEqual = tested.Args[0], edge.True == (tested.Text() == "==")
+		tested, wantsEqual, zeroEquals = tested.Args[0], edge.True == (tested.Text() == "=="), other.IsZero()
 	}
 	field := s.PlaceOf(tested).Path.LastField()
-	if field == nil || field.Head.Owner != owner {
+	if field == nil || field.Head.Owner != row.Type.Deref() {
 		return false
 	}
-	return slices.ContainsFunc(s.WritesOf(field.Head), func(w *valueflow.Write) bool {
-		isInRow := w.At.Op == ir.Store && w.At.Args[0].Op == ir.Field && w.At.Args[0].Args[0] == row
-		return isInRow && w.Value.Op == ir.Const && equals(w.Value) != wantsEqual
-	})
+	for _, w := range s.WritesOf(field.Head) {
+		if w.At.Op == ir.Store && w.At.Args[0].Op == ir.Field && w.At.Args[0].Args[0] == row {
+			return w.Value.Op == ir.Const && equals(w.Value) != wantsEqual
+		}
+	}
+	return s.PlaceOf(row).IsLocal() && zeroEquals != wantsEqual // a literal leaves the field out
 }
 
 // launchSettings returns what steers the sandbox: the network options with the conditions under

@@ -37,12 +37,12 @@ func checkFile(s *check.Subject) {
 		return
 	}
 	all := findLoads(s)
-	v := &verifier{Subject: s}
+	v := newVerifier(s, all)
 	var files []string
 	loadsOf := map[string][]load{}
 	for _, l := range all {
 		if l.mount = ms.exposing(l.file, l.isInSameRun); l.mount == nil && !ms.keeps(l.file) {
-			l.mount = checkoutOf(l, all)
+			l.mount = checkoutOf(s, l, all)
 		}
 		if l.mount == nil || l.onlyNarrows(s, all) || v.isVerified(l.Step) || isTrusted(s, l.Step) {
 			continue
@@ -53,14 +53,8 @@ func checkFile(s *check.Subject) {
 		}
 		loadsOf[file] = append(loadsOf[file], l)
 	}
-	// One file may have several spellings, so a load that a finding covers brings no other. A mount says more than a checkout.
-	rank := func(file string) int {
-		if loadsOf[file][0].mount.isCheckout {
-			return 1
-		}
-		return 0
-	}
-	slices.SortStableFunc(files, func(a, b string) int { return rank(a) - rank(b) })
+	// One file may have several spellings, so a load that a finding covers brings no other. The closest mount says most.
+	slices.SortStableFunc(files, func(a, b string) int { return loadsOf[b][0].mount.compare(loadsOf[a][0].mount) })
 	covered := map[valueflow.Site]bool{}
 	for _, file := range files {
 		loads := loadsOf[file]

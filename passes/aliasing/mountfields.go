@@ -12,7 +12,10 @@ import (
 )
 
 // A mountStruct holds what is stored in the fields of a struct that describes a mount. A field that is not set has no Value.
-type mountStruct struct{ source, target, options valueflow.Ref }
+type mountStruct struct {
+	source, target, options valueflow.Ref
+	holder                  *program.Value // the struct, if it is a row of a table
+}
 
 // addStruct adds the mount whose source a write sets.
 func (ms *mounts) addStruct(s *check.Subject, source *valueflow.Write) {
@@ -57,10 +60,9 @@ func (m mountStruct) instances(s *check.Subject) (all []mountStruct) {
 	if m.options.Value == nil {
 		return []mountStruct{m}
 	}
-	if option := m.options.Value.Plain(); option.Op == ir.Param {
-		for _, call := range option.Func().Callers {
-			f := s.Enter(nil, call, option.Func())
-			all = append(all, mountStruct{inFrame(m.source, f), inFrame(m.target, f), inFrame(m.options, f)})
+	if m.options.Value.Plain().Op == ir.Param {
+		for _, f := range framesFor(s, m.options.Value) {
+			all = append(all, mountStruct{source: inFrame(m.source, f), target: inFrame(m.target, f), options: inFrame(m.options, f)})
 		}
 	} else {
 		all = m.rows(s)
@@ -76,17 +78,21 @@ func inFrame(ref valueflow.Ref, f *program.Frame) valueflow.Ref {
 	return ref
 }
 
-// rows returns a mount for each struct of the program's own that the source and the options are both copied from.
+// rows returns a mount for each struct of the program's own that the source and the options, or else the target, are both copied from.
 func (m mountStruct) rows(s *check.Subject) (rows []mountStruct) {
 	source, target, options := ownFieldOf(s, m.source), ownFieldOf(s, m.target), ownFieldOf(s, m.options)
-	if source == nil || options == nil || source.Owner != options.Owner {
+	other := options
+	if m.options.Value == nil {
+		other = target
+	}
+	if source == nil || other == nil || source.Owner != other.Owner {
 		return nil
 	}
 	for _, w := range s.WritesOf(source) {
 		if w.At.Op != ir.Store || w.At.Args[0].Op != ir.Field {
 			continue
 		}
-		row := mountStruct{source: valueflow.Ref{Value: w.Value}}
+		row := mountStruct{source: valueflow.Ref{Value: w.Value}, holder: w.At.Args[0].Args[0]}
 		for _, store := range siblingsOf(w.At) {
 			switch store.Args[0].Symbol {
 			case target:

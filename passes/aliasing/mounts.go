@@ -22,6 +22,8 @@ type mount struct {
 	isCheckout bool // it is no mount, but a project whose settings are merged over the user's
 	pinned     bool // the folders above it cannot be renamed
 
+	refused []string // the names and paths that a built-in tool will not write
+
 	site  *program.Value
 	how   string
 	level evidence.Level // of the tool
@@ -29,9 +31,15 @@ type mount struct {
 
 func (m *mount) String() string { return m.how + " " + valueflow.Readable(m.source) }
 
-// isCloserThan reports whether m explains better than another mount why a file in both is writable.
-func (m *mount) isCloserThan(other *mount) bool {
-	return cmp.Or(cmp.Compare(m.level, other.level), cmp.Compare(len(m.source), len(other.source))) > 0
+// compare returns a positive number if m explains better than another mount why a file in both is writable.
+func (m *mount) compare(other *mount) int {
+	switch {
+	case m.isCheckout == other.isCheckout:
+		return cmp.Or(cmp.Compare(m.level, other.level), cmp.Compare(len(m.source), len(other.source)))
+	case m.isCheckout:
+		return -1
+	}
+	return 1
 }
 
 // mounts are all that a program has.
@@ -64,7 +72,7 @@ func (ms mounts) exposing(file string, sharesDirectory func(start *program.Value
 	file = absolute(file)
 	for _, m := range ms {
 		rest, holds := cutDir(file, m.source)
-		if !m.writable || !holds || best != nil && !m.isCloserThan(best) {
+		if !m.writable || !holds || best != nil && m.compare(best) <= 0 {
 			continue
 		}
 		if !ms.protects(m, rest) && (!m.inherited || sharesDirectory(m.site)) {
@@ -85,6 +93,9 @@ func (ms mounts) keeps(file string) bool {
 // protects reports whether a read-only mount covers the file at rest below a writable one. The tool
 // can rename any folder between the two and put its own in its place, unless that is a mount point too.
 func (ms mounts) protects(writable *mount, rest string) bool {
+	if writable.refuses(rest) {
+		return true
+	}
 	return slices.ContainsFunc(ms, func(cover *mount) bool {
 		if cover.writable || cover.ordered && isBefore(cover.site, writable.site) {
 			return false

@@ -43,7 +43,7 @@ func isToolsCopy(s *check.Subject, a *access) bool {
 	if object.Kind != pointsto.Allocated || !slices.ContainsFunc(made, isBesideHandOver) {
 		return false
 	}
-	methods, _ := builtInCode(s)
+	methods := builtInMethods(s)
 	var reads []valueflow.Ref
 	for _, in := range ruleInputs(s) {
 		reads = append(reads, in.Ref)

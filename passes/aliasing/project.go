@@ -19,21 +19,55 @@ func mayMergeProject(s *check.Subject) bool {
 
 // checkoutOf returns the project that a file comes with, or nil. That is so of a file in the working
 // directory which is read beside the user's own settings, whatever the tool may write.
-func checkoutOf(l load, all []load) *mount {
+func checkoutOf(s *check.Subject, l load, all []load) *mount {
 	if !isSpecific(l.file) {
 		return nil
 	}
 	if _, isInside := cutDir(absolute(l.file), valueflow.WorkingDirectory); !isInside {
 		return nil
 	}
-	i := slices.IndexFunc(all, func(user load) bool { return valueflow.IsInHome(user.file) && l.isMergedWith(user) })
+	// One call with both paths reads only one of them, unless it goes through a list.
+	i := slices.IndexFunc(all, func(user load) bool { return valueflow.IsInHome(user.file) && user.Step == l.Step })
+	if i >= 0 && !l.readsEach(s) {
+		return nil
+	}
+	if i < 0 {
+		i = slices.IndexFunc(all, func(user load) bool { return valueflow.IsInHome(user.file) && l.isMergedWith(user) })
+	}
 	if i < 0 {
 		return nil
 	}
 	return &mount{source: valueflow.WorkingDirectory, isCheckout: true, site: all[i].Site(), how: "the project in", level: evidence.Certain}
 }
 
-// isMergedWith reports whether the same rules also come from another call. One call with two paths reads only one of them.
+// readsEach reports whether a load takes its path from a list that holds one of the user's, in a loop that only a failure ends early.
+func (l load) readsEach(s *check.Subject) bool {
+	row := s.Row(l.Site(), l.Frame, model.ReadFile, model.Open)
+	if row == nil {
+		return false
+	}
+	return s.Find(valueflow.Query{Ascend: true}, l.With(l.Site().Operand(row.Subject)), func(step *valueflow.Step) bool {
+		v := step.Value
+		if v.Op != ir.Index || step.Path != nil || !v.Args[1].IsCounter() {
+			return false
+		}
+		return runsToEnd(v.Block.Loop()) && slices.ContainsFunc(s.Texts(step.Ref), valueflow.IsInHome)
+	}) != nil
+}
+
+func runsToEnd(loop *program.Loop) bool {
+	if loop == nil {
+		return false
+	}
+	succeeds := func(next *program.Block) bool {
+		return !loop.Contains(next) && slices.ContainsFunc(next.Func.Returns, func(ret *program.Value) bool {
+			return next.Reaches(ret.Block) && !ret.Block.ReturnsFailure()
+		})
+	}
+	return !slices.ContainsFunc(loop.Blocks, func(b *program.Block) bool { return b != loop.Header && slices.ContainsFunc(b.Succs, succeeds) })
+}
+
+// isMergedWith reports whether the same rules also come from another call.
 func (l load) isMergedWith(other load) bool {
 	return l.read.Ref == other.read.Ref && valueflow.SiteOf(l.Ref) != valueflow.SiteOf(other.Ref)
 }

@@ -3,7 +3,6 @@ package aliasing
 import (
 	"slices"
 
-	"github.com/policylint/policylint/internal/analysis/memo"
 	"github.com/policylint/policylint/internal/analysis/program"
 	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/ir"
@@ -14,36 +13,42 @@ import (
 // A verifier knows which files the program checks against a signature or a digest.
 type verifier struct {
 	*check.Subject
-	checked memo.Map[*program.Value, []*valueflow.Step]
+	loads *valueflow.Labels
+}
+
+const isLoaded valueflow.Label = 1
+
+// newVerifier follows the bytes that are checked back to some loads. A part that was parsed out of them does not count.
+func newVerifier(s *check.Subject, loads []load) *verifier {
+	sites := map[*program.Value]bool{}
+	for _, l := range loads {
+		sites[l.Site()] = true
+	}
+	keepsBytes := func(step *valueflow.Step) bool {
+		if step.IsFailure() || s.Row(step.Site(), nil, model.ReadFile, model.Open, model.Decode, model.Encode) != nil {
+			return false
+		}
+		return !step.Value.Type.IsBasic() || step.Value.Type.Kind == ir.String || step.IsOutput()
+	}
+	return &verifier{s, s.NewLabels(valueflow.Query{Derive: true, Visit: keepsBytes}, func(step *valueflow.Step) valueflow.Label {
+		if sites[step.Site()] {
+			return isLoaded
+		}
+		return 0
+	})}
 }
 
 // isVerified reports whether a signature or a digest of the bytes that a step loads must match before they are used.
 func (v *verifier) isVerified(load *valueflow.Step) bool {
 	isLoad := func(step *valueflow.Step) bool { return step.Site() == load.Site() && step.Frame.Agrees(load.Frame) }
+	holdsBytes := func(arg *program.Value) bool { return v.loads.Find(valueflow.Ref{Value: arg}, isLoaded, isLoad) != nil }
 	return slices.ContainsFunc(v.Calls(model.Verify, model.Digest), func(call *program.Value) bool {
-		if !slices.ContainsFunc(v.checked.Get(call, func() []*valueflow.Step { return v.loadsBehind(call) }), isLoad) {
+		if !slices.ContainsFunc(call.Data(v.Row(call, nil, model.Verify, model.Digest)), holdsBytes) {
 			return false
 		}
 		g := &gate{Subject: v.Subject, load: load, seen: map[*program.Value]bool{}}
 		return g.isGatedBy(call, true)
 	})
-}
-
-// loadsBehind returns the loads whose bytes a call checks. A part that was parsed out of them does not count.
-func (v *verifier) loadsBehind(call *program.Value) (loads []*valueflow.Step) {
-	var data []valueflow.Ref
-	for _, arg := range call.Data(v.Row(call, nil, model.Verify, model.Digest)) {
-		data = append(data, valueflow.Ref{Value: arg})
-	}
-	v.Slice(valueflow.Query{Derive: true, Ascend: true, Visit: func(step *valueflow.Step) bool {
-		if v.Row(step.Site(), nil, model.ReadFile, model.Open) != nil {
-			loads = append(loads, step)
-			return false
-		}
-		isScalar := step.Value.Type.IsBasic() && step.Value.Type.Kind != ir.String
-		return v.Row(step.Site(), nil, model.Decode) == nil && !step.IsFailure() && (!isScalar || step.IsOutput())
-	}}, data...)
-	return loads
 }
 
 // A gate follows a digest, or the outcome of a signature check, to the branches that it steers.

@@ -25,17 +25,18 @@ func (ms *mounts) addVolume(site *program.Value, v volume) {
 	ms.add(mount{writable: !v.readOnly, site: site, how: "the writable volume", level: evidence.Certain}, sources, v.targets)
 }
 
-// addVolumes adds mounts that are spelled SOURCE:TARGET[:OPTION,...] or KEY=VALUE,...
-func (ms *mounts) addVolumes(site *program.Value, specs []string) {
+// parseVolumes reads mounts that are spelled SOURCE:TARGET[:OPTION,...] or KEY=VALUE,...
+func parseVolumes(specs []string) (volumes []volume) {
 	for _, spec := range specs {
 		if len(split(spec, ':')) > 1 {
-			ms.addVolume(site, parseVolume(spec))
+			volumes = append(volumes, parseVolume(spec))
 			continue
 		}
 		p := properties{}
 		p.add(split(spec, ','))
-		ms.addVolume(site, p.volume())
+		volumes = append(volumes, p.volume())
 	}
+	return volumes
 }
 
 // addFolders adds mounts that are spelled SOURCE[:TARGET[:OPTION,...]].
@@ -44,6 +45,13 @@ func (ms *mounts) addFolders(site *program.Value, specs []string, readOnly bool)
 		v := parseVolume(spec)
 		v.readOnly = v.readOnly || readOnly
 		ms.addVolume(site, v)
+	}
+}
+
+// addMasks adds places, spelled TARGET[:OPTIONS], where the tool sees nothing of the host's that it could change.
+func (ms *mounts) addMasks(site *program.Value, specs []string, ordered bool) {
+	for _, spec := range specs {
+		ms.add(mount{site: site, ordered: ordered}, split(spec, ':')[:1], nil)
 	}
 }
 
@@ -56,8 +64,9 @@ func parseVolume(spec string) volume {
 	return v
 }
 
+// meansReadOnly reports whether an option keeps writes from the source. Podman's O sends them to an overlay.
 func meansReadOnly(option string) bool {
-	return option == "ro" || option == "rro" || option == "readonly"
+	return option == "ro" || option == "rro" || option == "readonly" || option == "O"
 }
 
 // split cuts a text at a separator, but not within its unknown parts.

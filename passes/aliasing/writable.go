@@ -29,7 +29,7 @@ func findMounts(s *check.Subject) mounts {
 		ms.addSystemCall(s, call)
 	}
 	for _, w := range s.Settings(model.Volumes) {
-		ms.addVolumes(w.At, s.Words(valueflow.Ref{Value: w.Value}))
+		ms.addSpecs(s, w)
 	}
 	for _, w := range s.Settings(model.MountSource) {
 		ms.addStruct(s, w)
@@ -39,7 +39,9 @@ func findMounts(s *check.Subject) mounts {
 	}
 	launchers := findLaunchers(s)
 	for _, option := range findOptions(s, launchers) {
-		ms.addOption(s, option)
+		if !option.isForRuntime(s) {
+			ms.addOption(s, option)
+		}
 	}
 	ms.addDiskDevices(s)
 	if slices.ContainsFunc(launchers, func(l *model.Launcher) bool { return l.Profile }) {
@@ -113,59 +115,4 @@ func (ms *mounts) addWorkingDirectory(s *check.Subject, child *tool.Child, mayIn
 		m.inherited, m.site, m.how = true, child.Start, "the directory that the tool inherits,"
 		ms.add(m, []string{valueflow.WorkingDirectory}, nil)
 	}
-}
-
-// addToolRoots adds the directories under which a built-in tool writes a file whose name its caller chooses.
-func (ms *mounts) addToolRoots(s *check.Subject) {
-	methods, helpers := builtInCode(s)
-	inTool := valueflow.Query{Ascend: true, Visit: func(step *valueflow.Step) bool {
-		return helpers[valueflow.Outermost(step.Ref).Func()]
-	}}
-	derived := inTool
-	derived.Derive = true
-	isArgument := func(step *valueflow.Step) bool {
-		v := step.Value
-		return v.Op == ir.Param && methods[v.Func()] && !v.IsReceiver() && !v.Type.IsContext()
-	}
-	for _, write := range s.Calls(model.WriteFile, model.Create) {
-		if !helpers[write.Func()] {
-			continue
-		}
-		file := write.Operand(s.Row(write, nil, model.WriteFile, model.Create).Subject)
-		for _, origin := range s.OriginsBy(inTool, valueflow.Ref{Value: file}) {
-			row := s.Row(origin.Site(), nil, model.JoinPath)
-			if row == nil {
-				continue
-			}
-			parts, _ := s.Elements(origin.Site().Data(row)[0])
-			if len(parts) == 2 && s.Find(derived, origin.With(parts[1]), isArgument) != nil {
-				m := mount{writable: true, site: write, how: "the root of a built-in tool that writes files,", level: evidence.Certain}
-				ms.add(m, s.Texts(origin.With(parts[0])), nil)
-			}
-		}
-	}
-}
-
-// builtInCode returns the methods of built-in tools, and those together with all that they call by name.
-func builtInCode(s *check.Subject) (methods, all map[*program.Func]bool) {
-	methods, all = map[*program.Func]bool{}, map[*program.Func]bool{}
-	var visit func(*program.Func)
-	visit = func(fn *program.Func) {
-		if fn == nil || all[fn] {
-			return
-		}
-		all[fn] = true
-		for _, v := range fn.Values {
-			if v.Op == ir.Call || v.Op == ir.Closure {
-				visit(v.Symbol.Func)
-			}
-		}
-	}
-	for _, b := range s.BuiltIn {
-		for _, fn := range b.Methods {
-			methods[fn] = true
-			visit(fn)
-		}
-	}
-	return methods, all
 }

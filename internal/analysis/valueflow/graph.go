@@ -47,6 +47,7 @@ type Graph struct {
 	setters  memo.Map[*Write, setter]
 	choices  map[result][]choice
 	texts    map[spelling][]string
+	lists    memo.Map[*program.Value, [][]*program.Value]
 	integers memo.Map[Ref, integers]
 
 	// See Budget.

@@ -101,7 +101,7 @@ func (g *Graph) spell(r Ref, maxOrigins int) []string {
 		return nil
 	}
 	for _, origin := range origins {
-		texts = append(texts, g.spellOrigin(origin)...)
+		texts = append(append(texts, g.spellOrigin(origin)...), g.spellDefaults(origin)...)
 	}
 	slices.Sort(texts)
 	g.texts[id] = slices.Clip(slices.Compact(texts))
@@ -177,33 +177,35 @@ func (g *Graph) spellOperation(r Ref) []string {
 		return nil
 	}
 	subject := r.With(v.Operand(row.Subject))
-	var parts []*program.Value
-	if data := v.Data(row); len(data) > 0 {
-		parts, _ = g.Elements(data[0])
-	}
 	switch row.Effect {
 	case model.JoinPath:
-		return g.spellJoined(r, parts, "/")
+		return g.spellJoined(r.With(v.Data(row)[0]), "/")
 	case model.Concat:
-		parts, _ = g.Elements(subject.Value)
-		return g.spellJoined(r, parts, v.Data(row)[0].Text())
+		return g.spellJoined(subject, v.Data(row)[0].Text())
 	case model.Open, model.Create:
 		return g.Files(r, row)
 	case model.Format:
+		var parts []*program.Value
+		if data := v.Data(row); len(data) > 0 {
+			parts, _ = g.Elements(data[0])
+		}
 		return g.spellFormatted(r, g.spellPart(subject), parts)
 	}
 	return g.spellPart(subject)
 }
 
-func (g *Graph) spellJoined(r Ref, parts []*program.Value, separator string) []string {
-	if len(parts) == 0 {
-		return nil
+func (g *Graph) spellJoined(list Ref, separator string) (all []string) {
+	for _, parts := range g.sequences(list.Value) {
+		if len(parts) == 0 || len(all) >= maxSpellings {
+			continue
+		}
+		texts := g.spellPart(list.With(parts[0]))
+		for _, part := range parts[1:] {
+			texts = product(texts, separator, g.spellPart(list.With(part)))
+		}
+		all = append(all, texts...)
 	}
-	texts := g.spellPart(r.With(parts[0]))
-	for _, part := range parts[1:] {
-		texts = product(texts, separator, g.spellPart(r.With(part)))
-	}
-	return texts
+	return all
 }
 
 func (g *Graph) spellFormatted(r Ref, formats []string, args []*program.Value) (all []string) {

@@ -49,6 +49,7 @@ models:
   - {packages: [os, io/ioutil, github.com/google/renameio, github.com/natefinch/atomic], symbols: [WriteFile, Root.WriteFile], effect: write-file, subject: arg0, data: [arg1]}
   - {packages: [github.com/google/renameio, github.com/natefinch/atomic], symbols: [WriteFile], effect: sync}
   - {packages: [os, io/ioutil, path/filepath], symbols: [ReadDir, Glob], effect: list-folder, subject: arg0}
+  - {packages: [path/filepath], symbols: [Glob], effect: keep-text, subject: arg0}
   - {packages: [os], symbols: [File.ReadDir, File.Readdir, File.Readdirnames], effect: list-folder, subject: recv}
   - {packages: [os], symbols: [Rename, Root.Rename], effect: rename, subject: arg1}
   - {packages: [os, io, bufio], symbols: [File.Read, File.ReadAt, Reader.Read, ReaderAt.ReadAt], effect: read-at, subject: recv, data: [arg0], derived: [recv -> arg0]}

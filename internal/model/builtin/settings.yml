@@ -24,6 +24,11 @@ models:
   - {packages: [fmt], symbols: [Fscan, Fscanln, Sscan, Sscanln], derived: ["arg0 -> arg1[]"]}
   - {packages: [fmt], symbols: [Fscanf, Sscanf], derived: ["arg0 -> arg2[]"]}
 
+  - {packages: &flags [flag, github.com/spf13/pflag], symbols: [String, FlagSet.String], effect: default, data: [arg1]}
+  - {packages: *flags, symbols: [StringVar, FlagSet.StringVar], effect: default, subject: arg0, data: [arg2]}
+  - {packages: [github.com/spf13/pflag], symbols: [StringP, FlagSet.StringP], effect: default, data: [arg2]}
+  - {packages: [github.com/spf13/pflag], symbols: [StringVarP, FlagSet.StringVarP], effect: default, subject: arg0, data: [arg3]}
+
   # Viper's functions work on an instance of its own.
   - {packages: &viper [github.com/spf13/viper], symbols: [SetConfigFile, Viper.SetConfigFile], effect: settings-file, subject: arg0}
   - {packages: *viper, symbols: [AddConfigPath, Viper.AddConfigPath], effect: settings-folder, subject: arg0}

@@ -19,6 +19,9 @@ func (r *Enforcement) Refusal(b *program.Block) *program.Value {
 		if i := slices.IndexFunc(b.Values, r.isRefusal); i >= 0 {
 			return b.Values[i]
 		}
+		if choice := r.tools.ChoiceIn(b); choice.Kind == tool.Refuses {
+			return choice.At
+		}
 		if i := slices.IndexFunc(b.Values, r.isWordedRefusal); i >= 0 && !r.onlyLogs(b) {
 			return b.Values[i]
 		}

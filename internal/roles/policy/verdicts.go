@@ -6,6 +6,7 @@ import (
 	"github.com/policylint/policylint/internal/analysis/program"
 	"github.com/policylint/policylint/internal/ir"
 	"github.com/policylint/policylint/internal/roles/names"
+	"github.com/policylint/policylint/internal/roles/tool"
 )
 
 // A verdict is a value that may settle a request.
@@ -42,7 +43,7 @@ func (r *Enforcement) actionsOf(fn *program.Func) *actions {
 				for _, edge := range r.refusingEdges(b) {
 					a.refusing = append(a.refusing, action{edge, refusal})
 				}
-			} else if slices.ContainsFunc(b.Values, r.Passes) || r.approvesDial(b) {
+			} else if slices.ContainsFunc(b.Values, r.Passes) || r.approvesDial(b) || r.tools.ChoiceIn(b).Kind == tool.Continues {
 				passes = append(passes, b)
 			} else if r.makesError(b) {
 				a.failing = append(a.failing, b.Gates()...)

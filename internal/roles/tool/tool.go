@@ -23,6 +23,7 @@ type Tools struct {
 
 	declared    declared.Roles
 	starts      *program.Sites // of children and guests
+	choices     map[*program.Block]Reply
 	readsMemory memo.Map[*program.Value, bool]
 }
 
@@ -33,6 +34,7 @@ func Find(g *valueflow.Graph, d declared.Roles) *Tools {
 	r.GuestCalls = slices.DeleteFunc(slices.Clone(g.Calls(model.RunGuest)), r.isWithdrawn)
 	r.findChildren()
 	r.findReplies()
+	r.findChoices()
 	return r
 }
 
