@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/policylint/policylint/internal/analysis/pointsto"
 	"github.com/policylint/policylint/internal/analysis/program"
 	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/ir"
@@ -26,12 +27,19 @@ func (h *hosts) historyUntil(at, operand valueflow.Ref, ends func(*valueflow.Ste
 	found := &history{at: at, byValue: map[*program.Value][]*valueflow.Step{}}
 	h.Slice(valueflow.Query{Derive: true, Ascend: true, Admit: h.CarriesDestination, Visit: func(s *valueflow.Step) bool {
 		found.steps, found.byValue[s.Value] = append(found.steps, s), append(found.byValue[s.Value], s)
-		if s.Value.IsReceiver() && s.Frame == nil {
+		if s.Value.IsReceiver() && s.Frame == nil && !h.isMadeForRequest(s.Value) {
 			return false // what a long-lived object holds comes from no request
 		}
 		return !ends(s) && h.Row(s.Site(), nil, model.ReadFile, model.Open, model.Egress, model.Claim) == nil
 	}}, operand)
 	return found
+}
+
+// isMadeForRequest reports whether an object is made while tools run, as the state of one connection is.
+func (h *hosts) isMadeForRequest(object *program.Value) bool {
+	return slices.ContainsFunc(h.PointsTo(valueflow.Ref{Value: object}), func(l *pointsto.Location) bool {
+		return l.Object.Kind == pointsto.Allocated && h.IsLive(l.Object.Site)
+	})
 }
 
 // exit returns the instruction by which the function that a step has come up to leads on to the start of the history.
