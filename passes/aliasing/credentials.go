@@ -8,12 +8,17 @@ import (
 	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/ir"
 	"github.com/policylint/policylint/internal/model"
+	"github.com/policylint/policylint/internal/roles/live"
 	"github.com/policylint/policylint/internal/roles/names"
 )
 
 // isGuarded reports whether an instruction runs only after a check that the tool would fail: of a credential
 // that it is not given, or of a person's answer. A setting that turns the check off changes nothing.
 func (v *serving) isGuarded(at valueflow.Ref) bool {
+	return v.guarded.Get(at.With(at.Value.Block.Values[0]), func() bool { return v.followsCheck(at) })
+}
+
+func (v *serving) followsCheck(at valueflow.Ref) bool {
 	var conditions []valueflow.Ref
 	for _, edge := range at.Value.Block.AllControls() {
 		conditions = append(conditions, at.With(edge.From.Condition()))
@@ -26,10 +31,15 @@ func (v *serving) isGuarded(at valueflow.Ref) bool {
 			secrets = append(secrets, s.Ref)
 			return false
 		}
-		return !s.Value.Type.IsContext()
+		return !awaits && !s.Value.Type.IsContext() && !v.judgesDestination(s.Site())
 	}}, conditions...)
 	isGiven := len(secrets) > 0 && !slices.ContainsFunc(secrets, func(secret valueflow.Ref) bool { return !v.given.has(secret) })
 	return awaits || asks && !isGiven
+}
+
+// judgesDestination reports whether a call leads to a decision, and is given no request from which to take a credential.
+func (v *serving) judgesDestination(call *program.Value) bool {
+	return slices.ContainsFunc(call.Callees(), v.LeadsToDecision) && !slices.ContainsFunc(call.Args, live.IsPeer)
 }
 
 // readsCredential reports whether a step takes a credential from a request, or holds one against a secret.

@@ -17,6 +17,8 @@ type listener struct {
 	row  *model.Row
 	ways []*way
 	seen map[wayStep]bool
+
+	seeksGuards bool
 }
 
 // A way leads from a listener to one of its handlers.
@@ -43,14 +45,18 @@ func (v *serving) findListeners() (listeners []*listener) {
 				}
 				continue
 			}
-			l := &listener{serving: v, at: at, row: row, seen: map[wayStep]bool{}}
-			for _, handler := range call.Data(row) {
-				l.resolve(at.With(handler), way{})
-			}
-			listeners = append(listeners, l)
+			listeners = append(listeners, &listener{serving: v, at: at, row: row})
 		}
 	}
 	return listeners
+}
+
+// findWays lists the ways to the handlers. To tell which are guarded costs far more, and is seldom needed.
+func (l *listener) findWays(seeksGuards bool) {
+	l.ways, l.seen, l.seeksGuards = nil, map[wayStep]bool{}, seeksGuards
+	for _, handler := range l.at.Value.Data(l.row) {
+		l.resolve(l.at.With(handler), way{})
+	}
 }
 
 // isShared reports whether a stack starts in a helper that is given its handler, and so may serve several.
@@ -181,7 +187,10 @@ func (l *listener) enter(fn *program.Func, maker *program.Frame, w way) {
 		if !call.IsCall() || !takesRequest(call) {
 			continue
 		}
-		next := way{route: w.route, isGuarded: w.isGuarded || l.isGuarded(valueflow.Ref{Value: call})}
+		next := way{route: w.route, isGuarded: w.isGuarded}
+		if l.seeksGuards && !next.isGuarded {
+			next.isGuarded = l.isGuarded(valueflow.Ref{Value: call})
+		}
 		switch {
 		case !isForward(call):
 			for _, callee := range call.Callees() {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/policylint/policylint/internal/analysis/memo"
 	"github.com/policylint/policylint/internal/analysis/program"
 	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/ir"
@@ -18,8 +19,9 @@ import (
 // serving holds the handlers that grant access, and what the tools are told.
 type serving struct {
 	*check.Subject
-	grants []*grant
-	given  *given
+	grants  []*grant
+	given   *given
+	guarded memo.Map[valueflow.Ref, bool] // by the first instruction of a block
 }
 
 // A grant is an instruction by which a handler widens the rules, or answers a request for approval.
@@ -127,7 +129,15 @@ func (v *serving) awaitedVerdicts() (channels []*program.Value) {
 			conditions = append(conditions, valueflow.Ref{Value: c.Value})
 		}
 	}
+	waiting := program.NewSites(v.receives()...)
+	mayWait := func(value *program.Value) bool {
+		call, _ := value.Plain().Source()
+		return waiting.Has(call) || slices.ContainsFunc(call.Callees(), waiting.ReachedBy)
+	}
 	admit := func(s *valueflow.Step) bool {
+		if f := s.Frame; f != nil && !waiting.ReachedBy(f.Callee) && !slices.ContainsFunc(f.Call.Args, mayWait) {
+			return false
+		}
 		return s.Via != valueflow.Computed || s.From.Value.Op == ir.Binary || s.From.Value.Op == ir.Not
 	}
 	v.Slice(valueflow.Query{Derive: true, Control: true, Admit: admit, Visit: func(s *valueflow.Step) bool {
@@ -142,16 +152,34 @@ func (v *serving) awaitedVerdicts() (channels []*program.Value) {
 	return channels
 }
 
+// receives returns the instructions that take an answer from a channel, and not just a signal or the time.
+func (v *serving) receives() (receives []*program.Value) {
+	for value := range v.Values() {
+		if !value.IsReceive() {
+			continue
+		}
+		if t := value.Args[0].Type.Elem; t != nil && !t.IsLibrary() && (t.Kind != ir.Struct || len(t.Fields) > 0) {
+			receives = append(receives, value)
+		}
+	}
+	return receives
+}
+
 // checkListener reports the first grant that a listener serves without asking for a credential, if the tool can reach it.
 func (v *serving) checkListener(l *listener) {
+	l.findWays(false)
+	if !slices.ContainsFunc(v.grants, func(g *grant) bool { return l.wayTo(g) != nil }) {
+		return
+	}
+	reach := v.reachOf(l)
+	if reach == nil || v.demandsCertificate(l) {
+		return
+	}
+	l.findWays(true)
 	for _, g := range v.grants {
 		way := l.wayTo(g)
 		if way == nil {
 			continue
-		}
-		reach := v.reachOf(l)
-		if reach == nil || v.demandsCertificate(l) {
-			return
 		}
 		var t check.Trace
 		t.Add(reach.site, "%s", reach.why)

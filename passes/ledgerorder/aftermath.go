@@ -89,8 +89,11 @@ func reportsFailure(fn *program.Func) bool {
 func errorOf(call *program.Value) *program.Value { return call.Result(len(call.ResultTypes()) - 1) }
 
 // failingEdges returns the branches that are taken if the error of a call is not nil.
-func failingEdges(call *program.Value) (edges []program.Edge) {
-	copies := []*program.Value{errorOf(call)}
+func failingEdges(call *program.Value) []program.Edge { return edgesIfNonZero(errorOf(call)) }
+
+// edgesIfNonZero returns the branches that are taken if v, which may be nil, is not zero.
+func edgesIfNonZero(v *program.Value) (edges []program.Edge) {
+	copies := []*program.Value{v}
 	for i := 0; i < len(copies) && copies[i] != nil; i++ {
 		for _, user := range copies[i].Users() {
 			next := []*program.Value{user}

@@ -22,7 +22,9 @@ Run "policylint explain RULE" for the reason and remedy of a rule.`
 // ledger-mismatch, swap-race, early-resume, partial-install, fail-open and filter-as-grant.
 var Analyzer = analyzer.NewAnalyzer("ledgerorder", doc,
 	check.NewRule(checkRecords, "ledger-late", "ledger-missing", "ledger-unchecked", "ledger-volatile", "ledger-mismatch", "swap-race"),
+	check.NewRule(checkLostUpdates, "swap-race"),
 	check.NewRule(checkEarlyResume, "early-resume"),
+	check.NewRule(checkEarlyVerdicts, "early-resume"),
 	check.NewRule(checkPartialInstall, "partial-install"),
 	check.NewRule(checkFailedInstalls, "fail-open"),
 	check.NewRule(checkSkippedChecks, "fail-open"),

@@ -126,8 +126,7 @@ func (r *resumption) check(p *proof) {
 
 func (r *resumption) report(p *proof, resume valueflow.Ref, problem string) {
 	change, site := valueflow.Diverge(p.install.At, resume)
-	var t check.Trace
-	t.At(p.entry.Pos(), "%s can run while a tool does: %s", p.entry.Func, p.entry.Evidence)
+	t := p.traceFromEntry()
 	t.Calls(resume.Frame.Calls())
 	t.Add(resume.Value, "the tool is released here")
 	t.Calls(p.install.At.Frame.Calls()[slices.Index(valueflow.Stack(p.install.At), change):])

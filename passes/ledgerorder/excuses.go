@@ -20,7 +20,7 @@ func (a *aftermath) isExcused(edge program.Edge, inHelper bool) bool {
 	switch {
 	case a.singlesOut(cond):
 		return holds
-	case cond.Op == ir.Binary && a.isOtherResult(cond.Args[0]):
+	case cond.Op == ir.Binary && a.holdsOtherResult(cond.Args[0]):
 		// A failed call yields nothing, and a raw system call says so in its first result as well.
 		return !errorType(a.call).IsError() || cond.Args[1].Mode&ir.Nil != 0 && !holds
 	case !a.isSetting(cond):
@@ -39,6 +39,11 @@ func errorType(call *program.Value) *program.Type {
 func (a *aftermath) isOtherResult(v *program.Value) bool {
 	call, _ := v.Source()
 	return call == a.call && v != errorOf(a.call)
+}
+
+// holdsOtherResult reports whether, on every path of the failure so far, a variable is such a result.
+func (a *aftermath) holdsOtherResult(v *program.Value) bool {
+	return !slices.ContainsFunc(a.values(v), func(v *program.Value) bool { return !a.isOtherResult(v) })
 }
 
 // singlesOut reports whether a condition holds for one kind of error, such as a file that does not exist or a process that is gone.

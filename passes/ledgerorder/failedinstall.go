@@ -20,6 +20,7 @@ type confinement struct {
 	*check.Subject
 	installs, running *program.Sites
 	judged            map[*program.Value]bool
+	found             openings
 }
 
 // checkFailedInstalls follows the error of each kernel install up to the function that goes on in spite of it.
@@ -29,6 +30,7 @@ func checkFailedInstalls(s *check.Subject) {
 		return
 	}
 	c := &confinement{Subject: s, installs: program.NewSites(installs...), judged: map[*program.Value]bool{}}
+	defer c.found.report(s) // even if the budget runs out
 	c.running = program.NewSites(s.Calls(model.Exec, model.Dispatch, model.RunGuest)...)
 	for _, call := range installs {
 		c.ascend(valueflow.Ref{Value: call}, map[*program.Value]bool{})
@@ -97,8 +99,11 @@ func (c *confinement) judge(a *aftermath, install valueflow.Ref, level evidence.
 		t.Add(install.Value, "%s is the install that fails", install.Value.CalleeName())
 	}
 	t.Add(next, "%s %s", next.Func(), how)
-	reportFailOpen(a, t, min(level, sure), fmt.Sprintf("%s %s without %s", a.call.Func(), how, c.filterName(install)),
-		"Return the error, or exit, before any tool runs. If running unconfined is ever wanted, make that a setting which the user has to turn on.")
+	c.found.add(&opening{
+		call: a.call, lost: install.Value, trace: t, level: min(level, sure),
+		outcome: fmt.Sprintf("%s %s without %s", a.call.Func(), how, c.filterName(install)),
+		remedy:  "Return the error, or exit, before any tool runs. If running unconfined is ever wanted, make that a setting which the user has to turn on.",
+	})
 	return true
 }
 
@@ -217,13 +222,4 @@ func (c *confinement) checkBestEffort() {
 			Remedy:  "Ask for best effort only if the user has, or check the kernel's version of the interface first.",
 		})
 	}
-}
-
-// reportFailOpen reports the call of an aftermath, with what comes of its failure.
-func reportFailOpen(a *aftermath, t check.Trace, level evidence.Level, outcome, remedy string) {
-	f := finding.Finding{Rule: "fail-open", Message: fmt.Sprintf("when %s fails, %s", a.call.CalleeName(), outcome), Trace: t, Remedy: remedy}
-	if level < evidence.Certain {
-		f.Confidence = finding.ConfidenceLow
-	}
-	a.Report(a.call, f)
 }

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/policylint/policylint/internal/analysis/memo"
-	"github.com/policylint/policylint/internal/analysis/pointsto"
 	"github.com/policylint/policylint/internal/analysis/program"
 	"github.com/policylint/policylint/internal/analysis/typestate"
 	"github.com/policylint/policylint/internal/analysis/valueflow"
@@ -29,7 +28,17 @@ type loading struct {
 	checks  map[valueflow.Ref]*policy.Check
 	loads   []*load
 	byCall  map[*program.Value]*load
+	holders []*holder
+	held    map[valueflow.Ref]*holder
 	waived  memo.Map[*policy.Cell, bool]
+	found   openings
+}
+
+// A holder is a pointer through which rules are read.
+type holder struct {
+	valueflow.Ref
+	marks uint8
+	check *policy.Check
 }
 
 // A load is one of those calls.
@@ -46,7 +55,8 @@ type load struct {
 //	if err != nil { continue }
 //	denied = append(denied, block)
 func checkFailedLoads(s *check.Subject) {
-	l := &loading{Subject: s, checks: map[valueflow.Ref]*policy.Check{}, byCall: map[*program.Value]*load{}}
+	l := &loading{Subject: s, checks: map[valueflow.Ref]*policy.Check{}, byCall: map[*program.Value]*load{}, held: map[valueflow.Ref]*holder{}}
+	defer l.found.report(s) // even if the budget runs out
 	var rules []valueflow.Ref
 	for _, d := range s.Decisions {
 		for _, c := range d.Checks {
@@ -61,6 +71,7 @@ func checkFailedLoads(s *check.Subject) {
 	l.reading = program.NewSites(s.Calls(model.ReadFile, model.Decode, model.Restore)...)
 	s.Slice(valueflow.Query{Derive: true, Heap: true, Ascend: true, Admit: l.admit, Visit: l.visit}, rules...)
 	l.findObjects()
+	slices.SortStableFunc(l.loads, func(a, b *load) int { return a.call.Pos().Compare(b.call.Pos()) })
 	for _, load := range l.loads {
 		l.judge(load)
 	}
@@ -78,39 +89,40 @@ func (l *loading) add(call *program.Value, mark uint8, c *policy.Check, flow *va
 	found.marks |= mark
 }
 
-// findObjects adds the calls that return an object with rules in it. A slice passes those by once the object has been through memory.
+// findObjects adds the calls that return an object with rules in it. The slice from the rules passes those by
+// once the object has been through memory, so this one follows the pointers through which the rules are read.
 func (l *loading) findObjects() {
-	var readers []*program.Func
-	for _, call := range l.reading.All {
-		readers = append(readers, call.Func())
+	var starts []valueflow.Ref
+	for _, h := range l.holders {
+		starts = append(starts, h.Ref)
 	}
-	reaching := program.Reaching(readers)
-	for _, fn := range l.Funcs {
-		if !reaching[fn] || len(fn.Results) < 2 {
-			continue
+	l.Slice(valueflow.Query{Heap: true, Ascend: true, Visit: func(s *valueflow.Step) bool {
+		h := l.held[s.Start().Ref]
+		if s.From == nil {
+			s.Mark = h.marks
 		}
-		for _, call := range fn.Callers {
-			if call.IsOpaque() || !maySwallow(call) || call.Result(0) == nil {
-				continue
-			}
-			for _, object := range l.PointsTo(valueflow.Ref{Value: call.Result(0)}) {
-				l.addParts(call, object)
-			}
+		if call := s.Site(); s.Path == nil && call.IsCall() && l.reads(call) && maySwallow(call) {
+			l.add(call, s.Mark, h.check, nil)
 		}
-	}
+		return true
+	}}, starts...)
 }
 
-func (l *loading) addParts(call *program.Value, object *pointsto.Location) {
-	for _, part := range object.Parts() {
-		if m, ok := l.Policy.At(part); ok && m.Cell != nil && !m.Cell.Holder && m.Read.Check != nil {
-			mark := markOf(m.Cell.Polarity, 0)
-			if l.isWaivedIfEmpty(m.Cell) {
-				mark = waiving
-			}
-			l.add(call, mark, m.Read.Check, nil)
-		}
-		l.addParts(call, part)
+// noteHolder keeps the pointer from which a step selects a field.
+func (l *loading) noteHolder(s *valueflow.Step) {
+	base := s.Arg(0)
+	if v := base.Value; v.Type.Kind != ir.Pointer || v.Op == ir.Alloc || v.Mode&ir.Address != 0 {
+		return
 	}
+	h := l.held[base]
+	if h == nil {
+		h = &holder{Ref: base}
+		l.holders, l.held[base] = append(l.holders, h), h
+	}
+	if h.check == nil || s.Mark&^h.marks&(denying|waiving) != 0 {
+		h.check = l.checks[s.Start().Ref]
+	}
+	h.marks |= s.Mark
 }
 
 // maySwallow reports whether a call can fail, and its function does not just return an error then.
@@ -166,6 +178,9 @@ func markOf(p policy.Polarity, otherwise uint8) uint8 {
 func (l *loading) visit(s *valueflow.Step) bool {
 	if s.From == nil {
 		s.Mark = markOf(l.checks[s.Ref].Polarity, 0)
+	}
+	if s.Value.IsOwnField() {
+		l.noteHolder(s)
 	}
 	call := s.Site()
 	if !call.IsCall() {

@@ -18,7 +18,10 @@ func (l *loading) judge(load *load) {
 		return
 	}
 	a := afterFailure(l.Subject, call, func(v *program.Value) bool { return l.isOtherSource(v, call) || l.failsInTurn(v, call) })
-	if len(a.returns) == 0 && !slices.ContainsFunc(a.calls, l.serves) || a.hasStrictTwin() || !l.losesRules(a) {
+	if len(a.returns) == 0 && !slices.ContainsFunc(a.calls, l.serves) {
+		return
+	}
+	if a.hasStrictTwin() || l.abandonsWork(a) || !l.losesRules(a) {
 		return
 	}
 	var outcome string
@@ -39,8 +42,22 @@ func (l *loading) judge(load *load) {
 		t.Flow(load.flow)
 	}
 	t.Add(load.check.Site(), "%s decides by those rules", decision.Func)
-	reportFailOpen(a, t, decision.Level(), fmt.Sprintf("%s %s, and what %s should refuse is let through", call.Func(), outcome, decision.Func),
-		"Return the error, keep the previous rules, or refuse everything until the rules have loaded.")
+	l.found.add(&opening{
+		call: call, lost: load.check.Match.Value, trace: t, level: decision.Level(),
+		outcome: fmt.Sprintf("%s %s, and what %s should refuse is let through", call.Func(), outcome, decision.Func),
+		remedy:  "Return the error, keep the previous rules, or refuse everything until the rules have loaded.",
+	})
+}
+
+// abandonsWork reports whether a function that goes on to serve or to decide does neither after the failure.
+func (l *loading) abandonsWork(a *aftermath) bool {
+	works := func(v *program.Value) bool {
+		return v != a.call && v.IsCall() && (l.serves(v) || slices.ContainsFunc(v.Targets(), l.LeadsToDecision))
+	}
+	if slices.ContainsFunc(a.calls, works) {
+		return false
+	}
+	return slices.ContainsFunc(a.call.Func().Values, func(v *program.Value) bool { return works(v) && a.call.Precedes(v) })
 }
 
 func (l *loading) serves(call *program.Value) bool {
@@ -59,11 +76,23 @@ func (l *loading) isOtherSource(v, failed *program.Value) bool {
 	if !v.IsCall() || v.Func() != failed.Func() {
 		return false
 	}
+	if v != failed && takesPlaceOf(v, failed) {
+		return true
+	}
 	if !slices.ContainsFunc(failingEdges(failed), func(e program.Edge) bool { return e.Guards(v.Block) }) {
 		return false
 	}
 	return l.byCall[v] != nil || slices.ContainsFunc(v.ResultTypes(), func(t *program.Type) bool {
 		return t.Source() == model.Destination || !t.IsStatus() && t.Kind != ir.String && slices.Contains(failed.ResultTypes(), t)
+	})
+}
+
+// takesPlaceOf reports whether two calls give the same variable its value.
+func takesPlaceOf(v, failed *program.Value) bool {
+	uses := usesOf(failed)
+	result := v.Result(0)
+	return result != nil && slices.ContainsFunc(result.Users(), func(user *program.Value) bool {
+		return user.Op == ir.Phi && slices.Contains(uses, user)
 	})
 }
 
@@ -100,19 +129,59 @@ func (l *loading) losesRules(a *aftermath) bool {
 	if slices.ContainsFunc(uses, func(v *program.Value) bool { return v.Op == ir.Phi && a.reaches(v) && !a.isEmpty(v) }) {
 		return false
 	}
-	if loop := a.call.Block.Loop(); loop != nil && !loop.Open || slices.ContainsFunc(uses, a.reaches) {
+	if a.goesToNextTurn() || slices.ContainsFunc(slices.Concat(uses, l.readersOfOutput(a.call)), a.reaches) {
 		return true
 	}
-	if !slices.ContainsFunc(a.call.Func().Results, func(t *program.Type) bool { return !t.IsStatus() }) {
+	fn := a.call.Func()
+	if !slices.ContainsFunc(fn.Results, func(t *program.Type) bool { return !t.IsStatus() }) {
 		return !l.IsLive(a.call)
 	}
-	return slices.ContainsFunc(a.returns, func(ret *program.Value) bool {
+	returnsNothing := func(ret *program.Value) bool {
 		// A flag tells the caller of the failure.
 		return !slices.ContainsFunc(ret.Args, func(v *program.Value) bool { return v.Type.Kind == ir.Bool || !a.isEmpty(v) })
+	}
+	if !slices.ContainsFunc(a.returns, returnsNothing) {
+		return false
+	}
+	return len(fn.Callers) == 0 || slices.ContainsFunc(fn.Callers, func(call *program.Value) bool { return !makesUpForNil(call) })
+}
+
+// goesToNextTurn reports whether the failure skips one element of a collection.
+func (a *aftermath) goesToNextTurn() bool {
+	loop := a.call.Block.Loop()
+	return loop != nil && !loop.Open && slices.ContainsFunc(loop.Header.Preds, func(b *program.Block) bool {
+		return a.crossed[[2]*program.Block{b, loop.Header}]
 	})
 }
 
-// isEmpty reports whether, after the failure, v is nil, a new object, or a result of the call itself.
+// readersOfOutput returns the instructions that take the variable which a call decodes into.
+func (l *loading) readersOfOutput(call *program.Value) (readers []*program.Value) {
+	for _, w := range l.WritesBy(call) {
+		if w.Root.Op == ir.Alloc && w.Root.Func() == call.Func() {
+			readers = append(readers, w.Root.Users()...)
+		}
+	}
+	return slices.DeleteFunc(readers, func(v *program.Value) bool { return v == call || !call.Precedes(v) })
+}
+
+// makesUpForNil reports whether a caller that is given nil fails, or turns to another source.
+func makesUpForNil(call *program.Value) bool {
+	result := call.Result(0)
+	if result == nil {
+		return true
+	}
+	return slices.ContainsFunc(edgesIfNonZero(result), func(e program.Edge) bool {
+		ifNil := e.Other()
+		if to := ifNil.To(); to.ReturnsFailure() || len(to.Succs) == 0 && to.Last().Op != ir.Return {
+			return true
+		}
+		return slices.ContainsFunc(call.Func().Values, func(v *program.Value) bool {
+			return v.IsCall() && slices.Contains(v.ResultTypes(), result.Type) && ifNil.Guards(v.Block)
+		})
+	})
+}
+
+// isEmpty reports whether, after the failure, v is nil, a new object with nothing put in it, or a result of the call itself.
 func (a *aftermath) isEmpty(v *program.Value) bool {
 	return !slices.ContainsFunc(a.values(v), func(v *program.Value) bool {
 		if site, _ := v.Source(); v.IsZero() || site == a.call {
@@ -121,8 +190,14 @@ func (a *aftermath) isEmpty(v *program.Value) bool {
 		if v.Op == ir.Load {
 			v = v.Args[0]
 		}
-		return v.Op != ir.Alloc
+		return v.Op != ir.Alloc || slices.ContainsFunc(a.WritesTo(v), func(w *valueflow.Write) bool {
+			return a.ran[w.At] && a.isOnlyOnFailure(w.At.Block) && w.Value != nil && w.Value != v && !a.isEmptyPart(w.Value)
+		})
 	})
+}
+
+func (a *aftermath) isEmptyPart(v *program.Value) bool {
+	return v.IsZero() || v.Op == ir.Alloc && len(a.WritesTo(v)) == 0
 }
 
 // leavesOutCheck reports whether the result of the call joins a list of checks only if the call succeeds.

@@ -1,9 +1,11 @@
 package ledgerorder
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
+	"github.com/policylint/policylint/internal/analysis/memo"
 	"github.com/policylint/policylint/internal/analysis/program"
 	"github.com/policylint/policylint/internal/analysis/typestate"
 	"github.com/policylint/policylint/internal/analysis/valueflow"
@@ -17,9 +19,12 @@ import (
 type skipping struct {
 	*check.Subject
 	checks   *program.Sites
-	fetching *program.Sites // the calls that resolve a name, or read from another process
+	fetching *program.Sites                           // the calls that resolve a name, or read from another process
+	sites    memo.Map[*program.Value, *program.Sites] // of each check alone
+	inputs   *valueflow.Labels
 	judged   map[*program.Value]bool
 	meanings map[*program.Value]policy.Polarity // of the conditions on which verdicts depend
+	found    openings
 }
 
 // checkSkippedChecks finds a request that is let through because its check, or a call that the check needs, has failed.
@@ -27,37 +32,81 @@ type skipping struct {
 //	addrs, err := lookup(name)
 //	if err != nil { return allow }
 func checkSkippedChecks(s *check.Subject) {
+	var checks []*policy.Check
 	var tests []*program.Value
 	for _, d := range s.Decisions {
 		for _, c := range d.Checks {
-			tests = append(tests, c.Match.Value)
+			checks, tests = append(checks, c), append(tests, c.Match.Value)
 		}
 	}
-	if len(tests) == 0 {
+	if len(checks) == 0 {
 		return
 	}
+	slices.SortStableFunc(checks, func(a, b *policy.Check) int { return cmp.Compare(b.Decision.Level(), a.Decision.Level()) })
 	k := &skipping{Subject: s, checks: program.NewSites(tests...), judged: map[*program.Value]bool{}}
+	defer k.found.report(s) // even if the budget runs out
 	k.fetching = program.NewSites(s.Calls(model.Resolve, model.PeekMemory, model.ReadAt)...)
-	for _, d := range s.Decisions {
-		for _, c := range d.Checks {
-			k.checkInputs(c)
-			k.checkEvaluation(c)
+	k.inputs = k.newInputs()
+	for _, fn := range s.Funcs {
+		if k.checks.ReachedBy(fn) {
+			k.checkInputs(fn, checks)
+		}
+	}
+	for _, c := range checks {
+		k.checkEvaluation(c)
+	}
+}
+
+// checkInputs judges the calls of fn that fetch what one of the checks tests.
+func (k *skipping) checkInputs(fn *program.Func, checks []*policy.Check) {
+	for _, call := range fn.Values {
+		if !call.IsCall() || !k.mayLoseInput(call) {
+			continue
+		}
+		for _, c := range checks {
+			if k.judged[call] || !k.sitesOf(c).ReachedBy(fn) {
+				continue
+			}
+			if k.skippedBy(call, c) != nil && k.feeds(call, c) {
+				k.judge(call, c)
+			}
 		}
 	}
 }
 
-// checkInputs judges the calls that fetch what a check tests.
-func (k *skipping) checkInputs(c *policy.Check) {
-	admit := func(s *valueflow.Step) bool {
-		return !s.IsFailure() && !s.Value.Type.IsContext() && !(s.Value.IsReceiver() && s.Frame == nil)
-	}
-	k.Slice(valueflow.Query{Derive: true, Ascend: true, Admit: admit, Visit: func(s *valueflow.Step) bool {
-		call := s.Site()
-		if call.IsCall() && typestate.CanFail(call) && !k.judged[call] && k.fetches(call) {
-			k.judge(call, c)
+func (k *skipping) sitesOf(c *policy.Check) *program.Sites {
+	return k.sites.Get(c.Match.Value, func() *program.Sites { return program.NewSites(c.Match.Value) })
+}
+
+// fetched is the label of what a call yields that fetches, and whose failure may be swallowed.
+const fetched valueflow.Label = 1
+
+func (k *skipping) newInputs() *valueflow.Labels {
+	q := valueflow.Query{Derive: true}
+	q.Admit = func(s *valueflow.Step) bool {
+		if s.Value.IsReceiver() && s.Path.Len() > 1 {
+			return false // it lies deep in a long-lived object, and comes from no request
 		}
-		return k.Row(call, nil, model.Resolve, model.Wait, model.Open, model.ReadFile, model.Egress) == nil
-	}}, c.Subject)
+		return !s.IsFailure() && !s.Value.Type.IsContext()
+	}
+	q.Visit = func(s *valueflow.Step) bool {
+		return k.Row(s.Site(), nil, model.Resolve, model.Wait, model.Open, model.ReadFile, model.Egress) == nil
+	}
+	return k.NewLabels(q, func(s *valueflow.Step) valueflow.Label {
+		if call := s.Site(); call.IsCall() && k.mayLoseInput(call) {
+			return fetched
+		}
+		return 0
+	})
+}
+
+func (k *skipping) mayLoseInput(call *program.Value) bool {
+	return typestate.CanFail(call) && k.fetches(call) && maySwallow(call)
+}
+
+// feeds reports whether a check tests what a call yields.
+func (k *skipping) feeds(call *program.Value, c *policy.Check) bool {
+	return k.inputs.Find(c.Subject, fetched, func(s *valueflow.Step) bool { return s.Site() == call }) != nil
 }
 
 // fetches reports whether a call resolves a name or reads an intercepted call. Where a text merely fails to
@@ -92,7 +141,7 @@ func (k *skipping) isCheck(v *program.Value) bool {
 
 // skippedBy returns an instruction that makes the check, or acts on the verdict of the call, only if the call succeeds.
 func (k *skipping) skippedBy(call *program.Value, c *policy.Check) *program.Value {
-	own, edges := program.NewSites(c.Match.Value), failingEdges(call)
+	own, edges := k.sitesOf(c), failingEdges(call)
 	makes := func(v *program.Value) bool {
 		return own.Has(v) || v.IsCall() && slices.ContainsFunc(v.Targets(), own.ReachedBy)
 	}
@@ -128,8 +177,11 @@ func (k *skipping) judge(call *program.Value, c *policy.Check) {
 	t := a.trace()
 	t.Add(skipped, "this check is skipped")
 	t.Add(at, "%s %s", call.Func(), how)
-	reportFailOpen(a, t, c.Decision.Level(), fmt.Sprintf("%s skips the check and %s", call.Func(), how),
-		"Refuse the request when it cannot be judged. Go on only for an error that shows that there is nothing to judge, such as a process that is gone.")
+	k.found.add(&opening{
+		call: call, lost: skipped, trace: t, level: c.Decision.Level(),
+		outcome: fmt.Sprintf("%s skips the check and %s", call.Func(), how),
+		remedy:  "Refuse the request when it cannot be judged. Go on only for an error that shows that there is nothing to judge, such as a process that is gone.",
+	})
 }
 
 // isRetry reports whether v makes a check, or another attempt to fetch, only because the call has failed.

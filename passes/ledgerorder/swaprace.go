@@ -14,23 +14,33 @@ import (
 // section is the state of a path: which locks have been held without a break since each earlier step.
 type section struct {
 	held, sinceRecord, sinceRead lockSet
-	atRecord                     lockSet
+	atRecord, atRead             lockSet
 	record                       *ledger.Op
 	read                         *program.Value
 }
 
 // swapRace finds two escalations that can interleave between the record, or the read of the old rules, and the install.
 func swapRace(p *proof) *flaw {
-	in := p.install
-	if in.Atomic || !p.entry.IsConcurrent(in) || len(p.records) == 0 {
+	if !p.mayInterleave() || len(p.records) == 0 {
 		return nil
 	}
 	l := newLocks(p.Subject)
-	goals := []valueflow.Ref{in.At}
-	for _, read := range in.Grant.Policy {
+	for _, at := range p.sections(l, p.install.Grant.Policy) {
+		if found := p.race(at, l); found != nil {
+			return found
+		}
+	}
+	return nil
+}
+
+func (p *proof) mayInterleave() bool { return !p.install.Atomic && p.entry.IsConcurrent(p.install) }
+
+// sections returns the states in which the install can be reached, given the reads of the old rules.
+func (p *proof) sections(l *locks, reads []*valueflow.Step) (arrivals []section) {
+	goals := []valueflow.Ref{p.install.At}
+	for _, read := range reads {
 		goals = append(goals, read.Ref)
 	}
-	var found *flaw
 	run(newExplorer(p.exploration, func(ref valueflow.Ref, at section) []typestate.Outcome[section] {
 		op := p.ops[valueflow.SiteOf(ref)]
 		switch bit, effect := l.at(ref); {
@@ -39,20 +49,18 @@ func swapRace(p *proof) *flaw {
 		case effect == model.Unlock:
 			at.held, at.sinceRecord, at.sinceRead = at.held&^bit, at.sinceRecord&^bit, at.sinceRead&^bit
 		case p.isInstall(ref):
-			if found == nil {
-				found = p.race(at, l)
-			}
+			arrivals = append(arrivals, at)
 		case op != nil && op.Content != nil && op.Kind != ledger.Remembers:
 			at.record, at.atRecord, at.sinceRecord = op, at.held, at.held
 			return outcomes(ref, at, at)
-		case at.read == nil && slices.ContainsFunc(in.Grant.Policy, func(s *valueflow.Step) bool { return valueflow.SiteOf(s.Ref) == valueflow.SiteOf(ref) }):
-			at.read, at.sinceRead = ref.Value, at.held
+		case at.read == nil && slices.ContainsFunc(reads, func(s *valueflow.Step) bool { return valueflow.SiteOf(s.Ref) == valueflow.SiteOf(ref) }):
+			at.read, at.atRead, at.sinceRead = ref.Value, at.held, at.held
 		default:
 			return nil
 		}
 		return typestate.Stay(at)
 	}, l.areChangedBy, goals...), p.entry, section{})
-	return found
+	return arrivals
 }
 
 func (p *proof) race(at section, l *locks) *flaw {

@@ -49,6 +49,11 @@ func (r *Finder) Replaces(at valueflow.Ref) bool {
 	return in != nil && in.Replaces
 }
 
+// ChangesKernel reports whether one of the KernelCalls, in a call stack, changes what is enforced and does not just list it.
+func (r *Finder) ChangesKernel(at valueflow.Ref) bool {
+	return r.Row(at.Value, at.Frame, kernelEffects...) != nil && (&run{Finder: r}).kernelInstall(at) != nil
+}
+
 // AllowsAllIfEmpty reports whether decisions skip an allow list that has no entries.
 func (r *Finder) AllowsAllIfEmpty(cell *policy.Cell) bool { return r.allowsAllIfEmpty(cell) }
 
