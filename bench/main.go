@@ -22,10 +22,10 @@ import (
 )
 
 type options struct {
-	lines        int
-	runs         int
-	fresh, hosts bool
-	modules      []string
+	lines                     int
+	runs                      int
+	staticcheck, fresh, hosts bool
+	modules                   []string
 }
 
 func main() {
@@ -33,6 +33,7 @@ func main() {
 	var opts options
 	flag.IntVar(&opts.lines, "lines", 300_000, "size of the generated module; 0 leaves it out")
 	flag.IntVar(&opts.runs, "runs", 3, "runs of which to take the median")
+	flag.BoolVar(&opts.staticcheck, "staticcheck", true, "compare with staticcheck in each state of the caches")
 	flag.BoolVar(&opts.fresh, "fresh", true, "also measure with an empty build cache, once")
 	flag.BoolVar(&opts.hosts, "hosts", true, "also measure under go vet and golangci-lint, once")
 	flag.Parse()

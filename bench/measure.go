@@ -26,18 +26,23 @@ type linter struct {
 	cacheVar string // the variable that names its own cache folder
 }
 
-// measure runs l in dir, and returns its standard output too.
+// measure runs l in dir, and returns its standard output too, even if it fails.
 func (l linter) measure(ctx context.Context, dir, cache string, env ...string) (cost, []byte, error) {
 	var stdout, stderr bytes.Buffer
 	cmd := exec.CommandContext(ctx, l.args[0], l.args[1:]...)
 	cmd.Dir, cmd.Stdout, cmd.Stderr = dir, &stdout, &stderr
 	cmd.Env = append(append(cmd.Environ(), l.cacheVar+"="+cache), env...)
 	start := time.Now()
-	if err := cmd.Run(); err != nil && cmd.ProcessState.ExitCode() != 1 {
-		return cost{}, nil, fmt.Errorf("%s: %w\n%s", cmd, err, &stderr)
-	}
+	err := cmd.Run()
 	state := cmd.ProcessState
-	return cost{state.UserTime() + state.SystemTime(), time.Since(start), peakBytes(state)}, stdout.Bytes(), nil
+	if state == nil {
+		return cost{}, nil, err
+	}
+	c := cost{state.UserTime() + state.SystemTime(), time.Since(start), peakBytes(state)}
+	if err != nil && state.ExitCode() != 1 {
+		return c, stdout.Bytes(), fmt.Errorf("%s: %w\n%s", cmd, err, &stderr)
+	}
+	return c, stdout.Bytes(), nil
 }
 
 func peakBytes(state *os.ProcessState) int64 {

@@ -25,6 +25,15 @@ type module struct {
 	pattern string // by import path: with "./..." policylint alone would cover nested modules
 	lines   int
 	edited  string // a file of the package that most others depend on
+
+	incomplete, exhausted bool // some run of policylint had an error; one was of its budget
+}
+
+func (m *module) String() string {
+	if m.incomplete {
+		return fmt.Sprintf("%s, %d lines, incomplete", m.name, m.lines)
+	}
+	return fmt.Sprintf("%s, %d lines", m.name, m.lines)
 }
 
 func copyModule(from, to string) (*module, error) {
@@ -41,7 +50,7 @@ func (m *module) prepare(ctx context.Context) error {
 		return err
 	}
 	m.pattern = string(bytes.TrimSpace(path)) + "/..."
-	out, err := goCommand(ctx, m.dir, "list", "-export", "-json=ImportPath,Dir,GoFiles,CgoFiles,Deps,Export", m.pattern)
+	out, err := goCommand(ctx, m.dir, "list", "-e", "-export", "-json=ImportPath,Dir,GoFiles,CgoFiles,Deps,Export", m.pattern)
 	if err != nil {
 		return err
 	}

@@ -10,6 +10,7 @@ package generate
 import (
 	"bytes"
 	"embed"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -52,6 +53,18 @@ func Module(dir string, lines int) (Summary, error) {
 	}
 	w.render("main.go", "main", cells)
 	return w.Summary, w.err
+}
+
+// CopyMain gives the module in dir more main packages, each over all of its libraries.
+func CopyMain(dir string, copies int) error {
+	text, err := os.ReadFile(filepath.Join(dir, "main.go"))
+	for i := 0; i < copies && err == nil; i++ {
+		folder := filepath.Join(dir, "cmd", fmt.Sprint("main", i))
+		// The addresses differ, so that no two programs are the same.
+		main := bytes.Replace(text, []byte(":8080"), fmt.Appendf(nil, ":%d", 8081+i), 1)
+		err = errors.Join(os.MkdirAll(folder, 0o777), os.WriteFile(filepath.Join(folder, "main.go"), main, 0o666))
+	}
+	return err
 }
 
 // A writer keeps its first error.

@@ -14,6 +14,7 @@ import (
 	"github.com/golangci/golangci-lint/v2/pkg/commands"
 	"github.com/golangci/golangci-lint/v2/pkg/exitcodes"
 
+	_ "github.com/policylint/policylint/hosttest/idle" // for the benchmark
 	_ "github.com/policylint/policylint/plugin"
 )
 

@@ -1,6 +1,7 @@
 package policymap
 
 import (
+	"cmp"
 	"crypto/sha256"
 	_ "embed"
 	"encoding/base64"
@@ -61,6 +62,11 @@ func (p page) Summary() []diagram {
 	return slices.SortedStableFunc(slices.Values(p.Diagrams[1:]), func(a, b diagram) int {
 		return len(b.With(inventory.Install)) - len(a.With(inventory.Install))
 	})
+}
+
+// WorstFirst returns the findings by severity.
+func (p page) WorstFirst() []*flaw {
+	return slices.SortedStableFunc(slices.Values(p.Flaws), func(a, b *flaw) int { return cmp.Compare(b.Severity, a.Severity) })
 }
 
 // Strays returns the findings that lie on no node, and so need cards of their own.
