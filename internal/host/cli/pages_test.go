@@ -65,6 +65,33 @@ decisions:
 	}
 }
 
+// TestWorkedExample runs the commands on the page about a missed flaw.
+func TestWorkedExample(t *testing.T) {
+	page, err := os.ReadFile("../../../docs/missed-flaw.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	dir, module := t.TempDir(), fstest.MapFS{
+		"go.mod":  {Data: []byte("module example.com/proxy\n\ngo 1.26\n")},
+		"main.go": {Data: regexp.MustCompile("(?s)```go\n(.*?)```").FindSubmatch(page)[1]},
+	}
+	if err := os.CopyFS(dir, module); err != nil {
+		t.Fatal(err)
+	}
+	t.Chdir(dir)
+	t.Setenv("POLICYLINT_CACHE", t.TempDir())
+	sessions := regexp.MustCompile("(?s)```console\n\\$ policylint([^\n]*)\n(.*?)```").FindAllStringSubmatch(string(page), -1)
+	if len(sessions) == 0 {
+		t.Fatal("the page has no commands")
+	}
+	for _, session := range sessions {
+		var out strings.Builder
+		if Run(strings.Fields(session[1]), &out, &out); out.String() != session[2] {
+			t.Errorf("policylint%s prints:\n%s", session[1], &out)
+		}
+	}
+}
+
 // dependencies returns an empty module that requires what this one does,
 // so that golang.org/x/sys is already downloaded.
 func dependencies(t *testing.T) fstest.MapFS {
