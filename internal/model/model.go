@@ -20,7 +20,7 @@ import (
 
 // A Row says one thing about some functions, methods, fields, variables or types.
 type Row struct {
-	Packages []string    `yaml:"packages"` // import paths, or "*" for any package that has no rows of its own
+	Packages []string    `yaml:"packages"` // import paths, or "*" and "*/name" for any package, or any fork, that has no rows of its own
 	Symbols  []string    `yaml:"symbols"`  // "Func", "Type.Method", "Type.Field", "Type", or "*.Method", "Type.*" and "*" for the rest
 	When     []Condition `yaml:"when"`
 
@@ -139,6 +139,9 @@ func (s *Set) Lookup(path, name string) []*Row {
 		if rows, ok := s.rows[key]; ok {
 			return s.resolve(rows)
 		}
+	}
+	if i := strings.LastIndexByte(path, '/'); i > 0 && path[:i] != "*" {
+		return s.Lookup("*"+path[i:], name)
 	}
 	return nil
 }

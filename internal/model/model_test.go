@@ -38,6 +38,7 @@ func TestLookup(t *testing.T) {
 		`{packages: [example.com/trace], symbols: [Die], effect: exit}`,
 		`{packages: [example.com/trace], symbols: [Gate.*], effect: wait}`,
 		`{packages: [gopkg.in/kv.v1, gopkg.in/kv.v2], symbols: [Sync], effect: sync}`,
+		`{packages: ["*/engine"], symbols: [Start], effect: guest}`,
 		`{packages: ["*"], symbols: [Halt], effect: pause}`)
 	for _, test := range []struct {
 		path, name string
@@ -54,6 +55,8 @@ func TestLookup(t *testing.T) {
 		{"example.com/trace", "Gate.Pass", []model.Effect{model.Wait}},
 		{"example.com/trace", "Gate", []model.Effect{model.Log}},
 		{"gopkg.in/kv.v3", "Sync", []model.Effect{model.Sync}},
+		{"example.com/fork/engine/v2", "Start", []model.Effect{model.Guest}},
+		{"example.com/engine/parser", "Start", nil},
 		{"example.com/other", "Halt", []model.Effect{model.Pause}},
 	} {
 		if got := effectsOf(s, test.path, test.name); !slices.Equal(got, test.want) {

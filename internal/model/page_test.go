@@ -39,6 +39,10 @@ A child that one of these starts is a tool. [policy-file](rules/policy-file.md) 
 |---|---|---|
 `
 
+const firewallsNote = `
+Commands of iptables, nft, ipset and firewall-cmd are read by [their own table](../internal/model/firewalls.yml), also behind sudo, nsenter, ip netns exec or sh -c.
+`
+
 func TestPageListsTheLibraries(t *testing.T) {
 	const page = "../../docs/libraries.md"
 	want := pageHead
@@ -54,6 +58,7 @@ func TestPageListsTheLibraries(t *testing.T) {
 		}
 		want += fmt.Sprintf("| %s | %s | %s |\n", quoted(l.Programs), mounts, quoted(l.Network))
 	}
+	want += firewallsNote
 	if *update {
 		if err := os.WriteFile(page, []byte(want), 0o666); err != nil {
 			t.Fatal(err)
@@ -77,7 +82,7 @@ func packagesRow(t *testing.T, file string) string {
 	standard, other := map[string]bool{}, map[string]bool{}
 	for _, row := range content.Models {
 		for _, path := range row.Packages {
-			if root, _, _ := strings.Cut(path, "/"); strings.Contains(root, ".") {
+			if root, _, _ := strings.Cut(path, "/"); strings.Contains(root, ".") || strings.HasPrefix(path, "*/") {
 				other[model.Unversioned(path)] = true
 			} else if path != "*" && path != "builtin" {
 				standard[path] = true

@@ -11,7 +11,7 @@ import (
 // The marks on the way from a key back to its sources.
 const (
 	onlyText      uint8 = 1 << iota // a library has read or asked something by it, so a number there is only a handle
-	calledPID                       // it goes on to an integer parameter or field that is named as a pid
+	calledPID                       // it goes on to an integer that is named as a pid
 	calledFD                        // or as a descriptor
 	laterArgument                   // it is a list, of which an element other than the first is taken
 	kept                            // it is stored for later
@@ -72,17 +72,25 @@ func (t *tracer) markAfter(s *valueflow.Step, mark uint8) uint8 {
 	return mark
 }
 
-// numberCalled returns what an integer is used as or, of a parameter or field, named as.
+// numberCalled returns what an integer is used as, or what its variable, its field or a call out of sight is named as.
 func (t *tracer) numberCalled(s *valueflow.Step) model.Source {
-	switch v := s.Value; {
-	case !isInteger(v):
+	if s.IsOutput() && s.Write.Path == nil && isInteger(s.Write.Root) {
+		return names.Number(s.Write.Root.Name())
+	}
+	if !isInteger(s.Value) || s.Value.Op == ir.Const {
 		return ""
-	case t.pids.has(v):
+	}
+	if t.pids.has(s.Value) {
 		return model.PID
-	case v.Op == ir.Param:
-		return names.Number(v.Name())
-	case v.Op == ir.Field:
-		return names.Number(v.Symbol.Base())
+	}
+	called := names.Of(s)
+	if s.Site().IsOpaque() {
+		called = append(called, names.Called(s.Site()))
+	}
+	for _, name := range called {
+		if number := names.Number(name); number != "" {
+			return number
+		}
 	}
 	return ""
 }

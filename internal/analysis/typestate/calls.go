@@ -101,7 +101,7 @@ func passesFlag(fn *program.Func) bool {
 // maySkipCallback reports whether a library call iterates, and so may never run its callback.
 func (e *Explorer[S]) maySkipCallback(call valueflow.Ref) bool {
 	v := call.Value
-	if !v.IsOpaque() || v.Timing() != model.Now || v.Type.IsError() {
+	if !v.IsOpaque() || v.Timing() != model.Now || v.Type.IsError() || e.Graph.Row(v, nil, model.Commit) != nil {
 		return false
 	}
 	return e.Assume == nil || !e.Assume(call.Arg(0))

@@ -74,6 +74,8 @@ models:
   - {packages: *cedar, symbols: [PolicySet.Add], effect: insert, subject: recv, key: arg0, data: [arg1], same: ["arg1 -> recv[]"]}
   - {packages: *cedar, symbols: [PolicySet.Remove], effect: remove, subject: recv, key: arg0}
   - {packages: *cedar, symbols: ["*.UnmarshalCedar", "*.UnmarshalJSON"], derived: [arg0 -> recv]}
+  - {packages: [github.com/google/cel-go/cel], symbols: [Program.Eval], effect: search, subject: recv, key: arg0}
+  - {packages: [github.com/google/cel-go/cel], symbols: [Program.ContextEval], effect: search, subject: recv, key: arg1}
 
   # An atomic stands for the value that it holds.
   - {packages: [sync/atomic, go.uber.org/atomic], symbols: [Pointer, Value], class: cell}

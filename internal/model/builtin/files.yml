@@ -43,6 +43,12 @@ models:
 
   - {packages: [os, io/ioutil], symbols: [ReadFile, Readlink, Root.ReadFile, Root.Readlink], effect: read-file, subject: arg0}
   - {packages: [io/fs], symbols: [ReadFile], effect: read-file, subject: arg1, key: arg0}
+  - {packages: &afero [github.com/spf13/afero], symbols: [File], class: file}
+  - {packages: *afero, symbols: [Fs.Create], effect: create, subject: arg0}
+  - {packages: *afero, symbols: [Fs.Open], effect: open, subject: arg0}
+  - {packages: *afero, symbols: [Fs.OpenFile], effect: open, subject: arg0, flags: arg1}
+  - {packages: *afero, symbols: [File.WriteString], effect: write, subject: recv, data: [arg0], derived: [arg0 -> recv]}
+  - {packages: *afero, symbols: [File.Sync], effect: sync, subject: recv}
   - {packages: [github.com/spf13/afero], symbols: [ReadFile], effect: read-file, subject: arg1}
   - {packages: [github.com/spf13/afero], symbols: [WriteFile], effect: write-file, subject: arg1, data: [arg2]}
   - {packages: [syscall, golang.org/x/sys/unix], symbols: [Readlink], effect: read-file, subject: arg0, derived: [arg0 -> arg1]}
@@ -67,6 +73,7 @@ models:
   - {packages: [fmt, io, encoding/binary], symbols: [Fprint, Fprintf, Fprintln, WriteString, Copy, CopyN, CopyBuffer, Write], effect: write, subject: arg0, data: [arg1...], derived: [arg1... -> arg0]}
   - {packages: [bytes, strings], symbols: [Buffer.WriteTo, Reader.WriteTo], effect: write, subject: arg0, data: [recv], derived: [recv -> arg0]}
   - {packages: [syscall, golang.org/x/sys/unix], symbols: [Write, Writev, Pwrite, Pwritev, Pwritev2], effect: write, subject: arg0, data: [arg1]}
+  - {packages: [text/template], symbols: [Template.Execute], effect: write, subject: arg0, data: [arg1], derived: [recv -> arg0, arg1 -> arg0]}
   - {packages: [io], symbols: [MultiWriter], same: ["arg0[] -> result"]}
   - {packages: [bufio, encoding/csv, compress/gzip], symbols: [NewWriter, NewWriterSize], effect: buffer, same: [arg0 -> result]}
   - {packages: [bufio, encoding/csv, compress/gzip], symbols: [Writer.Flush, Writer.WriteAll, Writer.Close], effect: flush, subject: recv}

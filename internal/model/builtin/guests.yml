@@ -12,7 +12,7 @@ models:
   - {packages: [github.com/tetratelabs/wazero/api], symbols: [Memory.Read], source: guest-memory, key: arg0}
   - {packages: [github.com/tetratelabs/wazero/api], symbols: [Memory.ReadByte, Memory.ReadUint16Le, Memory.ReadUint32Le, Memory.ReadUint64Le, Memory.ReadFloat32Le, Memory.ReadFloat64Le], source: guest-memory, key: arg0}
 
-  - {packages: &goja [github.com/dop251/goja, github.com/grafana/sobek, github.com/projectdiscovery/goja], symbols: [New, Runtime.RunString, Runtime.RunScript, Runtime.RunProgram], effect: guest}
+  - {packages: &goja [github.com/dop251/goja, github.com/grafana/sobek, github.com/projectdiscovery/goja, "*/goja", "*/sobek"], symbols: [New, Runtime.RunString, Runtime.RunScript, Runtime.RunProgram], effect: guest}
   - {packages: *goja, symbols: [Runtime.RunString, Runtime.RunScript, Runtime.RunProgram, Runtime.New, Runtime.CyclicModuleRecordEvaluate], effect: run-guest}
   - {packages: *goja, symbols: [AssertFunction, AssertConstructor], effect: guest-function}
   - {packages: *goja, symbols: [Runtime.ExportTo], effect: guest-function}

@@ -25,3 +25,7 @@ models:
   - {packages: [github.com/docker/docker/api/types/container, github.com/moby/moby/api/types/container, github.com/fsouza/go-dockerclient], symbols: [HostConfig.NetworkMode], effect: network}
   - {packages: &clients [github.com/docker/docker/client, github.com/moby/moby/client, github.com/fsouza/go-dockerclient], symbols: ["*.ContainerCreate", Client.CreateContainer], effect: guest}
   - {packages: *clients, symbols: ["*.ContainerStart", Client.StartContainer, Client.StartContainerWithContext], effect: run-guest}
+
+  - {packages: [github.com/Code-Hex/vz], symbols: [NewSharedDirectory], effect: writable, data: [arg0], flags: arg1, mask: 1}
+  - {packages: [github.com/Code-Hex/vz], symbols: [NewVirtualMachine], effect: guest}
+  - {packages: [github.com/Code-Hex/vz], symbols: [VirtualMachine.Start], effect: run-guest}

@@ -28,12 +28,16 @@ models:
     effect: serve
     subject: arg0
   - {packages: [github.com/godbus/dbus], symbols: [Conn.ExportMethodTable, Conn.ExportSubtreeMethodTable], callbacks: later}
+  - {packages: [github.com/godbus/dbus], symbols: [Call.Store], derived: ["recv -> arg0[]"]}
 
   # DNS. The codes are NXDOMAIN, 3, and REFUSED, 5.
   - {packages: &dns [github.com/miekg/dns], symbols: [ResponseWriter], class: connection}
   - {packages: *dns, symbols: [ResponseWriter.RemoteAddr], source: inbound}
   - {packages: *dns, symbols: [Msg.SetRcode], when: [{operand: arg1, is: [3, 5]}], effect: refuse}
   - {packages: *dns, symbols: [MsgHdr.Rcode], when: [{operand: arg0, is: [3, 5]}], effect: refuse}
+  - {packages: [golang.org/x/net/dns/dnsmessage], symbols: [Name.String], source: destination}
+  - {packages: [golang.org/x/net/dns/dnsmessage], symbols: [Header.RCode], when: [{operand: arg0, is: [3, 5]}], effect: refuse}
+  - {packages: [github.com/google/gopacket/layers, github.com/gopacket/gopacket/layers], symbols: [DNS.ResponseCode], when: [{operand: arg0, is: [3, 5]}], effect: refuse}
 
   # A network stack in user space. For a forwarder, the local end is the one that the tool dialled.
   - {packages: &netstack [gvisor.dev/gvisor/pkg/tcpip/transport/tcp, gvisor.dev/gvisor/pkg/tcpip/transport/udp], symbols: [ForwarderRequest], class: request}

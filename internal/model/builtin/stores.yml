@@ -21,7 +21,7 @@ models:
   - {packages: *sqlx, symbols: [DB.Get, Tx.Get, Stmt.Get, NamedStmt.Get, "*.Select", "*.StructScan", "*.MapScan"], effect: restore, derived: [recv -> arg0]}
   - {packages: *sqlx, symbols: [DB.GetContext, Tx.GetContext, Conn.GetContext, Stmt.GetContext, NamedStmt.GetContext, "*.SelectContext"], effect: restore, derived: [recv -> arg1]}
   # A prepared statement stands for its text.
-  - {packages: *classic, symbols: ["*.Prepare", "*.Preparex", "*.PrepareNamed", Tx.Stmt, Tx.Stmtx, Tx.NamedStmt], effect: keep-text, subject: arg0}
+  - {packages: *classic, symbols: ["*.Prepare", "*.Preparex", "*.PrepareNamed", "*.Rebind", Tx.Stmt, Tx.Stmtx, Tx.NamedStmt], effect: keep-text, subject: arg0}
   - {packages: *classic, symbols: ["*.PrepareContext", "*.PreparexContext", "*.PrepareNamedContext", Tx.StmtContext, Tx.StmtxContext, Tx.NamedStmtContext], effect: keep-text, subject: arg1}
   - packages: *classic
     symbols: [Stmt.Exec, Stmt.ExecContext, Stmt.MustExec, Stmt.MustExecContext, NamedStmt.Exec, NamedStmt.ExecContext, NamedStmt.MustExec, NamedStmt.MustExecContext]
@@ -73,12 +73,27 @@ models:
   - {packages: [go.etcd.io/etcd/client], symbols: [KV.Put], effect: record, data: [arg1...]}
   - {packages: [go.etcd.io/etcd/client], symbols: [KV.Get], effect: restore}
 
+  - {packages: &mongo [go.mongodb.org/mongo-driver/mongo], symbols: [Collection.InsertOne, Collection.InsertMany, Collection.UpdateByID, Collection.UpdateOne, Collection.UpdateMany,
+      Collection.ReplaceOne, Collection.DeleteOne, Collection.DeleteMany, Collection.BulkWrite, Collection.FindOneAndUpdate, Collection.FindOneAndReplace, Collection.FindOneAndDelete], effect: record, data: [arg1...]}
+  - {packages: *mongo, symbols: [Collection.Find, Collection.FindOne], effect: restore}
+  - {packages: *mongo, symbols: [SingleResult], class: outcome}
+  - {packages: *mongo, symbols: [SingleResult.Err, SingleResult.Decode], effect: error-of}
+  - {packages: &s3 [github.com/aws/aws-sdk-go-v2/service/s3], symbols: [Client.PutObject], effect: record, data: [arg1]}
+  - {packages: *s3, symbols: [Client.GetObject], effect: restore}
+  - packages: &kubernetes [k8s.io/client-go/kubernetes/typed/core/v1, k8s.io/client-go/dynamic]
+    symbols: [ConfigMapInterface.Create, ConfigMapInterface.Update, ConfigMapInterface.Patch, ConfigMapInterface.Apply, SecretInterface.Create, SecretInterface.Update, SecretInterface.Patch, SecretInterface.Apply,
+      ResourceInterface.Create, ResourceInterface.Update, ResourceInterface.Patch, ResourceInterface.Apply]
+    effect: record
+    data: [arg1...]
+  - {packages: *kubernetes, symbols: [ConfigMapInterface.Get, SecretInterface.Get, ResourceInterface.Get], effect: restore}
+
   # A Redis server is out of sight, so its reply counts as durable.
-  - packages: &redis [github.com/redis/go-redis]
+  - packages: &redis [github.com/redis/go-redis, github.com/go-redis/redis]
     symbols: ["*.Set", "*.SetArgs", "*.SetEx", "*.SetNX", "*.SetXX", "*.GetSet", "*.MSet", "*.MSetNX", "*.Append", "*.HSet", "*.HSetNX", "*.HMSet", "*.SAdd",
       "*.LPush", "*.LPushX", "*.RPush", "*.RPushX", "*.LSet", "*.LInsert", "*.ZAdd", "*.ZAddNX", "*.ZAddXX", "*.ZAddLT", "*.ZAddGT", "*.ZAddArgs", "*.XAdd",
       "*.JSONSet", "*.Del", "*.HDel", "*.SRem", "*.ZRem", "*.LRem",
-      "*.HSetEX", "*.HSetEXWithArgs", "*.MSetEX", "*.SetIFEQ", "*.SetIFNE", "*.SetIFDEQ", "*.SetIFDNE", "*.SetRange", "*.LInsertAfter", "*.LInsertBefore", "*.SMove"]
+      "*.HSetEX", "*.HSetEXWithArgs", "*.MSetEX", "*.SetIFEQ", "*.SetIFNE", "*.SetIFDEQ", "*.SetIFDNE", "*.SetRange", "*.LInsertAfter", "*.LInsertBefore", "*.SMove",
+      "*.Do", "*.Eval", "*.EvalSha", "*.FCall", Script.Run]
     effect: record
     data: [arg1...]
   - packages: *redis
@@ -90,6 +105,6 @@ models:
   - {packages: *redis, symbols: [Pipeliner, Pipeline], class: batch}
   - {packages: *redis, symbols: [Pipeliner.Exec, Pipeline.Exec, "*.Pipelined", "*.TxPipelined"], effect: commit, callbacks: now}
   - {packages: *redis, symbols: ["*.Watch"], callbacks: now}
-  - {packages: *redis, symbols: [StatusCmd, IntCmd, BoolCmd, StringCmd], class: outcome}
-  - {packages: *redis, symbols: [baseCmd.Err, StatusCmd.Result, IntCmd.Result, BoolCmd.Result, StringCmd.Result], effect: error-of}
+  - {packages: *redis, symbols: [Cmd, StatusCmd, IntCmd, BoolCmd, StringCmd], class: outcome}
+  - {packages: *redis, symbols: [baseCmd.Err, Cmd.Result, Cmd.Int, Cmd.Int64, Cmd.Bool, StatusCmd.Result, IntCmd.Result, BoolCmd.Result, StringCmd.Result], effect: error-of}
   - {packages: *redis, symbols: [PubSub.Receive, PubSub.ReceiveMessage, "*.BLPop", "*.BRPop", "*.BLMPop", "*.BLMove", "*.BRPopLPush"], effect: wait}

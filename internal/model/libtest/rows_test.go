@@ -3,6 +3,7 @@ package libtest
 import (
 	"path"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/policylint/policylint/internal/model"
@@ -17,6 +18,9 @@ func TestBuiltinRowsNameRealSymbols(t *testing.T) {
 		}
 		found := map[string]bool{}
 		for _, path := range row.Packages {
+			if strings.HasPrefix(path, "*/") {
+				continue // a fork of one of the others
+			}
 			described := false
 			for _, symbol := range row.Symbols {
 				for name, decl := range libs.matching(path, symbol) {

@@ -89,10 +89,10 @@ func (l *libraries) declarations(path string) map[string]declaration {
 	return decls
 }
 
+// dir returns the folder of a package. A version in its path may be the module's, or the name of a folder.
 func (l *libraries) dir(path string) string {
-	path = model.Unversioned(path)
 	for module := path; ; {
-		if dir, ok := l.modules[module]; ok {
+		if dir, ok := l.modules[model.Unversioned(module)]; ok {
 			return filepath.Join(dir, path[len(module):])
 		}
 		i := strings.LastIndexByte(module, '/')

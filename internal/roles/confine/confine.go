@@ -4,7 +4,6 @@ package confine
 import (
 	"cmp"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -152,7 +151,7 @@ func signAt(p *program.Program, v *program.Value, d declared.Roles) (why string,
 		return "the program calls " + v.Symbol.String(), firewall
 	}
 	switch name := programRunBy(p, v); {
-	case IsFirewallProgram(name):
+	case name != "" && model.FirewallOf(name) != nil:
 		return "the program runs " + name, firewall
 	case v.Symbol != nil && v.Symbol.Func == nil && isSandboxProgram(name):
 		return "the program runs " + name, mechanism
@@ -178,11 +177,6 @@ func programRunBy(p *program.Program, call *program.Value) string {
 	}
 	return name.Text()
 }
-
-// IsFirewallProgram reports whether a program changes the kernel's packet filter.
-func IsFirewallProgram(file string) bool { return firewallProgram.MatchString(path.Base(file)) }
-
-var firewallProgram = regexp.MustCompile(`^(nft|ipset|firewall-cmd|ip6?tables(-legacy|-nft)?(-restore)?)$`)
 
 func isSandboxProgram(name string) bool {
 	return slices.Contains(sandboxPrograms, path.Base(name))

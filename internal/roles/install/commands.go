@@ -1,31 +1,47 @@
 package install
 
 import (
-	"regexp"
+	"cmp"
+	"path"
 	"slices"
 	"strings"
 
 	"github.com/policylint/policylint/internal/analysis/pointsto"
 	"github.com/policylint/policylint/internal/analysis/program"
 	"github.com/policylint/policylint/internal/analysis/valueflow"
+	"github.com/policylint/policylint/internal/ir"
 	"github.com/policylint/policylint/internal/model"
-	"github.com/policylint/policylint/internal/roles/confine"
 	"github.com/policylint/policylint/internal/roles/evidence"
 	"github.com/policylint/policylint/internal/roles/policy"
 )
 
-// The command lines of iptables, nft, ipset and firewall-cmd.
 var (
 	wrappers     = strings.Fields("sudo nsenter ip")
-	addOptions   = strings.Fields("add insert replace swap -A -I -R -P --append --insert --policy")
-	readOptions  = strings.Fields("list test save --list --list-rules --check --version --state -c -C")
-	makeOptions  = strings.Fields("create -N --new-chain")
-	dropOptions  = strings.Fields("delete del -D --delete")
-	flushOptions = strings.Fields("flush destroy -F -X --flush --delete-chain")
+	shells       = strings.Fields("sh bash")
 	commandWords = strings.Fields("flush destroy delete ruleset table chain inet ip ip6 filter")
-
-	listOption = regexp.MustCompile(`^(-[nvxw]*[LS][nvx]*|--(get|list|query)-.*)$`)
 )
+
+// A syntax tells what a command line does, by the words of the firewalls that may be given it.
+type syntax []*model.Firewall
+
+// asks reports whether a rule has a word that one of the firewalls lists under some action.
+func (x syntax) asks(u rule, actions ...func(*model.Firewall) model.Pattern) bool {
+	for _, f := range x {
+		for _, words := range actions {
+			if slices.ContainsFunc(u.tokens, words(f).Matches) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func toAdd(f *model.Firewall) model.Pattern       { return f.Add }
+func toRemove(f *model.Firewall) model.Pattern    { return f.Remove }
+func toFlush(f *model.Firewall) model.Pattern     { return f.Flush }
+func toMake(f *model.Firewall) model.Pattern      { return f.Make }
+func toRead(f *model.Firewall) model.Pattern      { return f.Read }
+func toRunScript(f *model.Firewall) model.Pattern { return f.Script }
 
 // mayRunFirewall reports whether the command that start runs may be a firewall's.
 func (r *Finder) mayRunFirewall(start *program.Value) bool {
@@ -35,19 +51,47 @@ func (r *Finder) mayRunFirewall(start *program.Value) bool {
 }
 
 // namesFirewall reports whether a call prepares a command that changes a firewall.
-func (r *Finder) namesFirewall(command valueflow.Ref) bool {
+func (r *Finder) namesFirewall(command valueflow.Ref) bool { return len(r.syntaxOf(command)) > 0 }
+
+// syntaxOf returns the firewalls that a call may prepare a command for.
+func (r *Finder) syntaxOf(command valueflow.Ref) (x syntax) {
 	row := r.Row(command.Value, nil, model.Command)
 	if row == nil {
-		return false
+		return nil
 	}
 	// What is not passed down the stack is the same in every stack.
 	programs := r.Texts(valueflow.Ref{Value: r.Argument(command.With(command.Value.Operand(row.Subject))).Value})
-	if containsAny(programs, wrappers) {
+	if runsAny(programs, wrappers) {
 		programs = slices.Concat(programs, r.ruleOf(refsTo(command, command.Value.Data(row))).tokens)
 	}
-	return slices.ContainsFunc(programs, func(name string) bool {
-		return confine.IsFirewallProgram(strings.Trim(valueflow.Readable(name), "<>"))
-	})
+	if script := r.shellScript(command, row); script.Value != nil {
+		for _, text := range r.Texts(script) {
+			first, _, _ := strings.Cut(strings.TrimPrefix(text, "sudo "), " ")
+			programs = append(slices.Clip(programs), first)
+		}
+	}
+	for _, name := range programs {
+		if f := model.FirewallOf(strings.Trim(valueflow.Readable(name), "<>")); f != nil && !slices.Contains(x, f) {
+			x = append(x, f)
+		}
+	}
+	return x
+}
+
+func runsAny(programs, names []string) bool {
+	return slices.ContainsFunc(programs, func(file string) bool { return slices.Contains(names, path.Base(file)) })
+}
+
+// shellScript returns the script of a command "sh -c SCRIPT" that spells it in place. Otherwise the Ref has no Value.
+func (r *Finder) shellScript(command valueflow.Ref, row *model.Row) valueflow.Ref {
+	args, _ := r.Elements(command.Value.Data(row)[0])
+	if len(args) != 2 || args[0].Text() != "-c" || !runsAny([]string{command.Value.Operand(row.Subject).Text()}, shells) {
+		return valueflow.Ref{}
+	}
+	if script := args[1].Plain(); script.Op != ir.Const && script.Op != ir.Binary && r.Row(script, nil, model.Format) == nil {
+		return valueflow.Ref{}
+	}
+	return command.With(args[1])
 }
 
 // firewallCommand returns the call that prepares the command which start runs, if that is a firewall's.
@@ -65,26 +109,27 @@ func (r *run) classifyCommand(in *Install) *Install {
 	if !ok {
 		return nil
 	}
-	args := command.With(command.Value.Data(command.Value.Symbol.Row(model.Command))[0])
-	in.Data = []valueflow.Ref{args}
+	row := command.Value.Symbol.Row(model.Command)
+	in.Data = []valueflow.Ref{cmp.Or(r.shellScript(command, row), command.With(command.Value.Data(row)[0]))}
 	for _, w := range r.WritesTo(command.Value) {
 		if w.Value != nil && w.Path != nil && w.Path.Head.Is("os/exec", "Cmd.Stdin") {
 			in.Data = append(in.Data, command.With(w.Value))
 		}
 	}
-	options, u := r.ruleOf(in.Data[:1]), r.ruleOf(in.Data)
+	x, options, u := r.syntaxOf(command), r.ruleOf(in.Data[:1]), r.ruleOf(in.Data)
+	u.lacksAction = !x.asks(u, toAdd, toRemove, toFlush)
 	in.rule = u
-	in.builds = options.spells(makeOptions...) || u.spells("table", "chain") && u.spells("add", "{")
+	in.builds = x.asks(options, toMake) || u.spells("table", "chain") && u.spells("add", "{")
 	switch {
-	case options.spells(addOptions...):
+	case x.asks(options, toAdd):
 		r.classifyRule(in, u, adding)
-	case options.spells(readOptions...), slices.ContainsFunc(options.tokens, listOption.MatchString):
+	case x.asks(options, toRead):
 		return nil
-	case options.spells(makeOptions...):
-	case options.spells("-f", "restore"), len(in.Data) > 1:
-		r.classifyScript(in, u)
+	case x.asks(options, toMake):
+	case x.asks(options, toRunScript), len(in.Data) > 1:
+		r.classifyScript(in, x, u)
 	default:
-		does := actionOf(options)
+		does := x.actionOf(options)
 		if r.classifyRule(in, u, does); does == adding && !u.has(policy.Allows) {
 			in.Level = evidence.Doubtful // the command line is out of sight
 		}
@@ -93,21 +138,20 @@ func (r *run) classifyCommand(in *Install) *Install {
 }
 
 // actionOf returns what some options, which name no addition, do.
-func actionOf(options rule) action {
-	isRemoval := func(token string) bool { return strings.HasPrefix(token, "--remove-") }
+func (x syntax) actionOf(options rule) action {
 	switch {
-	case options.spells(flushOptions...), options.spells("delete") && options.spells("table", "chain"):
+	case x.asks(options, toFlush), options.spells("delete") && options.spells("table", "chain"):
 		return flushing
-	case options.spells(dropOptions...), slices.ContainsFunc(options.tokens, isRemoval):
+	case x.asks(options, toRemove):
 		return removing
 	}
 	return adding
 }
 
 // classifyScript judges a command that reads many changes from its input.
-func (r *run) classifyScript(in *Install, script rule) {
-	does := actionOf(script)
-	if script.spells(addOptions...) || script.spells("{") && !script.spells("element") {
+func (r *run) classifyScript(in *Install, x syntax, script rule) {
+	does := x.actionOf(script)
+	if x.asks(script, toAdd) || script.spells("{") && !script.spells("element") {
 		in.Replaces, does = does == flushing, adding
 	}
 	r.classifyRule(in, script, does)

@@ -17,7 +17,8 @@ type rule struct {
 	tokens []string // as the firewall's own syntax spells them
 	words  []string // of those, and of the names of constants, in lower case
 
-	takesText bool // more of it may come from the callers of the stack
+	lacksAction bool // it is a command line that has yet to say what is done with the rule
+	takesText   bool // more of it may come from the callers of the stack
 }
 
 // An action is what is done with a rule.

@@ -58,8 +58,7 @@ func (r *Finder) spellersOf(call *program.Value) (spellers []*program.Value) {
 		}
 		seen[id] = true
 		hasVerdict := id.accepts || id.drops
-		hasAction := call.Symbol.Row(model.Start) == nil || in.rule.spells(slices.Concat(addOptions, dropOptions, flushOptions)...)
-		isSettled := hasVerdict && hasAction || !in.rule.takesText || len(top.Func().Callers) == 0
+		isSettled := hasVerdict && !in.rule.lacksAction || !in.rule.takesText || len(top.Func().Callers) == 0
 		widens := in.Widens && (hasVerdict || isSettled)
 		if widens {
 			spellers = append(spellers, top)

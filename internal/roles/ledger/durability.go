@@ -64,9 +64,19 @@ func (r *Finder) classifyStatement(op *Op) {
 	if len(op.At.Value.Args) == 0 {
 		return
 	}
-	if open := r.Find(throughLibraries, op.At.Arg(0), r.isTransaction); open != nil {
+	// Code that runs in a transaction only if its object holds one, as sqlc's does, is judged by where that object is made.
+	isOptional := slices.ContainsFunc(op.At.Value.Block.AllControls(), testsForTransaction)
+	isOpen := func(s *valueflow.Step) bool {
+		return r.isTransaction(s) && (!isOptional || s.Path == nil && r.PlaceOf(s.Value).Path == nil)
+	}
+	if open := r.Find(toHandle, op.At.Arg(0), isOpen); open != nil {
 		op.Kind, op.IsBatched = Stages, open.Value.Type.In(model.Batch)
 	}
+}
+
+func testsForTransaction(edge program.Edge) bool {
+	test := edge.From.Condition()
+	return test.Op == ir.Binary && test.Args[0].Type.In(model.Transaction) && test.Args[1].IsZero()
 }
 
 func (r *Finder) isTransaction(s *valueflow.Step) bool {
@@ -79,10 +89,10 @@ func (r *Finder) isTransaction(s *valueflow.Step) bool {
 	})
 }
 
-// throughLibraries follows a statement, a row or a bucket to the handle of its database.
-var throughLibraries = valueflow.Query{Derive: true, Visit: func(s *valueflow.Step) bool {
+// toHandle follows a statement, a row or a bucket to the handle of its database, also through the fields that hold them.
+var toHandle = valueflow.Query{Derive: true, Visit: func(s *valueflow.Step) bool {
 	t := s.Value.Type
-	return s.IsOutput() || s.Path != nil || t.IsLibrary() || t.Kind == ir.Interface
+	return s.IsOutput() || s.Path != nil || s.Value.Op == ir.Field || t.IsLibrary() || t.Kind == ir.Interface
 }}
 
 // databasesOf returns the library objects that a call on a database works through.
@@ -90,8 +100,7 @@ func (r *Finder) databasesOf(call valueflow.Ref) (objects pointsto.Set) {
 	if len(call.Value.Args) == 0 {
 		return nil
 	}
-	q := throughLibraries
-	q.Ascend = true
+	q := valueflow.Query{Derive: true, Ascend: true}
 	q.Visit = func(s *valueflow.Step) bool {
 		if s.Path != nil || !s.Value.Type.IsLibrary() && s.Value.Type.Kind != ir.Interface {
 			return false

@@ -89,8 +89,8 @@ func (r *Finder) classifyWrite(op *Op, writer valueflow.Ref) {
 	}
 	for _, f := range files {
 		switch path := f.origin.Path; {
-		case f.origin.Value.Op == ir.Alloc && f.typed:
-			op.Kind = kindOfWrite(f.buffered, false) // a library's object, which opens the file itself
+		case f.typed && (f.origin.Value.Op == ir.Alloc || isOwnDynamicCall(f.origin.Site())):
+			op.Kind = kindOfWrite(f.buffered, false) // a library's object, or a file system out of sight, opens the file itself
 			return
 		case f.origin.Value.Op != ir.Param:
 		case f.typed:

@@ -55,6 +55,14 @@ func (t Test) pairs() (pairs []pair) {
 		if canBeSubject(t.Key) && t.Table.Type.Kind != ir.String {
 			pairs = append(pairs, pair{t.Table, t.wholeKey()})
 		}
+		// A policy engine is asked about a map of attributes.
+		if attributes := t.Key.Plain(); attributes.Op == ir.Alloc && attributes.Type.Kind == ir.Map {
+			for _, entry := range attributes.Users() {
+				if entry.Op == ir.Update && canBeSubject(entry.Args[2].Plain()) {
+					pairs = append(pairs, pair{t.Table, entry.Args[2].Plain()})
+				}
+			}
+		}
 		return pairs
 	}
 	for _, rules := range t.Sides {

@@ -31,7 +31,7 @@
   irrelevant: "SetLimit Forget"
 - packages: [database/sql, github.com/jmoiron/sqlx]
   members: "DB.* Tx.* Conn.* Stmt.* NamedStmt.* Row.*"
-  irrelevant: "Begin* MustBegin* Rollback Close Conn Connx Ping* Raw Driver* SetConnMax* SetMax* Stats Rebind BindNamed MapperFunc Unsafe Column*"
+  irrelevant: "Begin* MustBegin* Rollback Close Conn Connx Ping* Raw Driver* SetConnMax* SetMax* Stats BindNamed MapperFunc Unsafe Column*"
 - packages: [github.com/jackc/pgx, github.com/jackc/pgx/pgxpool]
   members: "Conn.* Pool.* Tx.* Batch.* Begin*"
   irrelevant: "Len Begin BeginTx Rollback Close Config Conn Deallocate* IsClosed LoadType* PgConn Ping Prepare TypeMap LargeObjects Hijack Release Acquire
@@ -44,7 +44,9 @@
 - packages: [github.com/redis/go-redis]
   members: "StringCmdable.* SetCmdable.* HashCmdable.* ListCmdable.* Pipeliner.*"
   irrelevant: "H*Expire* H*TTL HPersist HGetDel HGetEX* *Incr* Decr* *Len HRandField* HScanNoValues LMPop LMove LPop* LPos* LTrim RPop* BatchProcess Cmds
-    Discard Do Process SCard SDiff* SInter* SPop* SRandMember* SUnionStore DelExArgs Digest GetRange LCS SetIF*Get"
+    Discard Process SCard SDiff* SInter* SPop* SRandMember* SUnionStore DelExArgs Digest GetRange LCS SetIF*Get"
+- packages: [go.mongodb.org/mongo-driver/mongo]
+  members: "Collection.Insert* Collection.Update* Collection.Replace* Collection.Delete* Collection.Find*"
 - packages: [go.etcd.io/bbolt]
   members: "DB.* Tx.* Bucket.* Cursor.*"
   irrelevant: "CreateBucket* DeleteBucket MoveBucket Cursor Bucket Delete Inspect *Sequence Root Stats Tx Writable Begin Rollback Close *String Info
