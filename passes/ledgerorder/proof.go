@@ -43,6 +43,7 @@ type exploration struct {
 	installs  map[valueflow.Site]*proof
 	ops       map[valueflow.Site]*ledger.Op
 	leadsTo   map[valueflow.Site]*ledger.Op // the calls that lead to a record and not to an install
+	paths     map[string]bool               // of the records' files, where a setting gives the whole path
 	witnesses memo.Map[effect, *ledger.Op]
 	nonEmpty  memo.Map[valueflow.Ref, bool]
 	explorer  *typestate.Explorer[progress]
@@ -77,10 +78,16 @@ func newExploration(s *check.Subject, e *roles.Escalation, records []*ledger.Op)
 		Subject: s, entry: e, records: records,
 		installs: map[valueflow.Site]*proof{},
 		ops:      map[valueflow.Site]*ledger.Op{},
+		paths:    map[string]bool{},
 		leadsTo:  map[valueflow.Site]*ledger.Op{},
 	}
 	for _, op := range records {
 		x.ops[valueflow.SiteOf(op.At)] = op
+		for _, path := range op.Paths {
+			if valueflow.Constant(path) == " " {
+				x.paths[path] = true
+			}
+		}
 		for _, call := range valueflow.Stack(op.At) {
 			x.leadsTo[valueflow.SiteOf(call)] = x.witness(op)
 		}
@@ -193,11 +200,7 @@ func (x *exploration) isNonEmpty(ref valueflow.Ref) bool {
 }
 
 func (x *exploration) isLedgerPath(ref valueflow.Ref) bool {
-	return slices.ContainsFunc(x.records, func(op *ledger.Op) bool {
-		return slices.ContainsFunc(op.Paths, func(path string) bool {
-			return valueflow.Constant(path) == " " && slices.Contains(x.Texts(ref), path)
-		})
-	})
+	return len(x.paths) > 0 && slices.ContainsFunc(x.Texts(ref), func(text string) bool { return x.paths[text] })
 }
 
 func (p *proof) isInstall(ref valueflow.Ref) bool {

@@ -39,6 +39,15 @@ func (g *Graph) sharedPointees(ref Ref) *pointsto.Set {
 	return g.sets.Get(ref, func() *pointsto.Set { return g.Pointers.Intern(g.Pointers.PointsTo(ref.Value, ref.Frame)) })
 }
 
+// objectsAt returns what the value at a step refers to. Behind a store, where slices fan out, it heeds only the innermost call.
+func (g *Graph) objectsAt(s *Step) *pointsto.Set {
+	ref := s.Ref
+	if f := ref.Frame; s.Distant && f != nil && f.Caller != nil {
+		ref.Frame = g.Enter(nil, f.Call, f.Callee)
+	}
+	return g.sharedPointees(ref)
+}
+
 // refers reports whether a value of type t stands for memory that lies elsewhere.
 func refers(t *program.Type) bool {
 	return t.IsReference() || t.Kind == ir.Chan || t.Kind == ir.Interface || t.Kind == ir.Signature
@@ -84,7 +93,7 @@ func (w *slicer) expandHeap(s *Step) {
 		return
 	}
 	if s.Path != nil || s.loaded || w.derives(s) && t.IsCollection() {
-		w.visitSet(s, w.sharedPointees(s.Ref))
+		w.visitSet(s, w.objectsAt(s))
 	}
 }
 
@@ -224,9 +233,9 @@ func (w *slicer) hasLeftHand(s *Step) bool {
 	}
 	switch v.Op {
 	case ir.Param:
-		return s.Frame == nil && w.Ascend && len(w.pointees(s.Ref)) > 0
+		return s.Frame == nil && w.Ascend && len(*w.objectsAt(s)) > 0
 	case ir.Load, ir.Index, ir.Element, ir.Assert:
-		return (s.Distant || w.edge != nil) && v.Mode&ir.Address == 0 && len(w.pointees(s.Ref)) > 0
+		return (s.Distant || w.edge != nil) && v.Mode&ir.Address == 0 && len(*w.objectsAt(s)) > 0
 	}
 	return false
 }
@@ -239,7 +248,7 @@ func (g *Graph) isFilledOutOfSight(v *program.Value) bool {
 
 // expandObjects steps from a reference straight to where its objects are made.
 func (w *slicer) expandObjects(s *Step) {
-	for _, l := range w.pointees(s.Ref) {
+	for _, l := range *w.objectsAt(s) {
 		w.expandObject(s, l, s.Path)
 	}
 	if w.Keys || w.Control {

@@ -77,7 +77,11 @@ func (r *Enforcement) returnsOutOfSight(fn *program.Func) bool {
 	if len(fn.Callers) > 0 {
 		return slices.ContainsFunc(fn.Callers, (*program.Value).IsOpaque)
 	}
-	return !r.IsCommand() || len(fn.Makers) > 0 || fn.Receiver() != nil && len(r.Boxes(fn.Receiver().Type)) > 0
+	if !r.IsCommand() || len(fn.Makers) > 0 {
+		return true
+	}
+	hasMethod := func(box *program.Value) bool { return box.Type.HasMethod(fn.Name()) }
+	return fn.Receiver() != nil && slices.ContainsFunc(r.Boxes(fn.Receiver().Type), hasMethod)
 }
 
 // uses holds what one function does with a value, and with all that depends on it.
