@@ -26,8 +26,7 @@ const (
 // progress is the state of a path.
 type progress struct {
 	stage stage
-	op    *ledger.Op // what wrote the record
-	fault *ledger.Op // what failed
+	op    *ledger.Op // what wrote the record, or failed to
 	owed  *proof     // an install that has run without a record
 }
 
@@ -37,7 +36,7 @@ func (at progress) at(s stage) progress {
 }
 
 func (at progress) failing(op *ledger.Op) progress {
-	at.stage, at.fault = failed, op
+	at.stage, at.op = failed, op
 	return at
 }
 
@@ -146,7 +145,7 @@ func (x *exploration) advance(ref valueflow.Ref, at progress, op *ledger.Op) []t
 	if at.op != op && (at.stage == durable || isSideNote && at.stage != unrecorded) {
 		return typestate.Stay(at)
 	}
-	at.op, at.fault = op, nil
+	at.op = op
 	switch {
 	case op.Kind == ledger.Stores && !typestate.CanFail(ref.Value) && ref.Value.Op != ir.Call:
 		return typestate.Stay(at.failing(op))

@@ -100,24 +100,6 @@ func newExploration(s *check.Subject, e *roles.Escalation, records []*ledger.Op)
 	return x
 }
 
-// maxRecords is how many records the states of an exploration tell apart. An audit
-// log that is written from a hundred places would otherwise give each path a hundred states.
-const maxRecords = 12
-
-// witness returns the operation that stands for op in a state: past maxRecords, the first with the same effect.
-func (x *exploration) witness(op *ledger.Op) *ledger.Op {
-	if len(x.records) <= maxRecords {
-		return op
-	}
-	return x.witnesses.Get(effect{op.At.Value, op.Kind}, func() *ledger.Op { return op })
-}
-
-// An effect is what the operations have in common that move the state alike.
-type effect struct {
-	at   *program.Value
-	kind ledger.Kind
-}
-
 func (x *exploration) add(in *install.Install) *proof {
 	p := &proof{exploration: x, install: in}
 	x.proofs, x.installs[valueflow.SiteOf(in.At)] = append(x.proofs, p), p
@@ -133,7 +115,7 @@ func (x *exploration) explore() {
 		goals = append(goals, p.install.At)
 	}
 	x.explorer = newExplorer(x, x.step, nil, goals...)
-	x.explorer.Returned = x.returned
+	x.explorer.Returned, x.explorer.Alike = x.returned, x.alikeContexts(goals)
 	run(x.explorer, x.entry, progress{})
 	for _, p := range x.proofs {
 		p.takeWorstWay()

@@ -148,7 +148,7 @@ func (x *search) chooses(s *valueflow.Step) bool {
 	switch s.Mark {
 	case rules:
 		s.Mark = choosesRules
-		return x.preparesDecision(s) || picksObject(s) && !isNilTest(s.Value)
+		return x.preparesDecision(s) || picksObject(s) && !isNilTest(s.Value) && !givesUp(s.Edge.From)
 	case verdict:
 		return !s.Distant
 	case choosesRules, choosesOperand:

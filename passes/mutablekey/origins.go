@@ -46,7 +46,7 @@ func newTracer(s *check.Subject) *tracer {
 
 // mayBeMutable reports whether a value may be made of a mutable name, in any call stack.
 func (t *tracer) mayBeMutable(v *program.Value) bool {
-	return v != nil && v.Op != ir.Const && t.labels.Of(valueflow.Ref{Value: v})&(isMutable|isFirstArgument) != 0
+	return v != nil && v.Op != ir.Const && t.has(valueflow.Ref{Value: v}, isMutable|isFirstArgument)
 }
 
 // has reports whether one of the labels reaches a value in its call stack.

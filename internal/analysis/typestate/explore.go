@@ -8,6 +8,7 @@
 package typestate
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/policylint/policylint/internal/analysis/program"
@@ -45,6 +46,8 @@ type Explorer[S comparable] struct {
 	Cross func(from, to *program.Block, f *program.Frame, state S) S
 	// Assume, if set, reports that a collection or string is taken to be non-empty.
 	Assume func(valueflow.Ref) bool
+	// Alike, if set, maps a context to another in which its function does the same to the state. They share a summary.
+	Alike map[program.Context]program.Context
 
 	summaries map[activation[S]]*summary[S]
 	keys      map[key]int32
@@ -107,7 +110,7 @@ func (e *Explorer[S]) summarize(fn *program.Func, f *program.Frame, state S, giv
 	id := activation[S]{fn: fn, state: state, given: given.encode()}
 	// What cannot change the state has the same outcomes for every caller that tells it the same.
 	if e.Enters(fn) {
-		id.context = f.Context()
+		id.context = cmp.Or(e.Alike[f.Context()], f.Context())
 	}
 	if s := e.summaries[id]; s != nil {
 		s.recursive = s.recursive || s.running

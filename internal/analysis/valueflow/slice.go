@@ -17,6 +17,9 @@ type Query struct {
 	Heap    bool // also to what is stored elsewhere
 	Ascend  bool // also to every caller, where the call stack ends
 
+	// Share lets a much-used helper be visited in only its first few call stacks. What its callers pass is still followed for each.
+	Share bool
+
 	// Admit judges an edge, before the step that it leads to is compared with those already seen, and may
 	// change its Mark, Base or Path. Unlike Visit, it cannot hide one way to a value by refusing another. It must not keep the step.
 	Admit func(*Step) bool
@@ -36,6 +39,7 @@ type slicer struct {
 	room      []Step         // for the next steps, which are allocated in batches
 	seen      map[node]int32 // places in queue
 	summaries map[entry]*summary
+	uses      map[entry]int // how many summaries differ only in their calls
 	taken     int
 	judged    Step // what Admit is shown, so that not every step escapes
 

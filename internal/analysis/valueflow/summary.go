@@ -1,7 +1,10 @@
 package valueflow
 
 import (
+	"slices"
+
 	"github.com/policylint/policylint/internal/analysis/program"
+	"github.com/policylint/policylint/internal/ir"
 )
 
 // A summary holds the parameters that one result of a callee, or what it writes through one
@@ -73,6 +76,15 @@ func (w *slicer) enter(inside, s *Step, call Ref, callee *program.Func, index in
 	if call.Frame != nil && !w.Heap {
 		id.outer = call.Frame.Call
 	}
+	if w.summaries == nil {
+		w.summaries, w.uses = map[entry]*summary{}, map[entry]int{}
+	}
+	if w.Share && w.summaries[id] == nil && !takesCode(callee) {
+		shared := entry{callee: callee, index: index, path: id.path, flags: id.flags}
+		if w.uses[shared]++; w.uses[shared] > maxUses {
+			id = shared
+		}
+	}
 	c := caller{s, w.Enter(call.Frame, call.Value, callee)}
 	if sum := w.summaries[id]; sum != nil {
 		sum.callers = append(sum.callers, c)
@@ -81,12 +93,19 @@ func (w *slicer) enter(inside, s *Step, call Ref, callee *program.Func, index in
 		}
 		return false
 	}
-	if w.summaries == nil {
-		w.summaries = map[entry]*summary{}
-	}
 	inside.Frame, inside.in = c.frame, &summary{frame: c.frame, callers: []caller{c}}
 	w.summaries[id] = inside.in
 	return true
+}
+
+// maxUses is how many calls of a function get summaries of their own in a slice that may share them.
+const maxUses = 4
+
+// takesCode reports whether what fn calls may depend on what it is passed.
+func takesCode(fn *program.Func) bool {
+	return slices.ContainsFunc(fn.Params, func(p *program.Value) bool {
+		return p.Type.Kind == ir.Signature || p.Type.Kind == ir.Interface && len(p.Type.Methods) > 0 && !p.Type.IsContext()
+	})
 }
 
 // leave steps from a parameter to the argument of each call that the slice came in by.

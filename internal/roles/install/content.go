@@ -55,6 +55,7 @@ func (r *Finder) sliceContent(refs []valueflow.Ref) *Content {
 	r.Slice(valueflow.Query{
 		Derive: true,
 		Keys:   true,
+		Share:  true,
 		Visit:  func(s *valueflow.Step) bool { return r.visitContent(c, s) },
 		Origin: func(s *valueflow.Step) {
 			if site := s.Site(); !site.IsOpaque() || len(site.Args) == 0 || r.SourceOf(s) != "" {

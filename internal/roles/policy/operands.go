@@ -36,6 +36,7 @@ func (r *Enforcement) provenanceOf(ref valueflow.Ref, fn *program.Func) provenan
 		p := provenance{isConstant: true}
 		r.Slice(valueflow.Query{
 			Derive: true,
+			Share:  true,
 			Visit:  func(s *valueflow.Step) bool { return r.noteStep(&p, s, fn) },
 			Origin: func(s *valueflow.Step) { p.noteOrigin(s, ref, fn) },
 		}, ref)
@@ -87,7 +88,7 @@ func (p *provenance) noteOrigin(s *valueflow.Step, start valueflow.Ref, fn *prog
 	case v.Op == ir.Global, v.IsReceiver():
 		p.isStored, p.isOwned, p.isGlobal = true, true, p.isGlobal || v.Op == ir.Global
 	case v.Op == ir.Param:
-		p.isStored = p.isStored || s.Path.HasOwnField() || v.Type.IsCollection()
+		p.isStored = p.isStored || s.Path.HasOwnField() || v.Type.IsCollection() && !isDocument(v)
 		p.isGiven = p.isGiven || s.Path == nil && isTextOrAddress(v.Type)
 		p.names = append(p.names, v.Name())
 	case v.Op == ir.Alloc && v.Func() == fn && v.Type.Kind == ir.Map:
