@@ -104,7 +104,11 @@ func syntaxError(err error, text []byte) error {
 	line, _ := strconv.Atoi(match[1]) // the parser leaves out line 1
 	lines := strings.Split(string(text), "\n")
 	line = min(max(line, 1), len(lines))
-	return &lineError{line, fmt.Errorf("invalid YAML: %s, at or after %.80q", match[2], lines[line-1])}
+	near := fmt.Sprintf("%.80q", lines[line-1])
+	if line > 1 { // the parser may have read on past the slip
+		near += fmt.Sprintf(", after %.80q", lines[line-2])
+	}
+	return &lineError{line, fmt.Errorf("invalid YAML: %s, at %s", match[2], near)}
 }
 
 var tooDeep = fmt.Sprintf("the nesting is deeper than the limit of %d levels", maxDepth)
