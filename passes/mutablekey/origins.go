@@ -121,6 +121,10 @@ func keepIf(o *origin, keep bool) *origin {
 func (t *tracer) isHarmless(o *origin) bool {
 	switch o.kind {
 	case keyPID:
+		// One that takes the place of "self" in a path which the call names is judged with that path.
+		if o.Passes(t.spellsProcPath) && t.isJoinedWith(o, isToolMemory) {
+			return true
+		}
 		// A start time tells a pid from its next owner.
 		return !t.Strict && t.isJoinedWith(o, isStartTime) || t.isTracee(o.Start().Ref)
 	case keyCwd:

@@ -63,6 +63,12 @@ func (t *tracer) listedInProc(s *valueflow.Step) valueflow.Label {
 	return 0
 }
 
+// spellsProcPath reports whether a step formats a number into a path under /proc.
+func (t *tracer) spellsProcPath(s *valueflow.Step) bool {
+	row := t.Row(s.Value, nil, model.Format)
+	return row != nil && procPrefix.MatchString(s.Value.Operand(row.Subject).Text())
+}
+
 // isRacy reports whether a file counts as an identity that is looked up by pid.
 func (t *tracer) isRacy(process, file string) bool {
 	return t.Strict && !isSelf(process) && file != "mem" && file != "fd"

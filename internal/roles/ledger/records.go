@@ -32,7 +32,17 @@ func (r *Finder) Describes(op *Op, in *install.Install) bool {
 
 // IsReadBy reports whether the grant of an install is read from the file that op writes.
 func (r *Finder) IsReadBy(op *Op, in *install.Install) bool {
-	return len(op.Paths) > 0 && overlap(op.Paths, r.installs.FilesOf(in.Grant))
+	return len(op.Paths) > 0 && !r.writesConstant(op.At) && overlap(op.Paths, r.installs.FilesOf(in.Grant))
+}
+
+// writesConstant reports whether a call fills a file with a text that is compiled in, such as the default settings.
+func (r *Finder) writesConstant(call valueflow.Ref) bool {
+	row := r.Row(call.Value, nil, model.WriteFile)
+	if row == nil {
+		return false
+	}
+	texts := r.Texts(call.With(call.Value.Data(row)[0]))
+	return len(texts) > 0 && !slices.ContainsFunc(texts, func(text string) bool { return valueflow.Constant(text) != text })
 }
 
 func overlap(a, b []string) bool {
@@ -115,7 +125,7 @@ func (r *Finder) recordedFiles() []string {
 		at := valueflow.Ref{Value: call}
 		if row := call.Symbol.Row(model.Rename); row != nil {
 			paths = append(paths, r.Texts(at.With(call.Operand(row.Subject)))...)
-		} else if r.candidates().Has(call) {
+		} else if r.candidates().Has(call) && !r.writesConstant(at) {
 			op := &Op{At: at}
 			r.classify(op, r.Row(call, nil, model.Write, model.WriteFile))
 			paths = append(paths, op.Paths...)
