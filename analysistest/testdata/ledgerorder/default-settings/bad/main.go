@@ -1,5 +1,14 @@
 package egress
 
+import (
+	"errors"
+	"net"
+	"os"
+	"slices"
+	"strings"
+	"sync"
+)
+
 const path, defaults = "/etc/agent/hosts", "# One host on each line.\n"
 
 type Guard struct {

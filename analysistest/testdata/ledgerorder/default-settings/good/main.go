@@ -1,5 +1,15 @@
 package egress
 
+import (
+	"errors"
+	"fmt"
+	"net"
+	"os"
+	"slices"
+	"strings"
+	"sync"
+)
+
 const path, defaults = "/etc/agent/hosts", "# One host on each line.\n"
 
 type Guard struct {
