@@ -76,6 +76,9 @@ func (t *tracer) isOutOfSight(s *valueflow.Step) bool {
 		return false
 	case v.Op == ir.Field:
 		return len(t.WritesOf(v.Symbol)) == 0
+	case v.Op == ir.Binary && v.Text() == "<<":
+		shifted := v.Args[0].Plain() // uint32(b[1])<<8 decodes by hand
+		return shifted.Op == ir.Load && shifted.Args[0].Op == ir.Index
 	case v.Op == ir.Param:
 		return s.Frame == nil && t.hasUnseenCallers(v.Func())
 	}
