@@ -100,10 +100,16 @@ func (w *slicer) expandLibraryCall(s *Step, call *program.Value, result int) {
 			w.move(s, Selects, s.With(call.Operand(row.Key)), call)
 		}
 	}
+	for _, callback := range call.Targets() {
+		if !described && handsBack(call, callback, result) {
+			w.expandReturns(s, Same, call, callback, result, s.Path)
+			identical = true
+		}
+	}
 	if !identical || call.IsBuiltin("append") && s.Path == nil && (w.Heap || call.Args[0].Op != ir.Load) {
 		w.origin(s)
 	}
-	if described || !w.derives(s) {
+	if described || identical || !w.derives(s) {
 		return
 	}
 	for _, arg := range call.Args {
@@ -114,6 +120,12 @@ func (w *slicer) expandLibraryCall(s *Step, call *program.Value, result int) {
 	for _, callback := range call.Targets() {
 		w.expandReturns(s, Computed, call, callback, 0, nil)
 	}
+}
+
+// handsBack reports whether a library call returns the object that its callback does, as singleflight's Do does.
+func handsBack(call *program.Value, callback *program.Func, result int) bool {
+	t := call.ResultTypes()[result]
+	return refers(t) && !t.IsError() && result < len(callback.Results) && callback.Results[result] == t
 }
 
 // expandFlow steps against one flow of a model, and reports whether that accounts for the memory of interest.
