@@ -30,6 +30,9 @@ type address struct {
 // reachOf returns the surest way by which the tool can connect to a listener, or nil.
 func (v *serving) reachOf(l *listener) (best *reach) {
 	found := []*reach{v.asProxy(l)}
+	if v.demandsCertificate(l) {
+		return found[0] // the tool has whatever certificate it takes to use the proxy
+	}
 	for _, a := range v.addressesOf(l) {
 		found = append(found, v.asGiven(a))
 		if a.isPath {
@@ -66,18 +69,32 @@ func (v *serving) addressesOf(l *listener) (addresses []address) {
 
 // asProxy returns the reach of a listener whose requests are also judged by their host and sent on: its clients are the tools.
 func (v *serving) asProxy(l *listener) *reach {
+	q := valueflow.Query{Derive: true, Ascend: true, Admit: v.CarriesDestination}
 	isServed := func(s *valueflow.Step) bool {
 		handles := func(w *way) bool { return w.handler == s.Value.Func() }
 		return s.Value.Op == ir.Param && v.IsHostOfRequest(s) && slices.ContainsFunc(l.ways, handles)
 	}
+	if len(l.row.Data) == 0 {
+		q.Admit = func(s *valueflow.Step) bool { return v.CarriesDestination(s) || isStream(s.Value.Type) }
+		isServed = func(s *valueflow.Step) bool { return s.Site() == l.at.Value }
+	}
+	var best *reach
 	for _, d := range v.Decisions {
 		for _, c := range d.Checks {
-			if v.Find(valueflow.Query{Derive: true, Ascend: true, Admit: v.CarriesDestination}, c.Subject, isServed) != nil {
-				return &reach{"on the proxy's own listener", d.Func.String() + " judges the tool's requests on this listener", c.Site(), d.Level()}
+			if best != nil && best.level >= d.Level() {
+				continue
+			}
+			if l.proxy != nil || v.Find(q, c.Subject, isServed) != nil {
+				best = &reach{"on the proxy's own listener", d.Func.String() + " judges the tool's requests on this listener", c.Site(), d.Level()}
 			}
 		}
 	}
-	return nil
+	return best
+}
+
+// isStream reports whether t is a connection, a reader of one, or a request that is read from one.
+func isStream(t *program.Type) bool {
+	return t.In(model.Connection, model.Request) || t.Deref().HasMethod("Read") || t.Is("bufio", "Reader") || t.Is("bufio", "Scanner")
 }
 
 func (v *serving) asGiven(a address) *reach {

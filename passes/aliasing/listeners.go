@@ -13,10 +13,11 @@ import (
 // A listener is a call that takes requests, in a call stack that says where and for which handler.
 type listener struct {
 	*serving
-	at   valueflow.Ref
-	row  *model.Row
-	ways []*way
-	seen map[wayStep]bool
+	at    valueflow.Ref
+	row   *model.Row
+	ways  []*way
+	seen  map[wayStep]bool
+	proxy *program.Value // the call that makes a library's proxy, if it serves one
 
 	seeksGuards bool
 }
@@ -138,12 +139,15 @@ func (l *listener) resolveLibrary(origin *valueflow.Step, w way) {
 		}
 	}
 	usesDefault := site.Op == ir.Const && origin.From == nil || site.Op == ir.Global && site.Symbol.Is("net/http", "DefaultServeMux")
+	handlers := l.fieldsOf(objects, model.Route, origin.Frame)
+	for _, handler := range handlers {
+		l.resolve(handler, w)
+	}
 	if site.Type.Is("net/http", "Server") {
-		handlers := l.fieldsOf(objects, model.Route, origin.Frame)
-		for _, handler := range handlers {
-			l.resolve(handler, w)
-		}
 		usesDefault = len(handlers) == 0
+	}
+	if l.Row(site, nil, model.Proxy) != nil {
+		l.enterProxy(site, w)
 	}
 	isOwn := func(call *program.Value, row *model.Row) bool {
 		if router := call.Operand(row.Subject); router != nil {
@@ -160,6 +164,20 @@ func (l *listener) resolveLibrary(origin *valueflow.Step, w way) {
 		if row := l.Row(call, nil, model.Route); isOwn(call, row) {
 			w.route = call
 			l.resolve(valueflow.Ref{Value: call.Data(row)[0], Frame: origin.Frame.Of(call.Func())}, w)
+		}
+	}
+}
+
+// enterProxy adds the callbacks of a proxy library. They are not registered on the proxy itself, so all of that library count.
+func (l *listener) enterProxy(maker *program.Value, w way) {
+	l.proxy = maker
+	for _, call := range l.Calls(model.Relay) {
+		if call.Symbol.Path != maker.Symbol.Path {
+			continue
+		}
+		w.route = call
+		for _, callback := range call.Callbacks() {
+			l.enter(callback, nil, w)
 		}
 	}
 }

@@ -172,7 +172,7 @@ func (v *serving) checkListener(l *listener) {
 		return
 	}
 	reach := v.reachOf(l)
-	if reach == nil || v.demandsCertificate(l) {
+	if reach == nil {
 		return
 	}
 	l.findWays(true)

@@ -41,6 +41,7 @@ models:
   - {packages: [net/http], symbols: [Server.Serve, Server.ServeTLS], effect: dispatch, subject: arg0, data: [recv]}
   - {packages: [net], symbols: [Listener.Accept, UnixListener.Accept, UnixListener.AcceptUnix, TCPListener.Accept, TCPListener.AcceptTCP], effect: dispatch, subject: recv}
   - {packages: [net/http], symbols: [Server.Handler], effect: route}
+  - {packages: *goproxy, symbols: [ProxyHttpServer.NonproxyHandler], effect: route}
   - {packages: [net/http], symbols: [Handle, HandleFunc], effect: route, data: [arg1]}
   - {packages: [net/http], symbols: [ServeMux.Handle, ServeMux.HandleFunc], effect: route, subject: recv, data: [arg1]}
   # The routers of other libraries share these names.

@@ -112,7 +112,7 @@ func (r *run) allowsOn(edge program.Edge, f *program.Frame, d *policy.Decision, 
 			subject = test.Key
 		}
 		for _, check := range d.Checks {
-			if check.Match.Value == s.Value && check.Polarity == policy.Allows {
+			if check.Match.Value == s.Value && check.Polarity == policy.Allows && check.Rules.Value != nil {
 				subject = check.Subject.Value
 			}
 		}
