@@ -85,7 +85,7 @@ func (v *serving) compares(s *valueflow.Step) bool {
 // awaitsAnswer reports whether a step comes from a channel, the terminal, or an interface that is implemented out of sight.
 func awaitsAnswer(s *valueflow.Step) bool {
 	switch site := s.Site(); {
-	case s.Value.IsReceive(), site.Op == ir.Global && site.Symbol.Is("os", "Stdin"):
+	case receivesAnswer(s.Value), site.Op == ir.Global && site.Symbol.Is("os", "Stdin"):
 		return true
 	case site.Op == ir.Apply, site.Op == ir.Invoke && site.Symbol.Pkg != nil:
 		return site.IsOpaque() && (s.Value.Type.Kind == ir.Bool || names.Polarity(names.Called(site)) != 0)

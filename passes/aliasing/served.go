@@ -85,7 +85,7 @@ func (v *serving) isOnWayOut(in *install.Install) bool {
 	for _, on := range valueflow.Stack(in.At) {
 		for _, other := range on.Value.Func().Values {
 			isJudged = isJudged || (v.IsCheck(other) || slices.ContainsFunc(other.Callees(), v.LeadsToDecision)) && other.Precedes(on.Value)
-			goesOut = goesOut || v.Passes(other) && (other == on.Value || on.Value.Precedes(other))
+			goesOut = goesOut || v.Passes(other) && other != on.Value && on.Value.Precedes(other)
 		}
 	}
 	return isJudged && goesOut
@@ -152,17 +152,22 @@ func (v *serving) awaitedVerdicts() (channels []*program.Value) {
 	return channels
 }
 
-// receives returns the instructions that take an answer from a channel, and not just a signal or the time.
 func (v *serving) receives() (receives []*program.Value) {
 	for value := range v.Values() {
-		if !value.IsReceive() {
-			continue
-		}
-		if t := value.Args[0].Type.Elem; t != nil && !t.IsLibrary() && (t.Kind != ir.Struct || len(t.Fields) > 0) {
+		if receivesAnswer(value) {
 			receives = append(receives, value)
 		}
 	}
 	return receives
+}
+
+// receivesAnswer reports whether an instruction takes data from a channel, and not just a signal or the time.
+func receivesAnswer(v *program.Value) bool {
+	if !v.IsReceive() {
+		return false
+	}
+	t := v.Args[0].Type.Elem
+	return t != nil && !t.IsLibrary() && (t.Kind != ir.Struct || len(t.Fields) > 0)
 }
 
 // checkListener reports the first grant that a listener serves without asking for a credential, if the tool can reach it.
