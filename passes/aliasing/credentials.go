@@ -53,12 +53,18 @@ func (v *serving) readsCredential(s *valueflow.Step) bool {
 		return names.IsCredential(key) || site.Args[0].Type.Is("net/http", "Header") && !names.IsPlainHeader(key)
 	}
 	if site.IsCall() {
-		return names.IsCredential(names.Called(site))
+		return names.IsCredential(names.Called(site)) && slices.ContainsFunc(site.Args, mayHoldCredential)
 	}
 	if site.Op == ir.Binary && slices.ContainsFunc(site.Args, isStoredText) {
 		return slices.ContainsFunc(site.Args, func(arg *program.Value) bool { return v.isSentByCaller(s.With(arg)) })
 	}
-	return site.IsOwnField() && names.IsCredential(site.Symbol.Base())
+	return site.IsOwnField() && names.IsCredential(site.Symbol.Base()) && mayHoldCredential(site)
+}
+
+// mayHoldCredential leaves out numbers, such as the tokens of a rate limiter.
+func mayHoldCredential(v *program.Value) bool {
+	kind := v.Type.Deref().Kind
+	return kind != ir.Int && kind != ir.Float
 }
 
 // isSentByCaller reports whether a text is a parameter of a request, or a field of its body.
