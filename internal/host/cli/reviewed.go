@@ -57,7 +57,7 @@ func (s *session) writeInventory(ctx context.Context) (status, error) {
 
 func (s *session) updated(file *reviewed.File, result *driver.Result) (*reviewed.File, []reviewed.Item, error) {
 	if len(result.Errors) > 0 || len(result.Programs) == 0 {
-		return nil, nil, errors.New("the analysis is incomplete")
+		return nil, nil, errors.New(`the analysis is incomplete; the config key "tolerate" accepts a load error`)
 	}
 	survey := s.survey(result, result.Programs[0].Config, func(driver.Program) bool { return true })
 	for _, symbol := range slices.Sorted(maps.Keys(file.Symbols())) {

@@ -18,6 +18,7 @@ type scope struct {
 	env      []string
 	workFile string // empty for a single module
 	modules  []string
+	excluded []string // the folders of the nested modules that the config leaves out, here or in another scope
 	queries  []query
 }
 
@@ -35,11 +36,11 @@ func (s *scope) patterns() []string {
 	return patterns
 }
 
-// whole reports whether the queries cover every package of the scope.
+// whole reports whether the queries cover every package of the scope that is wanted.
 func (s *scope) whole() bool {
 	patterns := s.patterns()
 	return !slices.ContainsFunc(s.modules, func(module string) bool {
-		return !slices.Contains(patterns, localPattern(s.dir, filepath.Join(module, "...")))
+		return !slices.Contains(s.excluded, module) && !slices.Contains(patterns, localPattern(s.dir, filepath.Join(module, "...")))
 	})
 }
 
@@ -51,6 +52,11 @@ func (r *run) scopes() []*scope {
 		if err := r.addPattern(&set, pattern); err != nil {
 			r.fail(pattern, err)
 			r.matches[pattern] = excused
+		}
+	}
+	for _, s := range set {
+		for _, dir := range r.result.Excluded {
+			s.excluded = append(s.excluded, filepath.Join(r.Dir, dir))
 		}
 	}
 	return set
