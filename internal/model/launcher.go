@@ -16,14 +16,15 @@ type Launcher struct {
 	Verbs    []string `yaml:"verbs"`    // if there are any, it needs one of them to run something
 
 	// Its options. One that takes a single operand may also have it after "=".
-	Writable []string `yaml:"writable"`  // followed by a source and a target
-	ReadOnly []string `yaml:"read-only"` // likewise
-	Volumes  []string `yaml:"volumes"`   // followed by SOURCE:TARGET[:OPTIONS], or by KEY=VALUE,...
-	Folders  []string `yaml:"folders"`   // likewise, but SOURCE alone is a writable folder too
-	Covers   []string `yaml:"covers"`    // followed by SOURCE[:TARGET], which is read-only
-	Masks    []string `yaml:"masks"`     // followed by TARGET[:OPTIONS], through which the host's files cannot be changed
-	Devices  []string `yaml:"devices"`   // followed by arguments of the form KEY=VALUE
-	Network  []string `yaml:"network"`   // these switch the sandbox's network
+	Writable   []string `yaml:"writable"`   // followed by a source and a target
+	ReadOnly   []string `yaml:"read-only"`  // likewise
+	Volumes    []string `yaml:"volumes"`    // followed by SOURCE:TARGET[:OPTIONS], or by KEY=VALUE,...
+	Folders    []string `yaml:"folders"`    // likewise, but SOURCE alone is a writable folder too
+	Covers     []string `yaml:"covers"`     // followed by SOURCE[:TARGET], which is read-only
+	Masks      []string `yaml:"masks"`      // followed by TARGET[:OPTIONS], through which the host's files cannot be changed
+	Devices    []string `yaml:"devices"`    // followed by arguments of the form KEY=VALUE
+	Network    []string `yaml:"network"`    // these switch the sandbox's network
+	Privileges []string `yaml:"privileges"` // these lift other limits
 
 	Profile bool `yaml:"profile"` // it takes a Seatbelt profile
 }
@@ -59,7 +60,7 @@ func Launchers() []*Launcher { return launchers() }
 // HasOption reports whether an argument is one of the options that l lists, with or without a value.
 func (l *Launcher) HasOption(argument string) bool {
 	name, _, _ := strings.Cut(argument, "=")
-	return slices.Contains(l.MountOptions(), name) || slices.Contains(l.Network, name)
+	return slices.Contains(l.MountOptions(), name) || slices.Contains(l.Network, name) || slices.Contains(l.Privileges, name)
 }
 
 // MountOptions returns the options that say where the tool can write.

@@ -35,7 +35,7 @@ const programsHead = `
 
 A child that one of these starts is a tool. [policy-file](rules/policy-file.md) reads the options on its command line.
 
-| Programs | Options for mounts | Options for the network |
+| Programs | Options for mounts | Options for the network and for privileges |
 |---|---|---|
 `
 
@@ -56,7 +56,7 @@ func TestPageListsTheLibraries(t *testing.T) {
 		if l.Profile {
 			mounts = "its Seatbelt profile"
 		}
-		want += fmt.Sprintf("| %s | %s | %s |\n", quoted(l.Programs), mounts, quoted(l.Network))
+		want += fmt.Sprintf("| %s | %s | %s |\n", quoted(l.Programs), mounts, quoted(slices.Concat(l.Network, l.Privileges)))
 	}
 	want += firewallsNote
 	if *update {

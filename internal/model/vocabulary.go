@@ -118,7 +118,7 @@ const (
 	MountSource   Effect = "mount-source"   // a field that is the host's side of a mount
 	MountTarget   Effect = "mount-target"   // a field that is the tool's side
 	MountOptions  Effect = "mount-options"  // a field that may make it read-only; with a mask, the right to write
-	Network       Effect = "network"        // a field that switches a sandbox's network
+	Network       Effect = "network"        // a field that sets a sandbox's network or its privileges
 	HoldsCommand  Effect = "holds-command"  // a field for the command that a start runs
 	RunGuest      Effect = "run-guest"      // runs guest code
 	GuestFunction Effect = "guest-function" // yields a Go func that runs guest code

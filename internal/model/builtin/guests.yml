@@ -44,6 +44,7 @@ models:
   - {packages: *extism, symbols: [Plugin.Call, Plugin.CallWithContext], effect: run-guest}
   - {packages: *extism, symbols: [NewHostFunctionWithStack], effect: host-function, data: [arg1]}
   - {packages: *extism, symbols: [Manifest.AllowedPaths], effect: writable}
+  - {packages: *extism, symbols: [Manifest.AllowedHosts], effect: network}
 
   - {packages: &wazergo [github.com/stealthrocket/wazergo], symbols: [F0, F1, F2, F3, F4, F5, F6, F7, F8, F9, F10, F11, F12], effect: host-function, data: [arg0]}
   - {packages: *wazergo, symbols: [Instantiate, MustInstantiate], effect: guest}

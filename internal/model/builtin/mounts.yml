@@ -22,7 +22,7 @@ models:
   - {packages: [github.com/fsouza/go-dockerclient], symbols: [HostMount.Target], effect: mount-target}
   - {packages: [github.com/fsouza/go-dockerclient], symbols: [HostMount.ReadOnly], effect: mount-options}
   - {packages: [github.com/docker/docker/api/types/container, github.com/moby/moby/api/types/container, github.com/fsouza/go-dockerclient], symbols: [HostConfig.Binds], effect: volumes}
-  - {packages: [github.com/docker/docker/api/types/container, github.com/moby/moby/api/types/container, github.com/fsouza/go-dockerclient], symbols: [HostConfig.NetworkMode], effect: network}
+  - {packages: [github.com/docker/docker/api/types/container, github.com/moby/moby/api/types/container, github.com/fsouza/go-dockerclient], symbols: [HostConfig.NetworkMode, HostConfig.Privileged, HostConfig.CapAdd, HostConfig.SecurityOpt], effect: network}
   - {packages: &clients [github.com/docker/docker/client, github.com/moby/moby/client, github.com/fsouza/go-dockerclient], symbols: ["*.ContainerCreate", Client.CreateContainer], effect: guest}
   - {packages: *clients, symbols: ["*.ContainerStart", Client.StartContainer, Client.StartContainerWithContext], effect: run-guest}
 

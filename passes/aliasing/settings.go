@@ -1,0 +1,82 @@
+package aliasing
+
+import (
+	"slices"
+
+	"github.com/policylint/policylint/internal/analysis/program"
+	"github.com/policylint/policylint/internal/analysis/valueflow"
+	"github.com/policylint/policylint/internal/ir"
+	"github.com/policylint/policylint/internal/model"
+	"github.com/policylint/policylint/internal/roles/names"
+	"github.com/policylint/policylint/internal/rule/check"
+)
+
+// launchSettings returns what steers the sandbox: its network, privileges and lists of mounts,
+// whether it is used at all, and whole lists of options that come before the tool's own command.
+func launchSettings(s *check.Subject) (settings []*program.Value) {
+	for _, w := range s.Settings(model.Network) {
+		settings = append(append(settings, w.Value), conditionsOf(w.At.Block.Controls())...)
+	}
+	for _, o := range findOptions(s, findLaunchers(s)) {
+		settings = append(settings, o.settings(s)...)
+	}
+	for _, child := range s.Children {
+		if child.Launcher == nil {
+			continue
+		}
+		for _, list := range child.Arguments {
+			settings = append(settings, splicedOptions(s, list)...)
+		}
+		for _, condition := range conditionsOf(child.Start.Block.AllControls()) {
+			if field := ownFieldOf(s, valueflow.Ref{Value: condition}); field != nil && names.IsConfinement(field.Name) {
+				settings = append(settings, condition)
+			}
+		}
+	}
+	return settings
+}
+
+func conditionsOf(edges []program.Edge) (conditions []*program.Value) {
+	for _, edge := range edges {
+		conditions = append(conditions, edge.From.Condition())
+	}
+	return conditions
+}
+
+// settings returns the values that decide how much an option lets the tool do.
+func (o option) settings(s *check.Subject) []*program.Value {
+	l, operand := o.launcher, o.operand()
+	switch conditions := conditionsOf(o.store.Block.Controls()); {
+	case slices.Contains(l.Privileges, o.name()):
+		return conditions
+	case slices.Contains(l.Network, o.name()):
+		// Only launchers with verbs give such an option its operand apart.
+		if operand != nil && (o.name() != o.text || len(l.Verbs) > 0) {
+			return append(conditions, operand)
+		}
+		return conditions
+	case operand != nil && slices.Contains(slices.Concat(l.Writable, l.Volumes, l.Folders), o.name()) && isListed(s, operand):
+		return []*program.Value{operand}
+	}
+	return nil
+}
+
+// isListed reports whether a value is an entry of a list that a field holds.
+func isListed(s *check.Subject, v *program.Value) bool {
+	field := s.PlaceOf(v).Path.LastField()
+	return v.Op != ir.Const && field != nil && field.Rest != nil
+}
+
+// splicedOptions returns the stored lists that are appended to a command line before its last part.
+func splicedOptions(s *check.Subject, commandLine *program.Value) (lists []*program.Value) {
+	if commandLine = commandLine.Plain(); !commandLine.IsBuiltin("append") {
+		return nil
+	}
+	s.Slice(valueflow.Query{Visit: func(step *valueflow.Step) bool {
+		if v := step.Value; v.IsBuiltin("append") && len(v.Args) == 2 && s.PlaceOf(v.Args[1]).Path.LastField() != nil {
+			lists = append(lists, v.Args[1])
+		}
+		return true
+	}}, valueflow.Ref{Value: commandLine.Args[0]})
+	return lists
+}
