@@ -10,7 +10,7 @@ var (
 	needSubject = []Effect{
 		Next, Done, DoneError, Lock, ReadLock, Unlock, Serve,
 		Lookup, Search, Insert, Remove, Replace, Exchange, Decode, Format, Concat, KeepText,
-		Open, Create, ReadFile, WriteFile, ListFolder, Rename, Write, Query, SettingsFile, SettingsFolder, SettingsName,
+		Open, Create, ReadFile, WriteFile, ListFolder, Rename, Write, Query, OpenStore, SettingsFile, SettingsFolder, SettingsName,
 		Dup, Close, UseFD, UsePID, Seal, Freeze, Map, Command, Start, Spawn, Exec,
 		Reply, Inject, PeekMemory, ReadAt, MapPut, MapDelete, Detach,
 		Resolve, Dispatch, Middleware,

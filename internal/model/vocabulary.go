@@ -72,6 +72,7 @@ const (
 	Commit     Effect = "commit"      // commits one, after running any callback
 	NoSync     Effect = "no-sync"     // a field that makes commits volatile
 	Restore    Effect = "restore"     // reads from a durable store
+	OpenStore  Effect = "open-store"  // opens a database in the file subject, if the driver that data may name is SQLite
 	Begin      Effect = "begin"       // returns an open transaction, though not of a type of its own
 	ErrorOf    Effect = "error-of"    // a field or method that gives the error held in an outcome
 )
@@ -185,7 +186,7 @@ var effects = []Effect{
 	Lookup, Search, Insert, Remove, Replace, Exchange, Filter, Flatten, ContextPut, ContextGet,
 	Decode, Encode, Input, Format, JoinPath, Concat, KeepText, Canonicalize, Relocate, Convert, Digest, Verify,
 	Open, Create, ReadFile, WriteFile, ListFolder, Rename, Write, Buffer, Flush, Sync,
-	Record, Remote, Query, Stage, Commit, NoSync, Restore, Begin, ErrorOf,
+	Record, Remote, Query, Stage, Commit, NoSync, Restore, OpenStore, Begin, ErrorOf,
 	SettingsFile, SettingsFolder, SettingsName, LoadSettings, Setting, Default,
 	Memfd, Dup, Close, CloseAll, UseFD, UsePID, Seal, Freeze, Map, MapShared, Pass,
 	Command, Start, Spawn, Exec, Isolate, Environment, Writable, ReadOnly, Guest,

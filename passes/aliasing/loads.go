@@ -2,6 +2,7 @@ package aliasing
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/policylint/policylint/internal/analysis/program"
 	"github.com/policylint/policylint/internal/analysis/valueflow"
@@ -74,6 +75,10 @@ func (f *loadFinder) visit(step *valueflow.Step, read policy.Read) bool {
 	if f.Row(step.Site(), nil, model.Setting) != nil {
 		f.addLoader(step, read)
 	}
+	if store := f.Row(step.Site(), nil, model.OpenStore); store != nil {
+		f.addStore(step, store, read)
+		return false
+	}
 	row := f.Row(step.Site(), step.Frame, model.ReadFile, model.Open)
 	if row == nil {
 		return f.Row(step.Site(), nil, model.Map) == nil && f.staysInPath(step) // a mapping is policy-mapped
@@ -112,6 +117,19 @@ func (f *loadFinder) followCopies(loads []load) {
 		}
 		return i >= 0
 	})
+}
+
+// addStore adds the file of a database, which SQLite may be given as file:PATH?OPTIONS.
+func (f *loadFinder) addStore(open *valueflow.Step, row *model.Row, read policy.Read) {
+	isServer := func(driver *program.Value) bool { return !strings.HasPrefix(driver.Text(), "sqlite") }
+	if slices.ContainsFunc(open.Site().Data(row), isServer) {
+		return
+	}
+	for _, name := range f.Files(open.Ref, row) {
+		if file := split(strings.TrimPrefix(name, "file:"), '?')[0]; file != ":memory:" {
+			f.loads = append(f.loads, load{Step: open, file: file, read: read})
+		}
+	}
 }
 
 // addLoader adds the files that a library's loader reads, for a setting that is taken from it.

@@ -2,6 +2,7 @@ package aliasing
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/policylint/policylint/internal/analysis/program"
 	"github.com/policylint/policylint/internal/analysis/valueflow"
@@ -18,12 +19,13 @@ func mayMergeProject(s *check.Subject) bool {
 }
 
 // checkoutOf returns the project that a file comes with, or nil. That is so of a file in the working
-// directory which is read beside the user's own settings, whatever the tool may write.
+// directory or its repository which is read beside the user's own settings, whatever the tool may write.
 func checkoutOf(s *check.Subject, l load, all []load) *mount {
 	if !isSpecific(l.file) {
 		return nil
 	}
-	if _, isInside := cutDir(absolute(l.file), valueflow.WorkingDirectory); !isInside {
+	project, _, _ := strings.Cut(absolute(l.file), "/")
+	if project != valueflow.WorkingDirectory && project != valueflow.RepositoryRoot {
 		return nil
 	}
 	// One call with both paths reads only one of them, unless it goes through a list.
@@ -37,7 +39,7 @@ func checkoutOf(s *check.Subject, l load, all []load) *mount {
 	if i < 0 {
 		return nil
 	}
-	return &mount{source: valueflow.WorkingDirectory, isCheckout: true, site: all[i].Site(), how: "the project in", level: evidence.Certain}
+	return &mount{source: project, isCheckout: true, site: all[i].Site(), how: "the project in", level: evidence.Certain}
 }
 
 // readsEach reports whether a load takes its path from a list that holds one of the user's, in a loop that only a failure ends early.
@@ -46,7 +48,7 @@ func (l load) readsEach(s *check.Subject) bool {
 	if row == nil {
 		return false
 	}
-	return s.Find(valueflow.Query{Ascend: true}, l.With(l.Site().Operand(row.Subject)), func(step *valueflow.Step) bool {
+	return s.Find(valueflow.Query{Derive: true, Ascend: true}, l.With(l.Site().Operand(row.Subject)), func(step *valueflow.Step) bool {
 		v := step.Value
 		if v.Op != ir.Index || step.Path != nil || !v.Args[1].IsCounter() {
 			return false

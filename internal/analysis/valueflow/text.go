@@ -61,6 +61,9 @@ var (
 // WorkingDirectory is how Texts spells the result of os.Getwd.
 const WorkingDirectory = "‹working directory›"
 
+// RepositoryRoot is how Texts spells the output of git rev-parse --show-toplevel.
+const RepositoryRoot = "‹repository root›"
+
 // homeMark ends the name of a part that is the user's home, or their folder for settings.
 const homeMark = "#home›"
 
@@ -127,8 +130,10 @@ func (g *Graph) spellOrigin(s *Step) []string {
 		return []string{v.Text()}
 	case v.Op == ir.Const, v.IsBuiltin("append"):
 		return nil
-	case g.SourceOf(s) == model.OwnCwd:
+	case g.SourceOf(s) == model.OwnCwd, g.SourceOf(s) == model.OwnEnv && len(v.Args) == 1 && v.Args[0].Text() == "PWD":
 		return []string{WorkingDirectory}
+	case g.asksForRepository(v):
+		return []string{RepositoryRoot}
 	case g.SourceOf(s) == model.Home:
 		return []string{"‹" + s.Site().Symbol.String() + homeMark}
 	}

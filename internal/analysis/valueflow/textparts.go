@@ -57,3 +57,18 @@ func (g *Graph) isSetBy(origin *Step, call *program.Value, row *model.Row) bool 
 	}
 	return place.Root == g.canonical(origin.Value)
 }
+
+// asksForRepository reports whether a call runs a command, prepared in the same function, that prints the root of a repository.
+func (g *Graph) asksForRepository(call *program.Value) bool {
+	start := g.Row(call, nil, model.Start)
+	if start == nil {
+		return false
+	}
+	command := call.Operand(start.Subject).Plain()
+	row := g.Row(command, nil, model.Command)
+	if row == nil {
+		return false
+	}
+	args, _ := g.Elements(command.Data(row)[0])
+	return slices.ContainsFunc(args, func(arg *program.Value) bool { return arg.Op == ir.Const && arg.Text() == "--show-toplevel" })
+}

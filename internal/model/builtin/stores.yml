@@ -20,6 +20,7 @@ models:
   - {packages: *sqlx, symbols: [MustExecContext, NamedExecContext, NamedQueryContext, DB.GetContext, Tx.GetContext, Conn.GetContext], effect: query, subject: arg2, data: [arg2...]}
   - {packages: *sqlx, symbols: [DB.Get, Tx.Get, Stmt.Get, NamedStmt.Get, "*.Select", "*.StructScan", "*.MapScan"], effect: restore, derived: [recv -> arg0]}
   - {packages: *sqlx, symbols: [DB.GetContext, Tx.GetContext, Conn.GetContext, Stmt.GetContext, NamedStmt.GetContext, "*.SelectContext"], effect: restore, derived: [recv -> arg1]}
+  - {packages: *classic, symbols: [Open, MustOpen, Connect, MustConnect], effect: open-store, subject: arg1, data: [arg0]}
   # A prepared statement stands for its text.
   - {packages: *classic, symbols: ["*.Prepare", "*.Preparex", "*.PrepareNamed", "*.Rebind", Tx.Stmt, Tx.Stmtx, Tx.NamedStmt], effect: keep-text, subject: arg0}
   - {packages: *classic, symbols: ["*.PrepareContext", "*.PreparexContext", "*.PrepareNamedContext", Tx.StmtContext, Tx.StmtxContext, Tx.NamedStmtContext], effect: keep-text, subject: arg1}
@@ -64,6 +65,7 @@ models:
 
   # Key-value stores.
   - {packages: &bolt [go.etcd.io/bbolt, github.com/boltdb/bolt], symbols: [Bucket.Get, Bucket.Bucket, Tx.Bucket], effect: lookup, subject: recv, key: arg0, derived: [recv -> result]}
+  - {packages: *bolt, symbols: [Open], effect: open-store, subject: arg0}
   - {packages: *bolt, symbols: [Bucket.Put, Bucket.Delete], effect: stage, data: [recv, arg0...]}
   - {packages: *bolt, symbols: [DB.Update, DB.Batch, Tx.Commit], effect: commit, callbacks: now}
   - {packages: *bolt, symbols: [Tx.OnCommit], callbacks: once}
