@@ -20,6 +20,7 @@ type aftermath struct {
 	branches []program.Edge   // those that are taken because of the failure
 	calls    []*program.Value // those that still run
 	returns  []*program.Value // those that do not report a failure
+	waits    bool             // it goes on to the next event of its loop
 	passesOn bool             // some return may report one
 
 	ran     map[*program.Value]bool
@@ -39,6 +40,9 @@ func afterFailure(s *check.Subject, call *program.Value, settles func(*program.V
 	x.Step = func(ref valueflow.Ref, at fate) []typestate.Outcome[fate] {
 		switch v := ref.Value; {
 		case v == call && ref.Frame == nil:
+			if !typestate.CanFail(call) {
+				return typestate.Stay(fate{true, v.Block})
+			}
 			return typestate.Either(fate{}, fate{true, v.Block})
 		case !at.failed:
 		case a.handsOn(v), settles(v):
@@ -75,6 +79,7 @@ func (a *aftermath) cross(from, to *program.Block, f *program.Frame, at fate) fa
 	}
 	// The next turn of an open loop serves another request.
 	if loop := to.Loop(); loop != nil && loop.Open && loop.Header == to && loop.Contains(a.call.Block) {
+		a.waits = true
 		return fate{}
 	}
 	a.crossed[[2]*program.Block{from, to}] = true
@@ -85,8 +90,13 @@ func reportsFailure(fn *program.Func) bool {
 	return len(fn.Results) > 0 && fn.Results[len(fn.Results)-1].IsStatus()
 }
 
-// errorOf returns the error of a call, or nil if it is dropped.
-func errorOf(call *program.Value) *program.Value { return call.Result(len(call.ResultTypes()) - 1) }
+// errorOf returns the error of a call, or nil if it is dropped or there is none.
+func errorOf(call *program.Value) *program.Value {
+	if !typestate.CanFail(call) {
+		return nil
+	}
+	return call.Result(len(call.ResultTypes()) - 1)
+}
 
 // failingEdges returns the branches that are taken if the error of a call is not nil.
 func failingEdges(call *program.Value) []program.Edge { return edgesIfNonZero(errorOf(call)) }

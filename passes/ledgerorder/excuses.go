@@ -20,9 +20,11 @@ func (a *aftermath) isExcused(edge program.Edge, inHelper bool) bool {
 	switch {
 	case a.singlesOut(cond):
 		return holds
+	case cond.Op == ir.Binary && cond.Args[0].IsBuiltin("len") && cond.Args[1].IsZero() && a.holdsOtherResult(cond.Args[0].Args[0]):
+		return holds == (cond.Text() == ">")
 	case cond.Op == ir.Binary && a.holdsOtherResult(cond.Args[0]):
 		// A failed call yields nothing, and a raw system call says so in its first result as well.
-		return !errorType(a.call).IsError() || cond.Args[1].Mode&ir.Nil != 0 && !holds
+		return isErrno(a.call) || cond.Args[1].Mode&ir.Nil != 0 && !holds
 	case !a.isSetting(cond):
 		return false
 	case slices.ContainsFunc(a.branches, func(e program.Edge) bool { return e.From == edge.Other().To() }):
@@ -31,9 +33,10 @@ func (a *aftermath) isExcused(edge program.Edge, inHelper bool) bool {
 	return (inHelper || a.isOnlyOnFailure(edge.From)) && !rejoins(edge)
 }
 
-func errorType(call *program.Value) *program.Type {
+func isErrno(call *program.Value) bool {
 	results := call.ResultTypes()
-	return results[len(results)-1]
+	last := results[len(results)-1]
+	return last.IsStatus() && !last.IsError()
 }
 
 func (a *aftermath) isOtherResult(v *program.Value) bool {

@@ -31,7 +31,13 @@ func checkFailedInstalls(s *check.Subject) {
 	}
 	c := &confinement{Subject: s, installs: program.NewSites(installs...), judged: map[*program.Value]bool{}}
 	defer c.found.report(s) // even if the budget runs out
-	c.running = program.NewSites(s.Calls(model.Exec, model.Dispatch, model.RunGuest)...)
+	running := s.Calls(model.Exec, model.Dispatch, model.RunGuest)
+	for _, child := range s.Helpers {
+		if child.Evidence.Has(evidence.ChosenProgram) && !c.installs.Has(child.Start) {
+			running = append(running, child.Start)
+		}
+	}
+	c.running = program.NewSites(running...)
 	for _, call := range installs {
 		c.ascend(valueflow.Ref{Value: call}, map[*program.Value]bool{})
 	}
@@ -72,14 +78,7 @@ func (c *confinement) isFallback(v, failed *program.Value) bool {
 	if !c.installs.Has(v) && !slices.ContainsFunc(v.Callees(), c.installs.ReachedBy) || v.Func() != failed.Func() {
 		return false
 	}
-	return slices.ContainsFunc(failingEdges(failed), func(e program.Edge) bool { return !e.Other().Leads(v.Block) }) && isUsed(errorOrNil(v))
-}
-
-func errorOrNil(call *program.Value) *program.Value {
-	if !typestate.CanFail(call) {
-		return nil
-	}
-	return errorOf(call)
+	return slices.ContainsFunc(failingEdges(failed), func(e program.Edge) bool { return !e.Other().Leads(v.Block) }) && isUsed(errorOf(v))
 }
 
 func (c *confinement) judge(a *aftermath, install valueflow.Ref, level evidence.Level) bool {

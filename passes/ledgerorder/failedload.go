@@ -25,6 +25,7 @@ const (
 type loading struct {
 	*check.Subject
 	reading *program.Sites // the calls that read or decode a document
+	serving *program.Sites // those that take requests, or run a tool
 	checks  map[valueflow.Ref]*policy.Check
 	loads   []*load
 	byCall  map[*program.Value]*load
@@ -68,7 +69,8 @@ func checkFailedLoads(s *check.Subject) {
 	if len(rules) == 0 {
 		return
 	}
-	l.reading = program.NewSites(s.Calls(model.ReadFile, model.Decode, model.Restore)...)
+	l.reading = program.NewSites(s.Calls(model.ReadFile, model.Open, model.Decode, model.Restore)...)
+	l.serving = program.NewSites(s.Calls(model.Exec, model.Dispatch, model.RunGuest)...)
 	s.Slice(valueflow.Query{Derive: true, Heap: true, Ascend: true, Admit: l.admit, Visit: l.visit}, rules...)
 	l.findObjects()
 	slices.SortStableFunc(l.loads, func(a, b *load) int { return a.call.Pos().Compare(b.call.Pos()) })
@@ -188,8 +190,38 @@ func (l *loading) visit(s *valueflow.Step) bool {
 	}
 	if (l.reads(call) || compiles(s)) && maySwallow(call) {
 		l.add(call, s.Mark, l.checks[s.Start().Ref], s)
+	} else if s.Frame == nil && l.reading.ReachedBy(call.Func()) {
+		l.addCallers(call.Func(), s, map[*program.Func]bool{})
 	}
 	return l.Row(call, nil, model.ReadFile, model.Open, model.Restore, model.Egress, model.Resolve) == nil
+}
+
+// addCallers adds the calls of a function that stores the rules itself, and returns only an error.
+// One that goes on to serve takes the enforcement with it, and one that fills whatever it is given has other uses.
+func (l *loading) addCallers(fn *program.Func, flow *valueflow.Step, seen map[*program.Func]bool) {
+	isAnything := func(p *program.Value) bool {
+		return p.Type.Kind == ir.Interface && p.Type.Symbol == nil || p.Type.Kind == ir.TypeParam
+	}
+	if seen[fn] || !reportsFailure(fn) || !returnsOnlyStatus(fn) {
+		return
+	}
+	if l.serving.ReachedBy(fn) || slices.ContainsFunc(fn.Params, isAnything) {
+		return
+	}
+	seen[fn] = true
+	for _, call := range fn.Callers {
+		switch {
+		case call.IsOpaque(), call.Mode&(ir.Go|ir.Defer) != 0, l.IsLive(call):
+		case maySwallow(call) && !isReturned(call):
+			l.add(call, flow.Mark, l.checks[flow.Start().Ref], flow)
+		default:
+			l.addCallers(call.Func(), flow, seen)
+		}
+	}
+}
+
+func isReturned(call *program.Value) bool {
+	return slices.ContainsFunc(call.Users(), func(user *program.Value) bool { return user.Op == ir.Return })
 }
 
 func (l *loading) reads(call *program.Value) bool {

@@ -18,7 +18,7 @@ func (l *loading) judge(load *load) {
 		return
 	}
 	a := afterFailure(l.Subject, call, func(v *program.Value) bool { return l.isOtherSource(v, call) || l.failsInTurn(v, call) })
-	if len(a.returns) == 0 && !slices.ContainsFunc(a.calls, l.serves) {
+	if len(a.returns) == 0 && !a.waits && !slices.ContainsFunc(a.calls, l.serves) {
 		return
 	}
 	if a.hasStrictTwin() || l.abandonsWork(a) || !l.losesRules(a) {
@@ -49,7 +49,7 @@ func (l *loading) judge(load *load) {
 	})
 }
 
-// abandonsWork reports whether a function that goes on to serve or to decide does neither after the failure.
+// abandonsWork reports whether main, or a function that goes on to serve or to decide, does neither after the failure.
 func (l *loading) abandonsWork(a *aftermath) bool {
 	works := func(v *program.Value) bool {
 		return v != a.call && v.IsCall() && (l.serves(v) || slices.ContainsFunc(v.Targets(), l.LeadsToDecision))
@@ -57,11 +57,14 @@ func (l *loading) abandonsWork(a *aftermath) bool {
 	if slices.ContainsFunc(a.calls, works) {
 		return false
 	}
+	if fn := a.call.Func(); fn.IsStart() && !fn.IsInitializer() && !a.waits {
+		return true
+	}
 	return slices.ContainsFunc(a.call.Func().Values, func(v *program.Value) bool { return works(v) && a.call.Precedes(v) })
 }
 
 func (l *loading) serves(call *program.Value) bool {
-	return l.StartsTool(call) || l.Row(call, nil, model.Dispatch) != nil
+	return l.StartsTool(call) || l.serving.Has(call) || slices.ContainsFunc(call.Targets(), l.serving.ReachedBy)
 }
 
 // isConstant reports whether all the texts that a call is given are compiled in, so that it cannot fail.
@@ -133,8 +136,11 @@ func (l *loading) losesRules(a *aftermath) bool {
 		return true
 	}
 	fn := a.call.Func()
-	if !slices.ContainsFunc(fn.Results, func(t *program.Type) bool { return !t.IsStatus() }) {
+	if returnsOnlyStatus(fn) {
 		return !l.IsLive(a.call)
+	}
+	if len(a.call.ResultTypes()) == 1 && l.IsLive(a.call) {
+		return false
 	}
 	returnsNothing := func(ret *program.Value) bool {
 		// A flag tells the caller of the failure.
@@ -144,6 +150,10 @@ func (l *loading) losesRules(a *aftermath) bool {
 		return false
 	}
 	return len(fn.Callers) == 0 || slices.ContainsFunc(fn.Callers, func(call *program.Value) bool { return !makesUpForNil(call) })
+}
+
+func returnsOnlyStatus(fn *program.Func) bool {
+	return !slices.ContainsFunc(fn.Results, func(t *program.Type) bool { return !t.IsStatus() })
 }
 
 // goesToNextTurn reports whether the failure skips one element of a collection.

@@ -22,6 +22,7 @@ type skipping struct {
 	fetching *program.Sites                           // the calls that resolve a name, or read from another process
 	sites    memo.Map[*program.Value, *program.Sites] // of each check alone
 	inputs   *valueflow.Labels
+	hidden   memo.Map[*program.Func, *program.Value]
 	judged   map[*program.Value]bool
 	meanings map[*program.Value]policy.Polarity // of the conditions on which verdicts depend
 	found    openings
@@ -42,6 +43,9 @@ func checkSkippedChecks(s *check.Subject) {
 	if len(checks) == 0 {
 		return
 	}
+	for _, c := range s.AddressChecks() {
+		checks, tests = append(checks, c), append(tests, c.Match.Value)
+	}
 	slices.SortStableFunc(checks, func(a, b *policy.Check) int { return cmp.Compare(b.Decision.Level(), a.Decision.Level()) })
 	k := &skipping{Subject: s, checks: program.NewSites(tests...), judged: map[*program.Value]bool{}}
 	defer k.found.report(s) // even if the budget runs out
@@ -52,8 +56,10 @@ func checkSkippedChecks(s *check.Subject) {
 			k.checkInputs(fn, checks)
 		}
 	}
-	for _, c := range checks {
-		k.checkEvaluation(c)
+	for _, d := range s.Decisions {
+		for _, c := range d.Checks {
+			k.checkEvaluation(c)
+		}
 	}
 }
 
@@ -101,7 +107,30 @@ func (k *skipping) newInputs() *valueflow.Labels {
 }
 
 func (k *skipping) mayLoseInput(call *program.Value) bool {
-	return typestate.CanFail(call) && k.fetches(call) && maySwallow(call)
+	if typestate.CanFail(call) {
+		return k.fetches(call) && maySwallow(call)
+	}
+	return k.hidesLookup(call) != nil
+}
+
+// hidesLookup returns a lookup in the callee whose failure only shows as an empty list of addresses, or nil.
+func (k *skipping) hidesLookup(call *program.Value) *program.Value {
+	if call.Op != ir.Call || call.IsOpaque() || call.Type.Kind != ir.Slice {
+		return nil
+	}
+	fn := call.Symbol.Func
+	return k.hidden.Get(fn, func() *program.Value {
+		for _, v := range fn.Values {
+			if !v.IsCall() || k.PossibleRow(v, model.Resolve) == nil {
+				continue
+			}
+			a := afterFailure(k.Subject, v, func(other *program.Value) bool { return k.isRetry(other, v) })
+			if slices.ContainsFunc(a.returns, func(ret *program.Value) bool { return a.isEmpty(ret.Args[0]) }) {
+				return v
+			}
+		}
+		return nil
+	})
 }
 
 // feeds reports whether a check tests what a call yields.
@@ -154,16 +183,21 @@ func (k *skipping) skippedBy(call *program.Value, c *policy.Check) *program.Valu
 			return v
 		}
 		// A failed lookup yields no addresses, and a loop over them refuses none.
-		if k.PossibleRow(call, model.Resolve) != nil && c.Polarity == policy.Denies && call.Precedes(v) && v.Block.Loop() != call.Block.Loop() {
+		isLookup := k.PossibleRow(call, model.Resolve) != nil || k.hidesLookup(call) != nil
+		if isLookup && c.Polarity == policy.Denies && call.Precedes(v) && v.Block.Loop() != call.Block.Loop() {
 			return v
 		}
+	}
+	// A failed check finds nothing to refuse.
+	if verdict := call.Result(0); verdict != nil && verdict.Type.Kind == ir.Bool && makes(call) && k.meaning(verdict) == policy.Denies {
+		return call
 	}
 	return nil
 }
 
 func (k *skipping) judge(call *program.Value, c *policy.Check) {
 	skipped := k.skippedBy(call, c)
-	if skipped == nil || !k.Strict && k.IsCheckedAtDial(c.Match.Value) {
+	if skipped == nil || !k.Strict && k.IsCheckedAtDial(c.Match.Value, call.Func()) {
 		return
 	}
 	k.judged[call] = true
@@ -175,6 +209,11 @@ func (k *skipping) judge(call *program.Value, c *policy.Check) {
 		return
 	}
 	t := a.trace()
+	if lookup := k.hidesLookup(call); lookup != nil {
+		t = nil
+		t.Add(lookup, "%s can fail", lookup.CalleeName())
+		t.Add(call, "%s then returns no addresses", call.CalleeName())
+	}
 	t.Add(skipped, "this check is skipped")
 	t.Add(at, "%s %s", call.Func(), how)
 	k.found.add(&opening{
@@ -286,17 +325,9 @@ func flagPolarity(field *program.Symbol) policy.Polarity {
 
 // meaningOf returns what it means for a result of fn to be true: as its callers take it, or else as it is named.
 func (k *skipping) meaningOf(fn *program.Func, result int, named policy.Polarity) policy.Polarity {
-	if k.meanings == nil {
-		k.meanings = map[*program.Value]policy.Polarity{}
-		for _, c := range k.Conditions() {
-			if c.Polarity != policy.Unknown && !c.Bypasses {
-				k.meanings[c.Value] = c.Polarity
-			}
-		}
-	}
 	shown := policy.Unknown
 	for _, call := range fn.Callers {
-		switch meaning := k.meanings[call.Result(result)]; {
+		switch meaning := k.meaning(call.Result(result)); {
 		case meaning == policy.Unknown:
 		case shown == -meaning:
 			return policy.Unknown
@@ -308,4 +339,17 @@ func (k *skipping) meaningOf(fn *program.Func, result int, named policy.Polarity
 		return named
 	}
 	return shown
+}
+
+// meaning returns what it means for the verdict that a condition holds.
+func (k *skipping) meaning(condition *program.Value) policy.Polarity {
+	if k.meanings == nil {
+		k.meanings = map[*program.Value]policy.Polarity{}
+		for _, c := range k.Conditions() {
+			if c.Polarity != policy.Unknown && !c.Bypasses {
+				k.meanings[c.Value] = c.Polarity
+			}
+		}
+	}
+	return k.meanings[condition]
 }

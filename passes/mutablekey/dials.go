@@ -64,6 +64,7 @@ func (p *history) exit(s *valueflow.Step) *program.Value {
 type dial struct {
 	*history
 	relayed  []*program.Func // for a proxy library, the callbacks that are asked first
+	rewrites history         // where the hosts come from that are put into the URL of its request
 	isPinned bool            // it may be given an address from a lookup that is judged
 }
 
@@ -83,7 +84,8 @@ func (h *hosts) findDials() {
 			continue
 		}
 		d := &dial{history: h.historyUntil(at, at.With(to), isJudged)}
-		d.isPinned = slices.ContainsFunc(d.steps, isJudged)
+		d.findRewrites(h, isJudged)
+		d.isPinned = slices.ContainsFunc(slices.Concat(d.steps, d.rewrites.steps), isJudged)
 		h.dials = append(h.dials, d)
 	}
 	for _, call := range h.Calls(model.Relay) {
@@ -93,6 +95,23 @@ func (h *hosts) findDials() {
 		p, q := a.at.Value.Pos(), b.at.Value.Pos()
 		return cmp.Or(cmp.Compare(p.Package, q.Package), cmp.Compare(p.File, q.File), cmp.Compare(p.Line, q.Line))
 	})
+}
+
+// findRewrites finds the stores by which a request is sent elsewhere than it says.
+//
+//	req.URL.Host = target
+func (d *dial) findRewrites(h *hosts, ends func(*valueflow.Step) bool) {
+	for _, s := range d.steps {
+		if s.Path != nil || !s.Value.Type.In(model.Request) {
+			continue
+		}
+		for _, w := range h.WritesTo(s.Value) {
+			last := w.Path.LastField()
+			if w.Value != nil && last != nil && (last.Head.Is("net/url", "URL.Host") || last.Head.Is("net/http", "Request.URL")) {
+				d.rewrites.steps = append(d.rewrites.steps, h.historyUntil(s.With(w.At), s.With(w.Value), ends).steps...)
+			}
+		}
+	}
 }
 
 // isRelayOf reports whether v is the request about which a proxy library asks before it dials.

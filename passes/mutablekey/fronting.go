@@ -71,7 +71,7 @@ func (h *hosts) checkClaims() {
 		judged[j] = h.claimsIn(j.history)
 	}
 	for _, d := range h.dials {
-		dialled := h.claimsIn(d.history)
+		dialled := h.claimsDialled(d)
 		if len(dialled) == 0 || d.isPinned {
 			continue
 		}
@@ -91,6 +91,19 @@ func (h *hosts) checkClaims() {
 			h.reportClaim(by, other, d, dialled[0])
 		}
 	}
+}
+
+// claimsDialled leaves out the host of a request whose URL is given one from elsewhere.
+func (h *hosts) claimsDialled(d *dial) []claim {
+	claims := h.claimsIn(d.history)
+	if len(d.rewrites.steps) == 0 {
+		return claims
+	}
+	given := h.claimsIn(&d.rewrites)
+	if slices.ContainsFunc(given, func(c claim) bool { return !slices.ContainsFunc(claims, c.is) }) {
+		return nil
+	}
+	return slices.DeleteFunc(claims, func(c claim) bool { return !slices.ContainsFunc(given, c.is) })
 }
 
 // precedes reports whether some function leads first to the judgement of a claim, and then to a dial.

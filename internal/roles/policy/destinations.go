@@ -1,6 +1,10 @@
 package policy
 
 import (
+	"cmp"
+	"slices"
+
+	"github.com/policylint/policylint/internal/analysis/pointsto"
 	"github.com/policylint/policylint/internal/analysis/program"
 	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/model"
@@ -19,13 +23,41 @@ func (r *Enforcement) IsHostOfRequest(s *valueflow.Step) bool {
 	return s.Value.Type.In(model.Request) && s.Passes(isHost) && !s.Passes(isInput)
 }
 
-// IsCheckedAtDial reports whether a function that a library asks before each dial may run a test.
-func (r *Enforcement) IsCheckedAtDial(test *program.Value) bool {
-	sites := program.NewSites(test)
-	for hook := range r.outcomes.hooks {
-		if sites.ReachedBy(hook) {
-			return true
+// AddressChecks returns the tests for a private or local address that are made by, or right below, a function on which a verdict depends.
+func (r *Enforcement) AddressChecks() (checks []*Check) {
+	deciding := map[*program.Func]*Decision{}
+	for _, c := range r.Conditions() {
+		if fn := c.Value.Func(); deciding[fn] == nil {
+			deciding[fn] = c.Decision
 		}
 	}
-	return false
+	for _, call := range r.Calls(model.Classify) {
+		d := deciding[call.Func()]
+		for _, caller := range call.Func().Callers {
+			d = cmp.Or(d, deciding[caller.Func()])
+		}
+		if at := (valueflow.Ref{Value: call}); d != nil && len(call.Args) > 0 {
+			checks = append(checks, &Check{Match: &valueflow.Step{Ref: at}, Subject: at.Arg(0), Polarity: Denies, Decision: d})
+		}
+	}
+	return checks
+}
+
+// IsCheckedAtDial reports whether a function that makes a library's connections, or that it asks before each, may run
+// a test, and does not go by way of the function apartFrom. Any test for a kind of address stands for another.
+func (r *Enforcement) IsCheckedAtDial(test *program.Value, apartFrom *program.Func) bool {
+	sites := program.NewSites(test)
+	if r.Row(test, nil, model.Classify) != nil {
+		sites = program.NewSites(r.Calls(model.Classify)...)
+	}
+	same := program.Reaching([]*program.Func{apartFrom})
+	return slices.ContainsFunc(slices.Concat(r.Settings(model.DialHook), r.Settings(model.Transport)), func(w *valueflow.Write) bool {
+		return w.Value != nil && slices.ContainsFunc(r.PointsTo(valueflow.Ref{Value: w.Value}), func(l *pointsto.Location) bool {
+			if l.Object.Kind != pointsto.Function {
+				return false
+			}
+			fn := l.Object.Site.Symbol.Func
+			return sites.ReachedBy(fn) && !same[fn]
+		})
+	})
 }
