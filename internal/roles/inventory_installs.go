@@ -2,6 +2,7 @@ package roles
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/model"
@@ -23,7 +24,7 @@ func (b *inventoryBuilder) escalations(r *Roles) {
 			}
 		}
 	}
-	for _, call := range r.Installer.KernelCalls() {
+	for _, call := range slices.Concat(r.Installer.KernelCalls(), r.Installer.Attachments()) {
 		if r.Row(call, nil, model.MapPut, model.MapDelete, model.Detach) == nil {
 			b.node(inventory.Install, call.Func().String(), call.Pos(), call.Symbol.String()+" changes what the kernel enforces, at set-up or only to narrow it")
 		}

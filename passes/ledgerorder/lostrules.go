@@ -41,7 +41,7 @@ func (l *loading) judge(load *load) {
 	if load.flow != nil {
 		t.Flow(load.flow)
 	}
-	t.Add(load.check.Site(), "%s decides by those rules", decision.Func)
+	t.At(decision.Func.Pos(), "%s decides by those rules", decision.Func)
 	l.found.add(&opening{
 		call: call, lost: load.check.Match.Value, trace: t, level: decision.Level(),
 		outcome: fmt.Sprintf("%s %s, and what %s should refuse is let through", call.Func(), outcome, decision.Func),

@@ -6,6 +6,8 @@ import (
 
 	"github.com/policylint/policylint/internal/analysis/program"
 	"github.com/policylint/policylint/internal/analysis/valueflow"
+	"github.com/policylint/policylint/internal/roles/evidence"
+	"github.com/policylint/policylint/internal/roles/live"
 	"github.com/policylint/policylint/internal/rule/check"
 	"github.com/policylint/policylint/internal/rule/finding"
 )
@@ -29,6 +31,9 @@ func checkLostUpdates(s *check.Subject) {
 			}
 			if site != nil && !reported[site.Func()] {
 				reported[site.Func()], f.Rule, f.Confidence = true, "swap-race", p.confidence()
+				if !e.Evidence.Has(evidence.HandlesRequests) && e.Kind != live.API {
+					f.Confidence = finding.ConfidenceLow // a library may run its callbacks one at a time
+				}
 				s.Report(site, f)
 			}
 		}

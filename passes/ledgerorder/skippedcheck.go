@@ -216,6 +216,9 @@ func (k *skipping) judge(call *program.Value, c *policy.Check) {
 	}
 	t.Add(skipped, "this check is skipped")
 	t.Add(at, "%s %s", call.Func(), how)
+	if d := c.Decision.Func; d != call.Func() {
+		t.At(d.Pos(), "%s is the decision", d)
+	}
 	k.found.add(&opening{
 		call: call, lost: skipped, trace: t, level: c.Decision.Level(),
 		outcome: fmt.Sprintf("%s skips the check and %s", call.Func(), how),

@@ -178,6 +178,9 @@ func (h *hosts) reportClaim(j *judgement, judged claim, d *dial, dialled claim) 
 	t.Add(dialled.Site(), "it chooses %s as well", dialled.what)
 	t.Flow(dialled.Step)
 	t.Add(call, "%s connects there", call.CalleeName())
+	if fn := j.decision.Func; fn != call.Func() {
+		t.At(fn.Pos(), "%s is the decision", fn)
+	}
 	h.Report(call, finding.Finding{
 		Rule:       "key-host",
 		Message:    fmt.Sprintf("%s judges %s, but %s connects to %s, which the tool chooses apart from it", j.decision.Func, judged.what, call.CalleeName(), dialled.what),

@@ -157,6 +157,9 @@ func (h *hosts) checkLookup(l *lookup) (reported bool) {
 	for _, other := range found[1:] {
 		t.Add(other.at.Value, "so is %s", other.at.Value.CalleeName())
 	}
+	if d := l.by.decision.Func; d != first.Func() {
+		t.At(d.Pos(), "%s is the decision", d)
+	}
 	h.Report(first, finding.Finding{
 		Rule:       "key-host",
 		Message:    fmt.Sprintf("%s resolves a name again after %s has judged its addresses, so it can connect to one that was never judged", first.CalleeName(), l.by.decision.Func),

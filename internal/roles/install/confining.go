@@ -20,7 +20,12 @@ func (r *Finder) ConfiningCalls() []*program.Value {
 	calls := slices.DeleteFunc(r.KernelCalls(), func(call *program.Value) bool {
 		return r.Row(call, nil, model.Restrict, model.RestrictThread, model.Apply, model.RuleAdd, model.Start) == nil
 	})
-	return append(calls, slices.DeleteFunc(r.Calls(model.Attach), func(call *program.Value) bool { return !r.canRefuse(call) })...)
+	return append(calls, r.Attachments()...)
+}
+
+// Attachments returns the calls that attach a BPF program which can refuse.
+func (r *Finder) Attachments() []*program.Value {
+	return slices.DeleteFunc(r.Calls(model.Attach), func(call *program.Value) bool { return !r.canRefuse(call) })
 }
 
 // Confines says how well it is shown that one of the ConfiningCalls, in a call stack, takes something away from a tool.
