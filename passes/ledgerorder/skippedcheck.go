@@ -220,10 +220,20 @@ func (k *skipping) judge(call *program.Value, c *policy.Check) {
 		t.At(d.Pos(), "%s is the decision", d)
 	}
 	k.found.add(&opening{
-		call: call, lost: skipped, trace: t, level: c.Decision.Level(),
+		call: call, lost: k.firstOnWay(skipped), trace: t, level: c.Decision.Level(),
 		outcome: fmt.Sprintf("%s skips the check and %s", call.Func(), how),
 		remedy:  "Refuse the request when it cannot be judged. Go on only for an error that shows that there is nothing to judge, such as a process that is gone.",
 	})
+}
+
+// firstOnWay returns a check that is known to be skipped and that the same request goes through, or else this one.
+func (k *skipping) firstOnWay(skipped *program.Value) *program.Value {
+	for _, o := range k.found {
+		if o.lost.Func() == skipped.Func() && (o.lost.Precedes(skipped) || skipped.Precedes(o.lost)) {
+			return o.lost
+		}
+	}
+	return skipped
 }
 
 // isRetry reports whether v makes a check, or another attempt to fetch, only because the call has failed.
