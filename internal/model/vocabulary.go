@@ -222,12 +222,13 @@ const (
 	StartTime   Source = "start-time"   // when a process started, by the kernel's clock
 	ByPID       Source = "by-pid"       // a stable identity, but looked up by pid
 	Stable      Source = "stable"       // an identity that the tool cannot change; it ends a flow
+	Unique      Source = "unique"       // an identifier that is new each time, such as a UUID
 	Opaque      Source = "opaque"       // a value that says nothing of the arguments
 )
 
 var sources = []Source{
 	Destination, Inbound, Syscall, SyscallArgs, GuestMemory, Resolved, FD, PID, Cwd, Env,
-	Name, OwnPID, OwnCwd, OwnEnv, OwnName, Home, Reaped, StartTime, ByPID, Stable, Opaque,
+	Name, OwnPID, OwnCwd, OwnEnv, OwnName, Home, Reaped, StartTime, ByPID, Stable, Unique, Opaque,
 }
 
 // A Class is what sort of thing the values of a type are.

@@ -87,6 +87,9 @@ func (sv *supervisor) check(fn *program.Func) {
 
 	var choices []program.Edge // each leads away from a refusal
 	for _, refusal := range refusals {
+		if refusal.Block.ReturnsFailure() && !sv.isChosen(refusal) {
+			continue // the supervisor gives up on some work of its own
+		}
 		for _, edge := range refusal.Block.Gates() {
 			choices = append(choices, edge.Other())
 		}
@@ -205,6 +208,8 @@ func (sv *supervisor) carriesJudgement(s *valueflow.Step) bool {
 		return false
 	case s.Via == valueflow.Decides && s.Mark&inData != 0:
 		return false
+	case s.Via == valueflow.Decides && !s.From.Value.Type.IsStatus() && sv.givesUp(s.Edge.From):
+		return false
 	case s.Mark&behindBranch != 0 && isOtherField(s):
 		return false
 	case sv.reading.Has(call) && !s.IsOutput():
@@ -216,6 +221,11 @@ func (sv *supervisor) carriesJudgement(s *valueflow.Step) bool {
 	}
 	source := sv.SourceOf(s)
 	return !v.IsBuiltin("len") && source != model.SyscallArgs && source != model.Syscall
+}
+
+// givesUp reports whether one way out of a branch returns an error that is no refusal. The results beside it then mean nothing.
+func (sv *supervisor) givesUp(branch *program.Block) bool {
+	return slices.ContainsFunc(branch.Succs, func(b *program.Block) bool { return b.ReturnsFailure() && sv.Refusal(b) == nil })
 }
 
 // isOtherField reports whether a step is merely some field of an object whose pointer is of interest.

@@ -6,6 +6,7 @@ import (
 
 	"github.com/policylint/policylint/internal/analysis/program"
 	"github.com/policylint/policylint/internal/analysis/valueflow"
+	"github.com/policylint/policylint/internal/ir"
 	"github.com/policylint/policylint/internal/roles/evidence"
 	"github.com/policylint/policylint/internal/roles/policy"
 	"github.com/policylint/policylint/internal/rule/check"
@@ -20,6 +21,8 @@ func (x *search) report(k *key, u use, d *policy.Decision) {
 	byPlace := cause{kind: o.kind, value: o.Site(), inDecision: inDecision}
 	if k.table != nil {
 		byPlace = x.tableCause(k.table, o.kind)
+	} else if entry, _ := k.value.Plain().Source(); entry.Op == ir.Index && entry.Args[0].Type.Kind == ir.Map {
+		byPlace = x.tableCause(entry.Args[0], o.kind) // the table holds names of the same kind as its keys
 	}
 	if x.reported[byName] || x.reported[byPlace] {
 		return

@@ -164,3 +164,23 @@ func (r *Finder) entryOf(v *program.Value) *program.Value {
 	}
 	return nil
 }
+
+// dropMirrored leaves out the kernel installs that only copy rules which are in force, in a run that does not widen those.
+// The emptying that goes before such a copy is part of it.
+func dropMirrored(installs []*Install) {
+	if slices.ContainsFunc(installs, func(in *Install) bool { return in.Widens && !in.Kernel }) {
+		return
+	}
+	for _, fill := range installs {
+		grant := fill.Grant
+		if !fill.Kernel || fill.Stacks || len(grant.Policy) == 0 || len(grant.Subject()) > 0 || fill.IsEscalation() {
+			continue
+		}
+		fill.Widens = false
+		for _, lift := range installs {
+			if lift.lifts && lift.At.Frame == fill.At.Frame && valueflow.Precedes(lift.At, fill.At) {
+				lift.Widens = false
+			}
+		}
+	}
+}

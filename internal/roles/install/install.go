@@ -60,14 +60,15 @@ type Finder struct {
 	declared    declared.Roles
 
 	// These are worked out on first use.
-	candidates, queueing, ending *program.Sites
-	installing                   *program.Sites // the candidates, but for a firewall the places that spell a rule which may widen
-	spelling, onWayToFirewall    map[*program.Value]bool
-	holders                      map[*pointsto.Location]*pointsto.Location
-	contents                     memo.Map[valueflow.Ref, *Content]
-	standing, oldRules           memo.Map[valueflow.Ref, bool]
-	filterMaps                   memo.Map[valueflow.Ref, filterMap]
-	addedRules                   []rule
+	candidates, queueing      *program.Sites
+	attaching, ending         *program.Sites
+	installing                *program.Sites // the candidates, but for a firewall the places that spell a rule which may widen
+	spelling, onWayToFirewall map[*program.Value]bool
+	holders                   map[*pointsto.Location]*pointsto.Location
+	contents                  memo.Map[valueflow.Ref, *Content]
+	standing, oldRules        memo.Map[valueflow.Ref, bool]
+	filterMaps                memo.Map[valueflow.Ref, filterMap]
+	addedRules                []rule
 }
 
 // NewFinder returns a finder that has yet to look at the program.
@@ -96,6 +97,7 @@ func (r *Finder) findCandidates() {
 		return r.declared.Withdraws("install", v.Func().Outermost().Symbol)
 	})
 	r.queueing = program.NewSites(r.Calls(model.QueueAdd, model.QueueRemove, model.QueueReset)...)
+	r.attaching = program.NewSites(r.Calls(model.Attach)...)
 	r.ending = program.NewSites(r.Calls(model.Kill, model.Reap)...)
 	r.spelling, r.onWayToFirewall = map[*program.Value]bool{}, map[*program.Value]bool{}
 	var installing []*program.Value
@@ -146,6 +148,7 @@ func (r *Finder) InstallsOf(entry *live.Entry) (installs []*Install) {
 		in.Widens = in.Widens && !x.isSetUp(in, installs)
 	}
 	dropRebuilt(installs)
+	dropMirrored(installs)
 	return installs
 }
 

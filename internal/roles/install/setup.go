@@ -8,6 +8,7 @@ import (
 	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/ir"
 	"github.com/policylint/policylint/internal/model"
+	"github.com/policylint/policylint/internal/roles/live"
 	"github.com/policylint/policylint/internal/roles/names"
 )
 
@@ -52,10 +53,13 @@ func (r *run) isSetUp(in *Install, all []*Install) bool {
 	if in.IsEscalation() {
 		return false
 	}
-	if !in.Kernel {
-		return r.opensSession(in)
+	if r.isForNewSandbox(in) {
+		return true
 	}
-	if in.lifts && r.followsEnd(in) {
+	if !in.Kernel {
+		return r.opensSession(in) || r.equipsNewObject(in)
+	}
+	if in.lifts && (r.followsEnd(in) || r.undoesOwnWork(in)) {
 		return true
 	}
 	return r.buildsNewFilter(in, all) || r.repeatsStartUp(in)
@@ -90,6 +94,58 @@ func (r *run) opensSession(in *Install) bool {
 		return s.Path == nil && s.Value.Type.In(model.Connection) || r.SourceOf(s) == model.FD
 	}
 	return slices.ContainsFunc(in.Keys, func(key valueflow.Ref) bool { return r.Find(valueflow.Query{}, key, isConnection) != nil })
+}
+
+// isForNewSandbox reports whether an install is under an identifier that this run makes up, and that no running tool can have:
+// as the key of the table that holds the rules, or in the kernel rules of a constructor.
+func (r *run) isForNewSandbox(in *Install) bool {
+	isUnique := func(leaf *valueflow.Step) bool { return r.SourceOf(leaf) == model.Unique }
+	if !slices.ContainsFunc(in.Grant.Inputs, isUnique) {
+		return false
+	}
+	if !in.Kernel {
+		return slices.ContainsFunc(in.Keys, func(key valueflow.Ref) bool { return slices.ContainsFunc(r.ContentOf(key).Inputs, isUnique) }) && r.isLookedUp(in)
+	}
+	for f := in.At.Frame; f != nil; f = f.Caller {
+		if r.returnsNewObject(f) {
+			return true
+		}
+	}
+	return false
+}
+
+// isLookedUp reports whether decisions take one entry of the table that in changes, and do not go through them all.
+func (r *run) isLookedUp(in *Install) bool {
+	return in.Cell != nil && !in.Cell.Read.Passes(func(s *valueflow.Step) bool {
+		return s.Value.Op == ir.Element && s.Value.Args[0].Type.Kind == ir.Map
+	})
+}
+
+// equipsNewObject reports whether an install brings nothing from outside, and is for an object that this run may have just made.
+func (r *run) equipsNewObject(in *Install) bool {
+	if len(in.Grant.Inputs) > 0 || in.Cell == nil || !in.Cell.Holder {
+		return false
+	}
+	return slices.ContainsFunc(r.OriginsBy(valueflow.Query{}, in.Memory), r.isNew)
+}
+
+// undoesOwnWork reports whether a filter is lifted by the function that puts it up: when that fails, or in the literal that it leaves its caller to clean up with.
+func (r *run) undoesOwnWork(in *Install) bool {
+	return slices.ContainsFunc(valueflow.Stack(in.At), func(ref valueflow.Ref) bool {
+		undo, fn := ref.Value, ref.Value.Func()
+		if undo.Block.ReturnsFailure() && slices.ContainsFunc(fn.Values, func(v *program.Value) bool { return r.mayAttach(v) && v.Precedes(undo) }) {
+			return true
+		}
+		if fn.Parent == nil || slices.ContainsFunc(r.live.EntriesOf(fn), func(e *live.Entry) bool { return e.Kind == live.Event }) {
+			return false
+		}
+		returnsFunc := slices.ContainsFunc(fn.Parent.Results, func(t *program.Type) bool { return t.Kind == ir.Signature })
+		return returnsFunc && slices.ContainsFunc(fn.Parent.Values, r.mayAttach)
+	})
+}
+
+func (r *Finder) mayAttach(v *program.Value) bool {
+	return r.attaching.Has(v) || v.IsCall() && slices.ContainsFunc(v.Targets(), r.attaching.ReachedBy)
 }
 
 // IsEscalation reports whether a function on the way to the install is named for granting.

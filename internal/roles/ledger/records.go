@@ -46,7 +46,7 @@ func (r *Finder) writesConstant(call valueflow.Ref) bool {
 }
 
 func overlap(a, b []string) bool {
-	return slices.ContainsFunc(a, func(s string) bool { return slices.Contains(b, s) })
+	return slices.ContainsFunc(a, func(s string) bool { return s != "" && slices.Contains(b, s) })
 }
 
 // savesPolicy reports whether an operation writes out the rules that an install changes, or an object that holds them.

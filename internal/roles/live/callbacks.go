@@ -89,11 +89,25 @@ func (r *Liveness) findStoredCallbacks() {
 		}
 	}
 	for _, fn := range r.Funcs {
-		if !stored[fn] || r.IsEntry(fn) || slices.ContainsFunc(fn.Callers, r.isOrdinaryCall) {
+		if !stored[fn] || r.IsEntry(fn) || isAwaited(fn) || slices.ContainsFunc(fn.Callers, r.isOrdinaryCall) {
 			continue
 		}
 		r.add(&Entry{Func: fn, Kind: Stored, Evidence: showing(evidence.KeptInField, "it is stored as a callback")})
 	}
+}
+
+// isAwaited reports whether a literal closes a channel that its parent waits on. It can run only once, and within that wait.
+func isAwaited(fn *program.Func) bool {
+	if fn.Parent == nil {
+		return false
+	}
+	channelOf := func(v *program.Value) *program.Value { return v.Args[0].Plain() }
+	return slices.ContainsFunc(fn.Values, func(closing *program.Value) bool {
+		if !closing.IsBuiltin("close") || closing.Block.Index > 0 {
+			return false
+		}
+		return slices.ContainsFunc(fn.Parent.Values, func(v *program.Value) bool { return v.IsReceive() && channelOf(v) == channelOf(closing) })
+	})
 }
 
 // functionsIn returns the functions that v may be, or be a list of.

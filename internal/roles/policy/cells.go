@@ -11,6 +11,7 @@ import (
 	"github.com/policylint/policylint/internal/model"
 	"github.com/policylint/policylint/internal/roles/evidence"
 	"github.com/policylint/policylint/internal/roles/names"
+	"github.com/policylint/policylint/internal/roles/tool"
 )
 
 // Policy is the stored state that verdicts depend on.
@@ -177,8 +178,11 @@ func (r *Enforcement) sliceRules(check *Check, visit func(*valueflow.Step)) {
 		if isHandle(s) && !s.From.IsOutput() || !isMadeOf(s) || r.leavesRules(s, check.Decision.Func) {
 			return false
 		}
-		if isCell(s.Value) && (r.declared.Withdraws("policy", s.Value.Symbol) || isRegistry(s)) {
+		if isCell(s.Value) && r.declared.Withdraws("policy", s.Value.Symbol) || isRegistry(s) {
 			return false
+		}
+		if s.Path != nil && tool.IsExtensionPoint(s.Value.Type) {
+			return false // the tool owns the rules, and what holds the tool does not
 		}
 		if visit(s); s.Write != nil {
 			s.Mark = wasStored
@@ -206,10 +210,14 @@ func (r *Enforcement) leavesRules(s *valueflow.Step, decision *program.Func) boo
 
 // isRegistry reports whether a step reads a keyed table whose entries do not own the rules, but only hold the object that does.
 func isRegistry(s *valueflow.Step) bool {
-	if s.Path == nil || s.Path.Head != program.Elem || s.Value.Type.Deref().Kind == ir.Slice {
+	table := s.Value.Type.Deref()
+	if s.Path == nil || s.Path.Head != program.Elem {
 		return false
 	}
-	if entry := s.Value.Type.Deref().Elem; entry != nil && entry.Kind == ir.Interface && len(entry.Methods) > 0 {
+	if table.Kind != ir.Map && (!isCell(s.Value) || table.Kind == ir.Slice) {
+		return false
+	}
+	if entry := table.Elem; entry != nil && entry.Kind == ir.Interface && len(entry.Methods) > 0 {
 		return s.Path.Rest != nil
 	}
 	// The entry owns the rules if its first field is the collection, or a struct within it.

@@ -85,6 +85,8 @@ func (r *Enforcement) noteStep(p *provenance, s *valueflow.Step, fn *program.Fun
 func (p *provenance) noteOrigin(s *valueflow.Step, start valueflow.Ref, fn *program.Func) {
 	v := s.Value
 	switch {
+	case v.Op == ir.Global && v.Symbol.Pkg == nil:
+		// A library's variable is none of the program's rules.
 	case v.Op == ir.Global, v.IsReceiver():
 		p.isStored, p.isOwned, p.isGlobal = true, true, p.isGlobal || v.Op == ir.Global
 	case v.Op == ir.Param:

@@ -2,6 +2,8 @@ package policy
 
 import (
 	"slices"
+	"strings"
+	"unicode"
 
 	"github.com/policylint/policylint/internal/analysis/program"
 	"github.com/policylint/policylint/internal/analysis/valueflow"
@@ -70,9 +72,11 @@ func isTestedAsFlag(s *valueflow.Step) bool {
 	}
 	return s.Passes(func(step *valueflow.Step) bool {
 		v := step.Value
-		return v.Op == ir.Binary && v.Args[1].Op == ir.Const && (v.Args[1].Name() != "" || v.Args[1].Text() != "")
+		return v.Op == ir.Binary && v.Args[1].Op == ir.Const && (v.Args[1].Name() != "" || strings.ContainsFunc(v.Args[1].Text(), isLetterOrDigit))
 	})
 }
+
+func isLetterOrDigit(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) }
 
 // carriesFlag keeps the search for switches to values that are themselves flags or verdicts.
 func (r *Enforcement) carriesFlag(s *valueflow.Step) bool {

@@ -32,6 +32,9 @@ func (r *Enforcement) TestAt(ref valueflow.Ref) (test Test, ok bool) {
 		if row := r.Row(call, ref.Frame, model.Lookup, model.Search); row != nil {
 			return Test{Table: call.Operand(row.Subject), Key: call.Operand(row.Key)}, true
 		}
+		if v.Op == ir.Extract && len(call.Args) > 0 && call.Args[0].Type.Kind == ir.Interface && call.Mode&ir.Receiver == 0 {
+			break // it can fail, and is given a device to ask, such as a file system
+		}
 		compares := v.Type.Kind == ir.Bool && len(call.Args) >= 2 && len(call.Callbacks()) == 0 || isOrdering(v)
 		return Test{Sides: call.Args}, compares && r.Row(call, ref.Frame, model.Exchange, model.Insert, model.Replace) == nil
 	}
