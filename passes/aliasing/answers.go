@@ -19,6 +19,7 @@ const (
 	refuses
 	emulates
 	injects
+	rewrites // the registers of a tracee, and nothing shows yet to what end
 )
 
 func (sv *supervisor) answerOf(v *program.Value) answer {
@@ -49,10 +50,47 @@ func (sv *supervisor) answerIn(ref valueflow.Ref) answer {
 	if !v.IsCall() {
 		return 0
 	}
-	if row := sv.Row(v, ref.Frame, model.Refuse, model.Kill); row != nil && (row.Effect == model.Kill || len(row.When) == 0) {
+	var a answer
+	switch row := sv.Row(v, ref.Frame, model.Refuse, model.Kill); {
+	case sv.Row(v, ref.Frame, model.SetRegisters) != nil:
+		a = rewrites
+	case row != nil && (row.Effect == model.Kill || len(row.When) == 0):
 		return refuses
+	default:
+		a = sv.answerOfCall(ref)
 	}
-	return sv.answerOfCall(ref)
+	if a&rewrites != 0 && spoilsCall(v) {
+		return a&^rewrites | refuses
+	}
+	return a
+}
+
+// spoilsCall reports whether the registers that an instruction sets make the call fail: on the way
+// there, one is given a constant, or a helper a negative number. A tracer also sets them to make calls of its own.
+func spoilsCall(set *program.Value) bool {
+	isNegative := func(v *program.Value) bool {
+		for v.Op == ir.Convert {
+			v = v.Args[0]
+		}
+		return v.Op == ir.Const && v.Int() < 0 || v.Op == ir.Other && len(v.Args) == 1 && v.Type.Kind == ir.Int // -x or ^x
+	}
+	return slices.ContainsFunc(set.Func().Values, func(v *program.Value) bool {
+		switch {
+		case v != set && !v.Precedes(set):
+			return false
+		case v.Op == ir.Store:
+			return isRegister(v.Args[0]) && (v.Args[1].Op == ir.Const || isNegative(v.Args[1]))
+		}
+		return v.IsCall() && slices.ContainsFunc(v.Args, isNegative)
+	})
+}
+
+// isRegister reports whether an address lies in a library's struct.
+func isRegister(address *program.Value) bool {
+	if address.Op == ir.Index {
+		address = address.Args[0]
+	}
+	return address.Op == ir.Field && !address.IsOwnField()
 }
 
 // answerOfCall returns what the helpers that a call runs may do.

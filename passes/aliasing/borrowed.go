@@ -160,8 +160,8 @@ func (sup *supply) describe(s *check.Subject, step *valueflow.Step) string {
 		}
 		return "memory of the guest, from " + site.CalleeName()
 	}
-	if isText(step) {
-		return ""
+	if isText(step) || tool.IsExtensionPoint(v.Type) {
+		return "" // a tool that supplies another limits nobody but that one
 	}
 	switch {
 	case sup.results[site]:

@@ -81,15 +81,12 @@ func blocksOf(values []*program.Value) (blocks []*program.Block) {
 
 // check reports the first branch of fn at which the tool's bytes choose between refusing and going on.
 func (sv *supervisor) check(fn *program.Func) {
-	refusals := sv.sites(fn, func(a answer) bool { return a == refuses || a == refuses|emulates })
+	refusals := sv.sites(fn, func(a answer) bool { return a&^(emulates|rewrites) == refuses })
 	goOns := sv.sites(fn, func(a answer) bool { return a == continues })
-	takeOvers := sv.sites(fn, func(a answer) bool { return a&continues == 0 && a&(refuses|emulates) != 0 })
+	takeOvers := sv.sites(fn, func(a answer) bool { return a&continues == 0 && a&(refuses|emulates|rewrites) != 0 })
 
 	var choices []program.Edge // each leads away from a refusal
 	for _, refusal := range refusals {
-		if refusal.Block.ReturnsFailure() && !sv.isChosen(refusal) {
-			continue // the supervisor gives up on some work of its own
-		}
 		for _, edge := range refusal.Block.Gates() {
 			choices = append(choices, edge.Other())
 		}

@@ -209,7 +209,8 @@ func givesUp(branch *program.Block) bool {
 // parsed as a flag, is split into the rules, or names the file that they are read from.
 func (x *search) directKey(s *valueflow.Step, u use) *key {
 	at, value := s, s.Ref
-	isFlag := s.Value.Type.Kind == ir.Bool && s.Site().IsOpaque()
+	isObject := func(arg *program.Value) bool { return isHandle(arg.Type) }
+	isFlag := s.Value.Type.Kind == ir.Bool && s.Site().IsOpaque() && !slices.ContainsFunc(s.Site().Args, isObject)
 	switch path := x.pathRead(s); {
 	case s.Distant, !s.Site().IsOpaque():
 		return nil

@@ -173,7 +173,7 @@ func dropMirrored(installs []*Install) {
 	}
 	for _, fill := range installs {
 		grant := fill.Grant
-		if !fill.Kernel || fill.Stacks || len(grant.Policy) == 0 || len(grant.Subject()) > 0 || fill.IsEscalation() {
+		if !fill.Kernel || fill.Stacks || len(grant.Policy) == 0 || len(grant.Subject()) > 0 {
 			continue
 		}
 		fill.Widens = false

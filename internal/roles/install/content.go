@@ -3,6 +3,7 @@ package install
 import (
 	"slices"
 
+	"github.com/policylint/policylint/internal/analysis/pointsto"
 	"github.com/policylint/policylint/internal/analysis/program"
 	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/ir"
@@ -120,13 +121,24 @@ func (r *Finder) addLeaf(c *Content, s *valueflow.Step) {
 // isAmbient reports whether the runtime held a leaf before the request came.
 func (r *Finder) isAmbient(leaf *valueflow.Step) bool {
 	v := leaf.Value
-	if v.Op == ir.Global || leaf.Mark == capturedAtSetUp {
+	if v.Op == ir.Global || leaf.Mark == capturedAtSetUp || r.isRegistered(leaf) {
 		return true
 	}
 	if v.IsReceiver() {
 		return v.Type.Deref().Kind == ir.Struct || r.policy.IsContainer(v.Type)
 	}
 	return r.SourceOf(leaf) == model.Opaque && r.Row(leaf.Site(), nil, model.Wait) == nil
+}
+
+// isRegistered reports whether a step is an untyped parameter by which a library hands back an object that it was given at set-up, such as a service.
+func (r *Finder) isRegistered(s *valueflow.Step) bool {
+	v := s.Value
+	if v.Op != ir.Param || v.Type.Kind != ir.Interface || len(v.Type.Methods) > 0 {
+		return false
+	}
+	return slices.ContainsFunc(r.PointsTo(s.With(v)), func(l *pointsto.Location) bool {
+		return l.Object.Kind == pointsto.Allocated && !r.live.IsLive(l.Object.Site)
+	})
 }
 
 // comesFromOutside reports whether a step brings data in: from a channel, a stream, a file, or code that is out of sight.
@@ -161,7 +173,7 @@ func (r *Finder) readsStandingPolicy(s *valueflow.Step) bool {
 
 func (r *Finder) predatesRequest(origin *valueflow.Step) bool {
 	v := origin.Value
-	if v.IsReceiver() || v.Op == ir.Global || origin.Mark == capturedAtSetUp {
+	if v.IsReceiver() || v.Op == ir.Global || origin.Mark == capturedAtSetUp || r.isRegistered(origin) {
 		return true
 	}
 	return v.Op == ir.Alloc && !r.live.IsLive(valueflow.Outermost(origin.Ref))

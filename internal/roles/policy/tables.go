@@ -26,7 +26,7 @@ func (r *Enforcement) isLookupTable(global *program.Value) bool {
 		hasWords, hasOthers := false, false
 		r.Slice(valueflow.Query{Derive: true, Heap: true, Visit: func(s *valueflow.Step) bool {
 			v := s.Value
-			hasWords = hasWords || v.Op == ir.Const && v.Text() != ""
+			hasWords = hasWords || v.Op == ir.Const && v.Text() != "" || v.IsOpaque() && len(v.Args) == 0
 			hasOthers = hasOthers || v.Op == ir.Const && isHostName(v.Text()) || !r.isCompiledIn(s)
 			return !hasOthers
 		}}, stored...)
@@ -121,7 +121,7 @@ func (r *Enforcement) fetches(check *Check) bool {
 		return false
 	}
 	if entry.Type.Kind == ir.Bool || len(fn.Results) == 0 {
-		return false
+		return entry.Type.Kind == ir.String
 	}
 	return fn.Results[0].Deref() == entry.Type.Deref() || len(fn.Results) > 1 && fn.Results[0].Kind != ir.Bool
 }
