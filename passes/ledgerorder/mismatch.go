@@ -101,6 +101,9 @@ func belowRecord(p *proof, op *ledger.Op, site valueflow.Ref) bool {
 
 // omitted names a part of the grant that says who or where, and is in no record.
 func (p *proof) omitted() string {
+	if slices.ContainsFunc(p.records, func(op *ledger.Op) bool { return op.Content.IsPartial }) {
+		return ""
+	}
 	isRecorded := func(leaf *valueflow.Step) bool {
 		return slices.ContainsFunc(p.records, func(op *ledger.Op) bool { return op.Content.Holds(leaf) || p.holdsRaw(op, leaf) })
 	}

@@ -48,7 +48,7 @@ var (
 	NamesRules       = feature("names-rules", 1, name)
 	NamesVerdict     = feature("names-verdict", 1, name)
 
-	ConstantRules  = feature("constant-rules", -1, structure)
+	ConstantRules  = feature("constant-rules", -2, structure)
 	ChangesTable   = feature("changes-table", -5, structure) // as a cache, a pool or an editor of the rules does
 	Fetches        = feature("fetches", -3, structure)       // it looks an entry up for its content, and refuses nothing itself
 	NoEffect       = feature("no-effect", -2, structure)

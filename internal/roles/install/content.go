@@ -18,6 +18,7 @@ type Content struct {
 	Policy    []*valueflow.Step // reads of policy as it stands
 	Calls     []*valueflow.Step // the library calls on the way
 	Additions []*valueflow.Step // the appends and map stores on the way
+	IsPartial bool              // it is made of more than is listed
 
 	paths    []valueflow.Ref   // of the files that it is read from
 	resolved []*valueflow.Step // the addresses of names
@@ -51,13 +52,21 @@ func (r *Finder) FilesOf(c *Content) (files []string) {
 	return files
 }
 
+// maxContent is how many of the nearest values make up a content. What lies further off, such as all
+// that went into the output of a whole run, says nothing of which grant a record is for.
+const maxContent = 3000
+
 func (r *Finder) sliceContent(refs []valueflow.Ref) *Content {
-	c := new(Content)
+	c, steps := new(Content), 0
 	r.Slice(valueflow.Query{
 		Derive: true,
 		Keys:   true,
 		Share:  true,
-		Visit:  func(s *valueflow.Step) bool { return r.visitContent(c, s) },
+		Visit: func(s *valueflow.Step) bool {
+			steps++
+			c.IsPartial = steps > maxContent
+			return !c.IsPartial && r.visitContent(c, s)
+		},
 		Origin: func(s *valueflow.Step) {
 			if site := s.Site(); !site.IsOpaque() || len(site.Args) == 0 || r.SourceOf(s) != "" {
 				r.addLeaf(c, s)

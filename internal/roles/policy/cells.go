@@ -149,7 +149,7 @@ func (r *Enforcement) liesBesideRules(table valueflow.Ref, owners map[*program.T
 // traceRules adds the fields and containers that hold a check's rules to the policy.
 func (r *Enforcement) traceRules(check *Check) {
 	inField := false
-	r.sliceRules(check, func(s *valueflow.Step) {
+	r.sliceRules(check, check.Decision.Level() == evidence.Certain, func(s *valueflow.Step) {
 		read := Read{s, check.Decision, check}
 		if isCell(s.Value) {
 			inField = true
@@ -170,8 +170,12 @@ func isCell(v *program.Value) bool { return v.IsOwnField() || v.Op == ir.Global 
 const wasStored = 1
 
 // sliceRules visits the steps by which a check gets at its rules, up to the object that owns them.
-func (r *Enforcement) sliceRules(check *Check, visit func(*valueflow.Step)) {
+// With holders, it goes on through the callers to all that holds that object.
+func (r *Enforcement) sliceRules(check *Check, holders bool, visit func(*valueflow.Step)) {
 	r.Slice(valueflow.Query{Derive: true, Ascend: true, Visit: func(s *valueflow.Step) bool {
+		if isKey(s) || !holders && isInCaller(s) && len(s.Path.Fields()) > 1 {
+			return false
+		}
 		if source := r.SourceOf(s); source != "" && source != model.GuestMemory {
 			return false
 		}
@@ -189,6 +193,14 @@ func (r *Enforcement) sliceRules(check *Check, visit func(*valueflow.Step)) {
 		}
 		return true
 	}}, check.Rules)
+}
+
+// isKey reports whether a step is a text or number for which a method of a library's object gives back another object.
+func isKey(s *valueflow.Step) bool {
+	if s.Via != valueflow.Computed || !s.Value.Type.IsBasic() {
+		return false
+	}
+	return s.From.Site().Mode&ir.Receiver != 0 && s.From.Path.HasOwnField()
 }
 
 // leavesRules reports whether a step goes from what a decision reads to what that was once built from.

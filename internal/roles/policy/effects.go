@@ -35,8 +35,8 @@ func (r *Enforcement) effectOf(check *Check, judged *subject) (e effect) {
 		if !uses.isReturned {
 			continue
 		}
-		// An error is a verdict only if something says so.
-		isVerdict := !fn.Results[len(fn.Results)-1].IsError() || e.wording != nil || r.isNamedForVerdict(fn) || r.outcomes.hooks[fn]
+		// An error, or a caller's own data, is a verdict only if something says so.
+		isVerdict := r.returnsFlag(fn, check) || e.wording != nil || r.isNamedForVerdict(fn) || r.outcomes.hooks[fn]
 		e.leaves = e.leaves || isVerdict && r.returnsOutOfSight(fn)
 		e.isUnused = e.isUnused || isVerdict && len(fn.Callers) == 0
 		for _, call := range fn.Callers {
@@ -47,6 +47,15 @@ func (r *Enforcement) effectOf(check *Check, judged *subject) (e effect) {
 		}
 	}
 	return e
+}
+
+// returnsFlag reports whether the results of fn, which depend on a check, have the form of a verdict and of nothing else.
+func (r *Enforcement) returnsFlag(fn *program.Func, check *Check) bool {
+	last := fn.Results[len(fn.Results)-1]
+	if fn == check.Decision.Func {
+		return !last.IsError()
+	}
+	return last.Kind == ir.Bool || slices.Contains(check.Decision.Func.Results, last) && !last.IsError()
 }
 
 func (r *Enforcement) noteActions(e *effect, fn *program.Func, uses uses, judged *subject) {

@@ -146,7 +146,7 @@ func (r *Enforcement) addTie(c *evidence.Case, check *Check, e effect) {
 	}
 	var data []*program.Symbol
 	if check.Rules.Value != nil {
-		r.sliceRules(check, func(s *valueflow.Step) {
+		r.sliceRules(check, false, func(s *valueflow.Step) {
 			if s.Value.IsOwnField() || s.Value.Op == ir.Global {
 				data = append(data, s.Value.Symbol)
 			}
