@@ -19,6 +19,8 @@ type Query struct {
 
 	// Share lets a much-used helper be visited in only its first few call stacks. What its callers pass is still followed for each.
 	Share bool
+	// Limit, if set, ends the slice after so many steps. It is for questions that only what is near can answer.
+	Limit int
 
 	// Admit judges an edge, before the step that it leads to is compared with those already seen, and may
 	// change its Mark, Base or Path. Unlike Visit, it cannot hide one way to a value by refusing another. It must not keep the step.
@@ -70,13 +72,14 @@ func (s *Step) flags() flags {
 	return flags{s.Mark, s.effects, s.Distant, s.Changed, s.Base, s.loaded, s.final}
 }
 
-// Slice visits, nearest first, what the starts come from.
-func (g *Graph) Slice(q Query, starts ...Ref) {
+// Slice visits, nearest first, what the starts come from. It reports false if that is more than q.Limit.
+func (g *Graph) Slice(q Query, starts ...Ref) bool {
 	w := &slicer{Graph: g, Query: q, seen: map[node]int32{}}
 	for _, start := range starts {
 		w.enqueue(Step{Ref: start})
 	}
 	w.run()
+	return q.Limit == 0 || len(w.queue) <= q.Limit
 }
 
 // run expands the steps that are queued, and all that they lead to.
@@ -85,7 +88,7 @@ func (w *slicer) run() {
 		return
 	}
 	budget, paid := w.NewBudget(w.queue[w.taken].Value.Func()), w.taken
-	for w.taken < len(w.queue) && budget.Spend(sliceCost*(len(w.queue)-paid)) {
+	for w.taken < len(w.queue) && (w.Limit == 0 || w.taken < w.Limit) && budget.Spend(sliceCost*(len(w.queue)-paid)) {
 		s := w.queue[w.taken]
 		w.taken, paid = w.taken+1, len(w.queue)
 		if w.keeps != nil && !w.keeps(s) {

@@ -50,7 +50,7 @@ var (
 
 	ConstantRules  = feature("constant-rules", -2, structure)
 	ChangesTable   = feature("changes-table", -5, structure) // as a cache, a pool or an editor of the rules does
-	Fetches        = feature("fetches", -3, structure)       // it looks an entry up for its content, and refuses nothing itself
+	Fetches        = feature("fetches", -4, structure)       // it looks an entry up for its content, and refuses nothing itself
 	NoEffect       = feature("no-effect", -2, structure)
 	NoDestination  = feature("no-destination", -2, structure)
 	JudgesFile     = feature("judges-file", -5, structure)    // what it tests is opened as a file

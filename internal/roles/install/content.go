@@ -52,21 +52,18 @@ func (r *Finder) FilesOf(c *Content) (files []string) {
 	return files
 }
 
-// maxContent is how many of the nearest values make up a content. What lies further off, such as all
-// that went into the output of a whole run, says nothing of which grant a record is for.
-const maxContent = 3000
+// nearest is how many values a slice looks at that only relates an install to other code. What lies further
+// off, such as all that went into the output of a whole run, says nothing of which grant a record or a test is for.
+const nearest = 3000
 
 func (r *Finder) sliceContent(refs []valueflow.Ref) *Content {
-	c, steps := new(Content), 0
-	r.Slice(valueflow.Query{
+	c := new(Content)
+	c.IsPartial = !r.Slice(valueflow.Query{
 		Derive: true,
 		Keys:   true,
 		Share:  true,
-		Visit: func(s *valueflow.Step) bool {
-			steps++
-			c.IsPartial = steps > maxContent
-			return !c.IsPartial && r.visitContent(c, s)
-		},
+		Limit:  nearest,
+		Visit:  func(s *valueflow.Step) bool { return r.visitContent(c, s) },
 		Origin: func(s *valueflow.Step) {
 			if site := s.Site(); !site.IsOpaque() || len(site.Args) == 0 || r.SourceOf(s) != "" {
 				r.addLeaf(c, s)

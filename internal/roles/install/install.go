@@ -117,7 +117,8 @@ type run struct {
 	entry *live.Entry
 	calls []valueflow.Ref
 
-	published memo.Map[*Install, []*valueflow.Step] // the origins of what each stores
+	started   memo.Map[valueflow.Ref, map[*program.Value]bool] // the sources of each start of a tool
+	published memo.Map[*Install, []*valueflow.Step]            // the origins of what each stores
 }
 
 // InstallsOf returns every change that entry may make to what is enforced. Those for

@@ -55,7 +55,7 @@ func (r *run) followsCheck(in *Install) (found bool) {
 			conditions = append(conditions, ref.With(edge.From.Condition()))
 		}
 	}
-	r.Slice(valueflow.Query{Derive: true, Control: true, Visit: func(s *valueflow.Step) bool {
+	r.Slice(valueflow.Query{Derive: true, Control: true, Share: true, Limit: nearest, Visit: func(s *valueflow.Step) bool {
 		if r.enforcement.IsCheck(s.Value) || r.enforcement.CallsDecision(s.Site()) || r.searchesHeldTable(s.Ref) {
 			found = true
 		}

@@ -183,7 +183,7 @@ func (r *run) isTied(in *Install, start valueflow.Ref) bool {
 	if len(sources) == 0 {
 		return true // fixed rules
 	}
-	for source := range r.sourcesOf(refsTo(start, start.Value.Args)) {
+	for source := range r.started.Get(start, func() map[*program.Value]bool { return r.sourcesOf(refsTo(start, start.Value.Args)) }) {
 		if sources[source] {
 			return true
 		}
@@ -194,7 +194,7 @@ func (r *run) isTied(in *Install, start valueflow.Ref) bool {
 // sourcesOf returns the parameters and library calls of this run that some values are computed from.
 func (r *run) sourcesOf(refs []valueflow.Ref) map[*program.Value]bool {
 	sources := map[*program.Value]bool{}
-	r.Slice(valueflow.Query{Derive: true, Keys: true, Share: true, Visit: func(s *valueflow.Step) bool {
+	r.Slice(valueflow.Query{Derive: true, Keys: true, Share: true, Limit: nearest, Visit: func(s *valueflow.Step) bool {
 		site := s.Site()
 		if site.Op == ir.FreeVar && s.Frame == nil || site.Type.IsContext() {
 			return false

@@ -152,7 +152,7 @@ func (r *Enforcement) chosenBy(b *program.Block) (chosen []*program.Value) {
 		case v.Op == ir.Return && resultsDiffer && dependsOnB(v.Block):
 		case r.Row(v, nil, model.Write) != nil && r.answersBothWays(b, v):
 		case v.Op == ir.Store && isResult(r.PlaceOf(v.Args[0]).Root) && dependsOnB(v.Block):
-		case v.Op == ir.Phi && !v.IsCounter() && v.Block.Dominator().Dominates(b) && slices.ContainsFunc(v.Block.Preds, dependsOnB):
+		case v.Op == ir.Phi && mayBeVerdict(v) && v.Block.Dominator().Dominates(b) && slices.ContainsFunc(v.Block.Preds, dependsOnB):
 		case v.Op == ir.Store && v.Args[1].Op == ir.Const && slices.ContainsFunc(v.Block.Gates(), func(e program.Edge) bool { return e.From == b }):
 		default:
 			continue
@@ -160,6 +160,18 @@ func (r *Enforcement) chosenBy(b *program.Block) (chosen []*program.Value) {
 		chosen = append(chosen, v)
 	}
 	return chosen
+}
+
+// mayBeVerdict reports whether a phi may choose among verdicts, and not among texts or a library's objects.
+func mayBeVerdict(phi *program.Value) bool {
+	switch t := phi.Type; {
+	case phi.IsCounter():
+		return false
+	case t.Kind == ir.String && t.Symbol == nil:
+		return slices.ContainsFunc(phi.Args, func(arg *program.Value) bool { return arg.Op == ir.Const })
+	default:
+		return t.IsBasic() || t.IsError() || !t.IsLibrary()
+	}
 }
 
 // answersBothWays reports whether a write to a connection is made on one outcome of a branch, and another to the same on the other.
