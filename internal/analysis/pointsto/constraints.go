@@ -216,12 +216,33 @@ func (a *Analysis) constrainAssert(in *instance, v *program.Value) {
 			a.assert(l, to)
 			return
 		}
-		a.add(to.node, l)
+		a.add(to.node, a.viewOf(l, to.typ))
 		if !sawExternal {
 			sawExternal = true
 			a.handBack(to)
 		}
 	})
+}
+
+// viewOf returns an External object as the type that it is asserted to have, or nil if it is known to have another.
+// A switch over many types would otherwise give one object the fields of them all.
+func (a *Analysis) viewOf(l *Location, asserted *program.Type) *Location {
+	t := pointee(asserted)
+	switch {
+	case t.Kind == ir.Interface, t.Kind == ir.TypeParam, l.Type == nil:
+		return l
+	case l.Type.Kind != ir.Interface:
+		if !mayBeIdentical(l.Type, t) {
+			return nil
+		}
+		return l
+	}
+	if i := slices.IndexFunc(l.views, func(view *Location) bool { return view.Type == t }); i >= 0 {
+		return l.views[i]
+	}
+	view := a.newObject(External, l.Object.Site, l.Object.instance, t)
+	view.Object.Holder, l.views = l.Object.Holder, append(l.views, view)
+	return view
 }
 
 // assert makes to include the interface value l, if that has the type of to.

@@ -44,6 +44,7 @@ type Location struct {
 	readAs   *program.Type  // the type of the first reference that was read from it
 	content  *node
 	children []*Location
+	views    []*Location // of an External object of unknown type: the same object, as each type that it is asserted to have
 	sources  []source
 }
 
@@ -126,10 +127,7 @@ func (l *Location) canHave(step *program.Symbol) bool {
 	if l.depth >= maxDepth || l.Object.Kind == Function || l.Object.Kind == box {
 		return false
 	}
-	if l.Type == nil || len(l.Type.Fields) == 0 {
-		return true
-	}
-	return step.Owner == l.Type || slices.ContainsFunc(l.Type.Fields, func(f *program.Symbol) bool { return sameStep(f, step) })
+	return !l.Type.Lacks(step)
 }
 
 func (l *Location) typeOf(step *program.Symbol) *program.Type {

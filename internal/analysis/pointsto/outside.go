@@ -13,6 +13,7 @@ type outside struct {
 	passed     map[*program.Type]*node       // those among them that it passes as arguments
 	escaped    map[*program.Type]*node       // by type, what libraries without a model are given
 	escapedAny *node                         // the interface values that they are given
+	asserted   map[*program.Type]*node       // those, by the type that they are handed back as
 	hasHeld    map[*program.Type]bool        // held has an object that can stand for any receiver
 	made       map[*program.Type][]*Location // the objects that the program allocates
 	boxes      map[*program.Type][]*Location
@@ -37,6 +38,7 @@ func newOutside() outside {
 		passed:     map[*program.Type]*node{},
 		escaped:    map[*program.Type]*node{},
 		escapedAny: new(node),
+		asserted:   map[*program.Type]*node{},
 		hasHeld:    map[*program.Type]bool{},
 		made:       map[*program.Type][]*Location{},
 		boxes:      map[*program.Type][]*Location{},
@@ -131,11 +133,15 @@ func (a *Analysis) handBack(to operand) {
 	if isOwn(t) {
 		a.flow(nodeIn(a.escaped, t), to.node)
 	}
-	a.watch(a.escapedAny, func(l *Location) {
-		if l.Object.Kind == box && !l.Type.IsLibrary() {
-			a.assert(l, to)
-		}
-	})
+	if a.asserted[to.typ] == nil {
+		all := operand{nodeIn(a.asserted, to.typ), to.typ}
+		a.watch(a.escapedAny, func(l *Location) {
+			if l.Object.Kind == box && !l.Type.IsLibrary() {
+				a.assert(l, all)
+			}
+		})
+	}
+	a.flow(a.asserted[to.typ], to.node)
 }
 
 // supply gives a parameter an object of its own, for the callers that are out of sight.

@@ -96,7 +96,7 @@ func (a *Analysis) appendUnboxed(found []*Location, n *node) []*Location {
 	for _, id := range n.set {
 		l := a.locations[id]
 		if l.Object.Kind != box {
-			found = append(found, l)
+			found = append(append(found, l), l.views...)
 		} else if l.content != nil {
 			for _, id := range l.content.set {
 				if held := a.locations[id]; held.Object.Kind != box {

@@ -109,5 +109,7 @@ func (fn *Func) IsStart() bool {
 
 // IsInitializer reports whether fn is an init function, or sets the variables of its package.
 func (fn *Func) IsInitializer() bool {
-	return fn.Parent == nil && (fn.Symbol.Name == "init" || strings.HasPrefix(fn.Symbol.Name, "init#"))
+	return fn.Parent == nil && fn.Symbol.isInitializer()
 }
+
+func (s *Symbol) isInitializer() bool { return s.Name == "init" || strings.HasPrefix(s.Name, "init#") }

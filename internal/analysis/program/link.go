@@ -8,7 +8,8 @@ import (
 )
 
 // Link joins packages, dependencies first. Dynamic calls have no targets until an analysis adds them.
-func Link(pkgs []*ir.Package, models *model.Set) *Program {
+// Of the packages with the paths in partial, it takes only the functions that the others may lead to.
+func Link(pkgs []*ir.Package, models *model.Set, partial ...string) *Program {
 	p := &Program{
 		models:   models.For(pkgs[len(pkgs)-1].Platform),
 		symbols:  map[string]*Symbol{},
@@ -24,9 +25,17 @@ func Link(pkgs []*ir.Package, models *model.Set) *Program {
 		for id := range pkg.Types {
 			p.linkType(pkg, ir.TypeID(id))
 		}
-		first := len(p.Funcs)
+	}
+	var used map[*ir.Func]bool
+	if len(partial) > 0 {
+		used = p.findUsed(partial)
+	}
+	for _, pkg := range p.Packages {
+		linked := make([]*Func, len(pkg.Funcs))
 		for i := range pkg.Funcs {
-			p.linkFunc(pkg, &pkg.Funcs[i], p.Funcs[first:])
+			if used == nil || used[&pkg.Funcs[i]] {
+				linked[i] = p.linkFunc(pkg, &pkg.Funcs[i], linked)
+			}
 		}
 	}
 	for _, s := range p.symbols {
@@ -120,7 +129,7 @@ func (p *Program) linkType(pkg *Package, id ir.TypeID) *Type {
 	return t
 }
 
-func (p *Program) linkFunc(pkg *Package, in *ir.Func, siblings []*Func) {
+func (p *Program) linkFunc(pkg *Package, in *ir.Func, siblings []*Func) *Func {
 	fn := &Func{Symbol: p.symbolAt(pkg, in.Symbol), Pkg: pkg, lowered: in}
 	fn.Symbol.Func, fn.Symbol.Pos = fn, fn.Pos()
 	if in.Parent != 0 {
@@ -162,6 +171,7 @@ func (p *Program) linkFunc(pkg *Package, in *ir.Func, siblings []*Func) {
 		ret.unspill()
 	}
 	fn.users = nil
+	return fn
 }
 
 // unspill makes a return name its results. In a function that defers, go/ssa passes them

@@ -53,6 +53,7 @@ type Symbol struct {
 	Tag   string
 	Pos   ir.Position
 
+	base   int      // where Base starts in Name
 	stores []*Value // for a variable: the stores to it
 }
 
@@ -66,11 +67,11 @@ var (
 func IsField(step *Symbol) bool { return step != nil && step != Elem && step != Key }
 
 // Base returns the last part of the name: the method or field, without its type.
-func (s *Symbol) Base() string { return s.Name[strings.LastIndexByte(s.Name, '.')+1:] }
+func (s *Symbol) Base() string { return s.Name[s.base:] }
 
 // Qualifier returns the type of a method or field, or "".
 func (s *Symbol) Qualifier() string {
-	return s.Name[:max(strings.LastIndexByte(s.Name, '.'), 0)]
+	return s.Name[:max(s.base-1, 0)]
 }
 
 // Is reports whether s is the named symbol.
@@ -120,6 +121,7 @@ func (p *Program) Symbol(text string) *Symbol {
 		if path, name, ok := strings.Cut(text, " "); ok {
 			s.Path, s.Name, s.Rows = path, name, p.models.Lookup(path, name)
 		}
+		s.base = strings.LastIndexByte(s.Name, '.') + 1
 		p.symbols[text] = s
 	}
 	return s

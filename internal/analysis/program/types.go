@@ -121,3 +121,19 @@ func (t *Type) Implements(iface *Type) bool {
 	}
 	return true
 }
+
+// Lacks reports whether a value of type t, which may be nil, cannot have a part.
+// A struct may be converted to another with the same fields, and unsafe code may lay one over numbers.
+func (t *Type) Lacks(step *Symbol) bool {
+	switch {
+	case t == nil, step.Owner == t:
+		return false
+	case t.IsCollection():
+		return IsField(step) && step.Owner != nil && t.Elem.Kind != ir.Int
+	case len(t.Fields) == 0:
+		return false
+	case step.Owner != nil && len(step.Owner.Fields) != len(t.Fields):
+		return true
+	}
+	return !slices.ContainsFunc(t.Fields, func(f *Symbol) bool { return f.Base() == step.Base() })
+}

@@ -168,17 +168,8 @@ func isIllTyped(s *Step) bool {
 	return lacks(s.Value.Type, s.Path.Head)
 }
 
-// lacks reports whether t is, or points to, a struct of the program's that has no such part.
-// Fields go by name, since a struct may be converted to another with the same fields.
-func lacks(t *program.Type, step *program.Symbol) bool {
-	if t == nil {
-		return false
-	}
-	if t = t.Deref(); len(t.Fields) == 0 || step.Owner == t {
-		return false
-	}
-	return !slices.ContainsFunc(t.Fields, func(f *program.Symbol) bool { return f.Base() == step.Base() })
-}
+// lacks reports whether t, or what it points to, cannot have a part.
+func lacks(t *program.Type, step *program.Symbol) bool { return t != nil && t.Deref().Lacks(step) }
 
 func (w *slicer) push(s Step) {
 	n := w.nodeOf(&s)

@@ -26,6 +26,7 @@ func (r *replay) start(name string, workers *errgroup.Group) (wait func() *outco
 		return func() *outcome { return &outcome{Name: name, Errors: []string{err.Error()}} }
 	}
 	parts := make([]outcome, len(m.Programs))
+	borrowed := check.Borrowed(m.paths())
 	var done sync.WaitGroup
 	for i, indexes := range m.Programs {
 		var p program
@@ -38,7 +39,7 @@ func (r *replay) start(name string, workers *errgroup.Group) (wait func() *outco
 		done.Add(1)
 		workers.Go(func() error {
 			defer done.Done()
-			parts[i] = p.analyse(check.Options{Strict: r.strict})
+			parts[i] = p.analyse(check.Options{Strict: r.strict, Borrowed: borrowed[i]})
 			return nil
 		})
 	}
@@ -48,6 +49,17 @@ func (r *replay) start(name string, workers *errgroup.Group) (wait func() *outco
 		o.merge(parts)
 		return o
 	}
+}
+
+// paths returns the import paths of each program.
+func (m *module) paths() [][]string {
+	paths := make([][]string, len(m.Programs))
+	for i, indexes := range m.Programs {
+		for _, index := range indexes {
+			paths[i] = append(paths[i], m.Packages[index].IR.Path)
+		}
+	}
+	return paths
 }
 
 // A program lists packages in the order of linking.

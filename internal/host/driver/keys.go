@@ -80,9 +80,9 @@ func hashFile(h hash.Hash, path string, content []byte) {
 }
 
 // verdictKey returns the cache key of the program that consists of members.
-func (g *graph) verdictKey(members []*node) digest {
-	h := sha256.New()
-	fmt.Fprintln(h, "verdict", g.Strict, members[len(members)-1].config.Digest(), disabledInAll(members))
+func (g *graph) verdictKey(r *root) digest {
+	h, members := sha256.New(), r.members
+	fmt.Fprintln(h, "verdict", g.Strict, members[len(members)-1].config.Digest(), disabledInAll(members), r.borrowed)
 	for _, n := range members {
 		h.Write(n.irSum[:])
 	}

@@ -22,6 +22,8 @@ import (
 // Its program holds every finding of the packages below it.
 type root struct {
 	*node
+	members    []*node
+	borrowed   []string // see check.Options
 	verdict    check.Verdict
 	incomplete error
 }
@@ -50,6 +52,7 @@ func (g *graph) check(ctx context.Context, roots []*root) error {
 		n.decoded = sync.OnceValues(func() (*ir.Package, error) { return ir.Decode(encoded) })
 	}
 
+	g.share(roots)
 	roots = slices.DeleteFunc(slices.Clone(roots), g.restoreVerdict)
 	step := g.stage("checking", len(roots))
 	done := make(chan struct{})
@@ -57,7 +60,7 @@ func (g *graph) check(ctx context.Context, roots []*root) error {
 		defer close(done)
 		inParallel(roots, func(r *root) {
 			if ctx.Err() == nil {
-				r.verdict, r.incomplete = g.verdict(g.members(r.node))
+				r.verdict, r.incomplete = g.verdict(r)
 			}
 			if ctx.Err() == nil {
 				step()
@@ -70,6 +73,20 @@ func (g *graph) check(ctx context.Context, roots []*root) error {
 	case <-ctx.Done():
 	}
 	return ctx.Err()
+}
+
+// share gives each root its members, and leaves the code in them that it does not use to the largest program that has it.
+func (g *graph) share(roots []*root) {
+	paths := make([][]string, len(roots))
+	for i, r := range roots {
+		r.members = g.members(r.node)
+		for _, n := range r.members {
+			paths[i] = append(paths[i], n.Path())
+		}
+	}
+	for i, borrowed := range check.Borrowed(paths) {
+		roots[i].borrowed = slices.DeleteFunc(borrowed, func(path string) bool { return path == roots[i].Path() })
+	}
 }
 
 // members returns n and its first-party imports, in the order of linking.
@@ -89,7 +106,7 @@ func (g *graph) members(n *node) []*node {
 // restoreVerdict gives r its verdict, if the cache has it.
 func (g *graph) restoreVerdict(r *root) bool {
 	var cached outcome
-	if !g.cache.get(g.verdictKey(g.members(r.node)), &cached) {
+	if !g.cache.get(g.verdictKey(r), &cached) {
 		return false
 	}
 	if r.verdict = cached.Verdict; cached.Incomplete != "" {
@@ -98,7 +115,8 @@ func (g *graph) restoreVerdict(r *root) bool {
 	return true
 }
 
-func (g *graph) verdict(members []*node) (v check.Verdict, err error) {
+func (g *graph) verdict(r *root) (v check.Verdict, err error) {
+	members := r.members
 	pkgs := make([]*ir.Package, len(members))
 	for i, n := range members {
 		if pkgs[i], err = n.decoded(); err != nil {
@@ -106,13 +124,13 @@ func (g *graph) verdict(members []*node) (v check.Verdict, err error) {
 		}
 	}
 	opts := members[len(members)-1].config.Options()
-	opts.Strict = opts.Strict || g.Strict
+	opts.Strict, opts.Borrowed = opts.Strict || g.Strict, r.borrowed
 	opts.Disabled, opts.CountDisabled = disabledInAll(members), true
 	var o outcome
 	if o.Verdict, err = analyzer.Check(suite.Analyzers(), pkgs, opts); err != nil {
 		o.Incomplete = err.Error()
 	}
-	g.cache.put(g.verdictKey(members), o)
+	g.cache.put(g.verdictKey(r), o)
 	return o.Verdict, err
 }
 

@@ -19,6 +19,9 @@ type Options struct {
 	Models *model.Set          // nil means the built-in models
 	Roles  map[string][]string // role name to the symbols that are declared to have it
 
+	// Borrowed lists the packages that another program has too, and is checked with all of. This one takes only the code that it uses.
+	Borrowed []string
+
 	Inventory *reviewed.File // nil if there is none
 
 	Disabled      []string // rule ids; a rule does not run if all of its ids are here
