@@ -215,12 +215,27 @@ func (a *Analysis) mayBeCalledDynamically(fn *program.Func) bool {
 func (a *Analysis) callUncalled(fn *program.Func) {
 	in := a.sharedInstance(fn)
 	for _, param := range fn.Params {
-		if param.IsReceiver() {
+		if param.IsReceiver() && param.Type.Deref().Generic && len(fn.Makers) == 0 {
+			a.supply(in, param)
+			a.callOnEach(fn, nodeIn(a.held, param.Type.Deref()))
+		} else if param.IsReceiver() {
 			a.supplyReceiver(in, param)
 		} else {
 			a.supply(in, param)
 		}
 	}
+}
+
+// callOnEach calls a method of a generic type on each of some objects apart. One call on all would mix their type arguments.
+func (a *Analysis) callOnEach(fn *program.Func, receivers *node) {
+	a.watch(receivers, func(l *Location) {
+		if l.Object.Kind == External {
+			return
+		}
+		in := &instance{fn: fn}
+		a.instantiate(in)
+		a.add(in.node(fn.Params[0]), l)
+	})
 }
 
 // supplyReceiver lets a method be called on the values that it is bound to, and on any object that code out of sight holds.

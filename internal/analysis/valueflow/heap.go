@@ -117,7 +117,7 @@ func (w *slicer) visitLocation(s *Step, l *pointsto.Location, path *Path) {
 		return
 	}
 	w.enqueue(s.atCell(l, path))
-	for l.Parent != nil && path.Len() < 2*maxPath {
+	for l.Parent != nil && path.Len() < maxPath && !(program.IsField(l.Step) && path.Has(l.Step)) {
 		if l, path = l.Parent, w.Prepend(l.Step, path); len(w.Stores(l)) > 0 {
 			w.enqueue(s.atCell(l, path))
 		}
@@ -269,7 +269,7 @@ func (w *slicer) expandObject(s *Step, l *pointsto.Location, path *Path) {
 		}
 		path = w.Prepend(l.Step, path)
 	}
-	if path.Len() > 2*maxPath {
+	if path.Len() > maxPath {
 		path = path.LastField()
 	}
 	if o.Holder != nil {
