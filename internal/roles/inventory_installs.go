@@ -13,12 +13,11 @@ import (
 
 // escalations lists the entry points that may widen, with their installs and records, and then the other kernel installs.
 func (b *inventoryBuilder) escalations(r *Roles) {
-	isRepeat := r.repeats()
 	for _, e := range r.Escalations() {
 		entry := b.node(inventory.Entry, e.Func.String(), e.Pos(), e.Evidence.String())
 		for _, in := range e.Installs {
 			route := b.route(entry, e, in)
-			if !isRepeat(e, in) {
+			if !r.isRepeat(e, in) {
 				route.Record = r.recordOf(e, in)
 				b.graph.Routes = append(b.graph.Routes, route)
 			}

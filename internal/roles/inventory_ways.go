@@ -4,21 +4,22 @@ import (
 	"slices"
 
 	"github.com/policylint/policylint/internal/analysis/program"
+	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/ir"
 	"github.com/policylint/policylint/internal/roles/declared"
 	"github.com/policylint/policylint/internal/roles/evidence"
 	"github.com/policylint/policylint/internal/roles/install"
 	"github.com/policylint/policylint/internal/roles/inventory"
+	"github.com/policylint/policylint/internal/roles/ledger"
 	"github.com/policylint/policylint/internal/roles/live"
 )
 
 // Ways returns the ways to widen policy that is certain.
 func (r *Roles) Ways() (ways []inventory.Way) {
-	isRepeat := r.repeats()
 	for _, e := range r.Escalations() {
 		entry := function(e.Func, e.Pos())
 		for _, in := range e.Installs {
-			if in.Level == evidence.Certain && !isRepeat(e, in) {
+			if in.Level == evidence.Certain && !r.isRepeat(e, in) {
 				ways = append(ways, r.wayTo(in, e, entry))
 			}
 		}
@@ -26,39 +27,62 @@ func (r *Roles) Ways() (ways []inventory.Way) {
 	return ways
 }
 
-// repeats returns a function that reports whether the way from an entry point to an install belongs to another entry point.
-//
-// Where one entry point leads to another, the way belongs to the inner one if that is a handler
-// behind a middleware, and to the outer one if the inner is only a helper that looks like a handler.
-func (r *Roles) repeats() func(*Escalation, *install.Install) bool {
-	type route struct {
-		entry *program.Func
-		to    *program.Value
+// A leg is a function on the way to an install.
+type leg struct {
+	fn *program.Func
+	to *program.Value
+}
+
+// nesting says where one entry point leads to another.
+type nesting struct {
+	starts map[leg]bool // a handler reaches the install
+	passes map[leg]bool // so does another entry point, through that function
+}
+
+func (r *Roles) nesting() *nesting {
+	if r.nested != nil {
+		return r.nested
 	}
-	starts, passes := map[route]bool{}, map[route]bool{}
+	n := &nesting{map[leg]bool{}, map[leg]bool{}}
 	for _, e := range r.Escalations() {
 		for _, in := range e.Installs {
-			starts[route{e.Func, in.At.Value}] = e.Kind == live.Event && e.Loop == nil
+			n.starts[leg{e.Func, in.At.Value}] = e.Kind == live.Event && e.Loop == nil
 			for f := in.At.Frame; f != nil; f = f.Caller {
 				if f.Callee != e.Func {
-					passes[route{f.Callee, in.At.Value}] = true
+					n.passes[leg{f.Callee, in.At.Value}] = true
 				}
 			}
 		}
 	}
-	isMiddleware := func(in *install.Install) bool {
-		for f := in.At.Frame; f != nil; f = f.Caller {
-			if f.Call.Op != ir.Call && starts[route{f.Callee, in.At.Value}] && !isOnlyCalled(f.Callee) {
-				return true
-			}
+	r.nested = n
+	return n
+}
+
+// handlerOn returns the handler to which the way to an install hands the request on, if that is an entry point itself.
+func (r *Roles) handlerOn(in *install.Install) *program.Func {
+	for f := in.At.Frame; f != nil; f = f.Caller {
+		if f.Call.Op != ir.Call && r.nesting().starts[leg{f.Callee, in.At.Value}] && !isOnlyCalled(f.Callee) {
+			return f.Callee
 		}
-		return false
 	}
-	return func(e *Escalation, in *install.Install) bool {
-		way := route{e.Func, in.At.Value}
-		isHelper := starts[way] && passes[way] && isOnlyCalled(e.Func)
-		return isHelper || isMiddleware(in)
+	return nil
+}
+
+// OnlyForwards reports whether e is a middleware that leaves both an install and its records to a handler.
+func (r *Roles) OnlyForwards(e *Escalation, in *install.Install) bool {
+	handler := r.handlerOn(in)
+	isOutside := func(op *ledger.Op) bool {
+		return !slices.ContainsFunc(valueflow.Stack(op.At), func(at valueflow.Ref) bool { return at.Value.Func() == handler })
 	}
+	return handler != nil && !slices.ContainsFunc(e.Records[in], isOutside)
+}
+
+// isRepeat reports whether the way from an entry point to an install belongs to another entry point:
+// to a handler behind this middleware, or to the caller of this helper, which only looks like a handler.
+func (r *Roles) isRepeat(e *Escalation, in *install.Install) bool {
+	n, way := r.nesting(), leg{e.Func, in.At.Value}
+	isHelper := n.starts[way] && n.passes[way] && isOnlyCalled(e.Func)
+	return isHelper || r.handlerOn(in) != nil
 }
 
 // isOnlyCalled reports whether fn is neither taken as a value nor called through an interface.

@@ -32,6 +32,7 @@ type Roles struct {
 	declared declared.Roles
 
 	escalations []*Escalation // worked out on first use
+	nested      *nesting      // likewise
 }
 
 // Infer returns the roles in a linked program, or nil if it confines nothing.

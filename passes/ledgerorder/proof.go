@@ -57,6 +57,9 @@ func prove(s *check.Subject, e *roles.Escalation) (proofs []*proof) {
 		if s.Ledgers.Replays(in, records) {
 			continue
 		}
+		if s.OnlyForwards(e, in) {
+			continue // the handler is judged on its own
+		}
 		// What only a strict run judges is kept apart, so that it changes nothing else.
 		i := slices.IndexFunc(all, func(x *exploration) bool {
 			return slices.Equal(x.records, records) && x.isStrictOnly == e.IsStrictOnly(in)

@@ -70,6 +70,7 @@ type code struct {
 	symbol *program.Symbol
 	fn     *program.Func    // nil for a type, a field or a variable
 	focus  []*program.Value // the instructions of the line, or else of the function and its literals
+	isLine bool
 }
 
 func (at *Place) in(p *program.Program) (c code) {
@@ -92,7 +93,7 @@ func (at *Place) in(p *program.Program) (c code) {
 			c.focus = append(c.focus, v)
 		}
 	}
-	if c.focus == nil {
+	if c.isLine = c.focus != nil; !c.isLine {
 		c.focus = all
 	}
 	return c

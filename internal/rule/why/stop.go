@@ -1,15 +1,19 @@
 package why
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/policylint/policylint/internal/analysis/program"
+	"github.com/policylint/policylint/internal/analysis/typestate"
 	"github.com/policylint/policylint/internal/ir"
 	"github.com/policylint/policylint/internal/model"
 	"github.com/policylint/policylint/internal/roles/evidence"
 )
 
-// stop names the first thing that the rules need at the place, and lack.
+const unconfined = "the program shows no sign of confinement, so no rule ran"
+
+// stop names the first thing that the rules need at the place, and lack, if the program is taken to confine something.
 func (x *explainer) stop() string {
 	calls := func(path string) bool {
 		return slices.ContainsFunc(x.Unmodelled, func(c Call) bool { return c.Package == path && x.isNear(c.Pos) })
@@ -19,8 +23,6 @@ func (x *explainer) stop() string {
 	}
 	doubtful := evidence.Doubtful.String()
 	switch {
-	case !x.isConfined:
-		return "the program shows no sign of confinement, so no rule ran"
 	case calls("reflect"):
 		return "the data goes through package reflect, which the analysis does not follow"
 	case calls(ir.Missing):
@@ -36,6 +38,11 @@ func (x *explainer) stop() string {
 			"paths are compared as text, so two that are put together in different ways may not match"
 	case does(model.Resume, model.Continue) && !x.has("decision", certain):
 		return "the tool is resumed here, but no decision is seen to choose between that and a refusal"
+	case x.writesPolicy() && x.has("live", certain) && !x.has("install", certain):
+		return "the field is policy, but this write is not seen to reach the memory that a decision reads; it may be to another object, or to an array"
+	case x.failingCall() != nil && !x.has("decision", certain):
+		return fmt.Sprintf("if %s fails, nothing is seen to be let through: its result is not followed into rules that deny, or into an allow list "+
+			"that allows all when empty; a failure is not followed through a field, a channel or a list of checks that is left empty", x.failingCall().CalleeName())
 	case !x.has("decision", certain) && !x.has("policy", certain):
 		return "nothing here is a decision, or policy that one reads"
 	case len(x.written) > 0 && x.has("live", no):
@@ -45,6 +52,19 @@ func (x *explainer) stop() string {
 	}
 	return "the roles here are known, but no flow joins them to a tool, a mutable key or a live write; " +
 		"flows end at reflect, at other processes and at the memory of a library that has no model"
+}
+
+func (x *explainer) writesPolicy() bool {
+	return slices.ContainsFunc(x.written, func(cell *program.Symbol) bool { return x.Policy.Cell(cell) != nil })
+}
+
+// failingCall returns the call that can fail, if the place is one line that has one.
+func (x *explainer) failingCall() *program.Value {
+	i := slices.IndexFunc(x.focus, func(v *program.Value) bool { return v.IsCall() && typestate.CanFail(v) })
+	if i < 0 || !x.isLine {
+		return nil
+	}
+	return x.focus[i]
 }
 
 // isNear reports whether a position lies in the function of the place.

@@ -87,7 +87,14 @@ func Explain(pkgs []*ir.Package, opts check.Options, at *Place, known []finding.
 		x.Stop = ""
 		return &x.Answer, nil
 	}
-	return &x.Answer, x.try(opts, at, known, run)
+	err = x.try(opts, at, known, run)
+	// If no declaration helps, the lack of a sign was not all that stopped it.
+	if !isConfined && len(x.Gained) > 0 {
+		x.Stop = unconfined
+	} else if !isConfined {
+		x.Stop = unconfined + "; beyond that, " + x.Stop
+	}
+	return &x.Answer, err
 }
 
 // An explainer gathers the answer for some code.
