@@ -25,7 +25,7 @@ func (c *cause) String() string {
 		lines = append(lines, fmt.Sprintf("and %d more", more))
 	}
 	if slices.ContainsFunc(c.messages, asksForNewerGo) {
-		lines = append(lines, "put that Go or a later one on the PATH, and rebuild policylint with it: go install github.com/policylint/policylint/cmd/policylint@latest")
+		lines = append(lines, "put that Go or a later one on the PATH, and rebuild policylint with it: \"go install ./cmd/policylint\" in its clone")
 	}
 	add := func(label string, names []string) {
 		names = slices.Compact(slices.Sorted(slices.Values(names)))
