@@ -29,7 +29,7 @@ func (a *Analysis) constrainCall(in *instance, call *program.Value) {
 				a.apply(site, l)
 			}
 		})
-	case call.Symbol.Func != nil:
+	case call.Symbol.Func != nil && len(call.Args) == len(call.Symbol.Func.Params):
 		a.connect(in, call, a.calleeInstance(in, call, call.Symbol.Func), call.Args)
 	default:
 		a.constrainLibraryCall(in, call, call.Symbol)

@@ -27,6 +27,7 @@ type kind uint8
 
 const (
 	mechanism kind = iota // a sandbox, a guest, a proxy or a declared role: for its package, and what that uses
+	extension             // an extension point, or a package's name: likewise
 	naming                // a name: for the code and the types that bear it, and what those use
 	firewall              // a firewall, which serves many ends: only for the code that leads to it
 )
@@ -82,7 +83,7 @@ func (s *Signs) addFunc(fn *program.Func, sign *Sign) {
 }
 
 func (s *Signs) addPackage(pkg *program.Package, sign *Sign) {
-	s.First, s.inPackage[pkg] = cmp.Or(s.First, sign), cmp.Or(s.inPackage[pkg], sign)
+	s.First, s.inPackage[pkg] = cmp.Or(s.First, sign), stronger(s.inPackage[pkg], sign)
 }
 
 func named(symbol *program.Symbol) *Sign {
@@ -95,7 +96,7 @@ func named(symbol *program.Symbol) *Sign {
 func (s *Signs) findTypes() {
 	for _, t := range s.prog.Types {
 		if tool.IsExtensionPoint(t) {
-			s.addPackage(t.Symbol.Pkg, &Sign{t.Symbol.Pos, t.Name() + " is an extension point", mechanism})
+			s.addPackage(t.Symbol.Pkg, &Sign{t.Symbol.Pos, t.Name() + " is an extension point", extension})
 		}
 		if sign := named(t.Symbol); sign != nil {
 			s.First, s.ofType[t] = cmp.Or(s.First, sign), sign
@@ -113,7 +114,7 @@ func (s *Signs) findFuncs(d declared.Roles) {
 			continue
 		}
 		if !seen[fn.Pkg] && names.IsConfinement(fn.Pkg.Name) {
-			s.addPackage(fn.Pkg, &Sign{fn.Pos(), "package " + fn.Pkg.Name + " is named for confinement", mechanism})
+			s.addPackage(fn.Pkg, &Sign{fn.Pos(), "package " + fn.Pkg.Name + " is named for confinement", extension})
 		}
 		seen[fn.Pkg] = true
 		if sign := named(fn.Symbol); sign != nil {

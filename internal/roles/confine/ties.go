@@ -12,37 +12,60 @@ type ties struct {
 	called   map[*program.Func]*Sign           // the functions that code with a sign may run
 	handled  map[*program.Type]*Sign           // the types that such code handles
 	leading  map[*program.Func]bool            // the functions that lead to a firewall
-	steering map[*program.Symbol]*program.Func // the fields and variables that such functions read
+	changing map[*program.Func]bool            // those among them that do so without much dispatch
+	steering map[*program.Symbol]*program.Func // the fields and variables that those read
 }
 
-// Tie returns a sign that speaks for some code, or for the fields and variables that it
-// reads, or nil. The sign is near if it lies in that code or data, or in its package.
-func (s *Signs) Tie(code []*program.Func, data []*program.Symbol) (sign *Sign, isNear bool) {
+// A Closeness says how closely a sign is tied to some code.
+type Closeness uint8
+
+const (
+	Untied Closeness = iota
+	Loose            // a name, an extension point or a firewall, of which any large program has some, is connected with it from afar
+	Far              // a sandbox, a guest or a proxy is
+	Near             // the sign lies in that code or its data, or in its package
+)
+
+// Tie returns the closest sign that speaks for some code, or for the fields and variables that it reads.
+func (s *Signs) Tie(code []*program.Func, data []*program.Symbol) (*Sign, Closeness) {
 	if s.ties == nil {
 		s.ties = s.findTies()
 	}
+	var near, far *Sign
 	for _, fn := range code {
-		sign = cmp.Or(sign, s.near(fn))
-	}
-	for _, symbol := range data {
-		sign = cmp.Or(sign, named(symbol), s.ofType[symbol.Owner], s.inPackage[symbol.Pkg])
-		if fn := s.ties.steering[symbol]; fn != nil {
-			sign = cmp.Or(sign, leadsToFirewall(fn))
-		}
-	}
-	if sign != nil {
-		return sign, true
-	}
-	for _, fn := range code {
-		sign = cmp.Or(sign, s.ties.called[fn])
+		near = cmp.Or(near, s.near(fn))
+		far = stronger(far, s.ties.called[fn])
 		if receiver := fn.Outermost().Receiver(); receiver != nil {
-			sign = cmp.Or(sign, s.ties.handled[receiver.Type.Deref()])
+			far = stronger(far, s.ties.handled[receiver.Type.Deref()])
+		}
+		if s.ties.leading[fn] && !fn.IsStart() {
+			far = stronger(far, leadsToFirewall(fn))
 		}
 	}
 	for _, symbol := range data {
-		sign = cmp.Or(sign, s.ties.handled[symbol.Owner])
+		near = cmp.Or(near, named(symbol), s.ofType[symbol.Owner], s.inPackage[symbol.Pkg])
+		if fn := s.ties.steering[symbol]; fn != nil {
+			near = cmp.Or(near, leadsToFirewall(fn))
+		}
+		far = stronger(far, s.ties.handled[symbol.Owner])
 	}
-	return sign, false
+	switch {
+	case near != nil:
+		return near, Near
+	case far == nil:
+		return nil, Untied
+	case far.kind == mechanism:
+		return far, Far
+	}
+	return far, Loose
+}
+
+// stronger returns the first of two signs, unless only the second is a mechanism. Either may be nil.
+func stronger(a, b *Sign) *Sign {
+	if a == nil || b != nil && b.kind < a.kind {
+		return b
+	}
+	return a
 }
 
 // near returns a sign in fn or its package, or in the name of something that it uses.
@@ -55,7 +78,7 @@ func (s *Signs) near(fn *program.Func) *Sign {
 			return sign
 		}
 	}
-	if s.ties.leading[fn] && !fn.IsStart() {
+	if s.ties.changing[fn] && !fn.IsStart() {
 		return leadsToFirewall(fn)
 	}
 	return nil
@@ -80,10 +103,14 @@ func (s *Signs) findTies() *ties {
 		called:   map[*program.Func]*Sign{},
 		handled:  map[*program.Type]*Sign{},
 		leading:  program.Reaching(s.firewalls),
+		changing: map[*program.Func]bool{},
 		steering: map[*program.Symbol]*program.Func{},
 	}
+	for _, fn := range s.firewalls {
+		t.change(fn, true)
+	}
 	for _, fn := range s.prog.Funcs {
-		sign := cmp.Or(s.borne(fn), s.inPackage[fn.Pkg])
+		sign := stronger(s.borne(fn), s.inPackage[fn.Pkg])
 		if sign != nil {
 			t.call(fn, sign)
 		}
@@ -92,7 +119,7 @@ func (s *Signs) findTies() *ties {
 			if sign != nil {
 				t.handle(v.Type, sign)
 			}
-			if t.leading[fn] && !fn.IsStart() && v.Symbol != nil && !v.IsCall() {
+			if t.changing[fn] && !fn.IsStart() && v.Symbol != nil && !v.IsCall() {
 				t.steering[v.Symbol] = cmp.Or(t.steering[v.Symbol], fn)
 			}
 		}
@@ -124,16 +151,30 @@ func (s *Signs) wiredBy(fn *program.Func) *Sign {
 	return nil
 }
 
+// change marks fn and its callers. One dynamic call is followed, since a firewall often stands behind an interface.
+func (t *ties) change(fn *program.Func, mayDispatch bool) {
+	if t.changing[fn] {
+		return
+	}
+	t.changing[fn] = true
+	for _, call := range fn.Callers {
+		isDirect := call.Op == ir.Call || fn.Parent == call.Func()
+		if len(call.Targets()) > 0 && (isDirect || mayDispatch) {
+			t.change(call.Func(), mayDispatch && isDirect)
+		}
+	}
+}
+
 // handle marks a type, and those that it points to or holds as elements.
 func (t *ties) handle(typ *program.Type, sign *Sign) {
-	for ; typ != nil && t.handled[typ] == nil; typ = typ.Elem {
+	for ; typ != nil && stronger(t.handled[typ], sign) != t.handled[typ]; typ = typ.Elem {
 		t.handled[typ] = sign
 	}
 }
 
 // call marks fn, and all that it calls, starts or takes as a value.
 func (t *ties) call(fn *program.Func, sign *Sign) {
-	if t.called[fn] != nil {
+	if stronger(t.called[fn], sign) == t.called[fn] {
 		return
 	}
 	t.called[fn] = sign

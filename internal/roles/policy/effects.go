@@ -12,6 +12,7 @@ import (
 // An effect is what the outcome of a check comes to, in its decision and in the callers that are given the verdict.
 type effect struct {
 	withholds *program.Value // a branch after which the subject is dialled, or its call goes on, one way only
+	turnsDown bool           // the other way ends in an error or a refusal
 	refusal   *program.Value // in the terms of a protocol
 	wording   *program.Value // a refusal by its words alone
 	isDialled bool           // one of the functions that see the verdict dials the subject
@@ -49,13 +50,18 @@ func (r *Enforcement) effectOf(check *Check, judged *subject) (e effect) {
 	return e
 }
 
-// returnsFlag reports whether the results of fn, which depend on a check, have the form of a verdict and of nothing else.
+// returnsFlag reports whether the results of fn, which depend on a check, have the form of a verdict, and not of something that is looked up or made.
 func (r *Enforcement) returnsFlag(fn *program.Func, check *Check) bool {
-	last := fn.Results[len(fn.Results)-1]
-	if fn == check.Decision.Func {
-		return !last.IsError()
+	first := fn.Results[0]
+	switch {
+	case first.Kind == ir.Bool:
+		return true
+	case fn != check.Decision.Func && !slices.Contains(check.Decision.Func.Results, first):
+		return false
+	case first.IsBasic():
+		return first.Symbol != nil || first.Kind == ir.Int
 	}
-	return last.Kind == ir.Bool || slices.Contains(check.Decision.Func.Results, last) && !last.IsError()
+	return first.Kind == ir.Struct && !first.IsLibrary() && len(fn.Results) == 1
 }
 
 func (r *Enforcement) noteActions(e *effect, fn *program.Func, uses uses, judged *subject) {
@@ -64,7 +70,7 @@ func (r *Enforcement) noteActions(e *effect, fn *program.Func, uses uses, judged
 	for _, edge := range a.withholding {
 		// Where something else is dialled, only an error or a refusal shows that the address was the reason.
 		if uses.branches[edge.From] && (passesSubject || judged.isAddress && a.turnsDown(edge)) {
-			e.withholds = cmp.Or(e.withholds, edge.From.Condition())
+			e.withholds, e.turnsDown = cmp.Or(e.withholds, edge.From.Condition()), e.turnsDown || a.turnsDown(edge)
 		}
 	}
 	for _, refusing := range a.refusing {

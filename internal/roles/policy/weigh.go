@@ -5,6 +5,7 @@ import (
 	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/ir"
 	"github.com/policylint/policylint/internal/model"
+	"github.com/policylint/policylint/internal/roles/confine"
 	"github.com/policylint/policylint/internal/roles/evidence"
 )
 
@@ -70,6 +71,9 @@ func (r *Enforcement) addSubject(c *evidence.Case, check *Check, judged *subject
 func addEffect(c *evidence.Case, e effect) {
 	if e.withholds != nil {
 		c.Add(evidence.Asymmetry, "%s lets the request through on one outcome only", e.withholds.Func())
+		if !e.turnsDown && e.refusal == nil && e.wording == nil {
+			c.Add(evidence.Diverts, "the other outcome is neither a refusal nor an error")
+		}
 	}
 	switch {
 	case e.refusal != nil:
@@ -152,12 +156,14 @@ func (r *Enforcement) addTie(c *evidence.Case, check *Check, e effect) {
 			}
 		})
 	}
-	switch sign, isNear := r.signs.Tie(code, data); {
-	case sign == nil:
+	switch sign, closeness := r.signs.Tie(code, data); closeness {
+	case confine.Untied:
 		c.Add(evidence.UntiedFromSign, "nothing ties it to a sign of confinement")
-	case isNear:
-		c.Add(evidence.BesideSign, "%s", sign.Message)
-	default:
+	case confine.Loose:
+		c.Add(evidence.LooselyTied, "all that ties it to confinement is that, far off, %s", sign.Message)
+	case confine.Far:
 		c.Add(evidence.TiedToSign, "it is reached from where %s", sign.Message)
+	case confine.Near:
+		c.Add(evidence.BesideSign, "%s", sign.Message)
 	}
 }
