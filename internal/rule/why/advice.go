@@ -8,6 +8,7 @@ import (
 	"github.com/policylint/policylint/internal/ir"
 	"github.com/policylint/policylint/internal/roles/declared"
 	"github.com/policylint/policylint/internal/roles/evidence"
+	"github.com/policylint/policylint/internal/roles/policy"
 	"github.com/policylint/policylint/internal/rule/check"
 	"github.com/policylint/policylint/internal/rule/finding"
 )
@@ -33,6 +34,7 @@ func (x *explainer) suppose(role string, s *program.Symbol) {
 
 // guess lists the declarations that may be missing.
 func (x *explainer) guess() {
+	x.guessFromTraces()
 	x.guessDecisions()
 	for _, cell := range slices.Concat(x.written, cellsRead(x.focus)) {
 		if c := x.Policy.Cell(cell); c == nil || c.Level() < evidence.Certain {
@@ -60,13 +62,34 @@ func (x *explainer) guess() {
 	}
 }
 
-// guessDecisions prefers what has just missed the role: at the place, among the readers of what it writes, below it and above it.
+// guessFromTraces supposes the doubtful roles on which a finding of low confidence rests, however far they are from the place.
+func (x *explainer) guessFromTraces() {
+	for _, f := range x.doubted {
+		passes := func(fn *program.Func) bool {
+			return slices.ContainsFunc(f.Trace, func(s finding.Step) bool { return s.Pos.Package == fn.Pkg.Path && s.Function == fn.String() })
+		}
+		for _, d := range x.Decisions {
+			decides := passes(d.Func) || slices.ContainsFunc(d.Checks, func(c *policy.Check) bool { return passes(c.Site().Func()) })
+			if decides && d.Level() < evidence.Certain {
+				x.suppose("decision", d.Func.Outermost().Symbol)
+			}
+		}
+		for _, b := range x.Boundaries {
+			if b.Level() < evidence.Certain && b.At.Op == ir.Invoke && passes(b.At.Func()) {
+				x.suppose("tool", x.Holder(b.At.Symbol))
+			}
+		}
+	}
+}
+
+// guessDecisions prefers what has just missed the role: at the place, among the readers of what it writes or gives a tool, below it and above it.
 func (x *explainer) guessDecisions() {
 	var near []*program.Func
 	if x.fn != nil {
 		near = append(near, x.fn)
 	}
-	for _, cell := range x.written[:min(len(x.written), maxGuesses)] {
+	cells := slices.Concat(x.written, x.cellsHandedOver())
+	for _, cell := range cells[:min(len(cells), maxGuesses)] {
 		near = append(near, x.users(cell)...)
 	}
 	above := x.ascend()

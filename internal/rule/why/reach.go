@@ -65,6 +65,23 @@ func (x *explainer) cellsWritten() (cells []*program.Symbol) {
 	return cells
 }
 
+// cellsHandedOver returns the maps and slices in the structs that the place gives to a tool.
+func (x *explainer) cellsHandedOver() (cells []*program.Symbol) {
+	for _, b := range x.Boundaries {
+		if !b.At.IsCall() || !slices.Contains(x.focus, b.At) {
+			continue
+		}
+		for _, arg := range b.At.Arguments() {
+			for _, field := range arg.Type.Deref().Fields {
+				if isCell(field) && field.Type.IsCollection() {
+					cells = append(cells, field)
+				}
+			}
+		}
+	}
+	return cells
+}
+
 // cellsRead returns the fields and variables that some instructions use.
 func cellsRead(values []*program.Value) (cells []*program.Symbol) {
 	for _, v := range values {

@@ -23,6 +23,8 @@ func (x *explainer) stop() string {
 	}
 	doubtful := evidence.Doubtful.String()
 	switch {
+	case len(x.doubted) > 0:
+		return "a role behind the finding above is only doubtful, so it has low confidence"
 	case calls("reflect"):
 		return "the data goes through package reflect, which the analysis does not follow"
 	case calls(ir.Missing):

@@ -80,6 +80,11 @@ func Explain(pkgs []*ir.Package, opts check.Options, at *Place, known []finding.
 		code = at.in(r.Program)
 	}
 	x := &explainer{Roles: r, code: code, isConfined: isConfined}
+	for _, f := range known {
+		if f.Confidence == finding.ConfidenceLow && at.Touches(f) {
+			x.doubted = append(x.doubted, f)
+		}
+	}
 	if err := r.Try(x.explain); err != nil {
 		return nil, err
 	}
@@ -103,6 +108,7 @@ type explainer struct {
 	code
 	Answer
 	isConfined bool
+	doubted    []finding.Finding // those of low confidence that touch the place
 
 	below     []*program.Value  // the instructions of the place, and then those of its callees, nearest first
 	written   []*program.Symbol // the fields and variables that those write
