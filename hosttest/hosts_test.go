@@ -229,7 +229,7 @@ func TestInventory(t *testing.T) {
 	in(t, dir).must(binary("policylint"), "inventory", "-write", "roles.yml")
 	wantAgreement(t, dir, nil)
 
-	write(t, dir, "roles.yml", strings.Replace(read(t, dir, "roles.yml"), "admin.server.grant\n", "admin.NewHandler\n", 1))
+	write(t, dir, "roles.yml", strings.Replace(read(t, dir, "roles.yml"), "admin.server.grant\n", "journal.File.Append\n", 1))
 	want := cli(t, dir)
 	wantRules(t, lines(want), "inventory-drift")
 	wantAgreement(t, dir, want)
