@@ -27,6 +27,9 @@ func (t *tracer) carries(s *valueflow.Step) bool {
 	if s.Via == valueflow.Stored {
 		s.Mark |= kept
 	}
+	if s.Mark&kept != 0 && s.Value.Type.IsDocument() {
+		return false // what is kept as untyped data cannot be told from all else that is
+	}
 	if s.Write == nil {
 		s.Mark = t.markAfter(from, s.Mark)
 	}

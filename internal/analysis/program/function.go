@@ -5,6 +5,7 @@ import (
 	"iter"
 	"strings"
 
+	"github.com/policylint/policylint/internal/analysis/memo"
 	"github.com/policylint/policylint/internal/ir"
 )
 
@@ -22,9 +23,10 @@ type Func struct {
 	Callers  []*Value // calls that may run it, among them library calls that are given it
 	Makers   []*Value // the places where it is taken as a value
 
-	lowered *ir.Func
-	users   [][]*Value
-	targets map[*Value][]*Func
+	lowered    *ir.Func
+	users      [][]*Value
+	targets    map[*Value][]*Func
+	soleValues memo.Map[*Value, *Value]
 
 	hasShapes, hasControls bool // see blockShape
 }

@@ -137,3 +137,8 @@ func (t *Type) Lacks(step *Symbol) bool {
 	}
 	return !slices.ContainsFunc(t.Fields, func(f *Symbol) bool { return f.Base() == step.Base() })
 }
+
+// IsDocument reports whether t is a map of untyped values, such as decoded JSON, in which anything may lie anywhere.
+func (t *Type) IsDocument() bool {
+	return t.Kind == ir.Map && t.Elem.Kind == ir.Interface && len(t.Elem.Methods) == 0
+}

@@ -177,13 +177,21 @@ func (v *Value) Plain() *Value {
 
 // soleValue returns the only value ever stored to the variable v, or nil.
 func (v *Value) soleValue() *Value {
-	var stores []*Value
-	switch v = v.Binding(); {
-	case v.Op == ir.Global:
-		stores = v.Symbol.stores
-	case v.Op != ir.Alloc || !v.collectStores(&stores):
-		return nil
+	switch v = v.Binding(); v.Op {
+	case ir.Global:
+		return storedBy(v.Symbol.stores)
+	case ir.Alloc:
+		return v.Func().soleValues.Get(v, func() *Value {
+			if stores := []*Value(nil); v.collectStores(&stores) {
+				return storedBy(stores)
+			}
+			return nil
+		})
 	}
+	return nil
+}
+
+func storedBy(stores []*Value) *Value {
 	if len(stores) != 1 {
 		return nil
 	}

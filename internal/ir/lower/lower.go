@@ -101,7 +101,7 @@ func (l *lowerer) promotions(prog *ssa.Program, obj *types.TypeName) []*ssa.Func
 	}
 	var wrappers []*ssa.Function
 	for sel := range types.NewMethodSet(types.NewPointer(obj.Type())).Methods() {
-		if len(sel.Index()) == 1 {
+		if len(sel.Index()) == 1 || isShadowed(sel, obj) {
 			continue
 		}
 		if fn := prog.MethodValue(sel); fn != nil {
@@ -137,4 +137,15 @@ func (l *lowerer) position(pos token.Pos) ir.Pos {
 		l.out.Files = append(l.out.Files, filepath.Base(at.Filename))
 	}
 	return ir.Pos{File: id, Line: int32(at.Line), Column: int32(max(at.Column, 1))}
+}
+
+// isShadowed reports whether a type takes an unexported method from another package, and has one of that name from its own.
+// Symbols do not tell the two apart.
+func isShadowed(sel *types.Selection, owner *types.TypeName) bool {
+	method := sel.Obj()
+	if method.Exported() || method.Pkg() == owner.Pkg() {
+		return false
+	}
+	own, _, _ := types.LookupFieldOrMethod(owner.Type(), true, owner.Pkg(), method.Name())
+	return own != nil
 }

@@ -10,6 +10,9 @@ import (
 	"github.com/policylint/policylint/internal/roles/policy"
 )
 
+// nearestTests is how many values behind a condition are searched for the test that it stands for.
+const nearestTests = 300
+
 // remembersVerdict reports whether a change only notes what the rules already say.
 func (r *run) remembersVerdict(in *Install) bool {
 	if len(in.Data) == 0 {
@@ -105,7 +108,7 @@ func (r *run) allowsOn(edge program.Edge, f *program.Frame, d *policy.Decision, 
 		taken = policy.Denies
 	}
 	missRefuses := r.enforcement.Refusal(edge.Other().To()) != nil
-	q := valueflow.Query{Derive: true, Control: true, Share: true, Limit: nearest, Visit: policy.CarriesVerdict}
+	q := valueflow.Query{Derive: true, Control: true, Share: true, Limit: nearestTests, Visit: policy.CarriesVerdict}
 	return r.Find(q, valueflow.Ref{Value: edge.From.Condition(), Frame: f}, func(s *valueflow.Step) bool {
 		var subject *program.Value
 		if test, _ := r.enforcement.TestAt(s.Ref); missRefuses && test.Table != nil {
@@ -126,7 +129,7 @@ func (r *run) allowsOn(edge program.Edge, f *program.Frame, d *policy.Decision, 
 
 // isAnswer reports whether a condition is an answer from outside: a message, a line of input, or the result of a callback.
 func (r *run) isAnswer(condition valueflow.Ref) bool {
-	q := valueflow.Query{Derive: true, Control: true, Share: true, Limit: nearest, Visit: func(s *valueflow.Step) bool { return !s.IsFailure() && policy.CarriesVerdict(s) }}
+	q := valueflow.Query{Derive: true, Control: true, Share: true, Limit: nearestTests, Visit: func(s *valueflow.Step) bool { return !s.IsFailure() && policy.CarriesVerdict(s) }}
 	return r.Find(q, condition, func(s *valueflow.Step) bool {
 		site := s.Site()
 		if site.Op == ir.Apply || site.Op == ir.Invoke && site.Symbol.Pkg != nil {

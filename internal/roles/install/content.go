@@ -3,7 +3,6 @@ package install
 import (
 	"slices"
 
-	"github.com/policylint/policylint/internal/analysis/pointsto"
 	"github.com/policylint/policylint/internal/analysis/program"
 	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/ir"
@@ -142,9 +141,10 @@ func (r *Finder) isRegistered(s *valueflow.Step) bool {
 	if v.Op != ir.Param || v.Type.Kind != ir.Interface || len(v.Type.Methods) > 0 {
 		return false
 	}
-	return slices.ContainsFunc(r.PointsTo(s.With(v)), func(l *pointsto.Location) bool {
-		return l.Object.Kind == pointsto.Allocated && !r.live.IsLive(l.Object.Site)
-	})
+	if s.Path == nil || s.Path.Head.Owner == nil {
+		return false
+	}
+	return slices.ContainsFunc(r.Boxes(s.Path.Head.Owner), func(box *program.Value) bool { return !r.live.IsLive(box) })
 }
 
 // comesFromOutside reports whether a step brings data in: from a channel, a stream, a file, or code that is out of sight.

@@ -118,3 +118,8 @@ func IsConfinement(name string) bool {
 		return isEgress || strings.Contains(word, "sandbox") || strings.Contains(word, "jail")
 	})
 }
+
+// IsCallerHeader reports whether an HTTP header says where a request comes from.
+func IsCallerHeader(name string) bool {
+	return slices.Contains([]string{"origin", "referer", "forwarded", "x-forwarded-for", "x-real-ip"}, strings.ToLower(name))
+}

@@ -26,10 +26,11 @@ type effect struct {
 // the subject down, since the error of a check further below is to the caller just a failure.
 func (r *Enforcement) effectOf(check *Check, judged *subject) (e effect) {
 	seen := map[*program.Value]bool{}
+	yieldsVerdict := map[*program.Value]bool{check.Site(): true} // and not some data that it has a say in
 	for queue := []*program.Value{check.Site()}; len(queue) > 0; queue = queue[1:] {
 		fn := queue[0].Func()
 		uses := r.usesOf(queue[0])
-		e.funcs, e.leaves = append(e.funcs, fn), e.leaves || uses.isSent
+		e.funcs, e.leaves = append(e.funcs, fn), e.leaves || uses.isSent && yieldsVerdict[queue[0]]
 		e.isDialled = e.isDialled || judged.dialledIn[fn]
 		e.isAddress = e.isAddress || judged.isAddress || judged.addressIn[fn]
 		r.noteActions(&e, fn, uses, judged)
@@ -38,12 +39,13 @@ func (r *Enforcement) effectOf(check *Check, judged *subject) (e effect) {
 		}
 		// An error, or a caller's own data, is a verdict only if something says so.
 		isVerdict := r.returnsFlag(fn, check) || e.wording != nil || r.isNamedForVerdict(fn) || r.outcomes.hooks[fn]
+		isVerdict = isVerdict && (yieldsVerdict[queue[0]] || e.wording != nil)
 		e.leaves = e.leaves || isVerdict && r.returnsOutOfSight(fn)
 		e.isUnused = e.isUnused || isVerdict && len(fn.Callers) == 0
 		for _, call := range fn.Callers {
 			isRelevant := judged.carriers[call] || fn == check.Decision.Func || !fn.Results[len(fn.Results)-1].IsError()
 			if isRelevant && !seen[call] && !call.IsOpaque() {
-				seen[call], queue = true, append(queue, call)
+				seen[call], yieldsVerdict[call], queue = true, isVerdict, append(queue, call)
 			}
 		}
 	}
@@ -159,13 +161,19 @@ func (r *Enforcement) chosenBy(b *program.Block) (chosen []*program.Value) {
 		case r.Row(v, nil, model.Write) != nil && r.answersBothWays(b, v):
 		case v.Op == ir.Store && isResult(r.PlaceOf(v.Args[0]).Root) && dependsOnB(v.Block):
 		case v.Op == ir.Phi && mayBeVerdict(v) && v.Block.Dominator().Dominates(b) && slices.ContainsFunc(v.Block.Preds, dependsOnB):
-		case v.Op == ir.Store && v.Args[1].Op == ir.Const && slices.ContainsFunc(v.Block.Gates(), func(e program.Edge) bool { return e.From == b }):
+		case v.Op == ir.Store && v.Args[1].Op == ir.Const && !setsLibraryText(v) && slices.ContainsFunc(v.Block.Gates(), func(e program.Edge) bool { return e.From == b }):
 		default:
 			continue
 		}
 		chosen = append(chosen, v)
 	}
 	return chosen
+}
+
+// setsLibraryText reports whether a store puts a text in a library's struct, such as the scheme of a URL.
+func setsLibraryText(store *program.Value) bool {
+	target := store.Args[0]
+	return target.Op == ir.Field && !target.IsOwnField() && store.Args[1].Type.Kind == ir.String
 }
 
 // mayBeVerdict reports whether a phi may choose among verdicts, and not among texts or a library's objects.

@@ -133,10 +133,10 @@ func isMadeOf(s *valueflow.Step) bool {
 // isDocument reports whether v is untyped data, such as decoded JSON, in which anything may lie anywhere. Variadic arguments are not.
 func isDocument(v *program.Value) bool {
 	t := v.Type
-	if t.Kind != ir.Map && t.Kind != ir.Slice || t.Elem.Kind != ir.Interface || len(t.Elem.Methods) > 0 {
-		return false
+	if t.Kind != ir.Slice || t.Elem.Kind != ir.Interface || len(t.Elem.Methods) > 0 {
+		return t.IsDocument()
 	}
-	return t.Kind == ir.Map || v.Op != ir.Copy || v.Args[0].Op != ir.Alloc
+	return v.Op != ir.Copy || v.Args[0].Op != ir.Alloc
 }
 
 // holdsMany reports whether a step is a collection or a file, other than the bytes of one text or address.

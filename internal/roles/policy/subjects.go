@@ -56,7 +56,15 @@ func (r *Enforcement) destinationLabels(s *valueflow.Step) valueflow.Label {
 		labelIf(r.outcomes.dialled[s.Value] && s.Path.LastField() == nil, dialled) |
 		labelIf(r.outcomes.requests[s.Value], forwarded) |
 		labelIf(r.outcomes.opened[s.Value] && s.Path == nil, opened) |
-		labelIf(r.SourceOf(s) == model.Inbound, inbound)
+		labelIf(r.showsCaller(s), inbound)
+}
+
+// showsCaller reports whether a step says where a request comes from: by its model, or as a header such as Origin.
+func (r *Enforcement) showsCaller(s *valueflow.Step) bool {
+	if input := r.Row(s.Site(), s.Frame, model.Input); input != nil && s.Site().Operand(input.Key) != nil {
+		return names.IsCallerHeader(s.Site().Operand(input.Key).Text())
+	}
+	return r.SourceOf(s) == model.Inbound
 }
 
 func (r *Enforcement) showsCall(s *valueflow.Step) bool {

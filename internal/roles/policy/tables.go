@@ -117,7 +117,13 @@ func (r *Enforcement) routes(check *Check) bool {
 func (r *Enforcement) fetches(check *Check) bool {
 	test, _ := r.TestAt(check.Match.Ref)
 	fn, entry := check.Decision.Func, check.Match.Site().Result(0)
-	if test.Table == nil || test.holdsFlags() || entry == nil || len(r.actionsOf(fn).refusing) > 0 {
+	if test.Table == nil || test.holdsFlags() || entry == nil {
+		return false
+	}
+	if len(fn.Results) > 0 && entry.Type.Kind == ir.Pointer && fn.Results[0] == entry.Type && !fn.Results[len(fn.Results)-1].IsError() {
+		return true
+	}
+	if len(r.actionsOf(fn).refusing) > 0 {
 		return false
 	}
 	if entry.Type.Kind == ir.Bool || len(fn.Results) == 0 {

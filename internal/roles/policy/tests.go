@@ -114,6 +114,8 @@ func canBeSubject(v *program.Value) bool {
 	switch t := v.Type; {
 	case v.Op == ir.Const, v.IsBuiltin("len"), v.IsCounter():
 		return false
+	case v.Plain().Type.Kind == ir.Interface && len(v.Plain().Type.Methods) == 0:
+		return false
 	case t.Kind == ir.Bool, t.Kind == ir.Float, t.IsError(), t.In(model.Connection):
 		return false
 	default:

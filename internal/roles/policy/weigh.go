@@ -61,6 +61,9 @@ func (r *Enforcement) addSubject(c *evidence.Case, check *Check, judged *subject
 		c.Add(evidence.JudgesDestination, "that is an address")
 	case len(judged.addressIn) > 0:
 		c.Add(evidence.OnceAnAddress, "some caller, which is not told the outcome, takes that from an address")
+		if judged.isNamed {
+			c.Add(evidence.NamesDestination, "it is named as a destination")
+		}
 	case judged.isNamed || check.rules.holdsAddresses:
 		c.Add(evidence.NamesDestination, "one of them is named as a destination")
 	default:
