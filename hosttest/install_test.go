@@ -49,9 +49,9 @@ func TestInstallFromModuleZip(t *testing.T) {
 
 func TestGoTool(t *testing.T) {
 	sh := in(t, copyExample(t, "flawed"))
-	sh.must("go", "mod", "edit", "-replace", modulePath+"="+root)
+	sh.must("go", "mod", "edit", "-require", modulePath+"@v0.0.0", "-replace", modulePath+"="+root, "-tool", modulePath+"/cmd/policylint")
 	write(t, sh.dir, "go.sum", read(t, root, "go.sum")) // spares the checksum database
-	sh.must("go", "get", "-tool", modulePath+"/cmd/policylint")
+	sh.must("go", "mod", "tidy")
 	wantRun(t, sh.run("go", "tool", "policylint", "./..."), exampleRules...)
 }
 
