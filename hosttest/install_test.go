@@ -48,11 +48,15 @@ func TestInstallFromModuleZip(t *testing.T) {
 }
 
 func TestGoTool(t *testing.T) {
-	sh := in(t, copyExample(t, "flawed"))
+	// The examples' import paths would clash with those of the tool's own module.
+	sh := in(t, t.TempDir())
+	if err := os.CopyFS(sh.dir, os.DirFS(filepath.Join(root, "internal", "host", "cli", "testdata", "app"))); err != nil {
+		t.Fatal(err)
+	}
 	sh.must("go", "mod", "edit", "-require", modulePath+"@v0.0.0", "-replace", modulePath+"="+root, "-tool", modulePath+"/cmd/policylint")
 	write(t, sh.dir, "go.sum", read(t, root, "go.sum")) // spares the checksum database
 	sh.must("go", "mod", "tidy")
-	wantRun(t, sh.run("go", "tool", "policylint", "./..."), exampleRules...)
+	wantRun(t, sh.run("go", "tool", "policylint", "./..."), "key-env", "policy-shared")
 }
 
 // lintExamples runs the policylint in bin on the examples of the module in dir.
