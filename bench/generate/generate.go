@@ -61,7 +61,7 @@ func CopyMain(dir string, copies int) error {
 	for i := 0; i < copies && err == nil; i++ {
 		folder := filepath.Join(dir, "cmd", fmt.Sprint("main", i))
 		// The addresses differ, so that no two programs are the same.
-		main := bytes.Replace(text, []byte(":8080"), fmt.Appendf(nil, ":%d", 8081+i), 1)
+		main := bytes.Replace(text, []byte("admin.sock"), fmt.Appendf(nil, "admin%d.sock", i), 1)
 		err = errors.Join(os.MkdirAll(folder, 0o777), os.WriteFile(filepath.Join(folder, "main.go"), main, 0o666))
 	}
 	return err
