@@ -150,7 +150,7 @@ func (r *Roles) isPartOfOthers(entry *live.Entry) bool {
 
 // isMadeForEvent reports whether a call is made by live code in sight that is not itself just a callback or an API.
 func (r *Roles) isMadeForEvent(call *program.Value) bool {
-	if call.IsOpaque() || !r.IsLive(call) {
+	if call.IsOpaque() || !r.IsLive(call) || live.IsDispatch(call) {
 		return false
 	}
 	return !slices.ContainsFunc(r.EntriesOf(call.Func()), func(e *live.Entry) bool { return e.Kind != live.Event })

@@ -43,7 +43,7 @@ func (r *Liveness) framesBelow(entry *Entry, enters func(*program.Frame) bool) m
 			if !v.IsCall() || v.IsOpaque() && v.Timing() == model.Once {
 				continue
 			}
-			for _, callee := range r.Targets(call) {
+			for _, callee := range r.targetsOf(call) {
 				if !enters(&program.Frame{Call: v, Callee: callee, Caller: f}) {
 					continue
 				}

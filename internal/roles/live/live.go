@@ -52,6 +52,7 @@ func Find(g *valueflow.Graph, d declared.Roles) *Liveness {
 	r.findStoredCallbacks()
 	r.findAPIs()
 	r.findGivenCallbacks()
+	r.findDispatched()
 	return r
 }
 

@@ -1,0 +1,43 @@
+package live
+
+import (
+	"slices"
+
+	"github.com/policylint/policylint/internal/analysis/program"
+	"github.com/policylint/policylint/internal/analysis/valueflow"
+	"github.com/policylint/policylint/internal/roles/evidence"
+)
+
+// maxTargets is how many functions a call may run and still count as part of its caller's own work.
+const maxTargets = 16
+
+// IsDispatch reports whether a call runs whatever it is given, as in a pool of workers. Through
+// it every caller would reach every job, so each job is judged with the code that makes it, or else by itself.
+func IsDispatch(call *program.Value) bool { return len(call.Callees()) > maxTargets }
+
+// findDispatched makes entry points of the jobs that live code dispatches and does not make.
+func (r *Liveness) findDispatched() {
+	for v := range r.Values() {
+		if !v.IsCall() || !IsDispatch(v) || !r.IsLive(v) {
+			continue
+		}
+		for _, job := range v.Callees() {
+			if !r.IsEntry(job) && !slices.ContainsFunc(job.Makers, r.IsLive) {
+				r.add(&Entry{Func: job, Evidence: showing(evidence.KeptInField, v.Func().String()+" may run it")})
+			}
+		}
+	}
+}
+
+// targetsOf returns the functions that a call runs on behalf of its own stack.
+func (r *Liveness) targetsOf(call valueflow.Ref) []*program.Func {
+	targets := r.Targets(call)
+	if len(targets) <= maxTargets {
+		return targets
+	}
+	stack := valueflow.Stack(call)
+	isOnStack := func(maker *program.Value) bool {
+		return slices.ContainsFunc(stack, func(ref valueflow.Ref) bool { return ref.Value.Func() == maker.Func() })
+	}
+	return slices.DeleteFunc(slices.Clone(targets), func(job *program.Func) bool { return !slices.ContainsFunc(job.Makers, isOnStack) })
+}
