@@ -125,6 +125,12 @@ func (v *Value) Precedes(w *Value) bool {
 	if v.Block == w.Block {
 		return v.index < w.index
 	}
+	// What follows the end of an open loop, as of a scanner's input, follows each of its turns.
+	for l := v.Block.Loop(); l != nil; l = l.Outer {
+		if slices.ContainsFunc(l.Header.Succs, func(exit *Block) bool { return !l.Contains(exit) && exit.Reaches(w.Block) }) {
+			return true
+		}
+	}
 	return v.Block.Reaches(w.Block)
 }
 
