@@ -12,18 +12,28 @@ import (
 func TestObjects(t *testing.T) {
 	f := programtest.Link(t, "./testdata/objects")
 	a := pointsto.Analyze(f.Program)
-	f.Expect(t, "alias", func(probe *program.Value) string {
-		p, q := a.PointsTo(probe.Args[0], nil), a.PointsTo(probe.Args[1], nil)
-		if len(p) == 0 || len(q) == 0 {
-			return "nothing"
-		}
-		return fmt.Sprint(p.Overlaps(q))
-	})
+	expectAliases(t, f, a)
 	f.Expect(t, "calls", func(probe *program.Value) string {
 		call := probe.Args[0]
 		if callees := call.Callees(); len(callees) > 0 {
 			return callees[0].Symbol.Name
 		}
 		return call.Symbol.ID()
+	})
+}
+
+func TestOutsideCallersDoNotMixTypes(t *testing.T) {
+	f := programtest.Link(t, "./testdata/outside")
+	expectAliases(t, f, pointsto.Analyze(f.Program))
+}
+
+func expectAliases(t *testing.T, f *programtest.Fixture, a *pointsto.Analysis) {
+	t.Helper()
+	f.Expect(t, "alias", func(probe *program.Value) string {
+		p, q := a.PointsTo(probe.Args[0], nil), a.PointsTo(probe.Args[1], nil)
+		if len(p) == 0 || len(q) == 0 {
+			return "nothing"
+		}
+		return fmt.Sprint(p.Overlaps(q))
 	})
 }
