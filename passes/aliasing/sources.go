@@ -150,7 +150,7 @@ func carriesRules(s *check.Subject, step *valueflow.Step) bool {
 	if step.IsFailure() || v.Op == ir.Const || v.Type.IsContext() {
 		return false
 	}
-	if v.Type.In(model.Connection, model.Request) {
+	if v.Type.In(model.Connection, model.Request) || step.Distant && v.Type.IsDocument() && step.Changed {
 		return false
 	}
 	return s.Row(step.Site(), nil, model.Egress, model.Remote, model.Start, model.Command) == nil

@@ -173,7 +173,7 @@ const wasStored = 1
 // With holders, it goes on through the callers to all that holds that object.
 func (r *Enforcement) sliceRules(check *Check, holders bool, visit func(*valueflow.Step)) {
 	r.Slice(valueflow.Query{Derive: true, Ascend: true, Visit: func(s *valueflow.Step) bool {
-		if isKey(s) || !holders && isInCaller(s) && len(s.Path.Fields()) > 1 {
+		if isKey(s) || isPastHolders(s) || !holders && isInCaller(s) && len(s.Path.Fields()) > 1 {
 			return false
 		}
 		if source := r.SourceOf(s); source != "" && source != model.GuestMemory {
@@ -193,6 +193,38 @@ func (r *Enforcement) sliceRules(check *Check, holders bool, visit func(*valuefl
 		}
 		return true
 	}}, check.Rules)
+}
+
+// maxHolders is how many pointers may lie between a table of rules and a field that still counts as holding it.
+const maxHolders = 2
+
+// isPastHolders reports whether a step has left the objects that are there to hold the rules, for those that
+// merely lead to them, such as a connection or a database. So has what was stored as one of many kinds of object.
+func isPastHolders(s *valueflow.Step) bool {
+	if s.Mark == wasStored && s.Value.Type.Kind == ir.Interface && s.Path.HasOwnField() && s.From.Value.Type.Kind != ir.Interface {
+		return true
+	}
+	if !isCell(s.Value) {
+		return false
+	}
+	holders := 0
+	for on := s; on != nil; on = on.From {
+		if v := on.Value; isCell(v) && v.Type.Deref().IsCollection() && on != s {
+			break
+		} else if isCell(v) && holdsReference(v) {
+			holders++
+		}
+	}
+	return holders > maxHolders
+}
+
+// holdsReference reports whether a field or variable holds its object by reference.
+func holdsReference(cell *program.Value) bool {
+	t := cell.Type
+	if cell.Op == ir.Global || cell.Mode&ir.Address != 0 {
+		t = t.Elem
+	}
+	return t.Kind != ir.Struct || t.IsLibrary()
 }
 
 // isKey reports whether a step is a text or number for which a method of a library's object gives back another object.

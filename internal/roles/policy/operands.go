@@ -30,17 +30,21 @@ type operand struct {
 	fn   *program.Func
 }
 
+// nearest is how many values behind an operand are looked at. Stored rules lie close to their test.
+const nearest = 1000
+
 // provenanceOf returns where ref comes from, as far up as the parameters of fn.
 func (r *Enforcement) provenanceOf(ref valueflow.Ref, fn *program.Func) provenance {
 	return r.provenances.Get(operand{valueflow.SiteOf(ref), fn}, func() provenance {
 		p := provenance{isConstant: true}
-		r.Slice(valueflow.Query{
+		isWhole := r.Slice(valueflow.Query{
 			Derive: true,
 			Share:  true,
+			Limit:  nearest,
 			Visit:  func(s *valueflow.Step) bool { return r.noteStep(&p, s, fn) },
 			Origin: func(s *valueflow.Step) { p.noteOrigin(s, ref, fn) },
 		}, ref)
-		p.isConstant = p.isConstant && !p.isStored
+		p.isConstant = p.isConstant && !p.isStored && isWhole
 		return p
 	})
 }
