@@ -126,6 +126,9 @@ func ruleInputs(s *check.Subject) (inputs []input) {
 	return inputs
 }
 
+// What rules are computed from fans out to most of a large program, and the files that they are read from lie near.
+const stepsToFiles, stepsPerInput = 150_000, 500
+
 // walkInputs visits all that some inputs are computed from, back to the files that they are read from.
 // The inputs of certain decisions are a slice of their own, so that doubtful ones cannot hide them.
 func walkInputs(s *check.Subject, inputs []input, visit func(step *valueflow.Step, read policy.Read) bool) {
@@ -137,7 +140,7 @@ func walkInputs(s *check.Subject, inputs []input, visit func(step *valueflow.Ste
 				reads[in.Ref], starts = in.read, append(starts, in.Ref)
 			}
 		}
-		s.Slice(valueflow.Query{Derive: true, Heap: true, Ascend: true, Visit: func(step *valueflow.Step) bool {
+		s.Slice(valueflow.Query{Derive: true, Heap: true, Ascend: true, Limit: stepsToFiles + stepsPerInput*len(starts), Visit: func(step *valueflow.Step) bool {
 			return carriesRules(s, step) && visit(step, reads[step.Start().Ref])
 		}}, starts...)
 	}

@@ -3,6 +3,7 @@ package aliasing
 import (
 	"slices"
 
+	"github.com/policylint/policylint/internal/analysis/memo"
 	"github.com/policylint/policylint/internal/analysis/program"
 	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/ir"
@@ -14,6 +15,7 @@ import (
 type verifier struct {
 	*check.Subject
 	loads *valueflow.Labels
+	found memo.Map[*program.Value, []*valueflow.Step]
 }
 
 const isLoaded valueflow.Label = 1
@@ -30,7 +32,7 @@ func newVerifier(s *check.Subject, loads []load) *verifier {
 		}
 		return !step.Value.Type.IsBasic() || step.Value.Type.Kind == ir.String || step.IsOutput()
 	}
-	return &verifier{s, s.NewLabels(valueflow.Query{Derive: true, Visit: keepsBytes}, func(step *valueflow.Step) valueflow.Label {
+	return &verifier{Subject: s, loads: s.NewLabels(valueflow.Query{Derive: true, Visit: keepsBytes}, func(step *valueflow.Step) valueflow.Label {
 		if sites[step.Site()] {
 			return isLoaded
 		}
@@ -41,13 +43,24 @@ func newVerifier(s *check.Subject, loads []load) *verifier {
 // isVerified reports whether a signature or a digest of the bytes that a step loads must match before they are used.
 func (v *verifier) isVerified(load *valueflow.Step) bool {
 	isLoad := func(step *valueflow.Step) bool { return step.Site() == load.Site() && step.Frame.Agrees(load.Frame) }
-	holdsBytes := func(arg *program.Value) bool { return v.loads.Find(valueflow.Ref{Value: arg}, isLoaded, isLoad) != nil }
+	holdsBytes := func(arg *program.Value) bool { return slices.ContainsFunc(v.loadsIn(arg), isLoad) }
 	return slices.ContainsFunc(v.Calls(model.Verify, model.Digest), func(call *program.Value) bool {
 		if !slices.ContainsFunc(call.Data(v.Row(call, nil, model.Verify, model.Digest)), holdsBytes) {
 			return false
 		}
 		g := &gate{Subject: v.Subject, load: load, seen: map[*program.Value]bool{}}
 		return g.isGatedBy(call, true)
+	})
+}
+
+// loadsIn returns the loads whose bytes a value may hold.
+func (v *verifier) loadsIn(checked *program.Value) []*valueflow.Step {
+	return v.found.Get(checked, func() (loads []*valueflow.Step) {
+		v.loads.Slice(valueflow.Ref{Value: checked}, isLoaded, func(load *valueflow.Step, _ valueflow.Label) bool {
+			loads = append(loads, load)
+			return true
+		})
+		return loads
 	})
 }
 

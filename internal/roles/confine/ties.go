@@ -2,6 +2,7 @@ package confine
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/policylint/policylint/internal/analysis/program"
 	"github.com/policylint/policylint/internal/ir"
@@ -26,15 +27,17 @@ const (
 	Near             // the sign lies in that code or its data, or in its package
 )
 
-// Tie returns the closest sign that speaks for some code, or for the fields and variables that it reads.
-func (s *Signs) Tie(code []*program.Func, data []*program.Symbol) (*Sign, Closeness) {
+// Tie returns the closest sign that speaks for some code, for the callers that use it, or for the fields and variables that it reads.
+func (s *Signs) Tie(code, callers []*program.Func, data []*program.Symbol) (*Sign, Closeness) {
 	if s.ties == nil {
 		s.ties = s.findTies()
 	}
 	var near, far *Sign
 	for _, fn := range code {
 		near = cmp.Or(near, s.near(fn))
-		far = stronger(far, s.ties.called[fn])
+	}
+	for _, fn := range slices.Concat(code, callers) {
+		far = stronger(stronger(far, s.near(fn)), s.ties.called[fn])
 		if receiver := fn.Outermost().Receiver(); receiver != nil {
 			far = stronger(far, s.ties.handled[receiver.Type.Deref()])
 		}

@@ -95,7 +95,7 @@ func (r *run) isFirstValue(at valueflow.Ref, c change) bool {
 	written := r.PointsTo(at.With(c.target))
 	for _, ref := range valueflow.Stack(at) {
 		for _, edge := range guardsOf(ref.Value) {
-			if tested := absentOn(edge); tested != nil && r.isReadFrom(ref.With(tested), written) {
+			if tested := absentOn(edge); tested != nil && !tested.Type.IsError() && r.isReadFrom(ref.With(tested), written) {
 				return true
 			}
 		}

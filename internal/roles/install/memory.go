@@ -129,9 +129,12 @@ func (r *run) memoryInstall(at valueflow.Ref) *Install {
 	if c.value != nil {
 		in.Data = []valueflow.Ref{{Value: c.value, Frame: at.Frame, Path: c.below}}
 	}
+	if r.classify(in, c, polarity); !in.Widens || r.loadsOnFirstUse(in, c) {
+		in.Widens, in.Grant = false, new(Content) // it grants nothing
+		return in
+	}
 	in.Grant = r.ContentOf(slices.Concat(in.Keys, in.Data)...)
-	r.classify(in, c, polarity)
-	in.Widens = in.Widens && !r.remembersVerdict(in) && !r.loadsOnFirstUse(in, c)
+	in.Widens = !r.remembersVerdict(in)
 	return in
 }
 

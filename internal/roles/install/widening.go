@@ -81,7 +81,8 @@ func (r *run) relaxes(in *Install) bool {
 	case value.Op != ir.Const && value.Type.Kind == ir.Bool:
 		return true
 	case value.Op != ir.Const:
-		return len(in.Grant.Subject()) > 0 || slices.ContainsFunc(in.Grant.Constants, func(s *valueflow.Step) bool { return isLaxMode(s.Value) })
+		mode := r.ContentOf(in.Data...)
+		return len(mode.Subject()) > 0 || slices.ContainsFunc(mode.Constants, func(s *valueflow.Step) bool { return isLaxMode(s.Value) })
 	case value.Type.Kind != ir.Bool:
 		return isLaxMode(value)
 	}

@@ -61,7 +61,7 @@ func (r *Enforcement) returnsFlag(fn *program.Func, check *Check) bool {
 	case fn != check.Decision.Func && !slices.Contains(check.Decision.Func.Results, first):
 		return false
 	case first.IsBasic():
-		return first.Symbol != nil || first.Kind == ir.Int
+		return first.Symbol != nil
 	}
 	return first.Kind == ir.Struct && !first.IsLibrary() && len(fn.Results) == 1
 }
@@ -136,7 +136,8 @@ func (r *Enforcement) usesOf(v *program.Value) uses {
 				u.isSent = true
 			}
 		}
-		if r.Row(v, nil, model.Write) != nil {
+		// What is merely printed answers nobody.
+		if row := r.Row(v, nil, model.Write); row != nil && !v.Operand(row.Subject).Plain().Type.Is("io", "Writer") {
 			u.isSent = true
 		}
 		for _, user := range v.Users() {

@@ -147,7 +147,12 @@ func (r *Enforcement) refuses(c *evidence.Case, fn *program.Func) bool {
 }
 
 func (r *Enforcement) addTie(c *evidence.Case, check *Check, e effect) {
-	code := e.funcs
+	code := []*program.Func{check.Decision.Func}
+	for _, acting := range []*program.Value{e.withholds, e.refusal, e.wording} {
+		if acting != nil {
+			code = append(code, acting.Func())
+		}
+	}
 	for f := check.Match.Frame; f != nil; f = f.Caller {
 		code = append(code, f.Callee)
 	}
@@ -159,7 +164,7 @@ func (r *Enforcement) addTie(c *evidence.Case, check *Check, e effect) {
 			}
 		})
 	}
-	switch sign, closeness := r.signs.Tie(code, data); closeness {
+	switch sign, closeness := r.signs.Tie(code, e.funcs, data); closeness {
 	case confine.Untied:
 		c.Add(evidence.UntiedFromSign, "nothing ties it to a sign of confinement")
 	case confine.Loose:
