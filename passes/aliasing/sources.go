@@ -150,7 +150,7 @@ func walkInputs(s *check.Subject, inputs []input, visit func(step *valueflow.Ste
 // What a peer or a child answers is not made of the request, even if it is a model's reply to it.
 func carriesRules(s *check.Subject, step *valueflow.Step) bool {
 	v := step.Value
-	if step.IsFailure() || v.Op == ir.Const || v.Type.IsContext() {
+	if step.IsFailure() || step.IsKey() || v.Op == ir.Const || v.Type.IsContext() {
 		return false
 	}
 	if v.Type.In(model.Connection, model.Request) || step.Distant && v.Type.IsDocument() && step.Changed {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/policylint/policylint/internal/analysis/pointsto"
 	"github.com/policylint/policylint/internal/analysis/program"
+	"github.com/policylint/policylint/internal/ir"
 	"github.com/policylint/policylint/internal/model"
 )
 
@@ -122,3 +123,11 @@ func (s *Step) IsFieldStore() bool { return s.Write != nil && s.Write.Path.LastF
 // IsFailure reports whether the step is an error, which says nothing of the data beside it.
 // A call that fills an argument stands for that data, whatever it returns.
 func (s *Step) IsFailure() bool { return s.Value.Type.IsError() && !s.IsOutput() }
+
+// IsKey reports whether the step is a text or number for which a method of a library's object gives back one of the program's.
+func (s *Step) IsKey() bool {
+	if s.Via != Computed || !s.Value.Type.IsBasic() || s.From.IsOutput() {
+		return false
+	}
+	return s.From.Site().Mode&ir.Receiver != 0 && s.From.Path.HasOwnField()
+}

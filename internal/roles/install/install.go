@@ -150,6 +150,7 @@ func (r *Finder) InstallsOf(entry *live.Entry) (installs []*Install) {
 	}
 	dropRebuilt(installs)
 	dropMirrored(installs)
+	joinRefresh(installs)
 	return installs
 }
 

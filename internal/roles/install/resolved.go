@@ -73,3 +73,17 @@ func (r *run) searchesHeldTable(value valueflow.Ref) bool {
 	table := r.ContentOf(value.With(test.Table))
 	return len(table.Inputs) == 0 && len(table.Ambient) > 0
 }
+
+// joinRefresh counts with the refresh of a name's addresses all that the same call writes beside them, and that nobody has asked for.
+func joinRefresh(installs []*Install) {
+	for _, refresh := range installs {
+		if !refresh.Resolves || refresh.At.Frame == nil {
+			continue
+		}
+		for _, in := range installs {
+			if in.Widens && in.At.Frame == refresh.At.Frame && len(in.Grant.Inputs) == 0 {
+				in.Resolves = true
+			}
+		}
+	}
+}

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/policylint/policylint/internal/analysis/memo"
+	"github.com/policylint/policylint/internal/analysis/pointsto"
 	"github.com/policylint/policylint/internal/analysis/program"
 	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/ir"
@@ -72,6 +73,7 @@ type Finder struct {
 	// These are worked out on first use.
 	sites, stores *program.Sites
 	recordedPaths []string
+	saved         memo.Map[*install.Content, map[*pointsto.Location]bool] // the memory that is written out
 	drained       memo.Map[*valueflow.Write, bool]
 	keeping       memo.Map[*program.Value, bool] // by the receive
 	files         memo.Map[valueflow.Ref, []file]

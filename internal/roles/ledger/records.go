@@ -54,26 +54,28 @@ func (r *Finder) savesPolicy(op *Op, in *install.Install) bool {
 	if in.Kernel {
 		return false
 	}
-	return slices.ContainsFunc(slices.Concat(op.Content.Policy, op.Content.Ambient, op.Content.Inputs), func(s *valueflow.Step) bool {
-		return r.leadsTo(r.PointsTo(s.Ref), in.Written, map[*pointsto.Location]bool{})
+	saved := r.saved.Get(op.Content, func() map[*pointsto.Location]bool {
+		saved := map[*pointsto.Location]bool{}
+		for _, s := range slices.Concat(op.Content.Policy, op.Content.Ambient, op.Content.Inputs) {
+			r.addHeld(saved, r.PointsTo(s.Ref))
+		}
+		return saved
 	})
+	return slices.ContainsFunc(in.Written, func(l *pointsto.Location) bool { return saved[l] })
 }
 
-// leadsTo reports whether some locations are, hold, or point to one of the targets. It goes through no pointer that is not itself policy.
-func (r *Finder) leadsTo(from, targets pointsto.Set, seen map[*pointsto.Location]bool) bool {
-	for _, l := range from {
-		if seen[l] {
+// addHeld adds some locations, and all that they hold or point to. It goes through no pointer that is not itself policy.
+func (r *Finder) addHeld(held map[*pointsto.Location]bool, locations pointsto.Set) {
+	for _, l := range locations {
+		if held[l] {
 			continue
 		}
-		seen[l] = true
-		if targets.Has(l) || r.leadsTo(l.Parts(), targets, seen) {
-			return true
-		}
-		if _, isPolicy := r.policy.At(l); isPolicy && r.leadsTo(r.Pointers.Pointees(l), targets, seen) {
-			return true
+		held[l] = true
+		r.addHeld(held, l.Parts())
+		if _, isPolicy := r.policy.At(l); isPolicy {
+			r.addHeld(held, r.Pointers.Pointees(l))
 		}
 	}
-	return false
 }
 
 // Replays reports whether an install only puts back what the program has itself recorded. Records are those that describe it.

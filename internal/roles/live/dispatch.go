@@ -15,14 +15,16 @@ const maxTargets = 16
 // it every caller would reach every job, so each job is judged with the code that makes it, or else by itself.
 func IsDispatch(call *program.Value) bool { return len(call.Callees()) > maxTargets }
 
-// findDispatched makes entry points of the jobs that live code dispatches and does not make.
+// findDispatched makes entry points of the jobs that live code dispatches, unless it is the code that makes them.
 func (r *Liveness) findDispatched() {
 	for v := range r.Values() {
 		if !v.IsCall() || !IsDispatch(v) || !r.IsLive(v) {
 			continue
 		}
+		dispatching := program.NewSites(v)
+		leadsThere := func(maker *program.Value) bool { return r.IsLive(maker) && dispatching.ReachedBy(maker.Func()) }
 		for _, job := range v.Callees() {
-			if !r.IsEntry(job) && !slices.ContainsFunc(job.Makers, r.IsLive) {
+			if !r.IsEntry(job) && !slices.ContainsFunc(job.Makers, leadsThere) {
 				r.add(&Entry{Func: job, Evidence: showing(evidence.KeptInField, v.Func().String()+" may run it")})
 			}
 		}

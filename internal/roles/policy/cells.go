@@ -173,7 +173,7 @@ const wasStored = 1
 // With holders, it goes on through the callers to all that holds that object.
 func (r *Enforcement) sliceRules(check *Check, holders bool, visit func(*valueflow.Step)) {
 	r.Slice(valueflow.Query{Derive: true, Ascend: true, Visit: func(s *valueflow.Step) bool {
-		if isKey(s) || isPastHolders(s) || !holders && isInCaller(s) && len(s.Path.Fields()) > 1 {
+		if s.IsKey() || isPastHolders(s) || !holders && isInCaller(s) && len(s.Path.Fields()) > 1 {
 			return false
 		}
 		if source := r.SourceOf(s); source != "" && source != model.GuestMemory {
@@ -199,11 +199,8 @@ func (r *Enforcement) sliceRules(check *Check, holders bool, visit func(*valuefl
 const maxHolders = 2
 
 // isPastHolders reports whether a step has left the objects that are there to hold the rules, for those that
-// merely lead to them, such as a connection or a database. So has what was stored as one of many kinds of object.
+// merely lead to them, such as a connection or a database.
 func isPastHolders(s *valueflow.Step) bool {
-	if s.Mark == wasStored && s.Value.Type.Kind == ir.Interface && s.Path.HasOwnField() && s.From.Value.Type.Kind != ir.Interface {
-		return true
-	}
 	if !isCell(s.Value) {
 		return false
 	}
@@ -225,14 +222,6 @@ func holdsReference(cell *program.Value) bool {
 		t = t.Elem
 	}
 	return t.Kind != ir.Struct || t.IsLibrary()
-}
-
-// isKey reports whether a step is a text or number for which a method of a library's object gives back another object.
-func isKey(s *valueflow.Step) bool {
-	if s.Via != valueflow.Computed || !s.Value.Type.IsBasic() {
-		return false
-	}
-	return s.From.Site().Mode&ir.Receiver != 0 && s.From.Path.HasOwnField()
 }
 
 // leavesRules reports whether a step goes from what a decision reads to what that was once built from.

@@ -6,6 +6,7 @@ import (
 	"github.com/policylint/policylint/internal/analysis/program"
 	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/ir"
+	"github.com/policylint/policylint/internal/roles/tool"
 )
 
 // relays holds the decisions, and the functions that hand a request down to one or act on its verdict.
@@ -52,6 +53,9 @@ func (rs *relays) ascend(fn *program.Func) {
 	for _, call := range fn.Callers {
 		if len(call.Targets()) == 0 || rs.isForSetting(call, rs.decision[fn]) {
 			continue
+		}
+		if call.Op == ir.Invoke && tool.IsExtensionPoint(call.Args[0].Type) {
+			continue // what a tool returns is its result, and no verdict
 		}
 		rs.add(call.Func(), rs.decision[fn])
 		if rs.returnsVerdictOf(call) {

@@ -148,6 +148,11 @@ func (r *Enforcement) refuses(c *evidence.Case, fn *program.Func) bool {
 
 func (r *Enforcement) addTie(c *evidence.Case, check *Check, e effect) {
 	code := []*program.Func{check.Decision.Func}
+	for _, call := range check.Decision.Func.Callers {
+		if call.Op == ir.Call {
+			code = append(code, call.Func())
+		}
+	}
 	for _, acting := range []*program.Value{e.withholds, e.refusal, e.wording} {
 		if acting != nil {
 			code = append(code, acting.Func())
