@@ -140,7 +140,7 @@ func (r *Finder) InstallsOf(entry *live.Entry) (installs []*Install) {
 			x.calls = append(x.calls, ref)
 		}
 	})
-	for _, site := range sites {
+	for _, site := range withoutDetours(sites) {
 		if in := x.installAt(site); in != nil {
 			installs = append(installs, in)
 		}
@@ -152,6 +152,23 @@ func (r *Finder) InstallsOf(entry *live.Entry) (installs []*Install) {
 	dropMirrored(installs)
 	joinRefresh(installs)
 	return installs
+}
+
+// An entry point may reach one write in hundreds of ways, as through the hooks of a database. Of
+// those that are longer than longWay calls, only the maxDetours shortest are judged.
+const longWay, maxDetours = 6, 2
+
+// withoutDetours returns the sites that are judged, in their order.
+func withoutDetours(sites []valueflow.Ref) []valueflow.Ref {
+	isShort := func(site valueflow.Ref) bool { return site.Frame == nil || site.Frame.Depth <= longWay }
+	long := slices.DeleteFunc(slices.Clone(sites), isShort)
+	slices.SortStableFunc(long, func(a, b valueflow.Ref) int { return a.Frame.Depth - b.Frame.Depth })
+	ways, dropped := map[*program.Value]int{}, map[valueflow.Ref]bool{}
+	for _, site := range long {
+		ways[site.Value]++
+		dropped[site] = ways[site.Value] > maxDetours && !isSpelledByCallers(site.Value)
+	}
+	return slices.DeleteFunc(sites, func(site valueflow.Ref) bool { return dropped[site] })
 }
 
 func (r *run) installAt(at valueflow.Ref) *Install {
