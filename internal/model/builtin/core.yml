@@ -59,6 +59,7 @@ models:
   - {packages: [sync], symbols: [Cond.Wait], effect: wait}
   - {packages: [time], symbols: [Sleep], effect: sleep}
   - {packages: [time], symbols: [Now], source: opaque}
+  - {packages: [net], symbols: [Interfaces, InterfaceAddrs], source: opaque}
   - {packages: [github.com/google/uuid], symbols: [New, NewString, NewRandom, NewV7], source: unique}
   - {packages: [crypto/rand], symbols: [Text], source: unique}
   - {packages: [runtime], symbols: [LockOSThread], effect: pin}

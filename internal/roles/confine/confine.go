@@ -58,6 +58,7 @@ func Find(p *program.Program, d declared.Roles) *Signs {
 	}
 	s.findTypes()
 	s.findFuncs(d)
+	s.findHosts()
 	for _, pkg := range p.Packages {
 		for _, directive := range pkg.Directives {
 			if !directive.Negated {
@@ -103,6 +104,23 @@ func (s *Signs) findTypes() {
 		}
 		for _, field := range t.Fields {
 			s.First = cmp.Or(s.First, named(field))
+		}
+	}
+}
+
+// findHosts finds the functions that hand work to an extension point. The sign is theirs, and that of their receiver's type.
+func (s *Signs) findHosts() {
+	if s.First == nil {
+		return
+	}
+	for v := range s.prog.Values() {
+		if v.Op != ir.Invoke && v.Op != ir.Apply || len(v.Args) < 2 || !tool.IsExtensionPoint(v.Args[0].Type) {
+			continue
+		}
+		sign, host := &Sign{v.Pos(), v.Args[0].Type.Name() + " is an extension point", mechanism}, v.Func().Outermost()
+		s.inFunc[host] = stronger(s.inFunc[host], sign)
+		if receiver := host.Receiver(); receiver != nil {
+			s.ofType[receiver.Type.Deref()] = stronger(s.ofType[receiver.Type.Deref()], sign)
 		}
 	}
 }

@@ -52,7 +52,7 @@ var (
 	ChangesTable   = feature("changes-table", -5, structure) // as a cache, a pool or an editor of the rules does
 	Fetches        = feature("fetches", -4, structure)       // it looks an entry up for its content, and refuses nothing itself
 	Diverts        = feature("diverts", -2, structure)       // the request that is not let through may just be served otherwise
-	LooselyTied    = feature("loosely-tied", -3, structure)  // only a name, an extension point or a firewall speaks for it, from afar
+	LooselyTied    = feature("loosely-tied", -4, structure)  // only a name, an extension point or a firewall speaks for it, from afar
 	NoEffect       = feature("no-effect", -2, structure)
 	NoDestination  = feature("no-destination", -2, structure)
 	JudgesFile     = feature("judges-file", -5, structure)    // what it tests is opened as a file

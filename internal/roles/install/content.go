@@ -132,6 +132,11 @@ func (r *Finder) isAmbient(leaf *valueflow.Step) bool {
 	if v.IsReceiver() {
 		return v.Type.Deref().Kind == ir.Struct || r.policy.IsContainer(v.Type)
 	}
+	return r.saysNothing(leaf)
+}
+
+// saysNothing reports whether a leaf is a fact of the host, such as the time or its own addresses, that nobody has sent.
+func (r *Finder) saysNothing(leaf *valueflow.Step) bool {
 	return r.SourceOf(leaf) == model.Opaque && r.Row(leaf.Site(), nil, model.Wait) == nil
 }
 

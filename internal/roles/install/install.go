@@ -140,7 +140,7 @@ func (r *Finder) InstallsOf(entry *live.Entry) (installs []*Install) {
 			x.calls = append(x.calls, ref)
 		}
 	})
-	for _, site := range withoutDetours(sites) {
+	for _, site := range live.WithoutDetours(sites, writeOf) {
 		if in := x.installAt(site); in != nil {
 			installs = append(installs, in)
 		}
@@ -154,21 +154,12 @@ func (r *Finder) InstallsOf(entry *live.Entry) (installs []*Install) {
 	return installs
 }
 
-// An entry point may reach one write in hundreds of ways, as through the hooks of a database. Of
-// those that are longer than longWay calls, only the maxDetours shortest are judged.
-const longWay, maxDetours = 6, 2
-
-// withoutDetours returns the sites that are judged, in their order.
-func withoutDetours(sites []valueflow.Ref) []valueflow.Ref {
-	isShort := func(site valueflow.Ref) bool { return site.Frame == nil || site.Frame.Depth <= longWay }
-	long := slices.DeleteFunc(slices.Clone(sites), isShort)
-	slices.SortStableFunc(long, func(a, b valueflow.Ref) int { return a.Frame.Depth - b.Frame.Depth })
-	ways, dropped := map[*program.Value]int{}, map[valueflow.Ref]bool{}
-	for _, site := range long {
-		ways[site.Value]++
-		dropped[site] = ways[site.Value] > maxDetours && !isSpelledByCallers(site.Value)
+// writeOf makes all the ways to one write alike, but for a firewall command, which its callers spell.
+func writeOf(site valueflow.Ref) valueflow.Ref {
+	if isSpelledByCallers(site.Value) {
+		return site
 	}
-	return slices.DeleteFunc(sites, func(site valueflow.Ref) bool { return dropped[site] })
+	return valueflow.Ref{Value: site.Value}
 }
 
 func (r *run) installAt(at valueflow.Ref) *Install {

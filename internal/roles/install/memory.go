@@ -8,6 +8,7 @@ import (
 	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/ir"
 	"github.com/policylint/policylint/internal/model"
+	"github.com/policylint/policylint/internal/roles/evidence"
 	"github.com/policylint/policylint/internal/roles/live"
 	"github.com/policylint/policylint/internal/roles/policy"
 )
@@ -120,7 +121,7 @@ func (r *run) memoryInstall(at valueflow.Ref) *Install {
 		return nil
 	}
 	polarity, isRules := r.describe(in, way)
-	if !isRules {
+	if !isRules || in.Level < evidence.Certain && live.IsLongWay(at) {
 		return nil
 	}
 	if c.key != nil {

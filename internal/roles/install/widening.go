@@ -193,7 +193,7 @@ type revision struct {
 func (r *Finder) brought(data []valueflow.Ref) revision {
 	content := r.ContentOf(data...)
 	leaves := slices.DeleteFunc(slices.Concat(content.Inputs, content.Ambient, content.Constants), func(s *valueflow.Step) bool {
-		return isSetting(s) || s.Passes(r.picksOldRule)
+		return isSetting(s) || r.saysNothing(s) || s.Passes(r.picksOldRule)
 	})
 	return revision{leaves, content.Policy}
 }

@@ -128,6 +128,7 @@ func (r *Finder) IsNamedRecord(v *program.Value) bool {
 // OpsOf returns the operations that entry may run.
 func (r *Finder) OpsOf(entry *live.Entry) (ops []*Op) {
 	sites := r.candidates()
+	var reached []valueflow.Ref
 	r.live.Descend(entry, func(f *program.Frame) bool {
 		fn := f.Callee
 		if _, isDeclared := r.declared.Lookup("ledger", fn.Symbol); isDeclared || isLogger(fn) {
@@ -135,13 +136,20 @@ func (r *Finder) OpsOf(entry *live.Entry) (ops []*Op) {
 		}
 		return sites.ReachedBy(fn)
 	}, func(at valueflow.Ref) {
-		if !sites.Has(at.Value) {
-			return
+		if sites.Has(at.Value) {
+			reached = append(reached, at)
 		}
+	})
+	// Ways that part at once, as two calls of an audit log do, stay apart.
+	byFirstCalls := func(at valueflow.Ref) [3]*program.Value {
+		calls := at.Frame.Calls()
+		return [...]*program.Value{calls[0], calls[1], at.Value}
+	}
+	for _, at := range live.WithoutDetours(reached, byFirstCalls) {
 		if op := r.opAt(at); op != nil {
 			ops = append(ops, op)
 		}
-	})
+	}
 	return ops
 }
 

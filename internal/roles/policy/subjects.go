@@ -191,7 +191,7 @@ func (r *Enforcement) subjectOf(ref valueflow.Ref) *subject {
 			found.isPath = found.isPath || label&opened != 0
 			found.isInbound = found.isInbound || label&inbound != 0
 			found.isIntercepted = found.isIntercepted || label&inCall != 0
-			found.isNamed = found.isNamed || label&named != 0 && !s.Passes(isInCaller)
+			found.isNamed = found.isNamed || label&named != 0 && !s.Passes(isInCaller) && !isInImplementation(s, ref.Frame)
 			if label&dialled != 0 {
 				found.dialledIn[s.Value.Func()] = true
 			} else if label&forwarded != 0 {
@@ -220,6 +220,11 @@ func isArgument(s *valueflow.Step) bool {
 
 // isInCaller reports whether a step leaves the stack in which its slice has started.
 func isInCaller(s *valueflow.Step) bool { return isArgument(s) && s.From.Frame == nil }
+
+// isInImplementation reports whether a step lies below a dynamic call that is not on a stack. What one of its many targets calls a value says little.
+func isInImplementation(s *valueflow.Step, stack *program.Frame) bool {
+	return slices.ContainsFunc(s.Frame.Calls(), func(call *program.Value) bool { return len(call.Callees()) > 1 && !stack.Has(call) })
+}
 
 // intercepts reports whether the program answers the calls of another process, or reads its memory.
 func (r *Enforcement) intercepts() bool {

@@ -164,6 +164,15 @@ func (b *Boundary) IsGetter() bool {
 
 // IsExtensionPoint reports whether tool code stands behind values of type t.
 func IsExtensionPoint(t *program.Type) bool {
-	isCallable := t.Kind == ir.Signature || t.Kind == ir.Interface && len(t.Methods) > 0
+	isCallable := t.Kind == ir.Signature && !isFactory(t) || t.Kind == ir.Interface && len(t.Methods) > 0
 	return isCallable && !t.IsLibrary() && names.IsExtensionPoint(t.Name())
+}
+
+// isFactory reports whether a func type makes or wraps an implementation of one of the program's interfaces, and so does no tool's work itself.
+func isFactory(t *program.Type) bool {
+	if len(t.Parts) == 0 {
+		return false
+	}
+	made := t.Parts[0]
+	return made.Kind == ir.Interface && made.Symbol != nil && made.Symbol.Pkg != nil
 }

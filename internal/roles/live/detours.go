@@ -1,0 +1,26 @@
+package live
+
+import (
+	"slices"
+
+	"github.com/policylint/policylint/internal/analysis/valueflow"
+)
+
+// An entry point may reach one instruction in hundreds of ways, as through the hooks of a database.
+// Of like ways that are longer than longWay calls, only the maxDetours shortest are judged.
+const longWay, maxDetours = 6, 2
+
+// IsLongWay reports whether a site lies more than longWay calls below its entry point.
+func IsLongWay(site valueflow.Ref) bool { return site.Frame != nil && site.Frame.Depth > longWay }
+
+// WithoutDetours returns the sites that are judged, in their order. Those are alike for which class gives the same.
+func WithoutDetours[K comparable](sites []valueflow.Ref, class func(valueflow.Ref) K) []valueflow.Ref {
+	long := slices.DeleteFunc(slices.Clone(sites), func(site valueflow.Ref) bool { return !IsLongWay(site) })
+	slices.SortStableFunc(long, func(a, b valueflow.Ref) int { return a.Frame.Depth - b.Frame.Depth })
+	ways, dropped := map[K]int{}, map[valueflow.Ref]bool{}
+	for _, site := range long {
+		ways[class(site)]++
+		dropped[site] = ways[class(site)] > maxDetours
+	}
+	return slices.DeleteFunc(sites, func(site valueflow.Ref) bool { return dropped[site] })
+}
