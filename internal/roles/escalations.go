@@ -40,7 +40,8 @@ func (r *Roles) Escalations() []*Escalation {
 		if entry.Kind == live.Exported && !r.Strict && !r.recordsInPackage(entry.Func) {
 			continue
 		}
-		e := r.EscalationOf(entry)
+		// A rule that runs out of budget here leaves what it has found to the next.
+		e := r.escalated.Get(entry, func() *Escalation { return r.EscalationOf(entry) })
 		e.Installs = slices.DeleteFunc(e.Installs, func(in *install.Install) bool { return e.onlyNarrows(in) || e.IsStrictOnly(in) && !r.Strict })
 		if r.review(e); len(e.Installs) > 0 {
 			all = append(all, e)

@@ -7,6 +7,7 @@ package roles
 import (
 	"fmt"
 
+	"github.com/policylint/policylint/internal/analysis/memo"
 	"github.com/policylint/policylint/internal/analysis/program"
 	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/roles/confine"
@@ -31,6 +32,7 @@ type Roles struct {
 
 	declared declared.Roles
 
+	escalated   memo.Map[*live.Entry, *Escalation]
 	escalations []*Escalation // worked out on first use
 	nested      *nesting      // likewise
 }

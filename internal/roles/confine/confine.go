@@ -117,7 +117,7 @@ func (s *Signs) findHosts() {
 		if v.Op != ir.Invoke && v.Op != ir.Apply || len(v.Args) < 2 || !tool.IsExtensionPoint(v.Args[0].Type) {
 			continue
 		}
-		sign, host := &Sign{v.Pos(), v.Args[0].Type.Name() + " is an extension point", mechanism}, v.Func().Outermost()
+		sign, host := &Sign{v.Pos(), v.Args[0].Type.Name() + " is an extension point", extension}, v.Func().Outermost()
 		s.inFunc[host] = stronger(s.inFunc[host], sign)
 		if receiver := host.Receiver(); receiver != nil {
 			s.ofType[receiver.Type.Deref()] = stronger(s.ofType[receiver.Type.Deref()], sign)

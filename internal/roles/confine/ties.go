@@ -2,6 +2,7 @@ package confine
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 
 	"github.com/policylint/policylint/internal/analysis/program"
@@ -10,11 +11,12 @@ import (
 
 // ties holds what the signs speak for beyond their own code.
 type ties struct {
-	called   map[*program.Func]*Sign           // the functions that code with a sign may run
-	handled  map[*program.Type]*Sign           // the types that such code handles
-	leading  map[*program.Func]bool            // the functions that lead to a firewall
-	changing map[*program.Func]bool            // those among them that do so without much dispatch
-	steering map[*program.Symbol]*program.Func // the fields and variables that those read
+	called      map[*program.Func]*Sign           // the functions that code with a sign may run
+	handled     map[*program.Type]*Sign           // the types that such code handles
+	leading     map[*program.Func]bool            // the functions that lead to a firewall
+	changing    map[*program.Func]bool            // those among them that do so without much dispatch
+	dispatching map[*program.Func]bool            // those that do so by one dynamic call of their own
+	steering    map[*program.Symbol]*program.Func // the fields and variables that those read
 }
 
 // A Closeness says how closely a sign is tied to some code.
@@ -103,15 +105,17 @@ func (s *Signs) borne(fn *program.Func) *Sign {
 
 func (s *Signs) findTies() *ties {
 	t := &ties{
-		called:   map[*program.Func]*Sign{},
-		handled:  map[*program.Type]*Sign{},
-		leading:  program.Reaching(s.firewalls),
-		changing: map[*program.Func]bool{},
-		steering: map[*program.Symbol]*program.Func{},
+		called:      map[*program.Func]*Sign{},
+		handled:     map[*program.Type]*Sign{},
+		leading:     program.Reaching(s.firewalls),
+		changing:    map[*program.Func]bool{},
+		dispatching: map[*program.Func]bool{},
+		steering:    map[*program.Symbol]*program.Func{},
 	}
 	for _, fn := range s.firewalls {
-		t.change(fn, true)
+		t.change(fn)
 	}
+	maps.Copy(t.changing, t.dispatching)
 	for _, fn := range s.prog.Funcs {
 		sign := stronger(s.borne(fn), s.inPackage[fn.Pkg])
 		if sign != nil {
@@ -154,16 +158,20 @@ func (s *Signs) wiredBy(fn *program.Func) *Sign {
 	return nil
 }
 
-// change marks fn and its callers. One dynamic call is followed, since a firewall often stands behind an interface.
-func (t *ties) change(fn *program.Func, mayDispatch bool) {
+// change marks fn and those that call it directly. A dynamic call counts only as the last, since a firewall often stands behind an interface.
+func (t *ties) change(fn *program.Func) {
 	if t.changing[fn] {
 		return
 	}
 	t.changing[fn] = true
 	for _, call := range fn.Callers {
-		isDirect := call.Op == ir.Call || fn.Parent == call.Func()
-		if len(call.Targets()) > 0 && (isDirect || mayDispatch) {
-			t.change(call.Func(), mayDispatch && isDirect)
+		if len(call.Targets()) == 0 {
+			continue
+		}
+		if call.Op == ir.Call || fn.Parent == call.Func() {
+			t.change(call.Func())
+		} else {
+			t.dispatching[call.Func()] = true
 		}
 	}
 }

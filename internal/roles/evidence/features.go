@@ -49,10 +49,11 @@ var (
 	NamesVerdict     = feature("names-verdict", 1, name)
 
 	ConstantRules  = feature("constant-rules", -2, structure)
-	ChangesTable   = feature("changes-table", -5, structure) // as a cache, a pool or an editor of the rules does
-	Fetches        = feature("fetches", -4, structure)       // it looks an entry up for its content, and refuses nothing itself
-	Diverts        = feature("diverts", -2, structure)       // the request that is not let through may just be served otherwise
-	LooselyTied    = feature("loosely-tied", -4, structure)  // only a name, an extension point or a firewall speaks for it, from afar
+	ChangesTable   = feature("changes-table", -5, structure)  // as a cache, a pool or an editor of the rules does
+	Fetches        = feature("fetches", -4, structure)        // it looks an entry up for its content, and refuses nothing itself
+	Diverts        = feature("diverts", -2, structure)        // the request that is not let through may just be served otherwise
+	LooselyTied    = feature("loosely-tied", -4, structure)   // only a name, an extension point or a firewall speaks for it, from afar
+	ComparesAlike  = feature("compares-alike", -5, structure) // both sides are one field of like objects, and nothing is refused
 	NoEffect       = feature("no-effect", -2, structure)
 	NoDestination  = feature("no-destination", -2, structure)
 	JudgesFile     = feature("judges-file", -5, structure)    // what it tests is opened as a file

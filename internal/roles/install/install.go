@@ -130,6 +130,9 @@ func (r *Finder) InstallsOf(entry *live.Entry) (installs []*Install) {
 	x := &run{Finder: r, entry: entry}
 	var sites []valueflow.Ref
 	enters := func(f *program.Frame) bool {
+		if live.IsUnlikely(f) {
+			return false
+		}
 		return r.installing.ReachedBy(f.Callee) || r.queueing.ReachedBy(f.Callee) || r.onWayToFirewall[f.Call] && r.candidates.ReachedBy(f.Callee)
 	}
 	r.live.Descend(entry, enters, func(ref valueflow.Ref) {

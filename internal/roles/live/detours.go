@@ -3,6 +3,7 @@ package live
 import (
 	"slices"
 
+	"github.com/policylint/policylint/internal/analysis/program"
 	"github.com/policylint/policylint/internal/analysis/valueflow"
 )
 
@@ -24,3 +25,15 @@ func WithoutDetours[K comparable](sites []valueflow.Ref, class func(valueflow.Re
 	}
 	return slices.DeleteFunc(sites, func(site valueflow.Ref) bool { return dropped[site] })
 }
+
+// IsUnlikely reports whether a way is long, and has gone through a call with several targets. Each is resolved for all its callers at once, so the errors mount up.
+func IsUnlikely(f *program.Frame) bool {
+	depth, isGuessed := 0, false
+	for ; f != nil; f = f.Caller {
+		depth, isGuessed = depth+1, isGuessed || len(f.Call.Callees()) > fewTargets
+	}
+	return depth > longWay && isGuessed
+}
+
+// fewTargets is how many implementations an interface may have that stands for one thing, such as a real one, a stub and a wrapper.
+const fewTargets = 3

@@ -195,8 +195,8 @@ func (r *Enforcement) sliceRules(check *Check, holders bool, visit func(*valuefl
 	}}, check.Rules)
 }
 
-// maxHolders is how many pointers may lie between a table of rules and a field that still counts as holding it.
-const maxHolders = 2
+// A field still holds the rules if at most maxHolders pointers lie between it and a table, and maxCells fields between it and the rule.
+const maxHolders, maxCells = 2, 6
 
 // isPastHolders reports whether a step has left the objects that are there to hold the rules, for those that
 // merely lead to them, such as a connection or a database.
@@ -204,15 +204,19 @@ func isPastHolders(s *valueflow.Step) bool {
 	if !isCell(s.Value) {
 		return false
 	}
-	holders := 0
+	holders, cells, isAboveTables := 0, 0, true
 	for on := s; on != nil; on = on.From {
-		if v := on.Value; isCell(v) && v.Type.Deref().IsCollection() && on != s {
-			break
-		} else if isCell(v) && holdsReference(v) {
+		if !isCell(on.Value) || !holdsReference(on.Value) {
+			continue
+		}
+		if on != s && on.Value.Type.Deref().IsCollection() {
+			isAboveTables = false
+		}
+		if cells++; isAboveTables {
 			holders++
 		}
 	}
-	return holders > maxHolders
+	return holders > maxHolders || cells > maxCells
 }
 
 // holdsReference reports whether a field or variable holds its object by reference.

@@ -41,6 +41,10 @@ func (r *Enforcement) caseOf(check *Check) (c evidence.Case) {
 	}
 	c.Add(evidence.TestsRules, "it holds %s against %s", r.Argument(check.Subject).Value, rules)
 	r.addSubject(&c, check, judged, e)
+	// That a result goes out of sight shows a verdict only beside some other sign of one.
+	if e.leaves && !c.Has(evidence.JudgesDestination) && !check.rules.isNamedForRules() && !r.isNamedForVerdict(check.Decision.Func) {
+		e.leaves, e.isUnused = false, true
+	}
 	addEffect(&c, e)
 	if check.Rules.Value != nil && check.Rules.Value.Type.In(model.BPFMap) {
 		c.Add(evidence.ReadsKernel, "the kernel decides by the same map")
@@ -124,6 +128,9 @@ func (r *Enforcement) addDoubts(c *evidence.Case, check *Check, judged *subject)
 	if !r.refuses(c, fn) && r.changesTable(check) || r.fillsOnMiss(check) {
 		c.Add(evidence.ChangesTable, "it changes that table itself")
 	}
+	if r.comparesAlike(check) && !c.Has(evidence.Refuses) && !c.Has(evidence.NamesRefusal) {
+		c.Add(evidence.ComparesAlike, "it compares one field of two like objects")
+	}
 	if r.routes(check) {
 		c.Add(evidence.Routes, "what it finds there is dialled")
 	} else if r.fetches(check) {
@@ -133,6 +140,12 @@ func (r *Enforcement) addDoubts(c *evidence.Case, check *Check, judged *subject)
 	if runsAtSetUp && r.provenanceOf(check.Subject, fn).isStored {
 		c.Add(evidence.Validates, "it tests a setting, at set-up")
 	}
+}
+
+// comparesAlike reports whether both sides of a check are the same field, as in a test of whether an object has changed.
+func (r *Enforcement) comparesAlike(check *Check) bool {
+	field := r.PlaceOf(check.Subject.Value).Path.LastField()
+	return field != nil && field.Head.Owner != nil && field == r.PlaceOf(check.Rules.Value).Path.LastField()
 }
 
 // refuses reports whether a case shows, by more than words, that fn turns requests down.
