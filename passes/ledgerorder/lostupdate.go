@@ -40,6 +40,9 @@ func checkLostUpdates(s *check.Subject) {
 	}
 }
 
+// maxReads is how many reads of the old rules are followed to an install, the nearest first.
+const maxReads = 4
+
 // staleCopy finds new rules that are made from the old ones, where each step is safe but no lock covers both.
 // Plain memory under no lock at all is left to the race detector.
 //
@@ -50,9 +53,10 @@ func (p *proof) staleCopy() (site *program.Value, f finding.Finding) {
 	reads := slices.DeleteFunc(slices.Clone(in.Grant.Policy), func(read *valueflow.Step) bool {
 		return !in.Kernel && !p.PointsTo(read.With(read.Value)).Overlaps(in.Written)
 	})
-	if len(reads) == 0 || !in.Extends {
+	if len(reads) == 0 || !in.Extends || live.IsLongWay(in.At) {
 		return nil, f
 	}
+	reads = reads[:min(len(reads), maxReads)]
 	for _, at := range p.sections(newLocks(p.Subject), reads) {
 		isGuarded := at.atRead|at.held != 0 || in.At.Value.IsCall()
 		if at.read == nil || at.sinceRead != 0 || !isGuarded {

@@ -185,7 +185,7 @@ func (x *exploration) isNonEmpty(ref valueflow.Ref) bool {
 }
 
 func (x *exploration) isLedgerPath(ref valueflow.Ref) bool {
-	return len(x.paths) > 0 && slices.ContainsFunc(x.Texts(ref), func(text string) bool { return x.paths[text] })
+	return len(x.paths) > 0 && slices.ContainsFunc(x.Texts(valueflow.Ref{Value: ref.Value}), func(text string) bool { return x.paths[text] })
 }
 
 func (p *proof) isInstall(ref valueflow.Ref) bool {
