@@ -17,6 +17,8 @@ const (
 	comfortable = 200 << 20
 	// Bounds on its growth between collections, as for GOGC.
 	leastPercent, mostPercent = 25, 400
+	// From this size on, a collection takes so long that the heap may double between two.
+	large = 400 << 20
 )
 
 // Pace adapts the collector to the live heap until the process ends, unless the user has set GOGC.
@@ -37,6 +39,9 @@ func adapt(struct{}) {
 
 // percentFor returns how far a heap with so many live bytes may grow before the next collection.
 func percentFor(live uint64) int {
+	if live >= large {
+		return 100
+	}
 	growth := 100 * (comfortable/float64(max(live, 1)) - 1)
 	return int(min(max(growth, leastPercent), mostPercent))
 }
