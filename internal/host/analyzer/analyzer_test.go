@@ -208,7 +208,7 @@ func TestDisabledRuleDoesNotRun(t *testing.T) {
 func TestImporterCanRaiseTheConfidenceOfAHiddenFinding(t *testing.T) {
 	doubtUntilMain := func(s *check.Subject) {
 		f := finding.Finding{Rule: "key-pid", Confidence: finding.ConfidenceLow}
-		if slices.ContainsFunc(s.Funcs, func(fn *programFact.Func) bool { return fn.Name() == "main" }) {
+		if slices.ContainsFunc(s.Funcs, func(fn *program.Func) bool { return fn.Name() == "main" }) {
 			f.Confidence = finding.ConfidenceHigh
 		}
 		for _, fn := range s.Funcs {
