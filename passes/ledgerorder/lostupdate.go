@@ -18,7 +18,7 @@ func checkLostUpdates(s *check.Subject) {
 	reported := map[*program.Func]bool{}
 	for _, e := range s.Escalations() {
 		for _, in := range e.Installs {
-			if !in.Replaces || len(e.Records[in]) > 0 || e.IsStrictOnly(in) {
+			if !in.Replaces || len(e.Records[in]) > 0 || e.IsStrictOnly(in) || e.Level(in) < evidence.Certain {
 				continue
 			}
 			p := newExploration(s, e, nil).add(in)
@@ -51,7 +51,7 @@ const maxReads = 4
 func (p *proof) staleCopy() (site *program.Value, f finding.Finding) {
 	in := p.install
 	reads := slices.DeleteFunc(slices.Clone(in.Grant.Policy), func(read *valueflow.Step) bool {
-		return !in.Kernel && !p.PointsTo(read.With(read.Value)).Overlaps(in.Written)
+		return !isBeside(read.Ref, in.At) || !in.Kernel && !p.PointsTo(read.With(read.Value)).Overlaps(in.Written)
 	})
 	if len(reads) == 0 || !in.Extends || live.IsLongWay(in.At) {
 		return nil, f
@@ -75,6 +75,13 @@ func (p *proof) staleCopy() (site *program.Value, f finding.Finding) {
 		}
 	}
 	return nil, f
+}
+
+// isBeside reports whether a read comes before an install, in a function on the way there or in a getter that such a function calls.
+func isBeside(read, install valueflow.Ref) bool {
+	const getterDepth = 2
+	top, _ := valueflow.Diverge(read, install)
+	return valueflow.Precedes(read, install) && len(valueflow.Stack(read))-len(valueflow.Stack(top)) <= getterDepth
 }
 
 // skippedLock finds a kernel table that is rebuilt under no lock, while another method of the same object changes it under one.

@@ -54,7 +54,7 @@ func prove(s *check.Subject, e *roles.Escalation) (proofs []*proof) {
 	var all []*exploration
 	for _, in := range e.Installs {
 		records := e.Records[in]
-		if s.Ledgers.Replays(in, records) {
+		if e.Level(in) < evidence.Certain && len(records) > maxRecords || s.Ledgers.Replays(in, records) {
 			continue
 		}
 		if s.OnlyForwards(e, in) {
