@@ -137,18 +137,19 @@ func (p *proof) takeWorstWay() {
 
 // newExplorer returns an explorer that enters the functions on the way to the goals and the ledger, and those that also admits.
 func newExplorer[S comparable](x *exploration, step func(valueflow.Ref, S) []typestate.Outcome[S], also func(*program.Func) bool, goals ...valueflow.Ref) *typestate.Explorer[S] {
-	entered := map[*program.Func]bool{}
+	entered, bases := map[*program.Func]bool{}, map[program.Context]bool{}
 	for _, op := range x.ops {
 		goals = append(goals, op.At)
 	}
 	for _, goal := range goals {
 		for _, on := range valueflow.Stack(goal) {
-			entered[on.Value.Func()] = true
+			entered[on.Value.Func()], bases[on.Frame.Base()] = true, true
 		}
 	}
 	return &typestate.Explorer[S]{
 		Graph:  x.Graph,
 		Enters: func(fn *program.Func) bool { return entered[fn] || also != nil && also(fn) },
+		Bars:   func(f *program.Frame) bool { return !bases[f.Base()] && (also == nil || !also(f.Callee)) },
 		Step: func(ref valueflow.Ref, at S) []typestate.Outcome[S] {
 			if len(ref.Value.Callees()) > 0 && !x.BelongsTo(x.entry.Entry, ref) {
 				return typestate.Stay(at)

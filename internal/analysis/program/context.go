@@ -28,6 +28,9 @@ type frameContext struct {
 // Context returns the context of the stack.
 func (f *Frame) Context() Context { return f.contextOf().own }
 
+// Base returns the part of the context that the frames below f share: all but a call that only forwards, or lies too deep to be told apart.
+func (f *Frame) Base() Context { return f.contextOf().base }
+
 func (f *Frame) contextOf() frameContext {
 	if f == nil {
 		return frameContext{}

@@ -69,7 +69,7 @@ func (e *Explorer[S]) call(call valueflow.Ref, c config[S]) (outcomes []Outcome[
 	targets := e.Graph.Targets(call)
 	for _, callee := range targets {
 		given, telling := e.given(v, callee, c.facts)
-		if !e.Enters(callee) && !(len(callee.Blocks) <= maxWrapperBlocks && (telling || passesFlag(callee))) && !setsCaptured(callee) {
+		if !e.entersBy(call, callee) && !(len(callee.Blocks) <= maxWrapperBlocks && (telling || passesFlag(callee))) && !setsCaptured(callee) {
 			outcomes = append(outcomes, Stay(c.state)...)
 			continue
 		}
@@ -79,6 +79,10 @@ func (e *Explorer[S]) call(call valueflow.Ref, c config[S]) (outcomes []Outcome[
 		outcomes = append(outcomes, Stay(c.state)...)
 	}
 	return outcomes
+}
+
+func (e *Explorer[S]) entersBy(call valueflow.Ref, callee *program.Func) bool {
+	return e.Enters(callee) && e.enters(callee, e.Graph.Enter(call.Frame, call.Value, callee))
 }
 
 // maxWrapperBlocks bounds the functions that are entered only to see what they make of an error.

@@ -38,6 +38,8 @@ type Explorer[S comparable] struct {
 	Graph *valueflow.Graph
 	// Enters reports whether a function can change the state.
 	Enters func(*program.Func) bool
+	// Bars, if set, reports that it cannot in some frame.
+	Bars func(*program.Frame) bool
 	// Step returns the outcomes of an instruction, or nil to leave it to the explorer.
 	Step func(valueflow.Ref, S) []Outcome[S]
 	// Returned, if set, may change the state in which a call returns.
@@ -106,10 +108,14 @@ func (e *Explorer[S]) prepare(start *program.Func) {
 	}
 }
 
+func (e *Explorer[S]) enters(fn *program.Func, f *program.Frame) bool {
+	return e.Enters(fn) && (e.Bars == nil || f == nil || !e.Bars(f))
+}
+
 func (e *Explorer[S]) summarize(fn *program.Func, f *program.Frame, state S, given facts) []Outcome[S] {
 	id := activation[S]{fn: fn, state: state, given: given.encode()}
 	// What cannot change the state has the same outcomes for every caller that tells it the same.
-	if e.Enters(fn) {
+	if e.enters(fn, f) {
 		id.context = cmp.Or(e.Alike[f.Context()], f.Context())
 	}
 	if s := e.summaries[id]; s != nil {
