@@ -41,7 +41,8 @@ type Signs struct {
 	inPackage map[*program.Package]*Sign
 	ofType    map[*program.Type]*Sign
 	firewalls []*program.Func
-	ties      *ties // made when first needed
+	handOvers []*program.Value // the calls that hand work to an extension point
+	ties      *ties            // made when first needed
 }
 
 // Find returns the signs of a program, or nil if it has none. It reads each
@@ -118,6 +119,7 @@ func (s *Signs) findHosts() {
 			continue
 		}
 		sign, host := &Sign{v.Pos(), v.Args[0].Type.Name() + " is an extension point", extension}, v.Func().Outermost()
+		s.handOvers = append(s.handOvers, v)
 		s.inFunc[host] = stronger(s.inFunc[host], sign)
 		if receiver := host.Receiver(); receiver != nil {
 			s.ofType[receiver.Type.Deref()] = stronger(s.ofType[receiver.Type.Deref()], sign)

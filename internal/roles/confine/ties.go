@@ -131,6 +131,13 @@ func (s *Signs) findTies() *ties {
 			}
 		}
 	}
+	// What the host of a tool handles, it may hand to the tool.
+	for _, call := range s.handOvers {
+		sign := &Sign{call.Pos(), call.Args[0].Type.Name() + " is an extension point", mechanism}
+		for _, v := range call.Func().Values {
+			t.handle(v.Type, sign)
+		}
+	}
 	for _, holder := range s.prog.Types {
 		for _, field := range holder.Fields {
 			if sign := cmp.Or(named(field), s.ofType[holder]); sign != nil {

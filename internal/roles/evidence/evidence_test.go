@@ -37,7 +37,8 @@ func TestCase(t *testing.T) {
 	expect(Doubtful, "it withholds a dial")
 	c.Add(ConstantRules, "its rules are constant")
 	c.Add(ReadsKernel, "the kernel agrees")
-	expect(Certain, "it withholds a dial; the kernel agrees; but its rules are constant")
+	c.Add(TestsRules, "it tests them")
+	expect(Certain, "it withholds a dial; the kernel agrees; it tests them; but its rules are constant")
 	c.Add(Withdrawn, "the user says no")
-	expect(Rejected, "it withholds a dial; the kernel agrees; but its rules are constant; the user says no")
+	expect(Rejected, "it withholds a dial; the kernel agrees; it tests them; but its rules are constant; the user says no")
 }

@@ -39,6 +39,7 @@ var (
 	ReadsKernel       = feature("reads-kernel", 3, structure)       // the rules are a BPF map, which the kernel enforces
 	Refuses           = feature("refuses", 2, structure)            // one outcome is a refusal to whoever asked
 	LeavesProgram     = feature("leaves-program", 2, structure)     // the verdict goes to code that is out of sight
+	AnswersOutside    = feature("answers-outside", 1, structure)    // so does its result, but nothing shows that to be a verdict
 	NeverCalled       = feature("never-called", 0, structure)       // nothing shows what becomes of it, in a program that nothing imports
 	BesideSign        = feature("beside-sign", 1, structure)        // a sign of confinement lies in its own code or data
 	TiedToSign        = feature("tied-to-sign", 0, structure)       // one is further away, by calls or by data

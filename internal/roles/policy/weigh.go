@@ -41,11 +41,7 @@ func (r *Enforcement) caseOf(check *Check) (c evidence.Case) {
 	}
 	c.Add(evidence.TestsRules, "it holds %s against %s", r.Argument(check.Subject).Value, rules)
 	r.addSubject(&c, check, judged, e)
-	// That a result goes out of sight shows a verdict only beside some other sign of one.
-	if e.leaves && !c.Has(evidence.JudgesDestination) && !check.rules.isNamedForRules() && !r.isNamedForVerdict(check.Decision.Func) {
-		e.leaves, e.isUnused = false, true
-	}
-	addEffect(&c, e)
+	addEffect(&c, e, check.rules.isNamedForRules() || r.isNamedForVerdict(check.Decision.Func))
 	if check.Rules.Value != nil && check.Rules.Value.Type.In(model.BPFMap) {
 		c.Add(evidence.ReadsKernel, "the kernel decides by the same map")
 	}
@@ -75,7 +71,8 @@ func (r *Enforcement) addSubject(c *evidence.Case, check *Check, judged *subject
 	}
 }
 
-func addEffect(c *evidence.Case, e effect) {
+// addEffect adds what the outcome comes to. That it goes out of sight says little, unless the subject or a name shows it to be a verdict.
+func addEffect(c *evidence.Case, e effect, isNamed bool) {
 	if e.withholds != nil {
 		c.Add(evidence.Asymmetry, "%s lets the request through on one outcome only", e.withholds.Func())
 		if !e.turnsDown && e.refusal == nil && e.wording == nil {
@@ -90,6 +87,8 @@ func addEffect(c *evidence.Case, e effect) {
 	}
 	switch {
 	case c.Has(evidence.Asymmetry), c.Has(evidence.Refuses):
+	case e.leaves && !isNamed && !c.Has(evidence.JudgesDestination):
+		c.Add(evidence.AnswersOutside, "the outcome goes to code that is out of sight")
 	case e.leaves:
 		c.Add(evidence.LeavesProgram, "the outcome goes to code that is out of sight")
 	case e.isUnused:
