@@ -105,6 +105,9 @@ func (r *Finder) hasPolicyFields(t *program.Type) bool {
 	return t != nil && slices.ContainsFunc(t.Deref().Fields, func(f *program.Symbol) bool { return r.policy.Cell(f) != nil })
 }
 
+// maxDoubtfulWay is how many calls may lie between an entry point and an install, if either is doubtful.
+const maxDoubtfulWay = 3
+
 // memoryInstall returns the change to policy that an instruction makes in this run, or nil.
 func (r *run) memoryInstall(at valueflow.Ref) *Install {
 	c := r.changeAt(at.Value)
@@ -121,7 +124,7 @@ func (r *run) memoryInstall(at valueflow.Ref) *Install {
 		return nil
 	}
 	polarity, isRules := r.describe(in, way)
-	if !isRules || in.Level < evidence.Certain && live.IsLongWay(at) {
+	if !isRules || min(in.Level, r.level) < evidence.Certain && len(at.Frame.Calls()) > maxDoubtfulWay {
 		return nil
 	}
 	if c.key != nil {
