@@ -51,7 +51,7 @@ func (r *Roles) Escalations() []*Escalation {
 	return all
 }
 
-// recordsInPackage reports whether fn, or a function of its package that it calls on the way to an install, plainly makes a record.
+// recordsInPackage reports whether fn, or a function of its package that it calls, plainly makes a record.
 func (r *Roles) recordsInPackage(fn *program.Func) bool {
 	seen := map[*program.Func]bool{fn: true}
 	for queue := []*program.Func{fn}; len(queue) > 0; queue = queue[1:] {
@@ -63,7 +63,7 @@ func (r *Roles) recordsInPackage(fn *program.Func) bool {
 				continue
 			}
 			for _, callee := range v.Targets() {
-				if !seen[callee] && callee.Pkg == fn.Pkg && r.Installer.MayInstall(callee) {
+				if !seen[callee] && callee.Pkg == fn.Pkg && (r.Installer.MayInstall(callee) || r.Ledgers.MayStore(callee)) {
 					seen[callee], queue = true, append(queue, callee)
 				}
 			}
@@ -114,7 +114,7 @@ func (r *Roles) EscalationOf(entry *live.Entry) *Escalation {
 // IsStrictOnly reports whether an install is judged only in a strict run.
 // Only a record shows that an exported function with no telling name is for running tools.
 func (e *Escalation) IsStrictOnly(in *install.Install) bool {
-	return in.Resolves || e.Kind == live.Exported && !(e.recordsItself && e.namesRecordOf(in))
+	return in.Resolves || e.Kind == live.Exported && !(e.recordsItself && (e.namesRecordOf(in) || e.storesRecordOf(in)))
 }
 
 // onlyNarrows reports whether an install stacks a filter, which cannot widen, and the program does not treat that as a grant.
@@ -124,6 +124,14 @@ func (e *Escalation) onlyNarrows(in *install.Install) bool {
 
 func (e *Escalation) namesRecordOf(in *install.Install) bool {
 	return slices.ContainsFunc(e.Records[in], func(op *ledger.Op) bool { return op.IsNamed })
+}
+
+// storesRecordOf reports whether the grant of an install is also written to a database, or to a file that is synced.
+func (e *Escalation) storesRecordOf(in *install.Install) bool {
+	syncs := slices.ContainsFunc(e.Ledger, func(op *ledger.Op) bool { return op.Kind == ledger.Syncs })
+	return slices.ContainsFunc(e.Records[in], func(op *ledger.Op) bool {
+		return op.Kind == ledger.Stores || op.Kind == ledger.Stages || syncs && op.Kind > ledger.Stages
+	})
 }
 
 // Level says how well the entry point and one of its installs are shown.

@@ -125,6 +125,12 @@ func (r *Finder) IsNamedRecord(v *program.Value) bool {
 	return true
 }
 
+// MayStore reports whether fn may write to a file or a database.
+func (r *Finder) MayStore(fn *program.Func) bool {
+	r.candidates()
+	return r.stores.ReachedBy(fn)
+}
+
 // OpsOf returns the operations that entry may run.
 func (r *Finder) OpsOf(entry *live.Entry) (ops []*Op) {
 	sites := r.candidates()

@@ -87,7 +87,7 @@ func addEffect(c *evidence.Case, e effect, isNamed bool) {
 	}
 	switch {
 	case c.Has(evidence.Asymmetry), c.Has(evidence.Refuses):
-	case e.leaves && !isNamed && !c.Has(evidence.JudgesDestination):
+	case e.leaves && !isNamed && e.wording == nil && !c.Has(evidence.JudgesDestination):
 		c.Add(evidence.AnswersOutside, "the outcome goes to code that is out of sight")
 	case e.leaves:
 		c.Add(evidence.LeavesProgram, "the outcome goes to code that is out of sight")
