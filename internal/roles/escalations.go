@@ -162,7 +162,8 @@ func (r *Roles) isMadeForEvent(call *program.Value) bool {
 	if call.IsOpaque() || !r.IsLive(call) || live.IsDispatch(call) {
 		return false
 	}
-	return !slices.ContainsFunc(r.EntriesOf(call.Func()), func(e *live.Entry) bool { return e.Kind != live.Event })
+	entries := r.EntriesOf(call.Func())
+	return len(entries) == 0 || slices.ContainsFunc(entries, func(e *live.Entry) bool { return e.Kind == live.Event })
 }
 
 // isSeam reports whether a call reaches a plain function of its package through a private field, which lets tests replace it.

@@ -64,6 +64,10 @@ func (p *Program) connect() {
 			if fn := v.Symbol.Func; fn != nil {
 				fn.Makers = append(fn.Makers, v)
 			}
+		case ir.Copy, ir.Convert:
+			if from, to := v.Args[0].Type.Deref(), v.Type.Deref(); from != to {
+				from.isConverted, to.isConverted = true, true
+			}
 		case ir.Store:
 			if target := v.Args[0]; target.Op == ir.Global {
 				target.Symbol.stores = append(target.Symbol.stores, v)

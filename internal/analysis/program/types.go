@@ -18,6 +18,8 @@ type Type struct {
 	Fields  []*Symbol // of a first-party struct
 	Parts   []*Type   // a tuple's elements, or a signature's results
 	Methods []Method
+
+	isConverted bool // the program converts it to or from another type
 }
 
 // A Method belongs to a first-party type or to any interface.
@@ -132,7 +134,7 @@ func (t *Type) Lacks(step *Symbol) bool {
 		return IsField(step) && step.Owner != nil && t.Elem.Kind != ir.Int
 	case len(t.Fields) == 0:
 		return false
-	case step.Owner != nil && len(step.Owner.Fields) != len(t.Fields):
+	case step.Owner != nil && !t.mayBecome(step.Owner):
 		return true
 	}
 	return !slices.ContainsFunc(t.Fields, func(f *Symbol) bool { return f.Base() == step.Base() })
@@ -141,4 +143,10 @@ func (t *Type) Lacks(step *Symbol) bool {
 // IsDocument reports whether t is a map of untyped values, such as decoded JSON, in which anything may lie anywhere.
 func (t *Type) IsDocument() bool {
 	return t.Kind == ir.Map && t.Elem.Kind == ir.Interface && len(t.Elem.Methods) == 0
+}
+
+// mayBecome reports whether a struct may be taken for another. One without a name needs no conversion.
+func (t *Type) mayBecome(u *Type) bool {
+	isLoose := func(t *Type) bool { return t.isConverted || strings.Contains(t.Symbol.Name, "·") }
+	return len(t.Fields) == len(u.Fields) && (isLoose(t) || isLoose(u))
 }

@@ -165,6 +165,9 @@ func isIllTyped(s *Step) bool {
 	case s.Value.Type.IsBasic() && s.Value.Op != ir.Const:
 		return s.Path.Rest != nil || program.IsField(s.Path.Head)
 	}
+	if t, path := s.Value.Type.Deref(), s.Path; t.IsCollection() && path.Head == program.Elem && path.Rest != nil {
+		return lacks(t.Elem, path.Rest.Head) // generic code passes the lists of all its callers
+	}
 	return lacks(s.Value.Type, s.Path.Head)
 }
 
