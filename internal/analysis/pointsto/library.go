@@ -71,6 +71,10 @@ func (c *libraryCall) makeResult(i int, result operand) {
 			return f.To == model.Operand{Kind: model.Result, Index: i, Elem: true}
 		})
 	})
+	if list := c.call.Args; c.call.IsBuiltin("append") && list[0].Op == ir.Load && list[0].Args[0].Op == ir.Field {
+		c.growField(list[0].Args[0], result)
+		return
+	}
 	if isFilled {
 		c.add(result.node, c.newObject(Allocated, site, c.in, pointee(result.typ)))
 		return
@@ -79,6 +83,35 @@ func (c *libraryCall) makeResult(i int, result operand) {
 	if c.call.Op == ir.Call {
 		c.handBack(result)
 	}
+}
+
+// maxArrays is how many calling contexts get an array of their own from one append to one field. The
+// list of a bus with n subscribers would otherwise have n arrays, each with all n elements.
+const maxArrays = 8
+
+// A growth identifies an append to a field of one object.
+type growth struct {
+	call  *program.Value
+	field *Location
+}
+
+// growField gives the result of append(x.f, ...) its new array.
+func (c *libraryCall) growField(field *program.Value, result operand) {
+	var own *Location
+	c.watch(c.in.node(field), func(l *Location) {
+		id := growth{c.call, l}
+		switch arrays := c.arrays[id]; {
+		case len(arrays) < maxArrays:
+			if own == nil {
+				own = c.newObject(Allocated, c.call, c.in, result.typ)
+			}
+			c.arrays[id] = append(arrays, own)
+		case len(arrays) == maxArrays:
+			c.arrays[id] = append(arrays, c.newObject(Allocated, c.call, nil, result.typ))
+		}
+		arrays := c.arrays[id]
+		c.add(result.node, arrays[len(arrays)-1])
+	})
 }
 
 func (c *libraryCall) applyRow(row *model.Row) {

@@ -29,6 +29,7 @@ type Analysis struct {
 	locations []*Location // by id
 	worklist  []*node
 	copies    map[[2]*Location]bool
+	arrays    map[growth][]*Location
 	interned  memo.Map[string, *Set]
 
 	instances  map[*program.Func][]*instance
@@ -49,6 +50,7 @@ func Analyze(p *program.Program) *Analysis {
 	a := &Analysis{
 		prog:       p,
 		copies:     map[[2]*Location]bool{},
+		arrays:     map[growth][]*Location{},
 		instances:  map[*program.Func][]*instance{},
 		shared:     map[*program.Func]*instance{},
 		clonedSize: map[*program.Func]int{},
