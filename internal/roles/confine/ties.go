@@ -34,10 +34,10 @@ func (s *Signs) Tie(code, callers []*program.Func, data []*program.Symbol) (*Sig
 	if s.ties == nil {
 		s.ties = s.findTies()
 	}
-	var near, far *Sign
-	for _, fn := range code {
-		near = cmp.Or(near, s.near(fn))
+	if sign := s.nearAny(code, data); sign != nil {
+		return sign, Near
 	}
+	var far *Sign
 	for _, fn := range slices.Concat(code, callers) {
 		far = stronger(stronger(far, s.near(fn)), s.ties.called[fn])
 		if receiver := fn.Outermost().Receiver(); receiver != nil {
@@ -48,15 +48,9 @@ func (s *Signs) Tie(code, callers []*program.Func, data []*program.Symbol) (*Sig
 		}
 	}
 	for _, symbol := range data {
-		near = cmp.Or(near, named(symbol), s.ofType[symbol.Owner], s.inPackage[symbol.Pkg])
-		if fn := s.ties.steering[symbol]; fn != nil {
-			near = cmp.Or(near, leadsToFirewall(fn))
-		}
 		far = stronger(far, s.ties.handled[symbol.Owner])
 	}
 	switch {
-	case near != nil:
-		return near, Near
 	case far == nil:
 		return nil, Untied
 	case far.kind == mechanism:
@@ -65,7 +59,25 @@ func (s *Signs) Tie(code, callers []*program.Func, data []*program.Symbol) (*Sig
 	return far, Loose
 }
 
-// stronger returns the first of two signs, unless only the second is a mechanism. Either may be nil.
+// nearAny returns the first sign that lies in some code or data, or nil.
+func (s *Signs) nearAny(code []*program.Func, data []*program.Symbol) *Sign {
+	for _, fn := range code {
+		if sign := s.near(fn); sign != nil {
+			return sign
+		}
+	}
+	for _, symbol := range data {
+		if sign := cmp.Or(named(symbol), s.ofType[symbol.Owner], s.inPackage[symbol.Pkg]); sign != nil {
+			return sign
+		}
+		if fn := s.ties.steering[symbol]; fn != nil {
+			return leadsToFirewall(fn)
+		}
+	}
+	return nil
+}
+
+// stronger returns the sign whose kind speaks further, or else the first. Either may be nil.
 func stronger(a, b *Sign) *Sign {
 	if a == nil || b != nil && b.kind < a.kind {
 		return b

@@ -115,7 +115,6 @@ func (r *Finder) findCandidates() {
 type run struct {
 	*Finder
 	entry *live.Entry
-	level evidence.Level // of the entry point; one that is only supposed counts as certain
 	calls []valueflow.Ref
 
 	started   memo.Map[valueflow.Ref, map[*program.Value]bool] // the sources of each start of a tool
@@ -128,10 +127,7 @@ func (r *Finder) InstallsOf(entry *live.Entry) (installs []*Install) {
 	if !r.MayInstall(entry.Func) {
 		return nil
 	}
-	x := &run{Finder: r, entry: entry, level: evidence.Certain}
-	if entry.Evidence.Level() == evidence.Doubtful {
-		x.level = evidence.Doubtful
-	}
+	x := &run{Finder: r, entry: entry}
 	var sites []valueflow.Ref
 	enters := func(f *program.Frame) bool {
 		if live.IsUnlikely(f) {

@@ -124,7 +124,8 @@ func (r *run) memoryInstall(at valueflow.Ref) *Install {
 		return nil
 	}
 	polarity, isRules := r.describe(in, way)
-	if !isRules || min(in.Level, r.level) < evidence.Certain && len(at.Frame.Calls()) > maxDoubtfulWay {
+	isDoubtful := in.Level < evidence.Certain || r.entry.Evidence.Level() == evidence.Doubtful
+	if !isRules || isDoubtful && len(at.Frame.Calls()) > maxDoubtfulWay {
 		return nil
 	}
 	if c.key != nil {

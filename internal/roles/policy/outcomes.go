@@ -93,8 +93,7 @@ func (r *Enforcement) indexDials() {
 			o.routes[site] = true
 		}
 	}
-	admit := func(s *valueflow.Step) bool { return r.keepsWhole(s) && !isHandle(s) && !r.isPayload(s) }
-	r.Slice(valueflow.Query{Derive: true, Ascend: true, Admit: admit, Visit: func(s *valueflow.Step) bool {
+	r.Slice(valueflow.Query{Derive: true, Ascend: true, Admit: r.CarriesDestination, Visit: func(s *valueflow.Step) bool {
 		v := s.Value
 		if v.Op == ir.Const || v.Op == ir.Global || v.IsReceiver() && s.Frame == nil {
 			return false
