@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"strings"
@@ -74,12 +75,18 @@ func (s *session) analyse(ctx context.Context) (*driver.Result, error) {
 }
 
 func (s *session) drive(ctx context.Context, request driver.Request) (*driver.Result, error) {
-	if isTerminal(s.stderr) {
-		p := startProgress(s.stderr)
-		defer p.stop()
-		request.Progress = p.update
-	}
+	p := s.progress()
+	defer p.stop()
+	request.Progress = p.update
 	return driver.Run(ctx, request)
+}
+
+// progress starts to show the progress of the analysis, if there is a terminal for that.
+func (s *session) progress() *progress {
+	if !isTerminal(s.stderr) {
+		return startProgress(io.Discard)
+	}
+	return startProgress(s.stderr)
 }
 
 // locate returns a position in the file at an absolute path as the user sees it.

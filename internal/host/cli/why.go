@@ -49,24 +49,48 @@ func (s *session) why(ctx context.Context) (status, error) {
 	for _, f := range r.Findings {
 		known = append(known, f.Finding)
 	}
-	answer, err := explainUntil(ctx, p, at, known)
-	if answer == nil {
+	answer, err := interruptible(ctx, func() (*why.Answer, error) { return why.Explain(p.pkgs, p.opts, at, known) })
+	if err != nil {
 		return failed, err
 	}
+	// The trials take several times as long as a run, so what is known comes first.
 	page := whyPage{session: s, result: r.Result}
 	page.write(p, at, answer, slices.DeleteFunc(r.issues, func(i issue) bool { return !at.Touches(i.Finding) }))
-	if _, err := s.stdout.Write(page.Bytes()); err != nil {
+	if _, err := page.WriteTo(s.stdout); err != nil {
 		return failed, err
 	}
-	if s.noteGaps(r.Result); err != nil || len(r.Errors) > 0 {
-		return failed, err
+	if !answer.IsFound {
+		advice, err := s.advise(ctx, p, answer)
+		if err != nil {
+			return failed, err
+		}
+		page.advice(advice, answer.Unmodelled)
+		if _, err := page.WriteTo(s.stdout); err != nil {
+			return failed, err
+		}
+	}
+	if s.noteGaps(r.Result); len(r.Errors) > 0 {
+		return failed, nil
 	}
 	return clean, nil
 }
 
-// explainUntil leaves the analysis behind on an interrupt, since it cannot be stopped.
-func explainUntil(ctx context.Context, p *linked, at *why.Place, known []finding.Finding) (*why.Answer, error) {
-	var answer *why.Answer
+func (s *session) advise(ctx context.Context, p *linked, answer *why.Answer) (why.Advice, error) {
+	progress := s.progress()
+	defer progress.stop()
+	trial := 0
+	return interruptible(ctx, func() (why.Advice, error) {
+		return answer.Advise(func(opts check.Options) (check.Verdict, error) {
+			trial++
+			progress.update(fmt.Sprintf("trial run %d", trial), 0, 0)
+			return analyzer.Check(suite.Analyzers(), p.pkgs, opts)
+		}), nil
+	})
+}
+
+// interruptible runs an analysis, and leaves it behind on an interrupt, since it cannot be stopped.
+func interruptible[T any](ctx context.Context, analyse func() (T, error)) (none T, _ error) {
+	var result T
 	done := make(chan error, 1)
 	go func() {
 		defer func() {
@@ -75,16 +99,14 @@ func explainUntil(ctx context.Context, p *linked, at *why.Place, known []finding
 			}
 		}()
 		var err error
-		answer, err = why.Explain(p.pkgs, p.opts, at, known, func(opts check.Options) (check.Verdict, error) {
-			return analyzer.Check(suite.Analyzers(), p.pkgs, opts)
-		})
+		result, err = analyse()
 		done <- err
 	}()
 	select {
 	case err := <-done:
-		return answer, err
+		return result, err
 	case <-ctx.Done():
-		return nil, ctx.Err()
+		return none, ctx.Err()
 	}
 }
 
@@ -145,7 +167,7 @@ func findLine(target, path string, line int, programs []*linked, result *driver.
 			}
 		}
 	}
-	return nil, nil, fmt.Errorf("%s lies in no function, type, field or variable that the program uses", target)
+	return nil, nil, fmt.Errorf("%s lies in no function, type, field or variable that the program uses; give the line of a statement or a declaration", target)
 }
 
 func findSymbol(name string, programs []*linked) (in *linked, found *why.Place, err error) {

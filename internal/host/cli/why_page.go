@@ -38,11 +38,6 @@ func (w *whyPage) write(p *linked, at *why.Place, a *why.Answer, issues []issue)
 	w.facts(a.Facts)
 	w.unmodelled(a.Unmodelled)
 	w.findings(issues)
-	if a.Stop != "" {
-		w.line("")
-		w.line("Stopped by: %s.", a.Stop)
-		w.advice(a)
-	}
 }
 
 func (w *whyPage) facts(facts []why.Fact) {
@@ -105,9 +100,11 @@ func (w *whyPage) findings(issues []issue) {
 	}
 }
 
-func (w *whyPage) advice(a *why.Answer) {
+func (w *whyPage) advice(a why.Advice, unmodelled []why.Call) {
 	w.line("")
-	for _, d := range a.Advice {
+	w.line("Stopped by: %s.", a.Stop)
+	w.line("")
+	for _, d := range a.Declarations {
 		w.line("If %s %s, add to its comment %s", d.Symbol.Name(), d.Condition, w.at(d.Pos))
 		w.line("  //policylint:%s", d.Role)
 		w.line("or to .policylint.yml")
@@ -126,10 +123,13 @@ func (w *whyPage) advice(a *why.Answer) {
 		return
 	}
 	w.line("No declared role gives a finding here. If there is a flaw, what stopped the analysis is a blind spot.")
-	for _, d := range a.Guesses {
+	for _, d := range a.Tried {
 		w.line("  tried: //policylint:%s on %s %s", d.Role, d.Symbol.Name(), w.at(d.Pos))
 	}
-	w.models(a.Unmodelled)
+	if a.Unfinished {
+		w.line("Some of these trials did not finish, so one of the roles may yet help.")
+	}
+	w.models(unmodelled)
 }
 
 // models gives the rows that may be true of the nearest call of a dependency.

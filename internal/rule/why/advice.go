@@ -1,7 +1,6 @@
 package why
 
 import (
-	"maps"
 	"slices"
 
 	"github.com/policylint/policylint/internal/analysis/program"
@@ -9,7 +8,6 @@ import (
 	"github.com/policylint/policylint/internal/roles/declared"
 	"github.com/policylint/policylint/internal/roles/evidence"
 	"github.com/policylint/policylint/internal/roles/policy"
-	"github.com/policylint/policylint/internal/rule/check"
 	"github.com/policylint/policylint/internal/rule/finding"
 )
 
@@ -36,6 +34,9 @@ func (x *explainer) suppose(role string, s *program.Symbol) {
 func (x *explainer) guess() {
 	x.guessFromTraces()
 	x.guessDecisions()
+	for _, h := range x.holders {
+		x.suppose("policy", h.field)
+	}
 	for _, cell := range slices.Concat(x.written, cellsRead(x.focus)) {
 		if c := x.Policy.Cell(cell); c == nil || c.Level() < evidence.Certain {
 			x.suppose("policy", cell)
@@ -92,8 +93,12 @@ func (x *explainer) guessDecisions() {
 	for _, cell := range cells[:min(len(cells), maxGuesses)] {
 		near = append(near, x.users(cell)...)
 	}
-	above := x.ascend()
-	for _, d := range x.candidatesIn(slices.Concat(near, functionsOf(x.below), above)) {
+	// If the place leads to rules that are known, so is their decision, and a wrong guess only slows the trials.
+	var above, below []*program.Func
+	if len(x.holders) == 0 {
+		above, below = x.ascend(), functionsOf(x.below)
+	}
+	for _, d := range x.candidatesIn(slices.Concat(near, below, above)) {
 		if d.Level() < evidence.Certain || !x.isConfined {
 			x.suppose("decision", d.Func.Outermost().Symbol)
 		}
@@ -127,59 +132,4 @@ func (x *explainer) outermostCaller() *program.Func {
 		}
 	}
 	return fn
-}
-
-func with(opts check.Options, declarations ...Declaration) check.Options {
-	roles := make(map[string][]string)
-	maps.Copy(roles, opts.Roles)
-	for _, d := range declarations {
-		roles[d.Role] = append(slices.Clip(roles[d.Role]), string(d.Symbol))
-	}
-	opts.Roles = roles
-	return opts
-}
-
-// try looks for the fewest guesses that give a confident finding at the place.
-func (x *explainer) try(opts check.Options, at *Place, known []finding.Finding, run Runner) error {
-	var failure error
-	gains := func(opts check.Options) []finding.Finding {
-		v, err := run(opts)
-		failure = err
-		return slices.DeleteFunc(v.Findings, func(f finding.Finding) bool {
-			isSame := func(g finding.Finding) bool {
-				return g.Pos == f.Pos && g.Rule == f.Rule && g.Confidence == f.Confidence
-			}
-			return f.Confidence != finding.ConfidenceHigh || !at.Touches(f) || slices.ContainsFunc(known, isSame)
-		})
-	}
-	// One wrong guess can hide what the others would show, so each role is also tried alone.
-	attempts := [][]Declaration{x.guesses}
-	for _, role := range []string{"decision", "policy", "install"} {
-		others := func(d Declaration) bool { return d.Role != role && d.Role != "entry" }
-		if slices.ContainsFunc(x.guesses, func(d Declaration) bool { return d.Role == role }) {
-			attempts = append(attempts, slices.DeleteFunc(slices.Clone(x.guesses), others))
-		}
-	}
-	for _, advice := range slices.CompactFunc(attempts, slices.Equal) {
-		if len(advice) == 0 {
-			continue
-		}
-		if x.Gained = gains(with(opts, advice...)); len(x.Gained) == 0 {
-			continue
-		}
-		for i := len(advice) - 1; i >= 0 && len(advice) > 1; i-- {
-			fewer := slices.Delete(slices.Clone(advice), i, i+1)
-			if gained := gains(with(opts, fewer...)); len(gained) > 0 {
-				advice, x.Gained = fewer, gained
-			}
-		}
-		x.Advice = advice
-		return nil
-	}
-	if !opts.Strict {
-		opts.Strict = true
-		x.Gained = gains(opts)
-	}
-	x.NeedsStrict, x.Guesses = len(x.Gained) > 0, x.guesses
-	return failure
 }

@@ -97,6 +97,9 @@ func (x *explainer) policy() {
 	if len(others) > 0 {
 		x.add("policy", no, ir.Position{}, "no decision reads %s", few(others))
 	}
+	for _, h := range x.holders {
+		x.add("policy", no, h.field.Pos, "%s, which %s writes, only leads to %s", h.field, h.writer, h.rules)
+	}
 }
 
 func (x *explainer) cell(c *policy.Cell) {

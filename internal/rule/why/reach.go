@@ -67,15 +67,10 @@ func (x *explainer) cellsWritten() (cells []*program.Symbol) {
 
 // cellsHandedOver returns the maps and slices in the structs that the place gives to a tool.
 func (x *explainer) cellsHandedOver() (cells []*program.Symbol) {
-	for _, b := range x.Boundaries {
-		if !b.At.IsCall() || !slices.Contains(x.focus, b.At) {
-			continue
-		}
-		for _, arg := range b.At.Arguments() {
-			for _, field := range arg.Type.Deref().Fields {
-				if isCell(field) && field.Type.IsCollection() {
-					cells = append(cells, field)
-				}
+	for _, v := range x.givenAway() {
+		for _, field := range v.Type.Deref().Fields {
+			if isCell(field) && field.Type.IsCollection() {
+				cells = append(cells, field)
 			}
 		}
 	}
@@ -122,12 +117,20 @@ func (x *explainer) unmodelled() (calls []Call) {
 		}
 		seen[s] = true
 		c := Call{Package: s.Path, Name: s.Name, Pos: v.Pos()}
-		if strings.Contains(first, ".") {
+		if strings.Contains(first, ".") && x.isClose(v.Func()) {
 			c.Rows = rowsFor(v)
 		}
 		calls = append(calls, c)
 	}
 	return calls
+}
+
+// isClose reports whether fn is the function of the place, calls it, or is called at the place.
+func (x *explainer) isClose(fn *program.Func) bool {
+	if x.holds(fn) || slices.ContainsFunc(x.fn.Callers, func(call *program.Value) bool { return call.Func() == fn }) {
+		return true
+	}
+	return slices.ContainsFunc(fn.Outermost().Callers, func(call *program.Value) bool { return slices.Contains(x.focus, call) })
 }
 
 func rowsFor(call *program.Value) (rows []Row) {

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/policylint/policylint/internal/analysis/program"
-	"github.com/policylint/policylint/internal/analysis/typestate"
 	"github.com/policylint/policylint/internal/ir"
 	"github.com/policylint/policylint/internal/model"
 	"github.com/policylint/policylint/internal/roles/evidence"
@@ -13,8 +12,8 @@ import (
 
 const unconfined = "the program shows no sign of confinement, so no rule ran"
 
-// stop names the first thing that the rules need at the place, and lack, if the program is taken to confine something.
-func (x *explainer) stop() string {
+// whatStopped names the first thing that the rules need at the place, and lack, if the program is taken to confine something.
+func (x *explainer) whatStopped() string {
 	calls := func(path string) bool {
 		return slices.ContainsFunc(x.Unmodelled, func(c Call) bool { return c.Package == path && x.isNear(c.Pos) })
 	}
@@ -33,6 +32,8 @@ func (x *explainer) stop() string {
 		return "nothing: the grant is seen to be recorded in time, by the ledger above; if that is no ledger, mark it //policylint:not ledger"
 	case x.has("install", doubtful), x.has("decision", doubtful):
 		return "a role is only doubtful, so its findings have low confidence"
+	case x.handledCall() != nil && !x.has("file", yes):
+		return x.stopAtFailure(x.handledCall())
 	case x.has("install", no):
 		return "the change is not seen to widen the policy of a tool that is running"
 	case x.has("file", yes):
@@ -42,9 +43,12 @@ func (x *explainer) stop() string {
 		return "the tool is resumed here, but no decision is seen to choose between that and a refusal"
 	case x.writesPolicy() && x.has("live", certain) && !x.has("install", certain):
 		return "the field is policy, but this write is not seen to reach the memory that a decision reads; it may be to another object, or to an array"
+	case len(x.holders) > 0:
+		h := x.holders[0]
+		return fmt.Sprintf("%s replaces %s, which is not policy but only leads to %s; policy ends at the object that owns the rules, "+
+			"so the replacement of a registry or a tool that holds that object is not seen", h.writer, h.field, h.rules)
 	case x.failingCall() != nil && !x.has("decision", certain):
-		return fmt.Sprintf("if %s fails, nothing is seen to be let through: its result is not followed into rules that deny, or into an allow list "+
-			"that allows all when empty; a failure is not followed through a field, a channel or a list of checks that is left empty", x.failingCall().CalleeName())
+		return x.stopAtFailure(x.failingCall())
 	case !x.has("decision", certain) && !x.has("policy", certain):
 		return "nothing here is a decision, or policy that one reads"
 	case len(x.written) > 0 && x.has("live", no):
@@ -58,15 +62,6 @@ func (x *explainer) stop() string {
 
 func (x *explainer) writesPolicy() bool {
 	return slices.ContainsFunc(x.written, func(cell *program.Symbol) bool { return x.Policy.Cell(cell) != nil })
-}
-
-// failingCall returns the call that can fail, if the place is one line that has one.
-func (x *explainer) failingCall() *program.Value {
-	i := slices.IndexFunc(x.focus, func(v *program.Value) bool { return v.IsCall() && typestate.CanFail(v) })
-	if i < 0 || !x.isLine {
-		return nil
-	}
-	return x.focus[i]
 }
 
 // isNear reports whether a position lies in the function of the place.

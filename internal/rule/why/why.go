@@ -20,13 +20,14 @@ import (
 type Answer struct {
 	Facts      []Fact
 	Unmodelled []Call // on the way from the place, nearest first
+	IsFound    bool   // a finding of high confidence touches the place, so there is nothing to advise
 
-	// The rest is set only if no finding of high confidence touches the place.
-	Stop        string            // what stopped the analysis
-	Advice      []Declaration     // what gives Gained
-	NeedsStrict bool              // -strict gives it instead
-	Gained      []finding.Finding // nil if nothing that was tried gives a finding
-	Guesses     []Declaration     // what was tried in vain
+	at         *Place
+	opts       check.Options
+	known      []finding.Finding
+	isConfined bool
+	stop       string
+	guesses    []Declaration // the most likely first
 }
 
 // A Fact says whether the code has one role, and why.
@@ -57,11 +58,8 @@ type Declaration struct {
 	Condition string // what must be true for it to be right
 }
 
-// A Runner runs the rules on the program with some options.
-type Runner func(check.Options) (check.Verdict, error)
-
 // Explain answers for a place in the program that pkgs make, which has the given findings.
-func Explain(pkgs []*ir.Package, opts check.Options, at *Place, known []finding.Finding, run Runner) (*Answer, error) {
+func Explain(pkgs []*ir.Package, opts check.Options, at *Place, known []finding.Finding) (*Answer, error) {
 	p := opts.Link(pkgs)
 	r, err := opts.Infer(p, pkgs)
 	if err != nil {
@@ -72,48 +70,35 @@ func Explain(pkgs []*ir.Package, opts check.Options, at *Place, known []finding.
 		p = r.Program
 	}
 	code := at.in(p)
+	answer := &Answer{at: at, opts: opts, known: known, isConfined: isConfined, IsFound: slices.ContainsFunc(known, at.isFlawed)}
 	if !isConfined {
 		// Any role is a sign of confinement, and this one changes nothing else.
 		if r, err = with(opts, Declaration{Role: "barrier", Symbol: at.Symbol}).Infer(p, pkgs); r == nil {
-			return &Answer{Stop: "no code uses it"}, err
+			answer.stop = "no code uses it"
+			return answer, err
 		}
 		code = at.in(r.Program)
 	}
-	x := &explainer{Roles: r, code: code, isConfined: isConfined}
+	x := &explainer{Roles: r, code: code, Answer: answer}
 	for _, f := range known {
 		if f.Confidence == finding.ConfidenceLow && at.Touches(f) {
 			x.doubted = append(x.doubted, f)
 		}
 	}
-	if err := r.Try(x.explain); err != nil {
-		return nil, err
-	}
-	if slices.ContainsFunc(known, at.isFlawed) {
-		x.Stop = ""
-		return &x.Answer, nil
-	}
-	err = x.try(opts, at, known, run)
-	// If no declaration helps, the lack of a sign was not all that stopped it.
-	if !isConfined && len(x.Gained) > 0 {
-		x.Stop = unconfined
-	} else if !isConfined {
-		x.Stop = unconfined + "; beyond that, " + x.Stop
-	}
-	return &x.Answer, err
+	return answer, r.Try(x.explain)
 }
 
 // An explainer gathers the answer for some code.
 type explainer struct {
 	*roles.Roles
 	code
-	Answer
-	isConfined bool
-	doubted    []finding.Finding // those of low confidence that touch the place
+	*Answer
+	doubted []finding.Finding // those of low confidence that touch the place
 
 	below     []*program.Value  // the instructions of the place, and then those of its callees, nearest first
 	written   []*program.Symbol // the fields and variables that those write
 	narrowing []*program.Func   // those below the place that change policy, but are not seen to widen it
-	guesses   []Declaration     // the most likely first
+	holders   []holder
 }
 
 func (x *explainer) explain() {
@@ -123,6 +108,7 @@ func (x *explainer) explain() {
 	if x.fn == nil {
 		x.data()
 	} else {
+		x.holders = x.findHolders()
 		x.decision()
 		x.policy()
 		x.tools()
@@ -132,7 +118,7 @@ func (x *explainer) explain() {
 	}
 	x.Unmodelled = x.unmodelled()
 	x.guess()
-	x.Stop = x.stop()
+	x.stop = x.whatStopped()
 }
 
 func (x *explainer) add(role, verdict string, at ir.Position, format string, args ...any) {

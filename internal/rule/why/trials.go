@@ -1,0 +1,102 @@
+package why
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/policylint/policylint/internal/rule/check"
+	"github.com/policylint/policylint/internal/rule/finding"
+)
+
+// Advice is the outcome of the trial runs.
+type Advice struct {
+	Stop         string            // what stopped the analysis
+	Declarations []Declaration     // what gives Gained
+	NeedsStrict  bool              // -strict gives it instead
+	Gained       []finding.Finding // nil if nothing that was tried gives a finding
+	Tried        []Declaration     // in vain
+	Unfinished   bool              // some trial was incomplete
+}
+
+// A Runner runs the rules on the program with some options.
+type Runner func(check.Options) (check.Verdict, error)
+
+// Advise looks for the fewest guesses that give a confident finding at the place. Each trial calls run.
+func (a *Answer) Advise(run Runner) Advice {
+	t := trials{Answer: a, run: run}
+	advice := t.search()
+	advice.Unfinished = t.unfinished
+	switch advice.Stop = a.stop; {
+	case a.isConfined:
+	case len(advice.Gained) > 0:
+		advice.Stop = unconfined
+	default: // no declaration helps, so the lack of a sign was not all that stopped it
+		advice.Stop = unconfined + "; beyond that, " + a.stop
+	}
+	return advice
+}
+
+type trials struct {
+	*Answer
+	run        Runner
+	unfinished bool
+}
+
+func (t *trials) search() Advice {
+	// One wrong guess can hide what the others would show, so each role is also tried alone.
+	attempts := [][]Declaration{t.guesses}
+	for _, role := range []string{"decision", "policy", "install"} {
+		others := func(d Declaration) bool { return d.Role != role && d.Role != "entry" }
+		if slices.ContainsFunc(t.guesses, func(d Declaration) bool { return d.Role == role }) {
+			attempts = append(attempts, slices.DeleteFunc(slices.Clone(t.guesses), others))
+		}
+	}
+	for _, declarations := range slices.CompactFunc(attempts, slices.Equal) {
+		if len(declarations) == 0 {
+			continue
+		}
+		if gained := t.gains(with(t.opts, declarations...)); len(gained) > 0 {
+			return t.shrink(Advice{Declarations: declarations, Gained: gained})
+		}
+	}
+	if strict := t.opts; !strict.Strict {
+		strict.Strict = true
+		if gained := t.gains(strict); len(gained) > 0 {
+			return Advice{NeedsStrict: true, Gained: gained}
+		}
+	}
+	return Advice{Tried: t.guesses}
+}
+
+// shrink drops the declarations that a finding does not need, the least likely first.
+func (t *trials) shrink(a Advice) Advice {
+	for i := len(a.Declarations) - 1; i >= 0 && len(a.Declarations) > 1; i-- {
+		fewer := slices.Delete(slices.Clone(a.Declarations), i, i+1)
+		if gained := t.gains(with(t.opts, fewer...)); len(gained) > 0 {
+			a = Advice{Declarations: fewer, Gained: gained}
+		}
+	}
+	return a
+}
+
+// gains returns the new and confident findings that a run with opts has at the place.
+func (t *trials) gains(opts check.Options) []finding.Finding {
+	v, err := t.run(opts)
+	t.unfinished = t.unfinished || err != nil
+	return slices.DeleteFunc(v.Findings, func(f finding.Finding) bool {
+		isSame := func(g finding.Finding) bool {
+			return g.Pos == f.Pos && g.Rule == f.Rule && g.Confidence == f.Confidence
+		}
+		return f.Confidence != finding.ConfidenceHigh || !t.at.Touches(f) || slices.ContainsFunc(t.known, isSame)
+	})
+}
+
+func with(opts check.Options, declarations ...Declaration) check.Options {
+	roles := make(map[string][]string)
+	maps.Copy(roles, opts.Roles)
+	for _, d := range declarations {
+		roles[d.Role] = append(slices.Clip(roles[d.Role]), string(d.Symbol))
+	}
+	opts.Roles = roles
+	return opts
+}
