@@ -89,17 +89,29 @@ func (l *listener) wayTo(g *grant) *way {
 
 // acceptedWay is wayTo for a loop that accepts connections: what is granted must be read from one of them.
 func (l *listener) acceptedWay(g *grant) *way {
-	for _, data := range g.data {
-		accepted := l.Find(valueflow.Query{Derive: true, Ascend: true, Keys: true}, data, func(s *valueflow.Step) bool { return s.Site() == l.at.Value })
-		if accepted == nil {
-			continue
-		}
-		if accepted.Passes(func(s *valueflow.Step) bool { return s.Reader() != nil && l.isGuarded(s.With(s.Reader())) }) {
-			return nil
-		}
+	if accepted := l.acceptsOf(g)[l.at.Value]; accepted != nil && !accepted.Passes(l.isReadUnderGuard) {
 		return &way{handler: g.handler}
 	}
 	return nil
+}
+
+// acceptsOf returns, for each call that takes requests, the nearest step by which the data of a grant comes from it.
+// One slice serves all the listeners.
+func (v *serving) acceptsOf(g *grant) map[*program.Value]*valueflow.Step {
+	return v.accepts.Get(g, func() map[*program.Value]*valueflow.Step {
+		accepts := map[*program.Value]*valueflow.Step{}
+		v.Slice(valueflow.Query{Derive: true, Ascend: true, Keys: true, Visit: func(s *valueflow.Step) bool {
+			if site := s.Site(); accepts[site] == nil && v.Row(site, nil, model.Dispatch) != nil {
+				accepts[site] = s
+			}
+			return true
+		}}, g.data...)
+		return accepts
+	})
+}
+
+func (v *serving) isReadUnderGuard(s *valueflow.Step) bool {
+	return s.Reader() != nil && v.isGuarded(s.With(s.Reader()))
 }
 
 // resolve adds the ways through a server, a router or a handler.

@@ -22,6 +22,7 @@ type serving struct {
 	grants  []*grant
 	given   *given
 	guarded memo.Map[valueflow.Ref, bool] // by the first instruction of a block
+	accepts memo.Map[*grant, map[*program.Value]*valueflow.Step]
 }
 
 // A grant is an instruction by which a handler widens the rules, or answers a request for approval.
