@@ -39,21 +39,30 @@ func checkFailedInstalls(s *check.Subject) {
 	}
 	c.running = program.NewSites(running...)
 	for _, call := range installs {
-		c.ascend(valueflow.Ref{Value: call}, map[*program.Value]bool{})
+		c.ascend(valueflow.Ref{Value: call}, map[ascent]bool{})
 	}
 	if s.Strict {
 		c.checkBestEffort()
 	}
 }
 
+// An ascent is a call that leads to an install. One that is shown to confine goes on where a lesser one has been.
+type ascent struct {
+	call  *program.Value
+	level evidence.Level
+}
+
 // ascend judges the outermost call on the stack of an install, and then the callers that are told of its failure.
-func (c *confinement) ascend(install valueflow.Ref, seen map[*program.Value]bool) {
+func (c *confinement) ascend(install valueflow.Ref, seen map[ascent]bool) {
 	call := valueflow.Outermost(install)
-	if seen[call] || c.judged[call] || !typestate.CanFail(call) || call.Mode&ir.Defer != 0 {
+	if c.judged[call] || !typestate.CanFail(call) || call.Mode&ir.Defer != 0 {
 		return
 	}
-	seen[call] = true
 	level, isOpen := c.Installer.Confines(install)
+	if seen[ascent{call, level}] {
+		return
+	}
+	seen[ascent{call, level}] = true
 	if level == evidence.Rejected && !isOpen {
 		return
 	}
