@@ -16,10 +16,18 @@ type Firewall struct {
 	// The arguments that say what it does.
 	Add    Pattern `yaml:"add"`
 	Remove Pattern `yaml:"remove"`
-	Flush  Pattern `yaml:"flush"`  // takes all the rules of a chain, a set or the whole filter away
-	Make   Pattern `yaml:"make"`   // makes an empty chain or set
-	Read   Pattern `yaml:"read"`   // changes no rule
-	Script Pattern `yaml:"script"` // takes its commands from a file or its input
+	Flush  Pattern `yaml:"flush"`   // takes all the rules of a chain, a set or the whole filter away
+	Make   Pattern `yaml:"make"`    // makes an empty chain or set
+	Read   Pattern `yaml:"read"`    // changes no rule
+	Script Pattern `yaml:"script"`  // takes its commands from a file or its input
+	Enable Pattern `yaml:"enable"`  // puts the rules that it has in force, and changes none
+	DryRun Pattern `yaml:"dry-run"` // only checks the change, whatever else it is asked
+
+	// The words of a rule that say which way its traffic goes. Outbound prevails.
+	Outbound Pattern `yaml:"outbound"`
+	Inbound  Pattern `yaml:"inbound"`
+	// The words for letting traffic through, where they are not plain English such as "accept".
+	Accept Pattern `yaml:"accept"`
 }
 
 // A Pattern is a regular expression for a whole word. The zero Pattern matches nothing.

@@ -57,6 +57,16 @@ func LauncherOf(program string) *Launcher {
 // Launchers returns all that are known.
 func Launchers() []*Launcher { return launchers() }
 
+// RunsSomething reports whether l runs a program when it is given some arguments.
+func (l *Launcher) RunsSomething(arguments []string) bool {
+	return len(l.Verbs) == 0 || slices.ContainsFunc(l.Verbs, func(verb string) bool { return slices.Contains(arguments, verb) })
+}
+
+// IsWrapper reports whether a program, or a shell's built-in, runs the command that its arguments spell.
+func IsWrapper(program string) bool { return slices.Contains(wrappers, path.Base(program)) }
+
+var wrappers = strings.Fields("sudo doas pkexec nsenter ip env exec nohup setsid")
+
 // HasOption reports whether an argument is one of the options that l lists, with or without a value.
 func (l *Launcher) HasOption(argument string) bool {
 	name, _, _ := strings.Cut(argument, "=")

@@ -18,7 +18,7 @@ var (
 	needKey  = []Effect{Lookup, Search, ContextPut, ContextGet, Input}
 	needData = []Effect{
 		Combine, ContextPut, Encode, JoinPath, Concat, Digest, Verify, WriteFile, Write, Record, Remote, Stage,
-		Default, Command, ReadOnly, Expose, Egress, Forward, MapPut, Relay, Middleware,
+		Render, PutSetting, Default, Command, ReadOnly, Expose, Egress, Forward, MapPut, Relay, Middleware,
 	}
 	// These need data in a call, and none as a field.
 	needDataInCall = []Effect{Route, Pass, Writable}

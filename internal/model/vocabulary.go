@@ -43,6 +43,7 @@ const (
 	Encode       Effect = "encode"       // serializes data
 	Input        Effect = "input"        // returns the part of a request that key names
 	Format       Effect = "format"       // fills the verbs of subject with data
+	Render       Effect = "render"       // fills a text/template with data
 	JoinPath     Effect = "join-path"    // joins data with slashes
 	Concat       Effect = "concat"       // joins the elements of subject with data
 	KeepText     Effect = "keep-text"    // returns subject, tidied, with the same meaning
@@ -74,7 +75,7 @@ const (
 	Restore    Effect = "restore"     // reads from a durable store
 	OpenStore  Effect = "open-store"  // opens a database in the file subject, if the driver that data may name is SQLite
 	Begin      Effect = "begin"       // returns an open transaction, though not of a type of its own
-	ErrorOf    Effect = "error-of"    // a field or method that gives the error held in an outcome
+	ErrorOf    Effect = "error-of"    // a field or call that gives the error held in the outcome subject, or else in its receiver
 )
 
 // Loaders of settings. Each works on its receiver or, without one, on its package's own loader.
@@ -84,6 +85,8 @@ const (
 	SettingsName   Effect = "settings-name"   // names the file that it searches for
 	LoadSettings   Effect = "load-settings"   // reads that file
 	Setting        Effect = "setting"         // gives some of what was read
+	PutSetting     Effect = "put-setting"     // sets one to data, in memory
+	SaveSettings   Effect = "save-settings"   // stores them all durably, once it returns nil
 	Default        Effect = "default"         // gives the text that subject, or else the result, points to the value data unless the user sets it
 )
 
@@ -184,10 +187,10 @@ const (
 var effects = []Effect{
 	Exit, Log, Wait, Sleep, Next, Fail, Done, DoneError, Combine, Lock, ReadLock, Unlock, Join, Serve,
 	Lookup, Search, Insert, Remove, Replace, Exchange, Filter, Flatten, ContextPut, ContextGet,
-	Decode, Encode, Input, Format, JoinPath, Concat, KeepText, Canonicalize, Relocate, Convert, Digest, Verify,
+	Decode, Encode, Input, Format, Render, JoinPath, Concat, KeepText, Canonicalize, Relocate, Convert, Digest, Verify,
 	Open, Create, ReadFile, WriteFile, ListFolder, Rename, Write, Buffer, Flush, Sync,
 	Record, Remote, Query, Stage, Commit, NoSync, Restore, OpenStore, Begin, ErrorOf,
-	SettingsFile, SettingsFolder, SettingsName, LoadSettings, Setting, Default,
+	SettingsFile, SettingsFolder, SettingsName, LoadSettings, Setting, PutSetting, SaveSettings, Default,
 	Memfd, Dup, Close, CloseAll, UseFD, UsePID, Seal, Freeze, Map, MapShared, Pass,
 	Command, Start, Spawn, Exec, Isolate, Environment, Writable, ReadOnly, Guest,
 	Program, Mount, Volumes, MountSource, MountTarget, MountOptions, Network, HoldsCommand,

@@ -25,6 +25,7 @@ type mount struct {
 	refused []string // the names and paths that a built-in tool will not write
 
 	site  *program.Value
+	rank  int // its place among the mounts of one script
 	how   string
 	level evidence.Level // of the tool
 }
@@ -97,7 +98,7 @@ func (ms mounts) protects(writable *mount, rest string) bool {
 		return true
 	}
 	return slices.ContainsFunc(ms, func(cover *mount) bool {
-		if cover.writable || cover.ordered && isBefore(cover.site, writable.site) {
+		if cover.writable || cover.ordered && cover.precedes(writable) {
 			return false
 		}
 		if _, covers := cutDir(path.Join(writable.target, rest), cover.target); !covers {
@@ -105,7 +106,7 @@ func (ms mounts) protects(writable *mount, rest string) bool {
 		}
 		between, isBelow := cutDir(cover.target, writable.target)
 		if !isBelow {
-			return cover.ordered && isBefore(writable.site, cover.site)
+			return cover.ordered && writable.precedes(cover)
 		}
 		for dir := path.Dir(between); dir != "." && !cover.pinned; dir = path.Dir(dir) {
 			if !slices.ContainsFunc(ms, func(m *mount) bool { return m.target == path.Join(writable.target, dir) }) {
@@ -114,6 +115,14 @@ func (ms mounts) protects(writable *mount, rest string) bool {
 		}
 		return true
 	})
+}
+
+// precedes reports whether m is always made before another mount.
+func (m *mount) precedes(other *mount) bool {
+	if m.site == other.site {
+		return m.rank < other.rank
+	}
+	return isBefore(m.site, other.site)
 }
 
 // isBefore reports whether a always runs before b, where both run.

@@ -29,18 +29,19 @@ type piece struct {
 
 // A profile holds the pieces of all the profiles that a program builds.
 type profile struct {
-	*check.Subject
+	templates
 	pieces []piece // in the order of each function's instructions
 	pins   bool    // some rule forbids renaming
 }
 
 // addProfiles adds the paths that the rules of Seatbelt profiles open or close to writing.
 func (ms *mounts) addProfiles(s *check.Subject) {
-	p := &profile{Subject: s}
+	p := &profile{templates: templates{Subject: s}}
 	p.pieces = p.spelling(func(text string) bool {
 		p.pins = p.pins || strings.Contains(text, "(deny file-write-unlink")
 		return ruleHead.MatchString(text) || strings.Contains(text, "(subpath") || strings.Contains(text, "(literal")
 	})
+	p.renderTemplates()
 	for i, piece := range p.pieces {
 		for _, text := range piece.texts {
 			for _, head := range ruleHead.FindAllStringSubmatchIndex(text, -1) {
@@ -49,6 +50,18 @@ func (ms *mounts) addProfiles(s *check.Subject) {
 				}
 				m := mount{writable: text[head[2]:head[3]] == "allow", pinned: p.pins, site: piece.at, how: "the writable directory", level: evidence.Certain}
 				ms.add(m, p.pathsOf(i, text[head[0]:]), nil)
+			}
+		}
+	}
+}
+
+// renderTemplates replaces the pieces that are templates by their output.
+func (p *profile) renderTemplates() {
+	for i, piece := range p.pieces {
+		p.pieces[i].texts = slices.Clone(piece.texts)
+		for j, text := range piece.texts {
+			if strings.Contains(text, "{{") {
+				p.pieces[i].texts[j] = p.render(text)
 			}
 		}
 	}
@@ -101,7 +114,7 @@ func (p *profile) pathsOf(i int, rest string) []string {
 		if parameter := m[1]; parameter != "" {
 			paths = append(paths, p.valuesOf(parameter)...)
 		} else {
-			paths = append(paths, m[2])
+			paths = append(paths, p.fill(m[2])...)
 		}
 	}
 	return paths

@@ -43,6 +43,9 @@ func findMounts(s *check.Subject) mounts {
 			ms.addOption(s, option)
 		}
 	}
+	for _, child := range s.Children {
+		ms.addLaunches(child)
+	}
 	ms.addDiskDevices(s)
 	if slices.ContainsFunc(launchers, func(l *model.Launcher) bool { return l.Profile }) {
 		ms.addProfiles(s)

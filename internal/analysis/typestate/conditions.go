@@ -147,7 +147,13 @@ func (e *Explorer[S]) learn(v *program.Value, o Outcome[S], fs facts) facts {
 		if i := flagIndex(v.ResultTypes()); i >= 0 && o.flag != nil && v.Result(i) != nil {
 			fs = fs.with(e.intern(key{root: v.Result(i)}), *o.flag)
 		}
+		if hasOutcomeAndError(v) {
+			return fs.with(e.intern(key{root: v}), o.Status)
+		}
 		if i := statusIndex(v.ResultTypes()); i >= 0 && v.Result(i) != nil && len(v.Result(i).Users()) > 0 {
+			if outcome := e.outcomeOf(v.Result(i)); outcome != nil && o.Status != Unknown {
+				return fs.with(e.intern(key{root: outcome}), o.Status)
+			}
 			return fs.with(e.intern(key{root: v.Result(i)}), o.Status)
 		}
 	}

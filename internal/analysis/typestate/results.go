@@ -1,6 +1,7 @@
 package typestate
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/policylint/policylint/internal/analysis/program"
@@ -30,7 +31,7 @@ func CanFail(call *program.Value) bool {
 	return i >= 0 && (results[i].IsStatus() || results[i].In(model.Outcome))
 }
 
-// outcomeOf returns the result of a call whose error v takes out of it, as in db.Create(row).Error, or nil.
+// outcomeOf returns the call whose outcome holds the error v, as in db.Create(row).Error, or nil.
 func (e *Explorer[S]) outcomeOf(v *program.Value) *program.Value {
 	if !v.Type.IsError() {
 		return nil
@@ -39,17 +40,25 @@ func (e *Explorer[S]) outcomeOf(v *program.Value) *program.Value {
 	if read.Op == ir.Load {
 		read = read.Args[0]
 	}
-	if !readsOutcome(read) {
+	if hasOutcomeAndError(read) {
+		return read
+	}
+	if read.Symbol == nil || len(read.Args) == 0 || read.Symbol.Row(model.ErrorOf) == nil {
 		return nil
 	}
-	if place := e.Graph.PlaceOf(read.Args[0]); place.Root.IsCall() {
-		return place.Root
+	outcome := read.Args[0]
+	if read.IsCall() {
+		outcome = cmp.Or(read.Operand(read.Symbol.Row(model.ErrorOf).Subject), outcome)
+	}
+	if root, _ := e.Graph.PlaceOf(outcome).Root.Source(); root.IsCall() && (root.Type.Kind != ir.Tuple || hasOutcomeAndError(root)) {
+		return root
 	}
 	return nil
 }
 
-func readsOutcome(v *program.Value) bool {
-	return v.Symbol != nil && len(v.Args) > 0 && v.Symbol.Row(model.ErrorOf) != nil
+// hasOutcomeAndError reports whether a call returns its error both by itself and within an outcome, so that either may be tested.
+func hasOutcomeAndError(v *program.Value) bool {
+	return v.IsCall() && v.Type.Kind == ir.Tuple && len(v.Type.Parts) == 2 && v.Type.Parts[0].In(model.Outcome) && v.Type.Parts[1].IsError()
 }
 
 func (e *Explorer[S]) status(ret *program.Value, fs facts) Truth {

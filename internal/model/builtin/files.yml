@@ -74,6 +74,9 @@ models:
   - {packages: [bytes, strings], symbols: [Buffer.WriteTo, Reader.WriteTo], effect: write, subject: arg0, data: [recv], derived: [recv -> arg0]}
   - {packages: [syscall, golang.org/x/sys/unix], symbols: [Write, Writev, Pwrite, Pwritev, Pwritev2], effect: write, subject: arg0, data: [arg1]}
   - {packages: [text/template], symbols: [Template.Execute], effect: write, subject: arg0, data: [arg1], derived: [recv -> arg0, arg1 -> arg0]}
+  - {packages: [text/template], symbols: [Template.ExecuteTemplate], effect: write, subject: arg0, data: [arg2], derived: [recv -> arg0, arg2 -> arg0]}
+  - {packages: [text/template], symbols: [Template.Execute], effect: render, data: [arg1]}
+  - {packages: [text/template], symbols: [Template.ExecuteTemplate], effect: render, data: [arg2]}
   - {packages: [io], symbols: [MultiWriter], same: ["arg0[] -> result"]}
   - {packages: [bufio, encoding/csv, compress/gzip], symbols: [NewWriter, NewWriterSize], effect: buffer, same: [arg0 -> result]}
   - {packages: [bufio, encoding/csv, compress/gzip], symbols: [Writer.Flush, Writer.WriteAll, Writer.Close], effect: flush, subject: recv}

@@ -45,7 +45,10 @@ models:
     same: ["recv[] -> result"]
     derived: [recv -> result]
   # These sync the file.
-  - {packages: *viper, symbols: [Viper.WriteConfig, Viper.WriteConfigAs, Viper.SafeWriteConfig, Viper.SafeWriteConfigAs], effect: record, data: [recv]}
+  - {packages: *viper, symbols: [Viper.WriteConfig, Viper.WriteConfigAs, Viper.SafeWriteConfig, Viper.SafeWriteConfigAs], effect: save-settings, data: [recv]}
+  - {packages: *viper, symbols: [WriteConfig, WriteConfigAs, SafeWriteConfig, SafeWriteConfigAs], effect: save-settings}
+  - {packages: *viper, symbols: [Set, SetDefault, Viper.Set, Viper.SetDefault], effect: put-setting, data: [arg0, arg1]}
+  - {packages: *viper, symbols: [MergeConfig, MergeConfigMap, Viper.MergeConfig, Viper.MergeConfigMap], effect: put-setting, data: [arg0]}
   - {packages: *viper, symbols: [Unmarshal, UnmarshalExact], effect: decode, subject: arg0, derived: [arg1 -> arg0]}
   - {packages: *viper, symbols: [UnmarshalKey], effect: decode, subject: arg1, derived: [arg0 -> arg1]}
   - {packages: *viper, symbols: [Viper.Unmarshal, Viper.UnmarshalExact], effect: decode, subject: arg0, derived: [recv -> arg0]}

@@ -46,6 +46,14 @@ models:
   - {packages: &rows [database/sql, github.com/jmoiron/sqlx, github.com/jackc/pgx], symbols: [Rows.Scan, Row.Scan], effect: restore, derived: ["recv -> arg0[]"]}
   - {packages: *rows, symbols: [Row, BatchResults], class: outcome}
   - {packages: *rows, symbols: [Row.Scan, Row.Err, "*.StructScan", "*.MapScan", Row.SliceScan, BatchResults.Close], effect: error-of}
+  # The rows of pgx also hold the error of their query, which its manual lets callers drop.
+  - {packages: [github.com/jackc/pgx], symbols: [Rows], class: outcome}
+  - {packages: [github.com/jackc/pgx], symbols: [Rows.Err], effect: error-of}
+  - {packages: [github.com/jackc/pgx], symbols: [CollectRows, CollectOneRow, CollectExactlyOneRow, ForEachRow], effect: error-of, subject: arg0}
+  - {packages: [github.com/jackc/pgx], symbols: [AppendRows], effect: error-of, subject: arg1}
+  - {packages: [github.com/jackc/pgx], symbols: [CollectRows, CollectOneRow, CollectExactlyOneRow], effect: restore, callbacks: now}
+  - {packages: [github.com/jackc/pgx], symbols: [ForEachRow], effect: restore, derived: ["arg0 -> arg1[]"], callbacks: now}
+  - {packages: [github.com/jackc/pgx], symbols: [AppendRows], effect: restore, subject: arg1, callbacks: now}
 
   - {packages: &gorm [gorm.io/gorm], symbols: [DB], class: outcome}
   - {packages: *gorm, symbols: [DB.Error], effect: error-of}

@@ -2,7 +2,6 @@ package install
 
 import (
 	"cmp"
-	"path"
 	"slices"
 	"strings"
 
@@ -13,13 +12,10 @@ import (
 	"github.com/policylint/policylint/internal/model"
 	"github.com/policylint/policylint/internal/roles/evidence"
 	"github.com/policylint/policylint/internal/roles/policy"
+	"github.com/policylint/policylint/internal/text/shell"
 )
 
-var (
-	wrappers     = strings.Fields("sudo nsenter ip")
-	shells       = strings.Fields("sh bash")
-	commandWords = strings.Fields("flush destroy delete ruleset table chain inet ip ip6 filter")
-)
+var commandWords = strings.Fields("ruleset table chain inet ip ip6 filter")
 
 // A syntax tells what a command line does, by the words of the firewalls that may be given it.
 type syntax []*model.Firewall
@@ -42,6 +38,22 @@ func toFlush(f *model.Firewall) model.Pattern     { return f.Flush }
 func toMake(f *model.Firewall) model.Pattern      { return f.Make }
 func toRead(f *model.Firewall) model.Pattern      { return f.Read }
 func toRunScript(f *model.Firewall) model.Pattern { return f.Script }
+func toEnable(f *model.Firewall) model.Pattern    { return f.Enable }
+
+// read returns a rule with the plain words for what the firewalls' own mean.
+func (x syntax) read(u rule) rule {
+	u.syntax = x
+	u.lacksAction = !x.asks(u, toAdd, toRemove, toFlush)
+	if x.asks(u, func(f *model.Firewall) model.Pattern { return f.Accept }) {
+		u.words = append(u.words, "accept")
+	}
+	if x.asks(u, func(f *model.Firewall) model.Pattern { return f.Outbound }) {
+		u.words = append(u.words, "outbound")
+	} else if x.asks(u, func(f *model.Firewall) model.Pattern { return f.Inbound }) {
+		u.words, u.mayTurnOutbound = append(u.words, "inbound"), u.takesText
+	}
+	return u
+}
 
 // mayRunFirewall reports whether the command that start runs may be a firewall's.
 func (r *Finder) mayRunFirewall(start *program.Value) bool {
@@ -61,13 +73,16 @@ func (r *Finder) syntaxOf(command valueflow.Ref) (x syntax) {
 	}
 	// What is not passed down the stack is the same in every stack.
 	programs := r.Texts(valueflow.Ref{Value: r.Argument(command.With(command.Value.Operand(row.Subject))).Value})
-	if runsAny(programs, wrappers) {
-		programs = slices.Concat(programs, r.ruleOf(refsTo(command, command.Value.Data(row))).tokens)
+	if slices.ContainsFunc(programs, model.IsWrapper) {
+		arguments := command.With(command.Value.Data(row)[0])
+		programs = slices.Concat(programs, r.ruleOf([]valueflow.Ref{arguments}).tokens)
+		if command.Frame == nil {
+			programs = append(programs, r.Words(arguments)...) // any caller may name the firewall
+		}
 	}
 	if script := r.shellScript(command, row); script.Value != nil {
 		for _, text := range r.Texts(script) {
-			first, _, _ := strings.Cut(strings.TrimPrefix(text, "sudo "), " ")
-			programs = append(slices.Clip(programs), first)
+			programs = slices.Concat(programs, programsIn(text))
 		}
 	}
 	for _, name := range programs {
@@ -78,14 +93,21 @@ func (r *Finder) syntaxOf(command valueflow.Ref) (x syntax) {
 	return x
 }
 
-func runsAny(programs, names []string) bool {
-	return slices.ContainsFunc(programs, func(file string) bool { return slices.Contains(names, path.Base(file)) })
+// programsIn returns the words of a script that may name a program.
+func programsIn(script string) (programs []string) {
+	for _, words := range shell.Commands(script) {
+		if !model.IsWrapper(words[0]) {
+			words = words[:1]
+		}
+		programs = append(programs, words...)
+	}
+	return programs
 }
 
 // shellScript returns the script of a command "sh -c SCRIPT" that spells it in place. Otherwise the Ref has no Value.
 func (r *Finder) shellScript(command valueflow.Ref, row *model.Row) valueflow.Ref {
 	args, _ := r.Elements(command.Value.Data(row)[0])
-	if len(args) != 2 || args[0].Text() != "-c" || !runsAny([]string{command.Value.Operand(row.Subject).Text()}, shells) {
+	if len(args) != 2 || args[0].Text() != "-c" || !shell.IsShell(command.Value.Operand(row.Subject).Text()) {
 		return valueflow.Ref{}
 	}
 	if script := args[1].Plain(); script.Op != ir.Const && script.Op != ir.Binary && r.Row(script, nil, model.Format) == nil {
@@ -104,20 +126,29 @@ func (r *run) firewallCommand(start valueflow.Ref) (valueflow.Ref, bool) {
 	return valueflow.Ref{}, false
 }
 
+// inputsOf returns the arguments or the script of a command, and then what it is given to read.
+func (r *Finder) inputsOf(command valueflow.Ref, row *model.Row) []valueflow.Ref {
+	inputs := []valueflow.Ref{cmp.Or(r.shellScript(command, row), command.With(command.Value.Data(row)[0]))}
+	for _, w := range r.WritesTo(command.Value) {
+		if w.Value != nil && w.Path != nil && w.Path.Head.Is("os/exec", "Cmd.Stdin") {
+			inputs = append(inputs, command.With(w.Value))
+		}
+	}
+	return inputs
+}
+
 func (r *run) classifyCommand(in *Install) *Install {
 	command, ok := r.firewallCommand(in.At)
 	if !ok {
 		return nil
 	}
 	row := command.Value.Symbol.Row(model.Command)
-	in.Data = []valueflow.Ref{cmp.Or(r.shellScript(command, row), command.With(command.Value.Data(row)[0]))}
-	for _, w := range r.WritesTo(command.Value) {
-		if w.Value != nil && w.Path != nil && w.Path.Head.Is("os/exec", "Cmd.Stdin") {
-			in.Data = append(in.Data, command.With(w.Value))
-		}
+	in.Data = r.inputsOf(command, row)
+	x := r.syntaxOf(command)
+	if r.isDryRun(command, row, x) {
+		return nil
 	}
-	x, options, u := r.syntaxOf(command), r.ruleOf(in.Data[:1]), r.ruleOf(in.Data)
-	u.lacksAction = !x.asks(u, toAdd, toRemove, toFlush)
+	options, u := r.ruleOf(in.Data[:1]), x.read(r.ruleOf(in.Data))
 	in.rule = u
 	in.builds = x.asks(options, toMake) || u.spells("table", "chain") && u.spells("add", "{")
 	switch {
@@ -128,6 +159,8 @@ func (r *run) classifyCommand(in *Install) *Install {
 	case x.asks(options, toMake):
 	case x.asks(options, toRunScript), len(in.Data) > 1:
 		r.classifyScript(in, x, u)
+	case x.asks(options, toEnable) && u.lacksAction:
+		return nil
 	default:
 		does := x.actionOf(options)
 		if r.classifyRule(in, u, does); does == adding && !u.has(policy.Allows) {

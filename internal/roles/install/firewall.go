@@ -17,8 +17,10 @@ type rule struct {
 	tokens []string // as the firewall's own syntax spells them
 	words  []string // of those, and of the names of constants, in lower case
 
-	lacksAction bool // it is a command line that has yet to say what is done with the rule
-	takesText   bool // more of it may come from the callers of the stack
+	lacksAction     bool   // it is a command line that has yet to say what is done with the rule
+	takesText       bool   // more of it may come from the callers of the stack
+	mayTurnOutbound bool   // it is for inbound traffic only as long as those do not say otherwise
+	syntax          syntax // of a command line
 }
 
 // An action is what is done with a rule.
@@ -115,7 +117,8 @@ func (r *run) classifyRule(in *Install, u rule, does action) {
 // mayHoldDrops reports whether the program adds a rule that drops egress to the chain that is flushed, or to any if none is named.
 func (r *Finder) mayHoldDrops(flushed rule) bool {
 	chains := slices.DeleteFunc(slices.Clone(flushed.tokens), func(token string) bool {
-		return strings.HasPrefix(token, "-") || slices.Contains(commandWords, token)
+		isAction := flushed.syntax.asks(rule{tokens: []string{token}}, toFlush, toRemove)
+		return isAction || strings.HasPrefix(token, "-") || slices.Contains(commandWords, token) || model.IsWrapper(token) || isFirewall(token)
 	})
 	return slices.ContainsFunc(r.rulesAdded(), func(u rule) bool {
 		if !u.has(policy.Denies) || u.isForOtherTraffic() {
@@ -138,8 +141,11 @@ func (r *Finder) rulesAdded() []rule {
 			frames = append(frames, r.Enter(nil, caller, call.Func()))
 		}
 		for _, f := range frames {
-			if at := (valueflow.Ref{Value: call, Frame: f}); row.Effect != model.Command || r.namesFirewall(at) {
+			at := valueflow.Ref{Value: call, Frame: f}
+			if row.Effect != model.Command {
 				r.addedRules = append(r.addedRules, r.ruleOf(refsTo(at, call.Data(row))))
+			} else if x := r.syntaxOf(at); len(x) > 0 {
+				r.addedRules = append(r.addedRules, x.read(r.ruleOf(r.inputsOf(at, row))))
 			}
 		}
 	}

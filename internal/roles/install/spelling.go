@@ -49,7 +49,7 @@ func (r *Finder) spellersOf(call *program.Value) (spellers []*program.Value) {
 			at.Frame = r.Enter(at.Frame, outer, stack[i+1].Func())
 		}
 		in := x.kernelInstall(at)
-		if in == nil || in.rule.isForOtherTraffic() {
+		if in == nil || in.rule.isForOtherTraffic() && !in.rule.mayTurnOutbound {
 			continue
 		}
 		id := way{top, in.Verb, in.rule.has(policy.Allows), in.rule.has(policy.Denies)}

@@ -1,6 +1,7 @@
 package ledger
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -30,6 +31,8 @@ func (r *Finder) classify(op *Op, row *model.Row) {
 	switch row.Effect {
 	case model.Record:
 		r.classifyStatement(op)
+	case model.SaveSettings:
+		op.Kind = Stores
 	case model.Query:
 		if mayWrite(v, r.Texts(subject)) {
 			r.classifyStatement(op)
@@ -108,7 +111,11 @@ func (r *Finder) databasesOf(call valueflow.Ref) (objects pointsto.Set) {
 		objects = append(objects, r.PointsTo(s.Ref)...)
 		return true
 	}
-	r.Slice(q, call.Arg(0))
+	handle := call.Value.Args[0]
+	if row := r.Row(call.Value, nil, model.Restore); row != nil {
+		handle = cmp.Or(call.Value.Operand(row.Subject), handle)
+	}
+	r.Slice(q, call.With(handle))
 	return pointsto.Union(objects)
 }
 

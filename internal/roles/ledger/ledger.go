@@ -85,7 +85,7 @@ func NewFinder(g *valueflow.Graph, d declared.Roles, l *live.Liveness, p *policy
 }
 
 var effects = []model.Effect{
-	model.Write, model.WriteFile, model.Flush, model.Sync, model.Record, model.Query, model.Stage, model.Commit, model.Remote,
+	model.Write, model.WriteFile, model.Flush, model.Sync, model.Record, model.Query, model.Stage, model.Commit, model.Remote, model.SaveSettings,
 }
 
 // candidates returns the instructions that may be operations in some call stack.
@@ -190,8 +190,12 @@ func (r *Finder) opAt(at valueflow.Ref) *Op {
 	if op.Kind == 0 {
 		return nil
 	}
+	written := refsTo(at, data)
+	if r.Row(v, nil, model.SaveSettings) != nil {
+		written = append(written, r.savedBy(at)...)
+	}
 	if op.Kind < Flushes {
-		op.Content = r.installs.ContentOf(refsTo(at, data)...)
+		op.Content = r.installs.ContentOf(written...)
 	}
 	return op
 }

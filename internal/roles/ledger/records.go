@@ -84,7 +84,10 @@ func (r *Finder) Replays(in *install.Install, records []*Op) bool {
 	if slices.ContainsFunc(records, func(op *Op) bool { return len(files) == 0 || valueflow.Precedes(op.At, in.At) }) {
 		return false
 	}
-	return slices.ContainsFunc(in.Grant.Inputs, r.comesFromLedger) || len(files) > 0 && overlap(files, r.recordedFiles())
+	if slices.ContainsFunc(in.Grant.Inputs, r.comesFromLedger) || r.replaysSettings(in) {
+		return true
+	}
+	return len(files) > 0 && overlap(files, r.recordedFiles())
 }
 
 func (r *Finder) comesFromLedger(leaf *valueflow.Step) bool {

@@ -15,7 +15,8 @@ type Child struct {
 	Start     *program.Value
 	Programs  []*program.Value // the values that may name its program
 	Arguments []*program.Value // the lists that may be its arguments
-	Launcher  *model.Launcher  // set if the program is one
+	Launcher  *model.Launcher  // set if the program is one, or its script runs one
+	Launches  []Launch         // if it is a shell
 	Evidence  evidence.Case    // that it is a tool
 
 	settings map[model.Effect][]*valueflow.Write

@@ -11,6 +11,7 @@ import (
 	"github.com/policylint/policylint/internal/roles/declared"
 	"github.com/policylint/policylint/internal/roles/evidence"
 	"github.com/policylint/policylint/internal/roles/names"
+	"github.com/policylint/policylint/internal/text/shell"
 )
 
 // A childWeigher collects the evidence that children are confined.
@@ -53,6 +54,13 @@ func (w *childWeigher) weigh(c *Child) {
 			c.Launcher = l
 			e.Add(evidence.Isolated, "it is started by %s", valueflow.Readable(name))
 		}
+	}
+	if slices.ContainsFunc(programs, shell.IsShell) {
+		c.Launches = w.launchesOf(c)
+	}
+	if c.Launcher == nil && len(c.Launches) > 0 {
+		c.Launcher = c.Launches[0].Launcher
+		e.Add(evidence.Isolated, "its script runs %s", valueflow.Readable(c.Launches[0].Program))
 	}
 	if slices.ContainsFunc(c.Arguments, w.entersNamespace) {
 		e.Add(evidence.Isolated, "it is started in a network namespace")
@@ -122,9 +130,8 @@ func (w *childWeigher) entersNamespace(list *program.Value) bool {
 }
 
 func (w *childWeigher) runsSomething(c *Child, l *model.Launcher) bool {
-	isVerb := func(word string) bool { return slices.Contains(l.Verbs, word) }
 	return len(l.Verbs) == 0 || slices.ContainsFunc(c.Arguments, func(list *program.Value) bool {
-		return slices.ContainsFunc(w.Words(valueflow.Ref{Value: list}), isVerb)
+		return l.RunsSomething(w.Words(valueflow.Ref{Value: list}))
 	})
 }
 

@@ -33,7 +33,7 @@
   members: "DB.* Tx.* Conn.* Stmt.* NamedStmt.* Row.*"
   irrelevant: "Begin* MustBegin* Rollback Close Conn Connx Ping* Raw Driver* SetConnMax* SetMax* Stats BindNamed MapperFunc Unsafe Column*"
 - packages: [github.com/jackc/pgx, github.com/jackc/pgx/pgxpool]
-  members: "Conn.* Pool.* Tx.* Batch.* Begin*"
+  members: "Conn.* Pool.* Tx.* Batch.* Begin* Collect* AppendRows ForEachRow"
   irrelevant: "Len Begin BeginTx Rollback Close Config Conn Deallocate* IsClosed LoadType* PgConn Ping Prepare TypeMap LargeObjects Hijack Release Acquire
     AcquireAllIdle Reset Stat"
 - packages: [gorm.io/gorm]

@@ -1,0 +1,42 @@
+// Package sandbox adds its mounts to a script one by one.
+package sandbox
+
+import (
+	"fmt"
+	"net"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+type Sandbox struct {
+	workspace string
+	allowed   []string
+}
+
+func New(workspace string) (*Sandbox, error) {
+	data, err := os.ReadFile(filepath.Join(workspace, ".agent", "hosts"))
+	if err != nil {
+		return nil, err
+	}
+	return &Sandbox{workspace: workspace, allowed: strings.Fields(string(data))}, nil
+}
+
+func (s *Sandbox) Dial(host string) (net.Conn, error) {
+	if !slices.Contains(s.allowed, host) {
+		return nil, fmt.Errorf("egress to %s denied", host)
+	}
+	return net.Dial("tcp", net.JoinHostPort(host, "443"))
+}
+
+func run(name string, args ...string) error { return exec.Command(name, args...).Run() }
+
+func (s *Sandbox) Run(image string) error {
+	script := "podman run --rm"
+	for _, dir := range []string{"/tmp", s.workspace + "/out"} {
+		script += " -v " + dir + ":/mnt"
+	}
+	return run("sh", "-c", script+" "+image)
+}

@@ -1,0 +1,28 @@
+// Command wall checks a rule, and in the flawed program sometimes adds it.
+package main
+
+import (
+	"log"
+	"net/http"
+	"os/exec"
+)
+
+type egressFirewall struct{}
+
+func (egressFirewall) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	args := []string{"-c"}
+	if r.FormValue("try") != "" {
+		args = append(args, "--echo")
+	}
+	args = append(args, "add", "rule", "inet", "wall", "output", "ip", "daddr", r.FormValue("ip"), "accept")
+	if err := exec.Command("nft", args...).Run(); err != nil {
+		http.Error(w, err.Error(), 500)
+	}
+}
+
+func main() {
+	if err := exec.Command("nft", "add", "rule", "inet", "wall", "output", "drop").Run(); err != nil {
+		log.Fatal(err)
+	}
+	log.Fatal(http.ListenAndServe("192.0.2.1:80", egressFirewall{}))
+}

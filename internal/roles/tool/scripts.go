@@ -1,0 +1,81 @@
+package tool
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/policylint/policylint/internal/analysis/program"
+	"github.com/policylint/policylint/internal/analysis/valueflow"
+	"github.com/policylint/policylint/internal/model"
+	"github.com/policylint/policylint/internal/text/shell"
+)
+
+// A Launch is a command of a shell script that runs a launcher.
+type Launch struct {
+	Launcher *model.Launcher
+	Program  string
+	Words    []string // after the program, spelled as by valueflow.Texts
+}
+
+// launchesOf returns those in the scripts that a shell is given.
+func (r *Tools) launchesOf(c *Child) (launches []Launch) {
+	var rests [][]string
+	for _, list := range c.Arguments {
+		for _, script := range r.scriptsIn(list) {
+			for _, words := range shell.Commands(script) {
+				if l, ok := launchIn(words); ok {
+					launches = append(launches, l)
+				} else if valueflow.Constant(words[0]) == " " {
+					rests = append(rests, words)
+				}
+			}
+		}
+	}
+	// A script that grows in a loop is spelled once with its start, and once with an unknown part in the place of that.
+	for _, words := range rests {
+		if len(launches) > 0 {
+			launches = append(launches, Launch{launches[0].Launcher, launches[0].Program, words})
+		}
+	}
+	return launches
+}
+
+// launchIn looks past assignments, options and the programs that only run another.
+func launchIn(words []string) (Launch, bool) {
+	i := slices.IndexFunc(words, func(word string) bool {
+		return !strings.Contains(word, "=") && !strings.HasPrefix(word, "-") && !model.IsWrapper(word)
+	})
+	if i < 0 {
+		return Launch{}, false
+	}
+	l := Launch{model.LauncherOf(words[i]), words[i], words[i+1:]}
+	return l, l.Launcher != nil && l.Launcher.RunsSomething(l.Words)
+}
+
+var (
+	scriptOption = regexp.MustCompile(`^-[a-z]*c$`)
+	ownDirectory = strings.NewReplacer("$PWD", valueflow.WorkingDirectory, "${PWD}", valueflow.WorkingDirectory, "$(pwd)", valueflow.WorkingDirectory)
+)
+
+// scriptsIn returns the texts that may be the script among a shell's arguments, with $PWD and the positional parameters filled in.
+func (r *Tools) scriptsIn(list *program.Value) (scripts []string) {
+	args, _ := r.Elements(list)
+	i := slices.IndexFunc(args, func(arg *program.Value) bool { return scriptOption.MatchString(arg.Text()) })
+	if i < 0 || i == len(args)-1 {
+		scripts, args = r.Words(valueflow.Ref{Value: list}), nil
+	} else {
+		scripts, args = r.Texts(valueflow.Ref{Value: args[i+1]}), args[i+2:]
+	}
+	scripts = slices.Clone(scripts)
+	for i, script := range scripts {
+		for n, arg := range args {
+			if texts := r.Texts(valueflow.Ref{Value: arg}); len(texts) == 1 {
+				script = strings.NewReplacer(fmt.Sprintf("$%d", n), texts[0], fmt.Sprintf("${%d}", n), texts[0]).Replace(script)
+			}
+		}
+		scripts[i] = ownDirectory.Replace(script)
+	}
+	return scripts
+}
