@@ -33,7 +33,8 @@ func (p *Platform) UnmarshalText(text []byte) error {
 	goos, goarch := Platform(text).Split()
 	// A file name ends in a system and an architecture only if go/build knows both.
 	name := "x_" + goos + "_" + goarch + ".go"
-	if !FitsName(name, goos, goarch) || FitsName(name, "other", goarch) || FitsName(name, goos, "other") || strings.Count(name, "_") > 2 {
+	knowsBoth := !FitsName(name, "other", goarch) && !FitsName(name, goos, "other")
+	if !knowsBoth || !FitsName(name, goos, goarch) || strings.Count(name, "_") > 2 {
 		return fmt.Errorf(`unknown platform %.80q; write GOOS/GOARCH, such as linux/amd64; "go tool dist list" lists them`, text)
 	}
 	*p = Platform(text)

@@ -26,3 +26,17 @@ type Note struct {
 	Pos     Position
 	Message string
 }
+
+// WholeLine returns p without its column.
+func (p Position) WholeLine() Position {
+	p.Column = 0
+	return p
+}
+
+// Covers reports whether q lies in the file of p, from its line to the line last.
+func (p Position) Covers(q Position, last int) bool {
+	if q.Package != p.Package || q.File != p.File {
+		return false
+	}
+	return p.Line <= q.Line && q.Line <= last
+}

@@ -45,7 +45,13 @@ var example = map[string]string{"subject": "recv", "key": "arg0", "data": "[arg0
 // Fits reports whether a call with so many arguments, and perhaps a receiver, has the operands that the row's effect needs.
 func (r *Row) Fits(hasReceiver bool, arguments int) bool {
 	has := func(o Operand) bool {
-		return o.Kind == Receiver && hasReceiver || (o.Kind == Argument || o.Kind == Rest) && o.Index < arguments
+		switch o.Kind {
+		case Receiver:
+			return hasReceiver
+		case Argument, Rest:
+			return o.Index < arguments
+		}
+		return false
 	}
 	switch {
 	case !has(r.Subject) && slices.Contains(needSubject, r.Effect), !has(r.Key) && slices.Contains(needKey, r.Effect):

@@ -112,9 +112,12 @@ func (v *serving) asGiven(a address) *reach {
 
 // underMount returns the reach of a socket in a directory that is opened to the tool. Connecting needs no right to write there.
 func (v *serving) underMount(a address) *reach {
-	for _, m := range findMounts(v.Subject) {
+	for _, m := range v.mounts() {
+		if m.source == "" || m.inherited {
+			continue
+		}
 		for _, text := range v.Texts(a.Ref) {
-			if _, holds := cutDir(absolute(text), m.source); holds && m.source != "" && !m.inherited && isSpecific(text) {
+			if _, holds := cutDir(absolute(text), m.source); holds && isSpecific(text) {
 				return &reach{"on a socket under " + valueflow.Readable(m.source), "the tool is given " + m.String(), m.site, m.level}
 			}
 		}
@@ -127,11 +130,13 @@ const cloneNewNet = 0x40000000
 
 // inSharedNetwork returns the reach of any TCP listener for a child that only a proxy variable keeps in.
 func (v *serving) inSharedNetwork() *reach {
-	if v.separatesNetwork() {
+	if v.hasOwnNetwork() {
 		return nil
 	}
 	for _, child := range v.Children {
-		if !child.Evidence.Has(evidence.BehindProxy) || child.Launcher != nil && !slices.Contains(child.Launcher.Network, "--unshare-net") {
+		// Of the launchers, only one that has to be asked to unshare the network leaves it shared.
+		isSeparated := child.Launcher != nil && !slices.Contains(child.Launcher.Network, "--unshare-net")
+		if isSeparated || !child.Evidence.Has(evidence.BehindProxy) {
 			continue
 		}
 		level := child.Level()
@@ -183,6 +188,7 @@ func findGiven(s *check.Subject) *given {
 	return g
 }
 
+// listsOf returns the arguments and the environment of a child.
 func listsOf(child *tool.Child) (lists []valueflow.Ref) {
 	for _, list := range child.Arguments {
 		lists = append(lists, valueflow.Ref{Value: list})
@@ -199,7 +205,10 @@ func (g *given) has(ref valueflow.Ref) bool {
 		if s.Path != nil {
 			return false
 		}
-		return s.Value.IsOwnField() && g.fields[s.Value.Symbol] || s.Frame == nil && g.values[s.Site()] != nil && s.Value.Type.Kind == ir.String
+		if s.Value.IsOwnField() && g.fields[s.Value.Symbol] {
+			return true
+		}
+		return s.Frame == nil && g.values[s.Site()] != nil && s.Value.Type.Kind == ir.String
 	}) != nil
 }
 

@@ -72,7 +72,10 @@ func spoilsCall(set *program.Value) bool {
 		for v.Op == ir.Convert {
 			v = v.Args[0]
 		}
-		return v.Op == ir.Const && v.Int() < 0 || v.Op == ir.Other && len(v.Args) == 1 && v.Type.Kind == ir.Int // -x or ^x
+		if v.Op == ir.Const {
+			return v.Int() < 0
+		}
+		return v.Op == ir.Other && len(v.Args) == 1 && v.Type.Kind == ir.Int // -x or ^x
 	}
 	return slices.ContainsFunc(set.Func().Values, func(v *program.Value) bool {
 		switch {

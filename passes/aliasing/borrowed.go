@@ -16,8 +16,8 @@ import (
 	"github.com/policylint/policylint/internal/rule/finding"
 )
 
-// supply is what tool code can hand to the runtime.
-type supply struct {
+// toolMemory is what tool code can hand to the runtime.
+type toolMemory struct {
 	results  map[*program.Value]bool     // calls into a tool
 	callable map[*program.Func]bool      // functions that a tool can call
 	channels map[*pointsto.Location]bool // channels that a tool can send on
@@ -33,10 +33,10 @@ func checkBorrowed(s *check.Subject) {
 	if len(s.Boundaries) == 0 && !hasGuestMemory(s) && len(s.Calls(model.Symbol)) == 0 {
 		return
 	}
-	sup := findSupply(s)
+	tm := findToolMemory(s)
 	reported := map[*program.Value]bool{}
-	walkEnforced(s, suspects{sup.locations(s), sup.sent}, func(step *valueflow.Step, read policy.Read) bool {
-		from := sup.describe(s, step)
+	walkEnforced(s, suspects{tm.locations(s), tm.sent}, func(step *valueflow.Step, read policy.Read) bool {
+		from := tm.describe(s, step)
 		if from == "" {
 			return true
 		}
@@ -69,70 +69,70 @@ func isGuestView(v *program.Value) bool {
 	return v.Op == ir.Param && v.Type.Source() == model.GuestMemory
 }
 
-func findSupply(s *check.Subject) *supply {
-	sup := &supply{sent: map[*program.Type]bool{}, results: map[*program.Value]bool{}, callable: map[*program.Func]bool{}, channels: map[*pointsto.Location]bool{}}
+func findToolMemory(s *check.Subject) *toolMemory {
+	tm := &toolMemory{sent: map[*program.Type]bool{}, results: map[*program.Value]bool{}, callable: map[*program.Func]bool{}, channels: map[*pointsto.Location]bool{}}
 	r := newSurface(s).newReacher(nil)
 	for _, b := range s.Boundaries {
 		if !b.Returns {
-			sup.noteViews(b)
+			tm.noteViews(b)
 			continue // a script's arrays and objects are converted on the way in
 		}
-		sup.results[b.At] = !onlyObeys(s, b)
+		tm.results[b.At] = !onlyObeys(s, b)
 		for _, given := range b.Given {
-			r.walk(given, b.At, sup.note)
+			r.walk(given, b.At, tm.note)
 		}
 	}
-	return sup
+	return tm
 }
 
 // noteViews notes the parameters by which a host function is handed the guest's own memory.
-func (sup *supply) noteViews(b *tool.Boundary) {
+func (tm *toolMemory) noteViews(b *tool.Boundary) {
 	for _, fn := range b.At.Callbacks() {
 		for _, param := range fn.Params {
 			if isGuestView(param) {
-				sup.views = append(sup.views, param)
+				tm.views = append(tm.views, param)
 			}
 		}
 	}
 }
 
-func (sup *supply) note(a *access) bool {
+func (tm *toolMemory) note(a *access) bool {
 	if a.fn != nil {
-		sup.callable[a.fn] = true
+		tm.callable[a.fn] = true
 	} else if a.received {
-		sup.channels[a.location.Parent] = true
-		sup.noteSent(a.typ)
+		tm.channels[a.location.Parent] = true
+		tm.noteSent(a.typ)
 	}
 	return true
 }
 
-func (sup *supply) noteSent(t *program.Type) {
-	if t == nil || t.IsBasic() || sup.sent[t] {
+func (tm *toolMemory) noteSent(t *program.Type) {
+	if t == nil || t.IsBasic() || tm.sent[t] {
 		return
 	}
-	sup.sent[t] = true
-	sup.noteSent(t.Elem)
+	tm.sent[t] = true
+	tm.noteSent(t.Elem)
 	for _, field := range t.Fields {
 		if isVisible(field) {
-			sup.noteSent(field.Type)
+			tm.noteSent(field.Type)
 		}
 	}
 }
 
 // locations returns all that the values which a tool supplies may refer to.
-func (sup *supply) locations(s *check.Subject) pointsto.Set {
-	sets := []pointsto.Set{slices.Collect(maps.Keys(sup.channels))}
-	for _, call := range slices.Concat(slices.Collect(maps.Keys(sup.results)), s.CallsYielding(model.GuestMemory), s.Calls(model.Symbol)) {
+func (tm *toolMemory) locations(s *check.Subject) pointsto.Set {
+	sets := []pointsto.Set{slices.Collect(maps.Keys(tm.channels))}
+	for _, call := range slices.Concat(slices.Collect(maps.Keys(tm.results)), s.CallsYielding(model.GuestMemory), s.Calls(model.Symbol)) {
 		sets = append(sets, resultsOf(s, call))
 	}
-	for fn := range sup.callable {
+	for fn := range tm.callable {
 		for _, param := range fn.Params {
 			if !param.IsReceiver() {
 				sets = append(sets, s.PointsTo(valueflow.Ref{Value: param}))
 			}
 		}
 	}
-	for _, view := range sup.views {
+	for _, view := range tm.views {
 		sets = append(sets, s.PointsTo(valueflow.Ref{Value: view}))
 	}
 	return pointsto.Union(sets...)
@@ -149,7 +149,7 @@ func resultsOf(s *check.Subject, call *program.Value) (set pointsto.Set) {
 }
 
 // describe says how the value at a step is the tool's memory, or returns "".
-func (sup *supply) describe(s *check.Subject, step *valueflow.Step) string {
+func (tm *toolMemory) describe(s *check.Subject, step *valueflow.Step) string {
 	v, site := step.Value, step.Site()
 	if isGuestView(v) && !isText(step) {
 		return "memory of the guest, which it passes to " + v.Func().String()
@@ -164,16 +164,21 @@ func (sup *supply) describe(s *check.Subject, step *valueflow.Step) string {
 		return "" // a tool that supplies another limits nobody but that one
 	}
 	switch {
-	case sup.results[site]:
+	case tm.results[site]:
 		return "memory that " + site.CalleeName() + " returned"
 	case s.Row(site, nil, model.Symbol) != nil:
 		return "a variable of the plugin"
-	case v.Op == ir.Param && !v.IsReceiver() && step.Frame == nil && sup.callable[v.Func()]:
+	case isOutermostArgument(step) && tm.callable[v.Func()]:
 		return "memory that the tool passes to " + v.Func().String()
-	case v.Type.Kind == ir.Chan && step.Path != nil && slices.ContainsFunc(s.PointsTo(step.With(v)), func(l *pointsto.Location) bool { return sup.channels[l] }):
+	case v.Type.Kind == ir.Chan && step.Path != nil && slices.ContainsFunc(s.PointsTo(step.With(v)), func(l *pointsto.Location) bool { return tm.channels[l] }):
 		return "memory that the tool sends on " + v.String()
 	}
 	return ""
+}
+
+// isOutermostArgument reports whether a step is a parameter, other than the receiver, of the function at which its call stack ends.
+func isOutermostArgument(step *valueflow.Step) bool {
+	return step.Value.Op == ir.Param && !step.Value.IsReceiver() && step.Frame == nil
 }
 
 // keepingStore returns the store that makes borrowed memory part of the policy.
@@ -184,10 +189,13 @@ func keepingStore(s *check.Subject, step *valueflow.Step) (store *valueflow.Writ
 			continue
 		}
 		last := w.Path.LastField()
-		if last != nil && s.Policy.Cell(last.Head) != nil && !w.IsLocal() {
+		switch isPolicy := last != nil && s.Policy.Cell(last.Head) != nil; {
+		case isPolicy && !w.IsLocal():
 			return w
-		}
-		if last != nil && s.Policy.Cell(last.Head) != nil || store == nil && (!w.IsLocal() || w.At.Op == ir.Update) {
+		case isPolicy:
+			store = w
+		case store != nil:
+		case !w.IsLocal(), w.At.Op == ir.Update:
 			store = w
 		}
 	}

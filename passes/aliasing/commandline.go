@@ -77,16 +77,25 @@ func wordsAfter(s *check.Subject, w *valueflow.Write) []*program.Value {
 	if next := int(w.At.Args[0].Args[1].Int()) + 1; next < len(list) {
 		return list[next:]
 	}
-	isAppend := func(v *program.Value) bool { return v.IsBuiltin("append") && len(v.Args) == 2 }
 	addsOption := func(v *program.Value) bool { return isAppend(v) && s.PlaceOf(v.Args[1]).Root == w.Root }
 	for _, v := range w.At.Func().Values {
-		if isAppend(v) && (addsOption(v.Args[0]) || v.Args[0].Op == ir.Phi && slices.ContainsFunc(v.Args[0].Args, addsOption)) {
+		if !isAppend(v) {
+			continue
+		}
+		earlier := v.Args[:1]
+		if earlier[0].Op == ir.Phi {
+			earlier = earlier[0].Args
+		}
+		if slices.ContainsFunc(earlier, addsOption) {
 			words, _ := s.Elements(v.Args[1])
 			return words
 		}
 	}
 	return nil
 }
+
+// isAppend reports whether v appends one list to another.
+func isAppend(v *program.Value) bool { return v.IsBuiltin("append") && len(v.Args) == 2 }
 
 // constantsOf returns the constants that a value may be, or may start with, in its call stack and by the functions that it calls.
 func constantsOf(s *check.Subject, ref valueflow.Ref) []*valueflow.Step {

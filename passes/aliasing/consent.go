@@ -98,7 +98,8 @@ func isVetting(s *check.Subject, condition valueflow.Ref, written pointsto.Set) 
 			return false
 		}
 		root := s.PlaceOf(s.Argument(step.Ref).Value).Root
-		isStored := root.Op == ir.Global || root.IsReceiver() || root.Func() != valueflow.Outermost(step.Ref).Func() && step.Frame == nil
+		isCaptured := step.Frame == nil && root.Func() != step.Value.Func()
+		isStored := root.Op == ir.Global || root.IsReceiver() || isCaptured
 		return isStored && !isWithin(s, step.With(v), written)
 	}) != nil
 }

@@ -77,11 +77,17 @@ func (v *serving) isSentByCaller(text valueflow.Ref) bool {
 
 // isStoredText reports whether v is a string, or bytes, that the program keeps in a field or a variable.
 func isStoredText(v *program.Value) bool {
-	if t := v.Type; v.Op != ir.Load || t.Kind != ir.String && (t.Kind != ir.Slice || t.Elem.Kind != ir.Int) {
+	if v.Op != ir.Load {
+		return false
+	}
+	if isBytes := v.Type.Kind == ir.Slice && v.Type.Elem.Kind == ir.Int; !isBytes && v.Type.Kind != ir.String {
 		return false
 	}
 	from := v.Args[0]
-	return from.Op == ir.FreeVar || from.Op == ir.Global || from.IsOwnField() && from.Args[0].Op != ir.Alloc
+	if from.IsOwnField() {
+		return from.Args[0].Op != ir.Alloc
+	}
+	return from.Op == ir.FreeVar || from.Op == ir.Global
 }
 
 func (v *serving) compares(s *valueflow.Step) bool {

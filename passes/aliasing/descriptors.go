@@ -38,16 +38,13 @@ func findHandovers(s *check.Subject) (found []*handover) {
 			starts, heirs = append(starts, child.Start), max(heirs, child.Level())
 		}
 		for _, w := range child.Setting(model.Pass) {
-			ref := valueflow.Ref{Value: w.Value}
-			if w.Value.Type.IsCollection() {
-				ref.Path = s.Prepend(program.Elem, nil)
-			}
+			ref := elementsOf(s, w.Value)
 			how := "in " + w.Path.LastField().Head.String()
 			found = append(found, &handover{site: w.At, moments: program.NewSites(child.Start), origins: filesOf(s, ref), how: how, level: child.Level()})
 		}
 	}
 	for _, call := range s.Calls(model.Pass) {
-		fds := valueflow.Ref{Value: call.Data(call.Symbol.Row(model.Pass))[0], Path: s.Prepend(program.Elem, nil)}
+		fds := elementsOf(s, call.Data(call.Symbol.Row(model.Pass))[0])
 		found = append(found, &handover{site: call, moments: program.NewSites(call), origins: filesOf(s, fds), how: "over a socket", level: evidence.Certain})
 	}
 	if len(starts) == 0 {
@@ -56,7 +53,7 @@ func findHandovers(s *check.Subject) (found []*handover) {
 	anyStart := program.NewSites(starts...)
 	for _, call := range s.Calls(model.Open, model.Memfd, model.Dup) {
 		row := s.Row(call, nil, model.Open, model.Memfd, model.Dup)
-		if flags := s.Flags(valueflow.Ref{Value: call}, row); row.Mask == 0 || flags.Value != nil && !s.LacksBits(flags, row.Mask) {
+		if !lacksCloseOnExec(s, call, row) {
 			continue
 		}
 		fd := call.Result(0)
@@ -67,6 +64,29 @@ func findHandovers(s *check.Subject) (found []*handover) {
 		found = append(found, &handover{site: call, moments: anyStart, origins: s.Origins(valueflow.Ref{Value: fd}), how: how, leaks: row, level: heirs})
 	}
 	return found
+}
+
+// lacksCloseOnExec reports whether a call makes a descriptor that surely survives exec. The mask of its row is the flag against that.
+func lacksCloseOnExec(s *check.Subject, call *program.Value, row *model.Row) bool {
+	if row.Mask == 0 {
+		return false
+	}
+	flags := s.Flags(valueflow.Ref{Value: call}, row)
+	return flags.Value == nil || s.LacksBits(flags, row.Mask)
+}
+
+// opensForWriting reports whether the flags of a call that opens a file may let it be written.
+func opensForWriting(s *check.Subject, open valueflow.Ref, row *model.Row) bool {
+	flags := s.Flags(open, row)
+	return s.MayHaveBits(flags, oWriteOnly) || s.MayHaveBits(flags, oReadWrite)
+}
+
+// elementsOf returns the elements of v if it is a collection, and otherwise v itself.
+func elementsOf(s *check.Subject, v *program.Value) valueflow.Ref {
+	if !v.Type.IsCollection() {
+		return valueflow.Ref{Value: v}
+	}
+	return valueflow.Ref{Value: v, Path: s.Prepend(program.Elem, nil)}
 }
 
 // filesOf returns where the files behind descriptors are made. Opening /proc/self/fd/N gives the same file again.

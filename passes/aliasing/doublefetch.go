@@ -14,6 +14,7 @@ import (
 	"github.com/policylint/policylint/internal/rule/finding"
 )
 
+// A supervisor is the code that answers the calls which it intercepts by seccomp or ptrace.
 type supervisor struct {
 	*check.Subject
 	answering *program.Sites
@@ -64,12 +65,15 @@ func checkDoubleFetch(s *check.Subject) {
 	}
 	for _, f := range sv.flaws {
 		// A helper that carries out its caller's verdict shares the caller's flaw.
-		if valueflow.Outermost(f.read.Ref).Func() == f.edge.From.Func || !slices.ContainsFunc(sv.flaws, func(other flaw) bool {
-			return slices.ContainsFunc(f.edge.From.Func.Callers, func(call *program.Value) bool { return call.Func() == other.edge.From.Func })
-		}) {
+		fn := f.edge.From.Func
+		if valueflow.Outermost(f.read.Ref).Func() == fn || !slices.ContainsFunc(fn.Callers, sv.isInFlawedFunc) {
 			sv.report(f)
 		}
 	}
+}
+
+func (sv *supervisor) isInFlawedFunc(v *program.Value) bool {
+	return slices.ContainsFunc(sv.flaws, func(f flaw) bool { return f.edge.From.Func == v.Func() })
 }
 
 func blocksOf(values []*program.Value) (blocks []*program.Block) {
@@ -92,9 +96,12 @@ func (sv *supervisor) check(fn *program.Func) {
 		}
 	}
 	for _, goOn := range goOns {
+		byDefault := slices.ContainsFunc(refusals, func(v *program.Value) bool { return v.Block != goOn.Block && v.Dominates(goOn) })
 		for _, edge := range goOn.Block.AllControls() {
-			byDefault := slices.ContainsFunc(refusals, func(v *program.Value) bool { return v.Block != goOn.Block && v.Dominates(goOn) })
-			if !edge.Other().Leads(goOn.Block) && (byDefault || sv.onlyRefuses(edge.Other(), refusals, goOns) || sameSwitch(edge, refusals)) {
+			if edge.Other().Leads(goOn.Block) {
+				continue
+			}
+			if byDefault || sv.onlyRefuses(edge.Other(), refusals, goOns) || sameSwitch(edge, refusals) {
 				choices = append(choices, edge)
 			}
 		}
@@ -116,7 +123,10 @@ func sameSwitch(edge program.Edge, refusals []*program.Value) bool {
 	return edge.True && cond.Op == ir.Binary && slices.ContainsFunc(refusals, func(refusal *program.Value) bool {
 		return slices.ContainsFunc(refusal.Block.Controls(), func(other program.Edge) bool {
 			theirs := other.From.Condition()
-			return other.True && other.From != edge.From && theirs.Op == ir.Binary && theirs.Args[0] == cond.Args[0] && theirs.Args[1].Op == ir.Const
+			if !other.True || other.From == edge.From {
+				return false
+			}
+			return theirs.Op == ir.Binary && theirs.Args[0] == cond.Args[0] && theirs.Args[1].Op == ir.Const
 		})
 	})
 }
@@ -194,11 +204,13 @@ const (
 // carriesJudgement keeps the search to what is made of the bytes. Whether the read succeeded, or how much it gave, is no judgement of them.
 func (sv *supervisor) carriesJudgement(s *valueflow.Step) bool {
 	v, call := s.Value, s.Site()
-	if s.Via == valueflow.Selects || s.Via == valueflow.Computed && v.Type.IsReference() {
-		s.Mark |= inData
-	}
-	if s.Via == valueflow.Selects || s.Via == valueflow.Decides {
+	switch {
+	case s.Via == valueflow.Selects:
+		s.Mark |= inData | behindBranch
+	case s.Via == valueflow.Decides:
 		s.Mark |= behindBranch
+	case s.Via == valueflow.Computed && v.Type.IsReference():
+		s.Mark |= inData
 	}
 	switch {
 	case v.Op == ir.Param && s.Frame == nil && sv.loops[v.Func()]:

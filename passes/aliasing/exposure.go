@@ -77,7 +77,6 @@ func isWritable(s *check.Subject, file *valueflow.Step) bool {
 	case row.Effect != model.Open:
 		return true
 	default:
-		flags := s.Flags(file.Ref, row)
-		return s.MayHaveBits(flags, oWriteOnly) || s.MayHaveBits(flags, oReadWrite)
+		return opensForWriting(s, file.Ref, row)
 	}
 }

@@ -44,7 +44,10 @@ func checkFile(s *check.Subject) {
 		if l.mount = ms.exposing(l.file, l.isInSameRun); l.mount == nil && !ms.keeps(l.file) {
 			l.mount = checkoutOf(s, l, all)
 		}
-		if l.mount == nil || l.onlyNarrows(s, all) || v.isVerified(l.Step) || isTrusted(s, l.Step) {
+		if l.mount == nil || l.onlyNarrows(s, all) {
+			continue
+		}
+		if v.isVerified(l.Step) || isTrusted(s, l.Step) {
 			continue
 		}
 		file := absolute(l.file)

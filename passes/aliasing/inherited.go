@@ -96,8 +96,11 @@ func closeOnExecFix(h *handover) *finding.Fix {
 func checkBPFMap(s *check.Subject, h *handover) bool {
 	for _, origin := range h.origins {
 		for _, step := range origin.Chain() {
-			if step.Path != nil || !step.Value.Type.In(model.BPFMap) || step.From == nil || !step.From.Site().IsCall() {
+			if step.Path != nil || !step.Value.Type.In(model.BPFMap) {
 				continue
+			}
+			if step.From == nil || !step.From.Site().IsCall() {
+				continue // the map itself is no descriptor
 			}
 			name, _, filters := s.Installer.FilterMap(step.Ref)
 			if !filters || isFrozen(s, name, h) {

@@ -150,7 +150,8 @@ func (l *listener) resolveLibrary(origin *valueflow.Step, w way) {
 			}
 		}
 	}
-	usesDefault := site.Op == ir.Const && origin.From == nil || site.Op == ir.Global && site.Symbol.Is("net/http", "DefaultServeMux")
+	isNil := site.Op == ir.Const && origin.From == nil
+	usesDefault := isNil || site.Op == ir.Global && site.Symbol.Is("net/http", "DefaultServeMux")
 	handlers := l.fieldsOf(objects, model.Route, origin.Frame)
 	for _, handler := range handlers {
 		l.resolve(handler, w)

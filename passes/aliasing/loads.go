@@ -169,7 +169,10 @@ func (f *loadFinder) namedFor(loading *program.Value, effect model.Effect) (text
 	calls := f.callsOnLoader(loading, effect)
 	for _, call := range calls {
 		isReplaced := func(later *program.Value) bool {
-			return effect != model.SettingsFolder && isBefore(call, later) && later.Func() == loading.Func() && later.Dominates(loading)
+			if effect == model.SettingsFolder {
+				return false // folders add up
+			}
+			return isBefore(call, later) && later.Func() == loading.Func() && later.Dominates(loading)
 		}
 		if !isBefore(loading, call) && !slices.ContainsFunc(calls, isReplaced) {
 			texts = append(texts, textsOf(f.Subject, call.Operand(call.Symbol.Row(effect).Subject))...)

@@ -19,7 +19,7 @@ func checkMapped(s *check.Subject) {
 	if len(s.Calls(model.Map, model.MapShared)) == 0 {
 		return
 	}
-	b := &backings{newExposures(s, findHandovers(s)), findMounts(s), findTellings(s)}
+	b := &backings{newExposures(s, findHandovers(s)), findMounts(s)}
 	var mappings []pointsto.Set
 	for _, call := range s.Calls(model.Map, model.MapShared) {
 		mappings = append(mappings, resultsOf(s, call))
@@ -54,8 +54,7 @@ func checkMapped(s *check.Subject) {
 // backings holds the ways in which a tool can get at the file behind a mapping.
 type backings struct {
 	*exposures
-	mounts   mounts
-	tellings []telling
+	mounts mounts
 }
 
 // flaw says how a tool can write the file behind a mapping, or returns "".
@@ -96,31 +95,15 @@ func (b *backings) pathFlaw(file *valueflow.Step, path string) (why string, at *
 	if h, _ := b.ofPath(path); h != nil {
 		return "it gets the file, open for writing, " + h.how, h.site
 	}
-	for _, t := range b.tellings {
-		if isSpecific(path) && strings.HasSuffix(t.word, path) {
-			return "it is told the path of the file", t.list
-		}
+	if !isSpecific(path) {
+		return "", nil
 	}
-	return "", nil
-}
-
-// A telling is one of a child's arguments or environment variables.
-type telling struct {
-	word string
-	list *program.Value
-}
-
-func findTellings(s *check.Subject) (found []telling) {
-	for _, child := range s.Children {
-		lists := slices.Clone(child.Arguments)
-		for _, w := range child.Setting(model.Environment) {
-			lists = append(lists, w.Value)
-		}
-		for _, list := range lists {
-			for _, word := range s.Words(valueflow.Ref{Value: list}) {
-				found = append(found, telling{word, list})
+	for _, child := range b.Children {
+		for _, list := range listsOf(child) {
+			if slices.ContainsFunc(b.Words(list), func(word string) bool { return strings.HasSuffix(word, path) }) {
+				return "it is told the path of the file", list.Value
 			}
 		}
 	}
-	return found
+	return "", nil
 }

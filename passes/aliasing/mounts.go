@@ -73,10 +73,12 @@ func (ms mounts) exposing(file string, sharesDirectory func(start *program.Value
 	file = absolute(file)
 	for _, m := range ms {
 		rest, holds := cutDir(file, m.source)
-		if !m.writable || !holds || best != nil && m.compare(best) <= 0 {
-			continue
-		}
-		if !ms.protects(m, rest) && (!m.inherited || sharesDirectory(m.site)) {
+		switch {
+		case !m.writable, !holds:
+		case best != nil && m.compare(best) <= 0:
+		case ms.protects(m, rest):
+		case m.inherited && !sharesDirectory(m.site):
+		default:
 			best = m
 		}
 	}

@@ -7,7 +7,6 @@ import (
 	"github.com/policylint/policylint/internal/analysis/pointsto"
 	"github.com/policylint/policylint/internal/analysis/program"
 	"github.com/policylint/policylint/internal/analysis/valueflow"
-	"github.com/policylint/policylint/internal/ir"
 	"github.com/policylint/policylint/internal/model"
 	"github.com/policylint/policylint/internal/roles/live"
 	"github.com/policylint/policylint/internal/roles/tool"
@@ -50,8 +49,7 @@ func isToolsCopy(s *check.Subject, a *access) bool {
 	}
 	byTool := false
 	origins := s.OriginsBy(valueflow.Query{Ascend: true, Visit: func(step *valueflow.Step) bool {
-		v := step.Value
-		isGiven := v.Op == ir.Param && step.Frame == nil && !v.IsReceiver() || s.Row(v, nil, model.ContextGet) != nil
+		isGiven := isOutermostArgument(step) || s.Row(step.Value, nil, model.ContextGet) != nil
 		if isGiven && methods[valueflow.Outermost(step.Ref).Func().Outermost()] {
 			byTool = true
 			return false

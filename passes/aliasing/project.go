@@ -81,7 +81,10 @@ func (l load) onlyNarrows(s *check.Subject, all []load) bool {
 	}
 	return l.Passes(func(step *valueflow.Step) bool {
 		reader := step.Reader()
-		return reader != nil && reader.IsBuiltin("append") && len(reader.Args) == 2 && reader.Args[1] == step.Value && s.PlaceOf(reader.Args[0]).Path != nil
+		if reader == nil || !isAppend(reader) {
+			return false
+		}
+		return reader.Args[1] == step.Value && s.PlaceOf(reader.Args[0]).Path != nil
 	})
 }
 
@@ -112,9 +115,11 @@ func isNarrowed(s *check.Subject, step *valueflow.Step) bool {
 func admitsOnlyNarrower(s *check.Subject, edge program.Edge, v *program.Value) bool {
 	condition := edge.From.Condition()
 	if condition.Op == ir.Binary {
-		isEqual := condition.Text() == "==" && edge.True || condition.Text() == "!=" && !edge.True
 		mode := condition.Args[1]
-		return isEqual && isSameRead(s, condition.Args[0], v) && mode.Op == ir.Const && policy.PolarityOfName(mode.Name()+" "+mode.Text()) == policy.Denies
+		if !meansEqual(edge) || mode.Op != ir.Const {
+			return false
+		}
+		return isSameRead(s, condition.Args[0], v) && policy.PolarityOfName(mode.Name()+" "+mode.Text()) == policy.Denies
 	}
 	row := s.Row(condition, nil, model.Search)
 	if row == nil || !edge.True || !isSameRead(s, condition.Operand(row.Key), v) {
@@ -123,6 +128,14 @@ func admitsOnlyNarrower(s *check.Subject, edge program.Edge, v *program.Value) b
 	// A list of constants only says what is well formed.
 	_, isLiteral := s.Elements(condition.Operand(row.Subject).Plain())
 	return !isLiteral
+}
+
+// meansEqual reports whether an edge is taken only if the operands of its comparison are equal.
+func meansEqual(edge program.Edge) bool {
+	if edge.True {
+		return edge.From.Condition().Text() == "=="
+	}
+	return edge.From.Condition().Text() == "!="
 }
 
 // isSameRead reports whether two values are the same, or are read from the same place.

@@ -3,6 +3,7 @@ package aliasing
 import (
 	"fmt"
 	"slices"
+	"sync"
 
 	"github.com/policylint/policylint/internal/analysis/memo"
 	"github.com/policylint/policylint/internal/analysis/program"
@@ -23,6 +24,10 @@ type serving struct {
 	given   *given
 	guarded memo.Map[valueflow.Ref, bool] // by the first instruction of a block
 	accepts memo.Map[*grant, map[*program.Value]*valueflow.Step]
+
+	// These are the same for every listener, and are worked out on first use.
+	mounts        func() mounts
+	hasOwnNetwork func() bool
 }
 
 // A grant is an instruction by which a handler widens the rules, or answers a request for approval.
@@ -40,6 +45,8 @@ func checkServed(s *check.Subject) {
 		return
 	}
 	v := &serving{Subject: s}
+	v.mounts = sync.OnceValue(func() mounts { return findMounts(s) })
+	v.hasOwnNetwork = sync.OnceValue(v.separatesNetwork)
 	v.findInstalls()
 	v.findApprovals()
 	if len(v.grants) == 0 {
@@ -85,8 +92,13 @@ func (v *serving) isOnWayOut(in *install.Install) bool {
 	isJudged, goesOut := false, false
 	for _, on := range valueflow.Stack(in.At) {
 		for _, other := range on.Value.Func().Values {
-			isJudged = isJudged || (v.IsCheck(other) || slices.ContainsFunc(other.Callees(), v.LeadsToDecision)) && other.Precedes(on.Value)
-			goesOut = goesOut || v.Passes(other) && other != on.Value && on.Value.Precedes(other)
+			judges := v.IsCheck(other) || slices.ContainsFunc(other.Callees(), v.LeadsToDecision)
+			if judges && other.Precedes(on.Value) {
+				isJudged = true
+			}
+			if v.Passes(other) && other != on.Value && on.Value.Precedes(other) {
+				goesOut = true
+			}
 		}
 	}
 	return isJudged && goesOut
@@ -98,16 +110,18 @@ func (v *serving) findApprovals() {
 	for _, wait := range v.awaitedVerdicts() {
 		channels := v.PointsTo(valueflow.Ref{Value: wait})
 		for _, w := range v.Writes {
-			isSend := w.At.Op == ir.Send || w.At.Op == ir.Select
-			if isSend && w.Value != nil && !w.Value.IsZero() && v.PointsTo(valueflow.Ref{Value: channelOf(w)}).Overlaps(channels) {
+			if sendsAnswer(w) && v.PointsTo(valueflow.Ref{Value: channelOf(w)}).Overlaps(channels) {
 				sends = append(sends, w.At)
 			}
 		}
 	}
 	sites := program.NewSites(sends...)
 	for _, e := range v.Entries {
-		if e.Kind != live.Event || !sites.ReachedBy(e.Func) || v.LeadsToDecision(e.Func) && v.IsRelay(e.Func) {
+		if e.Kind != live.Event || !sites.ReachedBy(e.Func) {
 			continue
+		}
+		if v.LeadsToDecision(e.Func) && v.IsRelay(e.Func) {
+			continue // it serves the tool's own requests
 		}
 		v.Descend(e, func(f *program.Frame) bool { return sites.ReachedBy(f.Callee) && !isForward(f.Call) }, func(ref valueflow.Ref) {
 			if sites.Has(ref.Value) {
@@ -116,6 +130,14 @@ func (v *serving) findApprovals() {
 			}
 		})
 	}
+}
+
+// sendsAnswer reports whether a write sends something other than a zero, which would refuse.
+func sendsAnswer(w *valueflow.Write) bool {
+	if w.At.Op != ir.Send && w.At.Op != ir.Select {
+		return false
+	}
+	return w.Value != nil && !w.Value.IsZero()
 }
 
 func channelOf(send *valueflow.Write) *program.Value {

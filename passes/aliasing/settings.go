@@ -73,7 +73,7 @@ func splicedOptions(s *check.Subject, commandLine *program.Value) (lists []*prog
 		return nil
 	}
 	s.Slice(valueflow.Query{Visit: func(step *valueflow.Step) bool {
-		if v := step.Value; v.IsBuiltin("append") && len(v.Args) == 2 && s.PlaceOf(v.Args[1]).Path.LastField() != nil {
+		if v := step.Value; isAppend(v) && s.PlaceOf(v.Args[1]).Path.LastField() != nil {
 			lists = append(lists, v.Args[1])
 		}
 		return true

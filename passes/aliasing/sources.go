@@ -150,10 +150,12 @@ func walkInputs(s *check.Subject, inputs []input, visit func(step *valueflow.Ste
 // What a peer or a child answers is not made of the request, even if it is a model's reply to it.
 func carriesRules(s *check.Subject, step *valueflow.Step) bool {
 	v := step.Value
-	if step.IsFailure() || step.IsKey() || v.Op == ir.Const || v.Type.IsContext() {
+	switch {
+	case step.IsFailure(), step.IsKey(), v.Op == ir.Const:
 		return false
-	}
-	if v.Type.In(model.Connection, model.Request) || step.Distant && v.Type.IsDocument() && step.Changed {
+	case v.Type.IsContext(), v.Type.In(model.Connection, model.Request):
+		return false
+	case step.Distant && step.Changed && v.Type.IsDocument():
 		return false
 	}
 	return s.Row(step.Site(), nil, model.Egress, model.Remote, model.Start, model.Command) == nil

@@ -167,7 +167,7 @@ func (t *templates) member(of valueflow.Ref, name string) (refs []valueflow.Ref)
 	}
 	for _, origin := range t.Origins(of) {
 		for _, w := range t.WritesTo(origin.Value) {
-			if w.At.Op == ir.Update && w.Value == w.At.Args[2] && spells(w.At.Args[1], name) {
+			if setsKey(w, name) {
 				refs = append(refs, valueflow.Ref{Value: w.Value.Plain()})
 			}
 		}

@@ -13,9 +13,6 @@ import (
 	"github.com/policylint/policylint/internal/rule/check"
 )
 
-// forWriting holds O_WRONLY and O_RDWR, which are the same on all platforms that have sandboxes.
-var forWriting = []int64{1, 2}
-
 // A builtInTool is code in sight that runs with arguments which a model or a guest chooses.
 type builtInTool struct {
 	*check.Subject
@@ -27,8 +24,7 @@ type builtInTool struct {
 func (ms *mounts) addToolRoots(s *check.Subject) {
 	writes := s.Calls(model.WriteFile, model.Create, model.Rename)
 	for _, open := range s.Calls(model.Open) {
-		flags := s.Flags(valueflow.Ref{Value: open}, open.Symbol.Row(model.Open))
-		if slices.ContainsFunc(forWriting, func(mode int64) bool { return s.MayHaveBits(flags, mode) }) {
+		if opensForWriting(s, valueflow.Ref{Value: open}, open.Symbol.Row(model.Open)) {
 			writes = append(writes, open)
 		}
 	}
@@ -95,7 +91,10 @@ func (t *builtInTool) holds(step *valueflow.Step) bool {
 func (t *builtInTool) isChosen(ref valueflow.Ref) bool {
 	return t.Find(valueflow.Query{Derive: true, Ascend: true, Visit: t.holds}, ref, func(step *valueflow.Step) bool {
 		v := step.Value
-		return v.Op == ir.Param && slices.Contains(t.methods, v.Func()) && !v.IsReceiver() && !v.Type.IsContext()
+		if v.Op != ir.Param || v.IsReceiver() {
+			return false
+		}
+		return slices.Contains(t.methods, v.Func()) && !v.Type.IsContext()
 	}) != nil
 }
 

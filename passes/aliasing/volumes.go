@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/policylint/policylint/internal/analysis/program"
+	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/ir"
 	"github.com/policylint/policylint/internal/roles/evidence"
 	"github.com/policylint/policylint/internal/rule/check"
@@ -118,7 +119,7 @@ func (p properties) volume() volume {
 func (ms *mounts) addDiskDevices(s *check.Subject) {
 	for _, w := range s.Writes {
 		update := w.At
-		if update.Op != ir.Update || w.Value != update.Args[2] || !spells(update.Args[1], "type") || !spells(w.Value, "disk") {
+		if !setsKey(w, "type") || !spells(w.Value, "disk") {
 			continue
 		}
 		device := properties{}
@@ -133,6 +134,11 @@ func (ms *mounts) addDiskDevices(s *check.Subject) {
 			ms.addVolume(update, device.volume())
 		}
 	}
+}
+
+// setsKey reports whether a write stores the value of a map's entry at a constant key.
+func setsKey(w *valueflow.Write, key string) bool {
+	return w.At.Op == ir.Update && w.Value == w.At.Args[2] && spells(w.At.Args[1], key)
 }
 
 func spells(v *program.Value, text string) bool { return v.Op == ir.Const && v.Text() == text }

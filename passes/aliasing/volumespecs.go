@@ -26,17 +26,13 @@ type volumeSpec struct {
 
 // addSpecs adds the volumes in a list that a write stores, or the one that it stores in a list.
 func (ms *mounts) addSpecs(s *check.Subject, w *valueflow.Write) {
-	list := valueflow.Ref{Value: w.Value}
-	if w.Value.Type.IsCollection() {
-		list.Path = s.Prepend(program.Elem, nil)
-	}
 	s.Slice(valueflow.Query{Heap: true, Ascend: true, Visit: func(step *valueflow.Step) bool {
 		if step.Value.Type.Kind != ir.String {
 			return true
 		}
 		ms.addSpec(s, w.At, step.Ref, s.Texts(step.Ref))
 		return false
-	}}, list)
+	}}, elementsOf(s, w.Value))
 }
 
 // addSpec adds the volumes that a text, which has some spellings, may stand for.

@@ -1,5 +1,7 @@
 package program
 
+import "slices"
+
 // Sites are some instructions, together with the functions that may run one.
 type Sites struct {
 	All []*Value
@@ -24,6 +26,11 @@ func (s *Sites) Has(v *Value) bool { return s.has[v] }
 
 // ReachedBy reports whether fn may run one of the sites before it returns.
 func (s *Sites) ReachedBy(fn *Func) bool { return s.reaching[fn] }
+
+// RunBy reports whether v is one of the sites, or a call that may run one before it returns.
+func (s *Sites) RunBy(v *Value) bool {
+	return s.Has(v) || v.IsCall() && slices.ContainsFunc(v.Targets(), s.ReachedBy)
+}
 
 // Reaching returns the functions that may run one of fns before they return, fns among them.
 func Reaching(fns []*Func) map[*Func]bool {

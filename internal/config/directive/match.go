@@ -54,5 +54,5 @@ func (i Ignore) marks(id string, at ir.Position) bool {
 	if i.Problem != "" || i.Rule != id {
 		return false
 	}
-	return i.Pos.Package == at.Package && i.Pos.File == at.File && i.Pos.Line <= at.Line && at.Line <= i.Last
+	return i.Pos.Covers(at, i.Last)
 }

@@ -30,8 +30,7 @@ type Site struct {
 
 // SiteOf returns the site of f.
 func SiteOf(f finding.Finding) Site {
-	f.Pos.Column = 0
-	return Site{f.Rule, f.Pos}
+	return Site{f.Rule, f.Pos.WholeLine()}
 }
 
 // Compare orders sites by position and rule.

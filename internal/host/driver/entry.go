@@ -39,7 +39,8 @@ func (g *graph) restore(ctx context.Context, keys map[*node]unitKeys) {
 	var mu sync.Mutex
 	inParallel(g.own, func(n *node) {
 		e := new(entry)
-		if !g.cache.get(keys[n].stable, e) && !g.cache.get(keys[n].exact, e) || !stillHolds(e) {
+		isCached := g.cache.get(keys[n].stable, e) || g.cache.get(keys[n].exact, e)
+		if !isCached || !stillHolds(e) {
 			return
 		}
 		mu.Lock()

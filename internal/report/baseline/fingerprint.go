@@ -40,7 +40,8 @@ func Key(rule, line string) string {
 	words := tokens(line)
 	var names []string
 	for i, word := range words {
-		if !token.IsIdentifier(word) || types.Universe.Lookup(word) != nil || i > 0 && words[i-1] == "." {
+		isSelected := i > 0 && words[i-1] == "."
+		if isSelected || !token.IsIdentifier(word) || types.Universe.Lookup(word) != nil {
 			continue
 		}
 		if !slices.Contains(names, word) {

@@ -40,6 +40,17 @@ func toRead(f *model.Firewall) model.Pattern      { return f.Read }
 func toRunScript(f *model.Firewall) model.Pattern { return f.Script }
 func toEnable(f *model.Firewall) model.Pattern    { return f.Enable }
 
+// isKeyword reports whether a token of a command that empties something is no name of a chain, table or set.
+func (x syntax) isKeyword(token string) bool {
+	switch {
+	case strings.HasPrefix(token, "-"), slices.Contains(commandWords, token):
+		return true
+	case model.IsWrapper(token), isFirewall(token):
+		return true
+	}
+	return x.asks(rule{tokens: []string{token}}, toFlush, toRemove)
+}
+
 // read returns a rule with the plain words for what the firewalls' own mean.
 func (x syntax) read(u rule) rule {
 	u.syntax = x

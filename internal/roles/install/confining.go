@@ -68,7 +68,8 @@ func (r *Finder) commandConfines(at valueflow.Ref, seen map[*program.Value]bool)
 	if in != nil && in.Extends {
 		level = r.ruleConfines(in.rule)
 	}
-	if level != evidence.Rejected || in != nil && in.rule.has(policy.Allows) || !r.ruleOf(refsTo(at, at.Value.Args)).takesText {
+	accepts := in != nil && in.rule.has(policy.Allows)
+	if level != evidence.Rejected || accepts || !r.ruleOf(refsTo(at, at.Value.Args)).takesText {
 		return level, false
 	}
 	call := valueflow.Outermost(at)
@@ -101,9 +102,7 @@ func (r *Finder) batchConfines(commit valueflow.Ref) evidence.Level {
 
 // leadsUpTo reports whether one of the sites may run before v, by a call in the same function.
 func leadsUpTo(sites *program.Sites, v *program.Value) bool {
-	return slices.ContainsFunc(v.Func().Values, func(call *program.Value) bool {
-		return call.IsCall() && call.Precedes(v) && (sites.Has(call) || slices.ContainsFunc(call.Targets(), sites.ReachedBy))
-	})
+	return slices.ContainsFunc(v.Func().Values, func(call *program.Value) bool { return sites.RunBy(call) && call.Precedes(v) })
 }
 
 func (r *Finder) ruleConfines(u rule) evidence.Level {

@@ -46,8 +46,8 @@ func (r *Finder) ruleOf(refs []valueflow.Ref) (found rule) {
 		switch v := s.Value; {
 		case v.Type.IsError(), isOnlyOperand(v):
 			return false
-		case s.Via == valueflow.Computed && v.Type.Kind == ir.Pointer && !v.Type.IsLibrary() && v.Op != ir.Alloc:
-			return false // one of the program's objects, which a library at most prints
+		case s.Via == valueflow.Computed && isOwnPointer(v) && v.Op != ir.Alloc:
+			return false // a library at most prints the object
 		case v.Op == ir.Param && s.Frame == nil:
 			found.takesText = found.takesText || s.Path != nil || v.Type.Innermost().Kind == ir.String
 		case v.Op == ir.Const:
@@ -64,6 +64,8 @@ func (r *Finder) ruleOf(refs []valueflow.Ref) (found rule) {
 	}}, refs...)
 	return found
 }
+
+func isOwnPointer(v *program.Value) bool { return v.Type.Kind == ir.Pointer && !v.Type.IsLibrary() }
 
 // isOnlyOperand reports whether a value is an address or a request, which says nothing of what a rule does.
 func isOnlyOperand(v *program.Value) bool {
@@ -116,10 +118,7 @@ func (r *run) classifyRule(in *Install, u rule, does action) {
 
 // mayHoldDrops reports whether the program adds a rule that drops egress to the chain that is flushed, or to any if none is named.
 func (r *Finder) mayHoldDrops(flushed rule) bool {
-	chains := slices.DeleteFunc(slices.Clone(flushed.tokens), func(token string) bool {
-		isAction := flushed.syntax.asks(rule{tokens: []string{token}}, toFlush, toRemove)
-		return isAction || strings.HasPrefix(token, "-") || slices.Contains(commandWords, token) || model.IsWrapper(token) || isFirewall(token)
-	})
+	chains := slices.DeleteFunc(slices.Clone(flushed.tokens), flushed.syntax.isKeyword)
 	return slices.ContainsFunc(r.rulesAdded(), func(u rule) bool {
 		if !u.has(policy.Denies) || u.isForOtherTraffic() {
 			return false

@@ -43,16 +43,24 @@ func (r *run) kernelInstall(at valueflow.Ref) *Install {
 	case model.Detach:
 		in.handle = at.With(call.Operand(row.Subject))
 		in.Target, in.Verb, in.lifts = "the BPF filter", "detaches", true
-		in.Widens = row.FlagsField != "" && r.canRefuse(call) || slices.ContainsFunc(r.PointsTo(in.handle), func(l *pointsto.Location) bool {
-			attach, _ := l.Object.Site.Source()
-			return r.canRefuse(attach)
-		})
+		in.Widens = r.detachesFilter(at, row)
 	case model.Start:
 		return r.classifyCommand(in)
 	default:
 		return r.classifyMapChange(in, row)
 	}
 	return in
+}
+
+// detachesFilter reports whether a call detaches a BPF program that can refuse, going by the attach type that it names or by the link that it closes.
+func (r *run) detachesFilter(at valueflow.Ref, row *model.Row) bool {
+	if row.FlagsField != "" && r.canRefuse(at.Value) {
+		return true
+	}
+	return slices.ContainsFunc(r.PointsTo(at.With(at.Value.Operand(row.Subject))), func(l *pointsto.Location) bool {
+		attach, _ := l.Object.Site.Source()
+		return r.canRefuse(attach)
+	})
 }
 
 // describeFilter collects what a seccomp or Landlock filter is made of.

@@ -14,9 +14,11 @@ import (
 
 // isSpelledByCallers reports whether a kernel call takes one rule as text.
 func isSpelledByCallers(call *program.Value) bool {
-	return call.IsOpaque() && call.Symbol != nil && slices.ContainsFunc([]model.Effect{model.Start, model.RuleAdd, model.RuleRemove, model.RuleReset}, func(e model.Effect) bool {
-		return call.Symbol.Row(e) != nil
-	})
+	if !call.IsOpaque() || call.Symbol == nil {
+		return false
+	}
+	has := func(e model.Effect) bool { return call.Symbol.Row(e) != nil }
+	return slices.ContainsFunc([]model.Effect{model.Start, model.RuleAdd, model.RuleRemove, model.RuleReset}, has)
 }
 
 // isSpelled reports whether a firewall call is reached from a place that spells a rule of interest.
@@ -58,7 +60,8 @@ func (r *Finder) spellersOf(call *program.Value) (spellers []*program.Value) {
 		}
 		seen[id] = true
 		hasVerdict := id.accepts || id.drops
-		isSettled := hasVerdict && !in.rule.lacksAction || !in.rule.takesText || len(top.Func().Callers) == 0
+		isComplete := hasVerdict && !in.rule.lacksAction
+		isSettled := isComplete || !in.rule.takesText || len(top.Func().Callers) == 0
 		widens := in.Widens && (hasVerdict || isSettled)
 		if widens {
 			spellers = append(spellers, top)

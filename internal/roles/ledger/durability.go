@@ -20,7 +20,10 @@ var changesDatabase = regexp.MustCompile(`(?is)^(\s|--[^\n]*\n|/\*.*?\*/)*(with\
 func mayWrite(call *program.Value, statements []string) bool {
 	isForRows := call.Symbol.Row(model.Lookup) != nil || call.Symbol.Row(model.Restore) != nil
 	return slices.ContainsFunc(statements, func(text string) bool {
-		return changesDatabase.MatchString(text) || !isForRows && strings.HasPrefix(strings.TrimSpace(text), "‹")
+		if isOutOfSight := strings.HasPrefix(strings.TrimSpace(text), "‹"); isOutOfSight {
+			return !isForRows
+		}
+		return changesDatabase.MatchString(text)
 	})
 }
 
@@ -70,7 +73,11 @@ func (r *Finder) classifyStatement(op *Op) {
 	// Code that runs in a transaction only if its object holds one, as sqlc's does, is judged by where that object is made.
 	isOptional := slices.ContainsFunc(op.At.Value.Block.AllControls(), testsForTransaction)
 	isOpen := func(s *valueflow.Step) bool {
-		return r.isTransaction(s) && (!isOptional || s.Path == nil && r.PlaceOf(s.Value).Path == nil)
+		isHeld := s.Path != nil || r.PlaceOf(s.Value).Path != nil
+		if isOptional && isHeld {
+			return false
+		}
+		return r.isTransaction(s)
 	}
 	if open := r.Find(toHandle, op.At.Arg(0), isOpen); open != nil {
 		op.Kind, op.IsBatched = Stages, open.Value.Type.In(model.Batch)
@@ -94,9 +101,11 @@ func (r *Finder) isTransaction(s *valueflow.Step) bool {
 
 // toHandle follows a statement, a row or a bucket to the handle of its database, also through the fields that hold them.
 var toHandle = valueflow.Query{Derive: true, Visit: func(s *valueflow.Step) bool {
-	t := s.Value.Type
-	return s.IsOutput() || s.Path != nil || s.Value.Op == ir.Field || t.IsLibrary() || t.Kind == ir.Interface
+	isInField := s.Path != nil || s.Value.Op == ir.Field
+	return isInField || s.IsOutput() || mayBeHandle(s.Value.Type)
 }}
+
+func mayBeHandle(t *program.Type) bool { return t.IsLibrary() || t.Kind == ir.Interface }
 
 // databasesOf returns the library objects that a call on a database works through.
 func (r *Finder) databasesOf(call valueflow.Ref) (objects pointsto.Set) {
@@ -105,7 +114,7 @@ func (r *Finder) databasesOf(call valueflow.Ref) (objects pointsto.Set) {
 	}
 	q := valueflow.Query{Derive: true, Ascend: true}
 	q.Visit = func(s *valueflow.Step) bool {
-		if s.Path != nil || !s.Value.Type.IsLibrary() && s.Value.Type.Kind != ir.Interface {
+		if s.Path != nil || !mayBeHandle(s.Value.Type) {
 			return false
 		}
 		objects = append(objects, r.PointsTo(s.Ref)...)

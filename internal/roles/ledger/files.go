@@ -39,7 +39,10 @@ func (r *Finder) mayBeFile(writer valueflow.Ref) bool {
 		if site.Op == ir.Param {
 			return l.Type == nil || !l.Type.In(model.Connection, model.Memory)
 		}
-		return r.Row(site, nil, model.Open, model.Create) != nil || l.Type != nil && l.Type.In(model.File) && site.Op != ir.Global
+		if r.Row(site, nil, model.Open, model.Create) != nil {
+			return true
+		}
+		return l.Type != nil && l.Type.In(model.File) && site.Op != ir.Global
 	})
 }
 
@@ -96,7 +99,8 @@ func (r *Finder) classifyWrite(op *Op, writer valueflow.Ref) {
 		case f.typed:
 			op.Kind = kindOfWrite(f.buffered, r.mayBeOpenedSynced(path, writer))
 			return
-		case op.IsNamed && path != nil && r.PlaceOf(r.Argument(writer).Value).Path != nil, op.IsNamed && path != nil && f.buffered:
+		case !op.IsNamed, path == nil:
+		case f.buffered, r.PlaceOf(r.Argument(writer).Value).Path != nil:
 			op.Kind = kindOfWrite(f.buffered, true) // the implementation is out of sight
 			return
 		}

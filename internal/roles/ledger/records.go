@@ -18,7 +18,10 @@ func (r *Finder) Describes(op *Op, in *install.Install) bool {
 		return false
 	}
 	// A change such as lifting a filter has nothing to compare.
-	if len(in.Grant.Inputs) == 0 && op.IsNamed || len(in.Grant.Subject()) == 0 && op.Kind == Stores {
+	if len(in.Grant.Inputs) == 0 && op.IsNamed {
+		return true
+	}
+	if len(in.Grant.Subject()) == 0 && op.Kind == Stores {
 		return true
 	}
 	if op.Content.Shares(in.Grant) {

@@ -88,14 +88,20 @@ func (f *File) Lost(found inventory.Outline, has func(inventory.Symbol) bool) ma
 			add("decision", d.Symbol)
 		}
 		for _, cell := range d.Reads {
-			if item, ok := policy[cell]; ok && !item.isCorrection() && has(cell) && !slices.Contains(found.Policy, cell) {
+			if item, ok := policy[cell]; !ok || item.isCorrection() {
+				continue
+			}
+			if has(cell) && !slices.Contains(found.Policy, cell) {
 				add("policy", cell)
 			}
 		}
 	}
 	for _, t := range f.Tools {
 		child := inventory.Boundary{Symbol: t.Symbol, Kind: inventory.Child}
-		if t.Kind == kind(child.Kind) && !t.isCorrection() && has(t.Symbol) && !slices.Contains(found.Tools, child) {
+		if t.Kind != kind(child.Kind) || t.isCorrection() {
+			continue
+		}
+		if has(t.Symbol) && !slices.Contains(found.Tools, child) {
 			add(declared.Child, t.Symbol)
 		}
 	}

@@ -164,8 +164,12 @@ func (b *Boundary) IsGetter() bool {
 
 // IsExtensionPoint reports whether tool code stands behind values of type t.
 func IsExtensionPoint(t *program.Type) bool {
-	isCallable := t.Kind == ir.Signature && !isFactory(t) || t.Kind == ir.Interface && len(t.Methods) > 0
-	return isCallable && !t.IsLibrary() && names.IsExtensionPoint(t.Name())
+	isFunc := t.Kind == ir.Signature && !isFactory(t)
+	isInterface := t.Kind == ir.Interface && len(t.Methods) > 0
+	if !isFunc && !isInterface {
+		return false
+	}
+	return !t.IsLibrary() && names.IsExtensionPoint(t.Name())
 }
 
 // isFactory reports whether a func type makes or wraps an implementation of one of the program's interfaces, and so does no tool's work itself.

@@ -103,9 +103,7 @@ func (c *Child) addCommand(call *program.Value, row *model.Row) {
 }
 
 // StartsTool reports whether a call may start a tool.
-func (r *Tools) StartsTool(call *program.Value) bool {
-	return r.starts.Has(call) || call.IsCall() && slices.ContainsFunc(call.Targets(), r.starts.ReachedBy)
-}
+func (r *Tools) StartsTool(call *program.Value) bool { return r.starts.RunBy(call) }
 
 // StartsChildItself reports whether a call is the start of a child, or of a function that makes one.
 func (r *Tools) StartsChildItself(call *program.Value) bool {

@@ -46,8 +46,11 @@ func (r *Tools) findReplies() {
 		}}, subject)
 	}
 	for _, w := range r.Writes {
+		if len(answers) == 0 {
+			break
+		}
 		last := w.Path.LastField()
-		if last == nil || w.At.Op != ir.Store || len(answers) == 0 || !answers[r.Holder(last.Head)] {
+		if last == nil || w.At.Op != ir.Store || !answers[r.Holder(last.Head)] {
 			continue
 		}
 		switch field := replyFieldOf(last.Head); {

@@ -18,7 +18,7 @@ func (t *Trace) At(pos ir.Position, format string, args ...any) {
 	if pos.Line == 0 {
 		return
 	}
-	if n := len(*t); n > 0 && (*t)[n-1].Pos.Line == pos.Line && (*t)[n-1].Pos.File == pos.File && (*t)[n-1].Pos.Package == pos.Package {
+	if n := len(*t); n > 0 && (*t)[n-1].Pos.WholeLine() == pos.WholeLine() {
 		*t = (*t)[:n-1]
 	}
 	*t = append(*t, finding.Step{Pos: pos, Message: fmt.Sprintf(format, args...)})

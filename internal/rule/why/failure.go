@@ -50,8 +50,7 @@ func (x *explainer) failingCall() *program.Value {
 
 // stopAtFailure says why the failure of a call is not seen to leave a tool unconfined.
 func (x *explainer) stopAtFailure(call *program.Value) string {
-	installs := program.NewSites(x.Installer.ConfiningCalls()...)
-	if installs.Has(call) || slices.ContainsFunc(call.Targets(), installs.ReachedBy) {
+	if program.NewSites(x.Installer.ConfiningCalls()...).RunBy(call) {
 		return fmt.Sprintf("if %s fails, a kernel or firewall install is lost, but no tool is seen to run without it; "+
 			"a firewall rule counts only if its constant words drop or divert egress, and a setting, another install or "+
 			"a test for one kind of error excuses the failure", call.CalleeName())

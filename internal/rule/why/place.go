@@ -45,9 +45,7 @@ func (at *Place) IsNamed(name string) bool {
 }
 
 // Spans reports whether the declaration holds the line of pos.
-func (at *Place) Spans(pos ir.Position) bool {
-	return pos.Package == at.Pos.Package && pos.File == at.Pos.File && at.Pos.Line <= pos.Line && pos.Line <= at.last
-}
+func (at *Place) Spans(pos ir.Position) bool { return at.Pos.Covers(pos, at.last) }
 
 // Touches reports whether a finding lies in the declaration, or its trace passes the place.
 func (at *Place) Touches(f finding.Finding) bool {
@@ -55,8 +53,10 @@ func (at *Place) Touches(f finding.Finding) bool {
 }
 
 func (at *Place) holds(pos ir.Position) bool {
-	pos.Column = 0
-	return at.uses[pos] || at.Spans(pos) && (at.Line == 0 || pos.Line == at.Line)
+	if at.uses[pos.WholeLine()] {
+		return true
+	}
+	return at.Spans(pos) && (at.Line == 0 || pos.Line == at.Line)
 }
 
 // isFlawed reports whether a confident finding lies on the place, or passes it.
@@ -82,9 +82,8 @@ func (at *Place) in(p *program.Program) (c code) {
 	var all []*program.Value
 	at.uses = make(map[ir.Position]bool)
 	for v := range p.Values() {
-		if s, pos := v.Symbol, v.Pos(); c.fn == nil && s != nil && (s == c.symbol || s.Owner != nil && s.Owner.Symbol == c.symbol) {
-			pos.Column = 0
-			at.uses[pos] = v.HasPos()
+		if c.fn == nil && c.declares(v.Symbol) {
+			at.uses[v.Pos().WholeLine()] = v.HasPos()
 		}
 		if v.Func().Outermost() != c.fn || v.Block == nil {
 			continue
@@ -97,6 +96,14 @@ func (at *Place) in(p *program.Program) (c code) {
 		c.focus = all
 	}
 	return c
+}
+
+// declares reports whether s, which may be nil, is the symbol of the place or a field of it.
+func (c code) declares(s *program.Symbol) bool {
+	if s == nil {
+		return false
+	}
+	return s == c.symbol || s.Owner != nil && s.Owner.Symbol == c.symbol
 }
 
 // holds reports whether fn is the function of the place, or a literal in it.

@@ -108,7 +108,7 @@ func (x *explainer) unmodelled() (calls []Call) {
 	seen := map[*program.Symbol]bool{}
 	for _, v := range slices.Concat(x.below, x.rest()) {
 		s := v.Symbol
-		if !v.IsCall() || !v.IsOpaque() || s == nil || seen[s] || len(s.Rows) > 0 || s.Pkg != nil || !v.HasPos() {
+		if !isUnmodelled(v) || seen[s] {
 			continue
 		}
 		first, _, _ := strings.Cut(s.Path, "/")
@@ -123,6 +123,14 @@ func (x *explainer) unmodelled() (calls []Call) {
 		calls = append(calls, c)
 	}
 	return calls
+}
+
+// isUnmodelled reports whether the source calls a function of a library that has no model.
+func isUnmodelled(v *program.Value) bool {
+	if !v.IsCall() || !v.IsOpaque() || !v.HasPos() {
+		return false
+	}
+	return v.Symbol != nil && v.Symbol.Pkg == nil && len(v.Symbol.Rows) == 0
 }
 
 // isClose reports whether fn is the function of the place, calls it, or is called at the place.
