@@ -125,7 +125,11 @@ func (o option) isForRuntime(s *check.Subject) bool {
 	if len(o.launcher.Verbs) == 0 || !s.IsCommand() {
 		return false
 	}
-	self := path.Base(model.Unversioned(s.Packages[len(s.Packages)-1].Path))
+	isSelf := func(v *program.Value) bool {
+		return v.Op == ir.Const && slices.ContainsFunc(s.Packages, func(pkg *program.Package) bool {
+			return pkg.IsRoot && path.Base(model.Unversioned(pkg.Path)) == path.Base(v.Text())
+		})
+	}
 	isOption := func(v *program.Value) bool { return v.Op == ir.Const && strings.HasPrefix(v.Text(), "-") }
 	isChosen := func(v *program.Value) bool { return v.Op != ir.Const }
 	return slices.ContainsFunc(o.store.Func().Values, func(list *program.Value) bool {
@@ -133,7 +137,7 @@ func (o option) isForRuntime(s *check.Subject) bool {
 			return false
 		}
 		words, _ := s.Elements(list)
-		i := slices.IndexFunc(words, func(v *program.Value) bool { return v.Op == ir.Const && path.Base(v.Text()) == self })
+		i := slices.IndexFunc(words, isSelf)
 		if i < 1 || i == len(words)-1 {
 			return false
 		}

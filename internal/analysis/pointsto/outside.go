@@ -186,9 +186,8 @@ func (a *Analysis) callFromOutside() {
 
 // callExported lets importers call the exported functions of a library, whoever else does.
 func (a *Analysis) callExported() {
-	root := a.prog.Packages[len(a.prog.Packages)-1]
 	for _, fn := range a.prog.Funcs {
-		if fn.Pkg != root || !fn.IsExported() || fn.Receiver() != nil || len(fn.Callers) == 0 {
+		if !fn.Pkg.IsRoot || !fn.IsExported() || fn.Receiver() != nil || len(fn.Callers) == 0 {
 			continue
 		}
 		a.callUncalled(fn)

@@ -7,9 +7,14 @@ import (
 	"github.com/policylint/policylint/internal/model"
 )
 
+// An Extent says, by import path, what some packages are to the program that they are linked into.
+type Extent struct {
+	Roots   []string // those that no other imports, all commands or all libraries; by default, the last
+	Partial []string // those of which it takes only the functions that the others may lead to
+}
+
 // Link joins packages, dependencies first. Dynamic calls have no targets until an analysis adds them.
-// Of the packages with the paths in partial, it takes only the functions that the others may lead to.
-func Link(pkgs []*ir.Package, models *model.Set, partial ...string) *Program {
+func Link(pkgs []*ir.Package, models *model.Set, extent Extent) *Program {
 	p := &Program{
 		models:   models.For(pkgs[len(pkgs)-1].Platform),
 		symbols:  map[string]*Symbol{},
@@ -20,6 +25,7 @@ func Link(pkgs []*ir.Package, models *model.Set, partial ...string) *Program {
 	byPath := map[string]*Package{}
 	for _, lowered := range pkgs {
 		pkg := &Package{Package: lowered, symbols: make([]*Symbol, len(lowered.Strings)), types: make([]*Type, len(lowered.Types))}
+		pkg.IsRoot = lowered == pkgs[len(pkgs)-1] || slices.Contains(extent.Roots, pkg.Path)
 		p.Packages = append(p.Packages, pkg)
 		byPath[pkg.Path] = pkg
 		for id := range pkg.Types {
@@ -27,8 +33,8 @@ func Link(pkgs []*ir.Package, models *model.Set, partial ...string) *Program {
 		}
 	}
 	var used map[*ir.Func]bool
-	if len(partial) > 0 {
-		used = p.findUsed(partial)
+	if len(extent.Partial) > 0 {
+		used = p.findUsed(extent.Partial)
 	}
 	for _, pkg := range p.Packages {
 		linked := make([]*Func, len(pkg.Funcs))

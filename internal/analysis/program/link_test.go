@@ -11,7 +11,7 @@ import (
 
 func TestLinkLeavesOutWhatIsUnusedOfAPartialPackage(t *testing.T) {
 	whole := programtest.Link(t, "./testdata/partial/...")
-	partial := program.Link(whole.Lowered, model.Builtin(), whole.Lowered[0].Path)
+	partial := program.Link(whole.Lowered, model.Builtin(), program.Extent{Partial: []string{whole.Lowered[0].Path}})
 	var dropped []string
 	for _, fn := range whole.Funcs {
 		isSame := func(kept *program.Func) bool { return kept.Symbol.ID() == fn.Symbol.ID() }

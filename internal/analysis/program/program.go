@@ -9,7 +9,7 @@ import (
 	"github.com/policylint/policylint/internal/model"
 )
 
-// A Program is a package together with its first-party imports.
+// A Program is one or more root packages together with their first-party imports.
 type Program struct {
 	Packages []*Package // dependencies first
 	Funcs    []*Func
@@ -22,12 +22,14 @@ type Program struct {
 	contexts map[contextKey]Context
 }
 
-// IsCommand reports whether the program is a main package, which nothing out of sight can import.
+// IsCommand reports whether the roots are main packages, which nothing out of sight can import.
 func (p *Program) IsCommand() bool { return p.Packages[len(p.Packages)-1].Name == "main" }
 
 // A Package is one first-party package.
 type Package struct {
 	*ir.Package
+	IsRoot bool // nothing in the program imports it
+
 	symbols []*Symbol
 	types   []*Type
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"fmt"
 	"path"
 	"path/filepath"
 	"slices"
@@ -25,21 +26,18 @@ func (r *replay) start(name string, workers *errgroup.Group) (wait func() *outco
 	if err != nil {
 		return func() *outcome { return &outcome{Name: name, Errors: []string{err.Error()}} }
 	}
-	parts := make([]outcome, len(m.Programs))
-	borrowed := check.Borrowed(m.paths())
+	batches := check.Batches(m.listings())
+	parts := make([]outcome, len(batches))
 	var done sync.WaitGroup
-	for i, indexes := range m.Programs {
-		var p program
-		for _, index := range indexes {
-			p = append(p, m.Packages[index])
-		}
-		if !matches(p.root(), strings.Split(r.program, ",")) {
+	for i, b := range batches {
+		p := m.programOf(b)
+		if !slices.ContainsFunc(b.Extent.Roots, func(root string) bool { return matches(root, strings.Split(r.program, ",")) }) {
 			continue
 		}
 		done.Add(1)
 		workers.Go(func() error {
 			defer done.Done()
-			parts[i] = p.analyse(check.Options{Strict: r.strict, Borrowed: borrowed[i]})
+			parts[i] = p.analyse(check.Options{Strict: r.strict, Extent: b.Extent})
 			return nil
 		})
 	}
@@ -51,21 +49,26 @@ func (r *replay) start(name string, workers *errgroup.Group) (wait func() *outco
 	}
 }
 
-// paths returns the import paths of each program.
-func (m *module) paths() [][]string {
-	paths := make([][]string, len(m.Programs))
+func (m *module) listings() []check.Listing {
+	listings := make([]check.Listing, len(m.Programs))
 	for i, indexes := range m.Programs {
 		for _, index := range indexes {
-			paths[i] = append(paths[i], m.Packages[index].IR.Path)
+			listings[i].Paths = append(listings[i].Paths, m.Packages[index].IR.Path)
 		}
+		listings[i].Kind = fmt.Sprint(m.Packages[indexes[len(indexes)-1]].IR.Name == "main")
 	}
-	return paths
+	return listings
+}
+
+func (m *module) programOf(b check.Batch) (p program) {
+	for _, index := range check.Members(b, m.Programs) {
+		p = append(p, m.Packages[index])
+	}
+	return p
 }
 
 // A program lists packages in the order of linking.
 type program []*pkg
-
-func (p program) root() string { return p[len(p)-1].IR.Path }
 
 func (p program) analyse(opts check.Options) (o outcome) {
 	pkgs := make([]*ir.Package, len(p))
@@ -77,7 +80,7 @@ func (p program) analyse(opts check.Options) (o outcome) {
 	verdict, err := analyzer.Check(suite.Analyzers(), pkgs, opts)
 	o.Seconds = time.Since(began).Seconds()
 	if err != nil {
-		o.Errors = []string{p.root() + ": " + err.Error()}
+		o.Errors = []string{opts.Extent.Roots[0] + ": " + err.Error()}
 	}
 	reasons, _ := directive.Match(ignores, verdict.Findings)
 	for n, f := range verdict.Findings {

@@ -7,11 +7,11 @@ import (
 )
 
 // collect adds the graph's files, errors and verdicts to the result.
-func (g *graph) collect(s *scope, roots []*root) {
+func (g *graph) collect(s *scope, batches []*batch) {
 	settled := !g.diagnose(s) && s.whole()
-	for _, r := range roots {
-		if r.incomplete != nil {
-			g.fail(r.Path(), r.incomplete)
+	for _, b := range batches {
+		if b.incomplete != nil {
+			g.fail(b.roots[0].Path(), b.incomplete)
 			settled = false
 		}
 	}
@@ -27,15 +27,17 @@ func (g *graph) collect(s *scope, roots []*root) {
 	}
 
 	result := g.result
-	for _, r := range roots {
-		for _, f := range r.verdict.Findings {
-			result.Findings = append(result.Findings, Finding{f, files.at(f.Pos, r.node), files.dirs})
+	for _, b := range batches {
+		for _, f := range b.verdict.Findings {
+			result.Findings = append(result.Findings, Finding{f, files.at(f.Pos, b.roots[0]), files.dirs})
 		}
-		result.Inventory.Nodes = append(result.Inventory.Nodes, r.verdict.Inventory.Nodes...)
-		result.Inventory.Candidates = append(result.Inventory.Candidates, r.verdict.Inventory.Candidates...)
-		result.Inventory.Edges = append(result.Inventory.Edges, r.verdict.Inventory.Edges...)
-		result.Inventory.Routes = append(result.Inventory.Routes, r.verdict.Inventory.Routes...)
-		result.Programs = append(result.Programs, Program{r.Path(), r.Name == "main", r.config, r.verdict.Outline, r.verdict.Symbols})
+		result.Inventory.Nodes = append(result.Inventory.Nodes, b.verdict.Inventory.Nodes...)
+		result.Inventory.Candidates = append(result.Inventory.Candidates, b.verdict.Inventory.Candidates...)
+		result.Inventory.Edges = append(result.Inventory.Edges, b.verdict.Inventory.Edges...)
+		result.Inventory.Routes = append(result.Inventory.Routes, b.verdict.Inventory.Routes...)
+		for _, root := range b.roots {
+			result.Programs = append(result.Programs, Program{root.Path(), root.Name == "main", root.config, b.verdict.Outline, b.verdict.Symbols})
+		}
 	}
 	g.noteExtent(s)
 	for _, file := range files.byPath {

@@ -13,14 +13,14 @@ type Member struct {
 }
 
 // divert hands the program of each root to the request's Divert function.
-func (g *graph) divert(roots []*root) {
+func (g *graph) divert(roots []*node) {
 	members := make(map[*node]*Member, len(g.own))
 	for _, n := range g.own {
 		members[n] = &Member{n.Dir, n.unit, n.config}
 	}
-	for _, r := range roots {
+	for _, root := range roots {
 		var program []*Member
-		for _, n := range g.members(r.node) {
+		for _, n := range g.members(root) {
 			program = append(program, members[n])
 		}
 		g.Divert(program)

@@ -2,7 +2,7 @@
 //
 // It gives the findings that the analyzers give under go vet, at a fraction of
 // the cost. It lowers only the first-party packages that are not in its cache,
-// and links only at the roots of the import graph, each root on its own.
+// and links only at the roots of the import graph.
 package driver
 
 import (
@@ -158,12 +158,13 @@ func (r *run) analyse(ctx context.Context, s *scope, cmd golist.Command) error {
 		return err
 	}
 	roots := g.roots()
+	batches := g.batches(roots)
 	if r.Divert != nil {
 		g.divert(roots)
-	} else if err := g.check(ctx, roots); err != nil {
+	} else if err := g.check(ctx, batches); err != nil {
 		return err
 	}
-	g.collect(s, roots)
+	g.collect(s, batches)
 	return nil
 }
 

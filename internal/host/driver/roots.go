@@ -5,12 +5,14 @@ import (
 	"context"
 	"crypto/sha256"
 	"errors"
+	"fmt"
 	"runtime"
 	"slices"
 	"sync"
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/policylint/policylint/internal/analysis/program"
 	"github.com/policylint/policylint/internal/host/analyzer"
 	"github.com/policylint/policylint/internal/host/suite"
 	"github.com/policylint/policylint/internal/ir"
@@ -18,33 +20,55 @@ import (
 	"github.com/policylint/policylint/internal/rule/check"
 )
 
-// A root is a package that no other first-party package imports.
-// Its program holds every finding of the packages below it.
-type root struct {
-	*node
+// A batch is one or more roots that are linked and checked together. A root is a package
+// that no other first-party package imports; its program holds every finding of the packages below it.
+type batch struct {
+	roots      []*node
 	members    []*node
-	borrowed   []string // see check.Options
+	extent     program.Extent
 	verdict    check.Verdict
 	incomplete error
 }
 
 // roots returns the roots, by ID.
-func (g *graph) roots() (roots []*root) {
+func (g *graph) roots() (roots []*node) {
 	imported := make(map[*node]bool)
 	for _, n := range slices.Backward(g.own) {
 		if !imported[n] {
-			roots = append(roots, &root{node: n})
+			roots = append(roots, n)
 		}
 		for _, below := range g.ownImports(n) {
 			imported[below] = true
 		}
 	}
-	slices.SortFunc(roots, func(a, b *root) int { return cmp.Compare(a.ID, b.ID) })
+	slices.SortFunc(roots, func(a, b *node) int { return cmp.Compare(a.ID, b.ID) })
 	return roots
 }
 
-// check gives each root its verdict. Programs share their decoded packages.
-func (g *graph) check(ctx context.Context, roots []*root) error {
+// batches divides the roots as [check.Batches] does.
+func (g *graph) batches(roots []*node) (batches []*batch) {
+	programs, listings := make([][]*node, len(roots)), make([]check.Listing, len(roots))
+	for i, root := range roots {
+		programs[i] = g.members(root)
+		for _, n := range programs[i] {
+			listings[i].Paths = append(listings[i].Paths, n.Path())
+		}
+		if !g.Tests { // the variants of a package for tests share its path
+			listings[i].Kind = fmt.Sprint(root.Name == "main", root.config.Digest())
+		}
+	}
+	for _, b := range check.Batches(listings) {
+		next := &batch{members: check.Members(b, programs), extent: b.Extent}
+		for _, i := range b.Programs {
+			next.roots = append(next.roots, roots[i])
+		}
+		batches = append(batches, next)
+	}
+	return batches
+}
+
+// check gives each batch its verdict. They share their decoded packages.
+func (g *graph) check(ctx context.Context, batches []*batch) error {
 	for _, n := range g.own {
 		encoded := n.unit.IR
 		n.unit.IR = nil // so that it is freed once decoded
@@ -52,15 +76,14 @@ func (g *graph) check(ctx context.Context, roots []*root) error {
 		n.decoded = sync.OnceValues(func() (*ir.Package, error) { return ir.Decode(encoded) })
 	}
 
-	g.share(roots)
-	roots = slices.DeleteFunc(slices.Clone(roots), g.restoreVerdict)
-	step := g.stage("checking", len(roots))
+	batches = slices.DeleteFunc(slices.Clone(batches), g.restoreVerdict)
+	step := g.stage("checking", len(batches))
 	done := make(chan struct{})
 	go func() {
 		defer close(done)
-		inParallel(roots, func(r *root) {
+		inParallel(batches, func(b *batch) {
 			if ctx.Err() == nil {
-				r.verdict, r.incomplete = g.verdict(r)
+				b.verdict, b.incomplete = g.verdict(b)
 			}
 			if ctx.Err() == nil {
 				step()
@@ -73,20 +96,6 @@ func (g *graph) check(ctx context.Context, roots []*root) error {
 	case <-ctx.Done():
 	}
 	return ctx.Err()
-}
-
-// share gives each root its members, and leaves the code in them that it does not use to the largest program that has it.
-func (g *graph) share(roots []*root) {
-	paths := make([][]string, len(roots))
-	for i, r := range roots {
-		r.members = g.members(r.node)
-		for _, n := range r.members {
-			paths[i] = append(paths[i], n.Path())
-		}
-	}
-	for i, borrowed := range check.Borrowed(paths) {
-		roots[i].borrowed = slices.DeleteFunc(borrowed, func(path string) bool { return path == roots[i].Path() })
-	}
 }
 
 // members returns n and its first-party imports, in the order of linking.
@@ -103,20 +112,20 @@ func (g *graph) members(n *node) []*node {
 	return members
 }
 
-// restoreVerdict gives r its verdict, if the cache has it.
-func (g *graph) restoreVerdict(r *root) bool {
+// restoreVerdict gives b its verdict, if the cache has it.
+func (g *graph) restoreVerdict(b *batch) bool {
 	var cached outcome
-	if !g.cache.get(g.verdictKey(r), &cached) {
+	if !g.cache.get(g.verdictKey(b), &cached) {
 		return false
 	}
-	if r.verdict = cached.Verdict; cached.Incomplete != "" {
-		r.incomplete = errors.New(cached.Incomplete)
+	if b.verdict = cached.Verdict; cached.Incomplete != "" {
+		b.incomplete = errors.New(cached.Incomplete)
 	}
 	return true
 }
 
-func (g *graph) verdict(r *root) (v check.Verdict, err error) {
-	members := r.members
+func (g *graph) verdict(b *batch) (v check.Verdict, err error) {
+	members := b.members
 	pkgs := make([]*ir.Package, len(members))
 	for i, n := range members {
 		if pkgs[i], err = n.decoded(); err != nil {
@@ -124,13 +133,13 @@ func (g *graph) verdict(r *root) (v check.Verdict, err error) {
 		}
 	}
 	opts := members[len(members)-1].config.Options()
-	opts.Strict, opts.Borrowed = opts.Strict || g.Strict, r.borrowed
+	opts.Strict, opts.Extent = opts.Strict || g.Strict, b.extent
 	opts.Disabled, opts.CountDisabled = disabledInAll(members), true
 	var o outcome
 	if o.Verdict, err = analyzer.Check(suite.Analyzers(), pkgs, opts); err != nil {
 		o.Incomplete = err.Error()
 	}
-	g.cache.put(g.verdictKey(r), o)
+	g.cache.put(g.verdictKey(b), o)
 	return o.Verdict, err
 }
 

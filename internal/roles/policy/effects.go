@@ -88,7 +88,7 @@ func (r *Enforcement) noteActions(e *effect, fn *program.Func, uses uses, judged
 
 // returnsOutOfSight reports whether the results of fn may go to a library or an importer.
 func (r *Enforcement) returnsOutOfSight(fn *program.Func) bool {
-	if fn.IsExported() && fn.Pkg == r.Packages[len(r.Packages)-1] {
+	if fn.IsExported() && fn.Pkg.IsRoot {
 		return true
 	}
 	if len(fn.Callers) > 0 {

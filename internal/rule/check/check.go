@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/policylint/policylint/internal/analysis/program"
 	"github.com/policylint/policylint/internal/ir"
 	"github.com/policylint/policylint/internal/model"
 	"github.com/policylint/policylint/internal/roles/inventory"
@@ -19,8 +20,7 @@ type Options struct {
 	Models *model.Set          // nil means the built-in models
 	Roles  map[string][]string // role name to the symbols that are declared to have it
 
-	// Borrowed lists the packages that another program has too, and is checked with all of. This one takes only the code that it uses.
-	Borrowed []string
+	Extent program.Extent // see [Batches]
 
 	Inventory *reviewed.File // nil if there is none
 

@@ -16,7 +16,7 @@ import (
 
 // Link links pkgs with the models of the options.
 func (o Options) Link(pkgs []*ir.Package) *program.Program {
-	return program.Link(pkgs, cmp.Or(o.Models, model.Builtin()), o.Borrowed...)
+	return program.Link(pkgs, cmp.Or(o.Models, model.Builtin()), o.Extent)
 }
 
 // Infer returns the roles of p, which is pkgs as linked, or nil if it confines nothing.

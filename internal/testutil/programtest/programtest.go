@@ -58,7 +58,7 @@ func Link(t testing.TB, pattern string) *Fixture {
 		f.Sources, f.Lowered = append(f.Sources, pkg), append(f.Lowered, lowered)
 		f.readWants(pkg)
 	}
-	f.Program = program.Link(f.Lowered, model.Builtin())
+	f.Program = program.Link(f.Lowered, model.Builtin(), program.Extent{})
 	return f
 }
 
