@@ -26,7 +26,8 @@ type Sign struct {
 type kind uint8
 
 const (
-	mechanism kind = iota // a sandbox, a guest, a proxy or a declared role: for its package, and what that uses
+	gateway   kind = iota // a guest, a supervisor, a proxy or a declared role, by which a tool's requests come in: for its package, and what that uses
+	launch                // a sandbox: likewise, but a tool in it reaches the rest of the program only as a client
 	extension             // an extension point, or a package's name: likewise
 	naming                // a name: for the code and the types that bear it, and what those use
 	firewall              // a firewall, which serves many ends: only for the code that leads to it
@@ -63,7 +64,7 @@ func Find(p *program.Program, d declared.Roles) *Signs {
 	for _, pkg := range p.Packages {
 		for _, directive := range pkg.Directives {
 			if !directive.Negated {
-				s.addPackage(pkg, &Sign{pkg.Position(directive.Pos), "a role is declared", mechanism})
+				s.addPackage(pkg, &Sign{pkg.Position(directive.Pos), "a role is declared", gateway})
 			}
 		}
 	}
@@ -79,7 +80,7 @@ func (s *Signs) addFunc(fn *program.Func, sign *Sign) {
 		s.firewalls = append(s.firewalls, fn)
 		return
 	}
-	if s.inFunc[fn] = cmp.Or(s.inFunc[fn], sign); sign.kind == mechanism {
+	if s.inFunc[fn] = cmp.Or(s.inFunc[fn], sign); sign.kind <= launch {
 		s.addPackage(fn.Pkg, sign)
 	}
 }
@@ -141,15 +142,14 @@ func (s *Signs) findFuncs(d declared.Roles) {
 			s.addFunc(fn, sign)
 		}
 		if d.GivesAny(fn.Symbol) {
-			s.addFunc(fn, &Sign{fn.Pos(), fn.String() + " has a declared role", mechanism})
+			s.addFunc(fn, &Sign{fn.Pos(), fn.String() + " has a declared role", gateway})
 		}
 	}
 }
 
 var (
-	confiningEffects = []model.Effect{
-		model.Restrict, model.RestrictThread, model.Reply, model.Continue, model.Isolate, model.Proxy, model.Attach, model.Guest, model.HostFunction, model.Symbol,
-	}
+	gatewayEffects  = []model.Effect{model.Reply, model.Continue, model.Proxy, model.Guest, model.HostFunction, model.Symbol}
+	launchEffects   = []model.Effect{model.Restrict, model.RestrictThread, model.Isolate, model.Attach}
 	firewallEffects = []model.Effect{model.Apply, model.QueueAdd, model.RuleAdd}
 )
 
@@ -157,17 +157,19 @@ var (
 func signAt(p *program.Program, v *program.Value, d declared.Roles) (why string, k kind) {
 	switch {
 	case d.GivesAny(v.Symbol):
-		return v.Symbol.String() + " has a declared role", mechanism
+		return v.Symbol.String() + " has a declared role", gateway
 	case v.Op == ir.Field && v.Symbol.Row(model.Isolate) != nil:
-		return "a child is started with " + v.Symbol.String(), mechanism
+		return "a child is started with " + v.Symbol.String(), launch
 	case v.Op == ir.Field && v.Symbol.Row(model.Environment) != nil && tool.MentionsProxy(v.Func()):
-		return "a child is started behind a proxy", mechanism
+		return "a child is started behind a proxy", launch
 	case v.Op == ir.Const && opensTunnel(v.Text()):
-		return "the program is a forward proxy: it opens CONNECT tunnels", mechanism
+		return "the program is a forward proxy: it opens CONNECT tunnels", gateway
 	case !v.IsCall():
 		return "", 0
-	case p.Row(v, nil, confiningEffects...) != nil:
-		return "the program calls " + v.Symbol.String(), mechanism
+	case p.Row(v, nil, gatewayEffects...) != nil:
+		return "the program calls " + v.Symbol.String(), gateway
+	case p.Row(v, nil, launchEffects...) != nil:
+		return "the program calls " + v.Symbol.String(), launch
 	case p.Row(v, nil, firewallEffects...) != nil:
 		return "the program calls " + v.Symbol.String(), firewall
 	}
@@ -175,7 +177,7 @@ func signAt(p *program.Program, v *program.Value, d declared.Roles) (why string,
 	case name != "" && model.FirewallOf(name) != nil:
 		return "the program runs " + name, firewall
 	case v.Symbol != nil && v.Symbol.Func == nil && isSandboxProgram(name):
-		return "the program runs " + name, mechanism
+		return "the program runs " + name, launch
 	}
 	return "", 0
 }

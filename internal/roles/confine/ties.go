@@ -15,7 +15,7 @@ type ties struct {
 	handled     map[*program.Type]*Sign           // the types that such code handles
 	leading     map[*program.Func]bool            // the functions that lead to a firewall
 	changing    map[*program.Func]bool            // those among them that do so without much dispatch
-	dispatching map[*program.Func]bool            // those that do so by one dynamic call of their own
+	dispatching map[*program.Func]bool            // those that do so by one call of their own that is dynamic or leaves the package
 	steering    map[*program.Symbol]*program.Func // the fields and variables that those read
 }
 
@@ -23,10 +23,11 @@ type ties struct {
 type Closeness uint8
 
 const (
-	Untied Closeness = iota
-	Loose            // a name, an extension point or a firewall, of which any large program has some, is connected with it from afar
-	Far              // a sandbox, a guest or a proxy is
-	Near             // the sign lies in that code or its data, or in its package
+	Untied   Closeness = iota
+	Loose              // a name, an extension point or a firewall, of which any large program has some, is connected with it from afar
+	Launched           // a sandbox is, so it speaks for what a client asks of the program
+	Far                // a guest, a supervisor or a proxy is
+	Near               // the sign lies in that code or its data, or in its package
 )
 
 // Tie returns the closest sign that speaks for some code, for the callers that use it, or for the fields and variables that it reads.
@@ -53,8 +54,10 @@ func (s *Signs) Tie(code, callers []*program.Func, data []*program.Symbol) (*Sig
 	switch {
 	case far == nil:
 		return nil, Untied
-	case far.kind == mechanism:
+	case far.kind == gateway:
 		return far, Far
+	case far.kind == launch:
+		return far, Launched
 	}
 	return far, Loose
 }
@@ -138,14 +141,14 @@ func (s *Signs) findTies() *ties {
 			if sign != nil {
 				t.handle(v.Type, sign)
 			}
-			if t.changing[fn] && !fn.IsStart() && v.Symbol != nil && !v.IsCall() {
+			if t.changing[fn] && !fn.IsStart() && isSetting(v) {
 				t.steering[v.Symbol] = cmp.Or(t.steering[v.Symbol], fn)
 			}
 		}
 	}
 	// What the host of a tool handles, it may hand to the tool.
 	for _, call := range s.handOvers {
-		sign := &Sign{call.Pos(), call.Args[0].Type.Name() + " is an extension point", mechanism}
+		sign := &Sign{call.Pos(), call.Args[0].Type.Name() + " is an extension point", gateway}
 		for _, v := range call.Func().Values {
 			t.handle(v.Type, sign)
 		}
@@ -158,6 +161,11 @@ func (s *Signs) findTies() *ties {
 		}
 	}
 	return t
+}
+
+// isSetting reports whether v names a variable of the program, or a field that is not one of a generic container.
+func isSetting(v *program.Value) bool {
+	return v.Op == ir.Global || v.IsOwnField() && !v.Symbol.Owner.Generic
 }
 
 // wiredBy returns the sign of some code or type that fn uses. What else it handles, it may hand to that.
@@ -177,20 +185,20 @@ func (s *Signs) wiredBy(fn *program.Func) *Sign {
 	return nil
 }
 
-// change marks fn and those that call it directly. A dynamic call counts only as the last, since a firewall often stands behind an interface.
+// change marks fn and those that call it directly. A call that is dynamic, or comes from another package,
+// counts only as the last: a firewall often stands behind an interface, and in the end all of a program leads to it.
 func (t *ties) change(fn *program.Func) {
 	if t.changing[fn] {
 		return
 	}
 	t.changing[fn] = true
 	for _, call := range fn.Callers {
-		if len(call.Targets()) == 0 {
-			continue
-		}
-		if call.Op == ir.Call || fn.Parent == call.Func() {
-			t.change(call.Func())
-		} else {
-			t.dispatching[call.Func()] = true
+		switch caller := call.Func(); {
+		case len(call.Targets()) == 0:
+		case call.Op == ir.Call && caller.Pkg == fn.Pkg, fn.Parent == caller:
+			t.change(caller)
+		default:
+			t.dispatching[caller] = true
 		}
 	}
 }

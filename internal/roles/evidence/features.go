@@ -49,20 +49,21 @@ var (
 	NamesRules       = feature("names-rules", 1, name)
 	NamesVerdict     = feature("names-verdict", 1, name)
 
-	ConstantRules  = feature("constant-rules", -2, structure)
-	ChangesTable   = feature("changes-table", -5, structure)  // as a cache, a pool or an editor of the rules does
-	Fetches        = feature("fetches", -4, structure)        // it looks an entry up for its content, and refuses nothing itself
-	Diverts        = feature("diverts", -2, structure)        // the request that is not let through may just be served otherwise
-	LooselyTied    = feature("loosely-tied", -4, structure)   // only a name, an extension point or a firewall speaks for it, from afar
-	ComparesAlike  = feature("compares-alike", -5, structure) // both sides are one field of like objects, and nothing is refused
-	NoEffect       = feature("no-effect", -2, structure)
-	NoDestination  = feature("no-destination", -2, structure)
-	JudgesFile     = feature("judges-file", -5, structure)    // what it tests is opened as a file
-	FixedWords     = feature("fixed-words", -7, structure)    // it tests against constants, of which none is a destination
-	Routes         = feature("routes", -5, structure)         // what it finds in the table is dialled
-	Validates      = feature("validates", -3, structure)      // it judges a setting, once, at set-up
-	JudgesCaller   = feature("judges-caller", -10, structure) // it tests where a request comes from
-	UntiedFromSign = feature("untied-from-sign", -20, structure)
+	ConstantRules    = feature("constant-rules", -2, structure)
+	ChangesTable     = feature("changes-table", -5, structure)     // as a cache, a pool or an editor of the rules does
+	Fetches          = feature("fetches", -4, structure)           // it looks an entry up for its content, and refuses nothing itself
+	Diverts          = feature("diverts", -2, structure)           // the request that is not let through may just be served otherwise
+	LooselyTied      = feature("loosely-tied", -4, structure)      // only a name, an extension point or a firewall speaks for it, from afar
+	ComparesAlike    = feature("compares-alike", -5, structure)    // both sides are one field of like objects, and nothing is refused
+	SearchesRequests = feature("searches-requests", -5, structure) // the table holds objects like the request, as one of connections does
+	NoEffect         = feature("no-effect", -2, structure)
+	NoDestination    = feature("no-destination", -2, structure)
+	JudgesFile       = feature("judges-file", -5, structure)    // what it tests is opened as a file
+	FixedWords       = feature("fixed-words", -7, structure)    // it tests against constants, of which none is a destination
+	Routes           = feature("routes", -5, structure)         // what it finds in the table is dialled
+	Validates        = feature("validates", -3, structure)      // it judges a setting, once, at set-up
+	JudgesCaller     = feature("judges-caller", -10, structure) // it tests where a request comes from
+	UntiedFromSign   = feature("untied-from-sign", -20, structure)
 )
 
 // Of a tool.

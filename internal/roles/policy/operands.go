@@ -149,10 +149,18 @@ func (r *Enforcement) holdsMany(s *valueflow.Step) bool {
 	if !t.IsCollection() {
 		return v.Op == ir.Field && t.In(model.File)
 	}
-	if v.Op == ir.Alloc || t.Source() != "" || r.SourceOf(s) != "" {
+	if v.Op == ir.Alloc || t.Source() != "" || r.SourceOf(s) != "" || isKeyedRecord(s) {
 		return false
 	}
 	return !isBytes(t) || t.Elem.Symbol != nil || !s.Changed || v.Op == ir.Field
+}
+
+// isKeyedRecord reports whether a step is a map from which one object is taken by its key, and one field of that.
+func isKeyedRecord(s *valueflow.Step) bool {
+	if s.Value.Type.Deref().Kind != ir.Map || !s.Path.HasOwnField() {
+		return false
+	}
+	return s.Passes(func(on *valueflow.Step) bool { return on.Value.Op == ir.Index && on.Value.Args[0].Type.Kind == ir.Map })
 }
 
 // isTableOfAddresses reports whether a step is a stored collection whose type or name says that it holds destinations.

@@ -131,3 +131,18 @@ func (r *Enforcement) fetches(check *Check) bool {
 	}
 	return fn.Results[0].Deref() == entry.Type.Deref() || len(fn.Results) > 1 && fn.Results[0].Kind != ir.Bool
 }
+
+// searchesRequests reports whether the rules of a check lie in a table of the very objects that its subject is taken from, such as one of connections.
+func (r *Enforcement) searchesRequests(check *Check) bool {
+	owners := map[*program.Type]bool{}
+	r.Slice(valueflow.Query{Visit: func(s *valueflow.Step) bool {
+		if s.Value.IsOwnField() {
+			owners[s.Value.Symbol.Owner] = true
+		}
+		return true
+	}}, check.Subject)
+	return slices.ContainsFunc(r.tableOf(check), func(v *program.Value) bool {
+		table := v.Type.Deref()
+		return table.IsCollection() && table.Elem.Kind == ir.Pointer && owners[table.Elem.Elem]
+	})
+}

@@ -71,6 +71,9 @@ func (r *Enforcement) makesError(b *program.Block) bool {
 func withholdingEdges(fn *program.Func, passes []*program.Block) (edges []program.Edge) {
 	for _, b := range passes {
 		for _, edge := range b.AllControls() {
+			if b.Dominates(edge.From) {
+				continue // it has run by then, and only its next turn depends on the branch
+			}
 			other, loop := edge.Other(), edge.From.Loop()
 			// In a search, or a loop over addresses, the next turn may still come to a pass.
 			skipsTurn := loop != nil && !loop.Open && loop.Header != edge.From && other.LeadsAround(fn.Ends(), passes) && slices.Contains(b.Gates(), edge)

@@ -47,7 +47,7 @@ func (r *Enforcement) caseOf(check *Check) (c evidence.Case) {
 	}
 	r.addNames(&c, check)
 	r.addDoubts(&c, check, judged)
-	r.addTie(&c, check, e)
+	r.addTie(&c, check, judged, e)
 	return c
 }
 
@@ -130,6 +130,9 @@ func (r *Enforcement) addDoubts(c *evidence.Case, check *Check, judged *subject)
 	if r.comparesAlike(check) && !c.Has(evidence.Refuses) && !c.Has(evidence.NamesRefusal) {
 		c.Add(evidence.ComparesAlike, "it compares one field of two like objects")
 	}
+	if r.searchesRequests(check) {
+		c.Add(evidence.SearchesRequests, "what it searches are other requests")
+	}
 	if r.routes(check) {
 		c.Add(evidence.Routes, "what it finds there is dialled")
 	} else if r.fetches(check) {
@@ -158,7 +161,7 @@ func (r *Enforcement) refuses(c *evidence.Case, fn *program.Func) bool {
 	return c.Has(evidence.Asymmetry) && len(r.actionsOf(fn).failing) > 0
 }
 
-func (r *Enforcement) addTie(c *evidence.Case, check *Check, e effect) {
+func (r *Enforcement) addTie(c *evidence.Case, check *Check, judged *subject, e effect) {
 	code := []*program.Func{check.Decision.Func}
 	for _, call := range check.Decision.Func.Callers {
 		if call.Op == ir.Call {
@@ -181,12 +184,16 @@ func (r *Enforcement) addTie(c *evidence.Case, check *Check, e effect) {
 			}
 		})
 	}
-	switch sign, closeness := r.signs.Tie(code, e.funcs, data); closeness {
+	sign, closeness := r.signs.Tie(code, e.funcs, data)
+	if closeness == confine.Launched && !judged.isRequested && !judged.isIntercepted {
+		closeness = confine.Loose
+	}
+	switch closeness {
 	case confine.Untied:
 		c.Add(evidence.UntiedFromSign, "nothing ties it to a sign of confinement")
 	case confine.Loose:
 		c.Add(evidence.LooselyTied, "all that ties it to confinement is that, far off, %s", sign.Message)
-	case confine.Far:
+	case confine.Launched, confine.Far:
 		c.Add(evidence.TiedToSign, "it is reached from where %s", sign.Message)
 	case confine.Near:
 		c.Add(evidence.BesideSign, "%s", sign.Message)
