@@ -9,6 +9,7 @@ import (
 	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/ir"
 	"github.com/policylint/policylint/internal/model"
+	"github.com/policylint/policylint/internal/roles/ledger"
 	"github.com/policylint/policylint/internal/roles/names"
 	"github.com/policylint/policylint/internal/roles/tool"
 	"github.com/policylint/policylint/internal/rule/check"
@@ -73,7 +74,7 @@ func (r *resumption) check(p *proof) {
 		}
 	}
 	var x *typestate.Explorer[release]
-	x = newExplorer(p.exploration, func(ref valueflow.Ref, at release) []typestate.Outcome[release] {
+	x = newExplorer(p.exploration, func(ref valueflow.Ref, _ *ledger.Op, at release) []typestate.Outcome[release] {
 		v := ref.Value
 		switch kind := r.ReplyAt(v); {
 		case p.isInstall(ref):

@@ -9,6 +9,7 @@ import (
 	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/ir"
 	"github.com/policylint/policylint/internal/model"
+	"github.com/policylint/policylint/internal/roles/ledger"
 	"github.com/policylint/policylint/internal/roles/policy"
 )
 
@@ -63,7 +64,7 @@ func (p *proof) isHiddenUntilRecorded() bool {
 			rollbacks[valueflow.SiteOf(w.At)], canUndo = true, canUndo || valueflow.Precedes(p.later.At, w.At)
 		}
 	}
-	x := newExplorer(p.exploration, func(ref valueflow.Ref, at exposure) (results []typestate.Outcome[exposure]) {
+	x := newExplorer(p.exploration, func(ref valueflow.Ref, op *ledger.Op, at exposure) (results []typestate.Outcome[exposure]) {
 		switch bit, effect := l.at(ref); {
 		case effect == model.Lock:
 			at.held |= bit & guarding
@@ -73,8 +74,8 @@ func (p *proof) isHiddenUntilRecorded() bool {
 			at.open, at.hiding, at.progress = true, at.held, progress{}
 		case rollbacks[valueflow.SiteOf(ref)] && (at.open || at.stage == failed):
 			hidden, at.open = hidden && at.hiding != 0, false
-		case at.open && p.ops[valueflow.SiteOf(ref)] != nil:
-			for _, o := range p.advance(ref, at.progress, p.ops[valueflow.SiteOf(ref)]) {
+		case at.open && op != nil:
+			for _, o := range p.advance(ref, at.progress, op) {
 				next := at
 				next.progress, next.open = o.State, o.State.stage != durable && !(o.State.stage == failed && canUndo)
 				results = append(results, typestate.Outcome[exposure]{State: next, Status: o.Status})
@@ -93,7 +94,7 @@ func (p *proof) isHiddenUntilRecorded() bool {
 func (l *locks) takenByEveryDecision(cell *policy.Cell) lockSet {
 	common := ^lockSet(0)
 	for _, read := range l.Policy.Reads {
-		if read.Value.Op != ir.Field || read.Value.Symbol != cell.Symbol {
+		if read.Value.Op != ir.Field && read.Value.Op != ir.Global || read.Value.Symbol != cell.Symbol {
 			continue
 		}
 		taken := l.takenOn(read.Ref)

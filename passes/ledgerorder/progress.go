@@ -40,12 +40,12 @@ func (at progress) failing(op *ledger.Op) progress {
 	return at
 }
 
-func (x *exploration) step(ref valueflow.Ref, at progress) []typestate.Outcome[progress] {
+func (x *exploration) step(ref valueflow.Ref, op *ledger.Op, at progress) []typestate.Outcome[progress] {
 	v := ref.Value
 	if reached := x.installs[valueflow.SiteOf(ref)]; reached != nil {
 		return reached.arrive(ref, at)
 	}
-	if op := x.ops[valueflow.SiteOf(ref)]; op != nil {
+	if op != nil {
 		if op.Content != nil {
 			at.owed.noteLater(op, ref)
 		}

@@ -13,6 +13,7 @@ import (
 	"github.com/policylint/policylint/internal/roles/evidence"
 	"github.com/policylint/policylint/internal/roles/install"
 	"github.com/policylint/policylint/internal/roles/ledger"
+	"github.com/policylint/policylint/internal/roles/live"
 	"github.com/policylint/policylint/internal/rule/check"
 	"github.com/policylint/policylint/internal/rule/finding"
 )
@@ -118,7 +119,7 @@ func (x *exploration) explore() {
 		goals = append(goals, p.install.At)
 	}
 	x.explorer = newExplorer(x, x.step, nil, goals...)
-	x.explorer.Returned, x.explorer.Alike = x.returned, x.alikeContexts(goals)
+	x.explorer.Returned = x.returned
 	run(x.explorer, x.entry, progress{})
 	for _, p := range x.proofs {
 		p.takeWorstWay()
@@ -136,25 +137,30 @@ func (p *proof) takeWorstWay() {
 }
 
 // newExplorer returns an explorer that enters the functions on the way to the goals and the ledger, and those that also admits.
-func newExplorer[S comparable](x *exploration, step func(valueflow.Ref, S) []typestate.Outcome[S], also func(*program.Func) bool, goals ...valueflow.Ref) *typestate.Explorer[S] {
-	entered, bases := map[*program.Func]bool{}, map[program.Context]bool{}
+// Step is given the operation of the exploration that an instruction is, if any.
+func newExplorer[S comparable](x *exploration, step func(valueflow.Ref, *ledger.Op, S) []typestate.Outcome[S], also func(*program.Func) bool, goals ...valueflow.Ref) *typestate.Explorer[S] {
+	toGoals := trunkOf(goals)
 	for _, op := range x.ops {
 		goals = append(goals, op.At)
 	}
-	for _, goal := range goals {
-		for _, on := range valueflow.Stack(goal) {
-			entered[on.Value.Func()], bases[on.Frame.Base()] = true, true
-		}
+	toAll := trunkOf(goals)
+	exact := toAll
+	if len(x.records) > maxRecords {
+		exact = toGoals
 	}
+	b := x.branchesOf(exact)
 	return &typestate.Explorer[S]{
 		Graph:  x.Graph,
-		Enters: func(fn *program.Func) bool { return entered[fn] || also != nil && also(fn) },
-		Bars:   func(f *program.Frame) bool { return !bases[f.Base()] && (also == nil || !also(f.Callee)) },
+		Enters: func(fn *program.Func) bool { return toAll.funcs[fn] || also != nil && also(fn) },
+		Bars: func(f *program.Frame) bool {
+			return !toAll.has(f) && (also == nil || !also(f.Callee) || live.IsGuessed(f.Call))
+		},
+		Context: b.contextOf,
 		Step: func(ref valueflow.Ref, at S) []typestate.Outcome[S] {
 			if len(ref.Value.Callees()) > 0 && !x.BelongsTo(x.entry.Entry, ref) {
 				return typestate.Stay(at)
 			}
-			return step(ref, at)
+			return step(ref, b.opAt(ref), at)
 		},
 		Assume: x.isNonEmpty,
 	}

@@ -41,8 +41,7 @@ func (p *proof) sections(l *locks, reads []*valueflow.Step) (arrivals []section)
 	for _, read := range reads {
 		goals = append(goals, read.Ref)
 	}
-	run(newExplorer(p.exploration, func(ref valueflow.Ref, at section) []typestate.Outcome[section] {
-		op := p.ops[valueflow.SiteOf(ref)]
+	run(newExplorer(p.exploration, func(ref valueflow.Ref, op *ledger.Op, at section) []typestate.Outcome[section] {
 		switch bit, effect := l.at(ref); {
 		case effect == model.Lock:
 			at.held |= bit

@@ -1,7 +1,9 @@
 package ledgerorder
 
 import (
-	"math/big"
+	"cmp"
+	"maps"
+	"slices"
 
 	"github.com/policylint/policylint/internal/analysis/program"
 	"github.com/policylint/policylint/internal/analysis/valueflow"
@@ -9,7 +11,8 @@ import (
 )
 
 // maxRecords is how many records an exploration tells apart. An audit log that is written from a hundred
-// places would otherwise be explored a hundred times, in a hundred states. Past it, a trace may name another call of the same ledger.
+// places would otherwise be explored a hundred times, in a hundred states. Past it, the ways below a call
+// that leads only to the ledger are alike, and a trace may name another call of the same ledger.
 const maxRecords = 12
 
 // An effect is what the operations have in common that move the state alike.
@@ -26,48 +29,88 @@ func (x *exploration) witness(op *ledger.Op) *ledger.Op {
 	return x.witnesses.Get(effect{op.At.Value, op.Kind}, func() *ledger.Op { return op })
 }
 
-// alikeContexts maps each context that leads to records, and to none of the goals, to the first of its function that leads to the same effects.
-func (x *exploration) alikeContexts(goals []valueflow.Ref) map[program.Context]program.Context {
-	if len(x.records) <= maxRecords {
-		return nil
+// A trunk is the call stacks that lead to some goals.
+type trunk struct {
+	funcs map[*program.Func]bool
+	bases map[program.Context]bool
+}
+
+func trunkOf(goals []valueflow.Ref) trunk {
+	t := trunk{map[*program.Func]bool{}, map[program.Context]bool{}}
+	for _, goal := range goals {
+		for _, on := range valueflow.Stack(goal) {
+			t.funcs[on.Value.Func()], t.bases[on.Frame.Base()] = true, true
+		}
+	}
+	return t
+}
+
+func (t trunk) has(f *program.Frame) bool { return t.funcs[f.Callee] && t.bases[f.Base()] }
+
+// branchOf returns the outermost frame of a stack that is off the trunk, or nil.
+func (t trunk) branchOf(f *program.Frame) (branch *program.Frame) {
+	for ; f != nil; f = f.Caller {
+		if !t.has(f) {
+			branch = f
+		}
+	}
+	return branch
+}
+
+// branches holds the operations below each call that leaves a trunk, where the ways to them are not told apart.
+type branches struct {
+	trunk
+	exact        map[valueflow.Site]*ledger.Op
+	instructions map[*program.Value]bool // of all the operations
+	ops          map[program.Context]map[*program.Value]*ledger.Op
+	alike        map[program.Context]program.Context // the first branch into the same function, with the same operations
+}
+
+func (x *exploration) branchesOf(t trunk) *branches {
+	b := &branches{
+		trunk: t, exact: x.ops,
+		instructions: map[*program.Value]bool{},
+		ops:          map[program.Context]map[*program.Value]*ledger.Op{},
+		alike:        map[program.Context]program.Context{},
 	}
 	var frames []*program.Frame
-	bits, effects := map[*ledger.Op]int{}, map[program.Context]*big.Int{}
 	for _, op := range x.entry.Ledger {
-		witness := x.witness(op)
-		if bits[witness] == 0 {
-			bits[witness] = len(bits) + 1
-		}
-		for f := op.At.Frame; f != nil; f = f.Caller {
-			if effects[f.Context()] == nil {
-				frames, effects[f.Context()] = append(frames, f), new(big.Int)
-			}
-			if set := effects[f.Context()]; x.ops[valueflow.SiteOf(op.At)] != nil {
-				set.SetBit(set, bits[witness], 1)
-			}
-		}
-	}
-	for _, goal := range goals {
-		for f := goal.Frame; f != nil; f = f.Caller {
-			delete(effects, f.Context())
-		}
-	}
-
-	type class struct {
-		fn      *program.Func
-		effects string
-	}
-	first, alike := map[class]program.Context{}, map[program.Context]program.Context{}
-	for _, f := range frames {
-		set := effects[f.Context()]
-		if set == nil {
+		b.instructions[op.At.Value] = true
+		f := t.branchOf(op.At.Frame)
+		if f == nil || x.ops[valueflow.SiteOf(op.At)] == nil {
 			continue
 		}
-		id := class{f.Callee, string(set.Bytes())}
-		if first[id] == 0 {
-			first[id] = f.Context()
+		if b.ops[f.Context()] == nil {
+			frames, b.ops[f.Context()] = append(frames, f), map[*program.Value]*ledger.Op{}
 		}
-		alike[f.Context()] = first[id]
+		b.ops[f.Context()][op.At.Value] = cmp.Or(b.ops[f.Context()][op.At.Value], op)
 	}
-	return alike
+	firsts := map[*program.Func][]program.Context{}
+	sameKind := func(a, b *ledger.Op) bool { return a.Kind == b.Kind }
+	for _, f := range frames {
+		own, known := f.Context(), firsts[f.Callee]
+		if i := slices.IndexFunc(known, func(first program.Context) bool { return maps.EqualFunc(b.ops[first], b.ops[own], sameKind) }); i >= 0 {
+			b.alike[own] = known[i]
+		} else {
+			firsts[f.Callee] = append(known, own)
+		}
+	}
+	return b
+}
+
+// contextOf returns one context for all the frames below branches that are alike.
+func (b *branches) contextOf(f *program.Frame) program.Context {
+	branch := b.branchOf(f)
+	if branch == nil {
+		return f.Context()
+	}
+	return cmp.Or(b.alike[branch.Context()], branch.Context())
+}
+
+// opAt returns the operation of the exploration that an instruction is, or nil.
+func (b *branches) opAt(ref valueflow.Ref) *ledger.Op {
+	if !b.instructions[ref.Value] {
+		return nil
+	}
+	return cmp.Or(b.exact[valueflow.SiteOf(ref)], b.ops[b.branchOf(ref.Frame).Context()][ref.Value])
 }

@@ -8,7 +8,6 @@
 package typestate
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/policylint/policylint/internal/analysis/program"
@@ -48,8 +47,8 @@ type Explorer[S comparable] struct {
 	Cross func(from, to *program.Block, f *program.Frame, state S) S
 	// Assume, if set, reports that a collection or string is taken to be non-empty.
 	Assume func(valueflow.Ref) bool
-	// Alike, if set, maps a context to another in which its function does the same to the state. They share a summary.
-	Alike map[program.Context]program.Context
+	// Context, if set, maps the frames in which a function does the same to the state to one context. They share a summary.
+	Context func(*program.Frame) program.Context
 
 	summaries map[activation[S]]*summary[S]
 	keys      map[key]int32
@@ -106,6 +105,9 @@ func (e *Explorer[S]) prepare(start *program.Func) {
 		e.visited, e.refuted, e.stopped = map[visit]bool{}, map[visit][]program.Edge{}, map[visit][]*program.Value{}
 		e.budget = e.Graph.NewBudget(start)
 	}
+	if e.Context == nil {
+		e.Context = (*program.Frame).Context
+	}
 }
 
 func (e *Explorer[S]) enters(fn *program.Func, f *program.Frame) bool {
@@ -116,7 +118,7 @@ func (e *Explorer[S]) summarize(fn *program.Func, f *program.Frame, state S, giv
 	id := activation[S]{fn: fn, state: state, given: given.encode()}
 	// What cannot change the state has the same outcomes for every caller that tells it the same.
 	if e.enters(fn, f) {
-		id.context = cmp.Or(e.Alike[f.Context()], f.Context())
+		id.context = e.Context(f)
 	}
 	if s := e.summaries[id]; s != nil {
 		s.recursive = s.recursive || s.running

@@ -112,7 +112,33 @@ func (r *Finder) isReadFrom(value valueflow.Ref, places pointsto.Set) bool {
 
 // loadsOnFirstUse reports whether a change gives rules to something that had none, and so could not yet be judged.
 func (r *run) loadsOnFirstUse(in *Install, c change) bool {
-	return in.Replaces && !in.Extends && !in.IsEscalation() && r.isFirstValue(in.At, c)
+	return in.Replaces && !in.Extends && !in.IsEscalation() && (r.isFirstValue(in.At, c) || r.isLatched(in.At))
+}
+
+// isLatched reports whether a change is made only while a flag is unset, which its function then sets, and no caller has just cleared:
+//
+//	if p.loaded { return }
+//	p.loaded, p.rules = true, parse(p.text)
+func (r *run) isLatched(at valueflow.Ref) bool {
+	stack := valueflow.Stack(at)
+	for i, ref := range stack {
+		for _, edge := range guardsOf(ref.Value) {
+			flag := edge.From.Condition()
+			if edge.True || flag.Op != ir.Load || !flag.Args[0].IsOwnField() {
+				continue
+			}
+			sets := func(w *valueflow.Write) bool {
+				return w.At.Func() == ref.Value.Func() && w.Value != nil && w.Value.Op == ir.Const && !w.Value.IsZero()
+			}
+			clears := func(w *valueflow.Write) bool {
+				return !sets(w) && slices.ContainsFunc(stack[:i+1], func(on valueflow.Ref) bool { return on.Value.Func() == w.At.Func() })
+			}
+			if writes := r.WritesOf(flag.Args[0].Symbol); slices.ContainsFunc(writes, sets) && !slices.ContainsFunc(writes, clears) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // guardsOf returns the edges that every path to v takes.

@@ -124,7 +124,7 @@ func (r *run) memoryInstall(at valueflow.Ref) *Install {
 		return nil
 	}
 	polarity, isRules := r.describe(in, way)
-	isDoubtful := in.Level < evidence.Certain || r.entry.Evidence.Level() == evidence.Doubtful
+	isDoubtful := in.Level < evidence.Certain || r.entry.Evidence.Level() == evidence.Doubtful || r.entry.Kind == live.Exported
 	if !isRules || isDoubtful && len(at.Frame.Calls()) > maxDoubtfulWay {
 		return nil
 	}

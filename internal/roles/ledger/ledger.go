@@ -72,6 +72,7 @@ type Finder struct {
 
 	// These are worked out on first use.
 	sites, stores *program.Sites
+	writing       *program.Sites // the stores that are a library's calls
 	recordedPaths []string
 	saved         memo.Map[*install.Content, map[*pointsto.Location]bool] // the memory that is written out
 	drained       memo.Map[*valueflow.Write, bool]
@@ -98,6 +99,7 @@ func (r *Finder) candidates() *program.Sites {
 		row := r.Row(call, nil, model.Write)
 		return row != nil && !r.mayBeFile(valueflow.Ref{Value: call.Operand(row.Subject)})
 	})
+	r.writing = program.NewSites(found...)
 	var others []*program.Value
 	for v := range r.Values() {
 		switch {
@@ -137,7 +139,7 @@ func (r *Finder) OpsOf(entry *live.Entry) (ops []*Op) {
 	var reached []valueflow.Ref
 	r.live.Descend(entry, func(f *program.Frame) bool {
 		fn := f.Callee
-		if _, isDeclared := r.declared.Lookup("ledger", fn.Symbol); isDeclared || isLogger(fn) {
+		if _, isDeclared := r.declared.Lookup("ledger", fn.Symbol); isDeclared || isLogger(fn) || hasManyBackends(f.Call) || live.IsUnlikely(f) {
 			return false
 		}
 		return sites.ReachedBy(fn)

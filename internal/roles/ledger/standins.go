@@ -7,13 +7,14 @@ import (
 	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/ir"
 	"github.com/policylint/policylint/internal/roles/install"
+	"github.com/policylint/policylint/internal/roles/live"
 	"github.com/policylint/policylint/internal/roles/names"
 	"github.com/policylint/policylint/internal/roles/tool"
 )
 
 // standsForLedger reports whether a call out of sight is handed data and can do little with it but keep it.
 func (r *Finder) standsForLedger(call *program.Value) bool {
-	if !isOwnDynamicCall(call) || len(call.Arguments()) == 0 || r.declared.Withdraws("ledger", call.Symbol) {
+	if !isOwnDynamicCall(call) && !r.picksBackend(call) || len(call.Arguments()) == 0 || r.declared.Withdraws("ledger", call.Symbol) {
 		return false
 	}
 	holder, method := call.Args[0], names.Called(call)
@@ -30,6 +31,14 @@ func (r *Finder) standsForLedger(call *program.Value) bool {
 		return canFail
 	}
 	return names.IsRecording(method) && canFail
+}
+
+// hasManyBackends reports whether a call is through an interface with so many implementations that it is judged as if none were in sight.
+func hasManyBackends(call *program.Value) bool { return call.Op == ir.Invoke && live.IsGuessed(call) }
+
+// picksBackend reports whether such a call may write to a file or a database.
+func (r *Finder) picksBackend(call *program.Value) bool {
+	return hasManyBackends(call) && slices.ContainsFunc(call.Callees(), r.writing.ReachedBy)
 }
 
 // isOwnDynamicCall reports whether a call is through one of the program's own interfaces or func values, with no target in sight, and not to a tool.

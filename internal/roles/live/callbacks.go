@@ -67,7 +67,7 @@ func (r *Liveness) findGivenCallbacks() {
 			if r.IsEntry(fn) || fn.Pos().Line == 0 {
 				continue
 			}
-			i := slices.IndexFunc(fn.Callers, func(call *program.Value) bool { return keeps(call) && r.IsLive(call) })
+			i := slices.IndexFunc(fn.Callers, func(call *program.Value) bool { return keeps(call) && len(call.Symbol.Rows) == 0 && r.IsLive(call) })
 			if i >= 0 {
 				found = true
 				r.add(&Entry{Func: fn, Evidence: showing(evidence.GivenWhileLive, "live code gives it to "+fn.Callers[i].CalleeName())})

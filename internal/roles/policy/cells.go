@@ -85,6 +85,14 @@ func (p *Policy) IsContainer(t *program.Type) bool { return p.containers[t] }
 
 func (r *Enforcement) findPolicy() {
 	r.Policy = &Policy{byField: map[*program.Symbol]*Cell{}, containers: map[*program.Type]bool{}, readOf: map[valueflow.Ref]Read{}}
+	r.requests = map[*program.Type]bool{}
+	for _, d := range r.Decisions {
+		for _, check := range d.Checks {
+			for t, holds := range r.requestTypesOf(check) {
+				r.requests[t] = r.requests[t] || holds && d.Level() == evidence.Certain
+			}
+		}
+	}
 	for _, d := range r.Decisions {
 		for _, check := range d.Checks {
 			if check.Rules.Value != nil {
@@ -100,7 +108,7 @@ func (r *Enforcement) findPolicy() {
 		}
 	}
 	r.findOtherRules(owners)
-	r.findSwitches(owners)
+	r.findSwitches()
 	r.findDeclaredPolicy()
 	for _, cell := range r.Policy.Cells {
 		cell.Cache = cell.Symbol != nil && slices.ContainsFunc(r.WritesOf(cell.Symbol), r.remembersVerdict)
@@ -184,6 +192,9 @@ func (r *Enforcement) sliceRules(check *Check, holders bool, visit func(*valuefl
 		}
 		if isCell(s.Value) && r.declared.Withdraws("policy", s.Value.Symbol) || isRegistry(s) {
 			return false
+		}
+		if s.Value.IsOwnField() && r.requests[s.Value.Symbol.Owner] && s.Path.HasOwnField() {
+			return false // a request leads to the rules for it, and is no part of them
 		}
 		if s.Path != nil && tool.IsExtensionPoint(s.Value.Type) {
 			return false // the tool owns the rules, and what holds the tool does not

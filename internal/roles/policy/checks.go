@@ -100,7 +100,12 @@ func (r *Enforcement) checkAt(s *valueflow.Step, fn *program.Func, anySubject bo
 	if !ok || s.IsOutput() || r.tracksDuplicates(s, test) {
 		return nil
 	}
-	for _, p := range test.pairs() {
+	pairs := test.pairs()
+	// Where either side could be the rules, they are the side that the receiver holds.
+	if len(pairs) == 2 && r.PlaceOf(pairs[1].rules).Root.IsReceiver() && !r.PlaceOf(pairs[0].rules).Root.IsReceiver() {
+		slices.Reverse(pairs)
+	}
+	for _, p := range pairs {
 		rules, subject := s.With(p.rules), s.With(p.subject)
 		held := r.provenanceOf(rules, fn)
 		if !held.canBeRules(test, p.rules) {

@@ -33,6 +33,7 @@ type Enforcement struct {
 	decided    map[*program.Func]*Decision
 	matches    map[*program.Value]bool // the operations in which decisions make their checks
 	deciding   map[*program.Func]bool  // decisions, and the functions that may call one
+	requests   map[*program.Type]bool  // the structs that bring certain decisions their subjects
 	conditions []Condition
 	relayed    map[*program.Func]*Decision
 

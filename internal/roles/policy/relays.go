@@ -6,6 +6,7 @@ import (
 	"github.com/policylint/policylint/internal/analysis/program"
 	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/ir"
+	"github.com/policylint/policylint/internal/roles/live"
 	"github.com/policylint/policylint/internal/roles/tool"
 )
 
@@ -51,7 +52,7 @@ func (rs *relays) ascend(fn *program.Func) {
 	}
 	rs.ascended[fn] = true
 	for _, call := range fn.Callers {
-		if len(call.Targets()) == 0 || rs.isForSetting(call, rs.decision[fn]) {
+		if len(call.Targets()) == 0 || live.IsDispatch(call) || rs.isForSetting(call, rs.decision[fn]) {
 			continue
 		}
 		if call.Op == ir.Invoke && tool.IsExtensionPoint(call.Args[0].Type) {

@@ -13,7 +13,18 @@ import (
 )
 
 // findSwitches finds the flags and modes, kept beside the rules, that have a say in a verdict.
-func (r *Enforcement) findSwitches(owners map[*program.Type]bool) {
+func (r *Enforcement) findSwitches() {
+	// What only leads to the rules has flags of all kinds, so there only the decision's own count.
+	owners, holders := map[*program.Type]bool{}, map[*program.Type][]*Decision{}
+	for _, cell := range r.Policy.Cells {
+		switch {
+		case cell.Symbol == nil || cell.Symbol.Owner == nil:
+		case cell.Holder:
+			holders[cell.Symbol.Owner] = append(holders[cell.Symbol.Owner], cell.Decisions...)
+		default:
+			owners[cell.Symbol.Owner] = true
+		}
+	}
 	for _, cond := range r.Conditions() {
 		r.Slice(valueflow.Query{Derive: true, Control: true, Visit: func(s *valueflow.Step) bool {
 			v := s.Value
@@ -23,7 +34,7 @@ func (r *Enforcement) findSwitches(owners map[*program.Type]bool) {
 			if !isFlagType(v.Type.Deref()) {
 				return false
 			}
-			if !r.isSwitch(s, cond, owners[v.Symbol.Owner]) {
+			if !r.isSwitch(s, cond, owners[v.Symbol.Owner] || slices.Contains(holders[v.Symbol.Owner], cond.Decision)) {
 				return v.Op == ir.Field
 			}
 			sense := r.PolarityAt(s, cond.Polarity)
@@ -47,7 +58,7 @@ func (r *Enforcement) isSwitch(s *valueflow.Step, cond Condition, besideRules bo
 	if cell := r.Policy.Cell(v.Symbol); cell != nil && !cell.Switch || r.declared.Withdraws("policy", v.Symbol) {
 		return false
 	}
-	if v.Symbol.Pkg == nil || !isTestedAsFlag(s) || !r.provenanceOf(s.With(v), cond.Value.Func()).isStored {
+	if v.Symbol.Pkg == nil || r.requests[v.Symbol.Owner] && !besideRules || !isTestedAsFlag(s) || !r.provenanceOf(s.With(v), cond.Value.Func()).isStored {
 		return false
 	}
 	spares := cond.Bypasses || cond.Overrules

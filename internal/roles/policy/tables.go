@@ -50,7 +50,8 @@ func (r *Enforcement) tableOf(check *Check) (way []*program.Value) {
 	r.Slice(valueflow.Query{Visit: func(s *valueflow.Step) bool {
 		if s.Value.IsOwnField() || s.Value.Op == ir.Global {
 			way = append(way, s.Value)
-			return !s.Value.Type.Deref().IsCollection()
+			t := s.Value.Type.Deref()
+			return !t.IsCollection() || t.Source() == model.Destination
 		}
 		return true
 	}}, check.Rules)
@@ -134,15 +135,23 @@ func (r *Enforcement) fetches(check *Check) bool {
 
 // searchesRequests reports whether the rules of a check lie in a table of the very objects that its subject is taken from, such as one of connections.
 func (r *Enforcement) searchesRequests(check *Check) bool {
-	owners := map[*program.Type]bool{}
-	r.Slice(valueflow.Query{Visit: func(s *valueflow.Step) bool {
-		if s.Value.IsOwnField() {
-			owners[s.Value.Symbol.Owner] = true
-		}
-		return true
-	}}, check.Subject)
+	requests := r.requestTypesOf(check)
 	return slices.ContainsFunc(r.tableOf(check), func(v *program.Value) bool {
 		table := v.Type.Deref()
-		return table.IsCollection() && table.Elem.Kind == ir.Pointer && owners[table.Elem.Elem]
+		return table.IsCollection() && table.Elem.Kind == ir.Pointer && requests[table.Elem.Elem]
 	})
+}
+
+// requestTypesOf returns the program's own structs in which the subject of a check is handed to its decision.
+func (r *Enforcement) requestTypesOf(check *Check) map[*program.Type]bool {
+	types := map[*program.Type]bool{}
+	r.Slice(valueflow.Query{Derive: true, Admit: r.keepsWhole, Limit: nearest, Origin: func(s *valueflow.Step) {
+		if s.Value.Op != ir.Param || s.Value.IsReceiver() || s.Path.Has(program.Elem) {
+			return
+		}
+		for _, field := range s.Path.Fields() {
+			types[field.Owner] = field.Owner != nil
+		}
+	}}, check.Subject)
+	return types
 }

@@ -119,6 +119,9 @@ func (r *Enforcement) addDoubts(c *evidence.Case, check *Check, judged *subject)
 	if !isAboutCall && (check.rules.isFixed || check.rules.isConstant && !check.rules.spellsHost) {
 		c.Add(evidence.FixedWords, "the other side is a fixed list of words, with no destination in it")
 	}
+	if !isAboutCall && c.Has(evidence.Diverts) && check.Polarity == Denies {
+		c.Add(evidence.AnswersItself, "what is not in the table goes on, as with a cache")
+	}
 	if check.Rules.Value == nil {
 		c.Add(evidence.ConstantRules, "its rules are compiled in")
 		return
@@ -195,6 +198,9 @@ func (r *Enforcement) addTie(c *evidence.Case, check *Check, judged *subject, e 
 		c.Add(evidence.LooselyTied, "all that ties it to confinement is that, far off, %s", sign.Message)
 	case confine.Launched, confine.Far:
 		c.Add(evidence.TiedToSign, "it is reached from where %s", sign.Message)
+		if e.withholds != nil && e.refusal == nil && e.wording == nil && !judged.isIntercepted {
+			c.Add(evidence.Unexplained, "it may only pick among ways to go, since nothing is refused")
+		}
 	case confine.Near:
 		c.Add(evidence.BesideSign, "%s", sign.Message)
 	}
