@@ -131,7 +131,7 @@ func hasConstantArgument(f *program.Frame) bool {
 
 // isTracing reports whether a call resumes a tracee, or may lead to that.
 func (sv *supervisor) isTracing(call *program.Value) bool {
-	return sv.resuming.Has(call) || slices.ContainsFunc(call.Callees(), sv.resuming.ReachedBy)
+	return sv.resuming.RunBy(call)
 }
 
 // answerOfHelper returns what a function may do in one call stack. Resuming a tracee whose call has been made to fail is part of refusing.

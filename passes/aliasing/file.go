@@ -15,7 +15,7 @@ import (
 func (l load) isInSameRun(start *program.Value) bool {
 	loading, starting := program.NewSites(valueflow.Outermost(l.Ref)), program.NewSites(start)
 	leadsTo := func(sites *program.Sites, v *program.Value) bool {
-		return sites.Has(v) || v.IsCall() && slices.ContainsFunc(v.Callees(), sites.ReachedBy)
+		return sites.RunBy(v)
 	}
 	for fn := range program.Reaching([]*program.Func{start.Func()}) {
 		if !loading.ReachedBy(fn) {

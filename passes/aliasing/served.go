@@ -155,7 +155,7 @@ func (v *serving) awaitedVerdicts() (channels []*program.Value) {
 	waiting := program.NewSites(v.receives()...)
 	mayWait := func(value *program.Value) bool {
 		call, _ := value.Plain().Source()
-		return waiting.Has(call) || slices.ContainsFunc(call.Callees(), waiting.ReachedBy)
+		return waiting.RunBy(call)
 	}
 	admit := func(s *valueflow.Step) bool {
 		if f := s.Frame; f != nil && !waiting.ReachedBy(f.Callee) && !slices.ContainsFunc(f.Call.Args, mayWait) {

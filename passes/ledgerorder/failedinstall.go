@@ -76,7 +76,7 @@ func (c *confinement) ascend(install valueflow.Ref, seen map[ascent]bool) {
 		return
 	}
 	for _, caller := range call.Func().Callers {
-		if !caller.IsOpaque() {
+		if !caller.IsOpaque() && c.Agrees(c.Below(caller, install)) {
 			c.ascend(c.Below(caller, install), seen)
 		}
 	}
@@ -84,7 +84,7 @@ func (c *confinement) ascend(install valueflow.Ref, seen map[ascent]bool) {
 
 // isFallback reports whether v is an install that is tried only because another has failed. It is judged in its own right.
 func (c *confinement) isFallback(v, failed *program.Value) bool {
-	if !c.installs.Has(v) && !slices.ContainsFunc(v.Callees(), c.installs.ReachedBy) || v.Func() != failed.Func() {
+	if !c.installs.RunBy(v) || v.Func() != failed.Func() {
 		return false
 	}
 	return slices.ContainsFunc(failingEdges(failed), func(e program.Edge) bool { return !e.Other().Leads(v.Block) }) && isUsed(errorOf(v))
@@ -174,7 +174,7 @@ func (c *confinement) tellsByResult(a *aftermath) bool {
 }
 
 func (c *confinement) runs(v *program.Value) bool {
-	return v.IsCall() && (c.StartsTool(v) || c.running.Has(v) || slices.ContainsFunc(v.Targets(), c.running.ReachedBy))
+	return v.IsCall() && (c.StartsTool(v) || c.running.RunBy(v))
 }
 
 // runsAfter reports whether the function of a call can go on to run a tool or to serve.

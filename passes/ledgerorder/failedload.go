@@ -225,7 +225,7 @@ func isReturned(call *program.Value) bool {
 }
 
 func (l *loading) reads(call *program.Value) bool {
-	return l.reading.Has(call) || slices.ContainsFunc(call.Callees(), l.reading.ReachedBy)
+	return l.reading.RunBy(call)
 }
 
 // compiles reports whether a step is a call that turns one text into the very rule that is checked.

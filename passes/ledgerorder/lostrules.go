@@ -8,6 +8,7 @@ import (
 	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/ir"
 	"github.com/policylint/policylint/internal/model"
+	"github.com/policylint/policylint/internal/roles/evidence"
 	"github.com/policylint/policylint/internal/roles/policy"
 )
 
@@ -38,12 +39,15 @@ func (l *loading) judge(load *load) {
 		return // an empty allow list refuses everything
 	}
 	t := a.trace()
+	level := decision.Level()
 	if load.flow != nil {
-		t.Flow(load.flow)
+		if t.Flow(load.flow); load.flow.IsGuessed() {
+			level = evidence.Doubtful
+		}
 	}
 	t.At(decision.Func.Pos(), "%s decides by those rules", decision.Func)
 	l.found.add(&opening{
-		call: call, lost: load.check.Match.Value, trace: t, level: decision.Level(),
+		call: call, lost: load.check.Match.Value, trace: t, level: level,
 		outcome: fmt.Sprintf("%s %s, and what %s should refuse is let through", call.Func(), outcome, decision.Func),
 		remedy:  "Return the error, keep the previous rules, or refuse everything until the rules have loaded.",
 	})
@@ -64,7 +68,7 @@ func (l *loading) abandonsWork(a *aftermath) bool {
 }
 
 func (l *loading) serves(call *program.Value) bool {
-	return l.StartsTool(call) || l.serving.Has(call) || slices.ContainsFunc(call.Targets(), l.serving.ReachedBy)
+	return l.StartsTool(call) || l.serving.RunBy(call)
 }
 
 // isConstant reports whether all the texts that a call is given are compiled in, so that it cannot fail.

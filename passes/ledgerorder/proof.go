@@ -13,7 +13,6 @@ import (
 	"github.com/policylint/policylint/internal/roles/evidence"
 	"github.com/policylint/policylint/internal/roles/install"
 	"github.com/policylint/policylint/internal/roles/ledger"
-	"github.com/policylint/policylint/internal/roles/live"
 	"github.com/policylint/policylint/internal/rule/check"
 	"github.com/policylint/policylint/internal/rule/finding"
 )
@@ -153,7 +152,7 @@ func newExplorer[S comparable](x *exploration, step func(valueflow.Ref, *ledger.
 		Graph:  x.Graph,
 		Enters: func(fn *program.Func) bool { return toAll.funcs[fn] || also != nil && also(fn) },
 		Bars: func(f *program.Frame) bool {
-			return !toAll.has(f) && (also == nil || !also(f.Callee) || live.IsGuessed(f.Call))
+			return !toAll.has(f) && (also == nil || !also(f.Callee) || f.Call.IsGuessed())
 		},
 		Context: b.contextOf,
 		Step: func(ref valueflow.Ref, at S) []typestate.Outcome[S] {

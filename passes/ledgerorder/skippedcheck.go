@@ -141,7 +141,7 @@ func (k *skipping) feeds(call *program.Value, c *policy.Check) bool {
 // fetches reports whether a call resolves a name or reads an intercepted call. Where a text merely fails to
 // parse as an address, it is usually a name, which other rules are for.
 func (k *skipping) fetches(call *program.Value) bool {
-	return k.fetching.Has(call) || slices.ContainsFunc(call.Callees(), k.fetching.ReachedBy) || k.PossibleRow(call, model.Resolve) != nil
+	return k.fetching.RunBy(call) || k.PossibleRow(call, model.Resolve) != nil
 }
 
 // checkEvaluation judges the calls that make a check, and report a failure apart from their verdict.
@@ -165,14 +165,14 @@ func (k *skipping) checkEvaluation(c *policy.Check) {
 func (k *skipping) passes(fn *program.Func) bool { return slices.ContainsFunc(fn.Values, k.Passes) }
 
 func (k *skipping) isCheck(v *program.Value) bool {
-	return k.checks.Has(v) || v.IsCall() && slices.ContainsFunc(v.Targets(), k.checks.ReachedBy)
+	return k.checks.RunBy(v)
 }
 
 // skippedBy returns an instruction that makes the check, or acts on the verdict of the call, only if the call succeeds.
 func (k *skipping) skippedBy(call *program.Value, c *policy.Check) *program.Value {
 	own, edges := k.sitesOf(c), failingEdges(call)
 	makes := func(v *program.Value) bool {
-		return own.Has(v) || v.IsCall() && slices.ContainsFunc(v.Targets(), own.ReachedBy)
+		return own.RunBy(v)
 	}
 	candidates := slices.DeleteFunc(slices.Clone(call.Func().Values), func(v *program.Value) bool { return v == call || !makes(v) })
 	if verdict := call.Result(0); verdict != nil && (makes(call) || own.Has(verdict)) {

@@ -157,3 +157,9 @@ func (v *Value) Data(row *model.Row) []*Value {
 	}
 	return values
 }
+
+// IsGuessed reports whether a call has several targets. It is resolved for all callers at once, so most may not be those of the caller at hand.
+func (v *Value) IsGuessed() bool { return v.Op != ir.Call && len(v.Callees()) > fewTargets }
+
+// fewTargets is how many implementations an interface may have that stands for one thing, such as a real one, a stub and a wrapper.
+const fewTargets = 3

@@ -58,3 +58,13 @@ func (g *Graph) Below(caller *program.Value, ref Ref) Ref {
 	ref.Frame = f
 	return ref
 }
+
+// Agrees reports whether each call on the stack of ref may run the next function, given what the stack passes down.
+func (g *Graph) Agrees(ref Ref) bool {
+	for f := ref.Frame; f != nil; f = f.Caller {
+		if !slices.Contains(g.Targets(Ref{Value: f.Call, Frame: f.Caller}), f.Callee) {
+			return false
+		}
+	}
+	return true
+}

@@ -131,3 +131,15 @@ func (s *Step) IsKey() bool {
 	}
 	return s.From.Site().Mode&ir.Receiver != 0 && s.From.Path.HasOwnField()
 }
+
+// IsGuessed reports whether the way to a step enters or leaves a function by a call that [program.Value.IsGuessed].
+func (s *Step) IsGuessed() bool {
+	known := s.Start().Frame
+	return s.Passes(func(on *Step) bool {
+		if on.Frame != nil && on.Frame.Call.IsGuessed() && !known.Has(on.Frame.Call) {
+			return true
+		}
+		isArgument := on.From != nil && on.From.Value.Op == ir.Param && on.From.Frame == nil
+		return isArgument && on.read != nil && on.read.IsGuessed()
+	})
+}

@@ -54,7 +54,7 @@ var (
 	Fetches          = feature("fetches", -4, structure)           // it looks an entry up for its content, and refuses nothing itself
 	Diverts          = feature("diverts", -2, structure)           // the request that is not let through may just be served otherwise
 	AnswersItself    = feature("answers-itself", -3, structure)    // a hit spares the dial, and nothing shows that to be a refusal
-	Unexplained      = feature("unexplained", -3, structure)       // no sign is near, and nothing shows the other outcome to be a refusal
+	Unexplained      = feature("unexplained", -3, structure)       // no sign is near, and nothing shows a refusal, or only names a destination
 	LooselyTied      = feature("loosely-tied", -4, structure)      // only a name, an extension point or a firewall speaks for it, from afar
 	ComparesAlike    = feature("compares-alike", -5, structure)    // both sides are one field of like objects, and nothing is refused
 	SearchesRequests = feature("searches-requests", -7, structure) // the table holds objects like the request, as one of connections does

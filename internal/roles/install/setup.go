@@ -145,7 +145,7 @@ func (r *run) undoesOwnWork(in *Install) bool {
 }
 
 func (r *Finder) mayAttach(v *program.Value) bool {
-	return r.attaching.Has(v) || v.IsCall() && slices.ContainsFunc(v.Targets(), r.attaching.ReachedBy)
+	return r.attaching.RunBy(v)
 }
 
 // IsEscalation reports whether a function on the way to the install is named for granting.
@@ -216,7 +216,7 @@ func (r *run) followsEnd(in *Install) bool {
 			if end == v || !end.IsCall() || !end.Precedes(v) && v.Mode&ir.Defer == 0 {
 				continue
 			}
-			if r.ending.Has(end) || slices.ContainsFunc(end.Targets(), r.ending.ReachedBy) || r.tools.StartsTool(end) {
+			if r.ending.RunBy(end) || r.tools.StartsTool(end) {
 				return true
 			}
 		}

@@ -119,7 +119,7 @@ func isSend(v *program.Value) bool { return v.Op == ir.Send || v.Op == ir.Select
 func (r *Finder) IsNamedRecord(v *program.Value) bool {
 	sites := r.candidates()
 	if !sites.Has(v) {
-		return v.IsCall() && slices.ContainsFunc(v.Targets(), sites.ReachedBy) && namesLedger(valueflow.Ref{Value: v})
+		return sites.RunBy(v) && namesLedger(valueflow.Ref{Value: v})
 	}
 	if r.Row(v, nil, model.Write, model.WriteFile, model.Remote) != nil || isSend(v) {
 		return namesLedger(valueflow.Ref{Value: v})

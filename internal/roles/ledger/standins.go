@@ -7,7 +7,6 @@ import (
 	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/ir"
 	"github.com/policylint/policylint/internal/roles/install"
-	"github.com/policylint/policylint/internal/roles/live"
 	"github.com/policylint/policylint/internal/roles/names"
 	"github.com/policylint/policylint/internal/roles/tool"
 )
@@ -34,7 +33,7 @@ func (r *Finder) standsForLedger(call *program.Value) bool {
 }
 
 // hasManyBackends reports whether a call is through an interface with so many implementations that it is judged as if none were in sight.
-func hasManyBackends(call *program.Value) bool { return call.Op == ir.Invoke && live.IsGuessed(call) }
+func hasManyBackends(call *program.Value) bool { return call.Op == ir.Invoke && call.IsGuessed() }
 
 // picksBackend reports whether such a call may write to a file or a database.
 func (r *Finder) picksBackend(call *program.Value) bool {

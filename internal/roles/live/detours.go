@@ -30,13 +30,7 @@ func WithoutDetours[K comparable](sites []valueflow.Ref, class func(valueflow.Re
 func IsUnlikely(f *program.Frame) bool {
 	depth, isGuessed := 0, false
 	for ; f != nil; f = f.Caller {
-		depth, isGuessed = depth+1, isGuessed || IsGuessed(f.Call)
+		depth, isGuessed = depth+1, isGuessed || f.Call.IsGuessed()
 	}
 	return depth > longWay && isGuessed
 }
-
-// IsGuessed reports whether a call has several targets, of which most may not be those of the caller at hand.
-func IsGuessed(call *program.Value) bool { return len(call.Callees()) > fewTargets }
-
-// fewTargets is how many implementations an interface may have that stands for one thing, such as a real one, a stub and a wrapper.
-const fewTargets = 3

@@ -24,9 +24,14 @@ func (r *Liveness) findDispatched() {
 		dispatching := program.NewSites(v)
 		leadsThere := func(maker *program.Value) bool { return r.IsLive(maker) && dispatching.ReachedBy(maker.Func()) }
 		for _, job := range v.Callees() {
-			if !r.IsEntry(job) && !slices.ContainsFunc(job.Makers, leadsThere) {
-				r.add(&Entry{Func: job, Evidence: showing(evidence.KeptInField, v.Func().String()+" may run it")})
+			if r.IsEntry(job) || !r.IsLiveFunc(job) || slices.ContainsFunc(job.Makers, leadsThere) {
+				continue
 			}
+			feature := evidence.KeptInField
+			if r.atStart[job] {
+				feature = evidence.GivenWhileLive // the live code may dispatch only other jobs
+			}
+			r.add(&Entry{Func: job, Evidence: showing(feature, v.Func().String()+" may run it")})
 		}
 	}
 }

@@ -23,6 +23,7 @@ type Liveness struct {
 	live      map[*program.Func]bool
 	atStart   map[*program.Func]bool
 	entriesOf map[*program.Func][]*Entry
+	runs      map[*program.Value][]run // by each call of their chains
 }
 
 // An Entry is where code starts to run while a tool may be running.
@@ -46,6 +47,7 @@ const (
 // Find returns the live code of a program.
 func Find(g *valueflow.Graph, d declared.Roles) *Liveness {
 	r := &Liveness{Graph: g, declared: d, live: map[*program.Func]bool{}, entriesOf: map[*program.Func][]*Entry{}}
+	r.indexCalls()
 	r.findEvents()
 	r.findDeclared()
 	r.findStartUp()
@@ -104,26 +106,53 @@ func (r *Liveness) add(e *Entry) {
 	r.entriesOf[e.Func] = append(r.entriesOf[e.Func], e)
 	if e.Loop == nil {
 		r.markLive(e.Func)
-		return
 	}
+	// An entry point runs its callbacks for all its callers.
 	for _, v := range e.Func.Values {
 		if v.IsCall() && e.Covers(v) {
-			r.markLive(v.Targets()...)
+			for _, run := range r.runs[v] {
+				r.markLive(run.fn)
+			}
 		}
 	}
 }
 
-// markLive notes that fns are live, with all that they may call.
-func (r *Liveness) markLive(fns ...*program.Func) {
-	for _, fn := range fns {
-		if r.live[fn] {
-			continue
-		}
-		r.live[fn] = true
-		for _, v := range fn.Values {
-			if v.IsCall() {
-				r.markLive(v.Targets()...)
+// A run is a function with one of its [program.Func.Chains].
+type run struct {
+	fn    *program.Func
+	chain []*program.Value
+}
+
+func (r *Liveness) indexCalls() {
+	r.runs = map[*program.Value][]run{}
+	for _, fn := range r.Funcs {
+		for chain := range fn.Chains() {
+			for _, call := range chain {
+				r.runs[call] = append(r.runs[call], run{fn, chain})
 			}
 		}
 	}
+}
+
+// mark adds fn to a set, with all that it runs on its own behalf by the chains that follows admits.
+func (r *Liveness) mark(set map[*program.Func]bool, fn *program.Func, follows func([]*program.Value) bool) {
+	if set[fn] {
+		return
+	}
+	set[fn] = true
+	for _, v := range fn.Values {
+		if !v.IsCall() {
+			continue
+		}
+		for _, run := range r.runs[v] {
+			if run.chain[0] == v && follows(run.chain) {
+				r.mark(set, run.fn, follows)
+			}
+		}
+	}
+}
+
+// markLive notes that fn is live, with all that it may call.
+func (r *Liveness) markLive(fn *program.Func) {
+	r.mark(r.live, fn, func([]*program.Value) bool { return true })
 }

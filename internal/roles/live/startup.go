@@ -1,6 +1,8 @@
 package live
 
 import (
+	"slices"
+
 	"github.com/policylint/policylint/internal/analysis/program"
 	"github.com/policylint/policylint/internal/ir"
 )
@@ -12,24 +14,13 @@ func (r *Liveness) findStartUp() {
 	r.atStart = map[*program.Func]bool{}
 	for _, fn := range r.Funcs {
 		if fn.IsStart() {
-			r.markStartUp(fn)
+			r.mark(r.atStart, fn, areMadeOnce)
 		}
 	}
 }
 
-func (r *Liveness) markStartUp(fn *program.Func) {
-	if r.atStart[fn] {
-		return
-	}
-	r.atStart[fn] = true
-	for _, v := range fn.Values {
-		if !v.IsCall() || !isMadeOnce(v) {
-			continue
-		}
-		for _, callee := range v.Targets() {
-			r.markStartUp(callee)
-		}
-	}
+func areMadeOnce(calls []*program.Value) bool {
+	return !slices.ContainsFunc(calls, func(call *program.Value) bool { return !isMadeOnce(call) })
 }
 
 // isMadeOnce reports whether a call is neither a go statement nor in an open loop.

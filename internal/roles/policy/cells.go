@@ -196,6 +196,9 @@ func (r *Enforcement) sliceRules(check *Check, holders bool, visit func(*valuefl
 		if s.Value.IsOwnField() && r.requests[s.Value.Symbol.Owner] && s.Path.HasOwnField() {
 			return false // a request leads to the rules for it, and is no part of them
 		}
+		if s.Write != nil && !s.Write.IsLocal() && s.Write.Row == nil && s.Path.HasOwnField() {
+			return false // the object is in its place now, and where it was taken from is not read again
+		}
 		if s.Path != nil && tool.IsExtensionPoint(s.Value.Type) {
 			return false // the tool owns the rules, and what holds the tool does not
 		}

@@ -201,6 +201,9 @@ func (r *Enforcement) addTie(c *evidence.Case, check *Check, judged *subject, e 
 		if e.withholds != nil && e.refusal == nil && e.wording == nil && !judged.isIntercepted {
 			c.Add(evidence.Unexplained, "it may only pick among ways to go, since nothing is refused")
 		}
+		if !c.Has(evidence.JudgesDestination) {
+			c.Add(evidence.Unexplained, "only names speak of a destination")
+		}
 	case confine.Near:
 		c.Add(evidence.BesideSign, "%s", sign.Message)
 	}
