@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/policylint/policylint/internal/analysis/memo"
 	"github.com/policylint/policylint/internal/analysis/program"
 	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/model"
@@ -17,6 +18,14 @@ type handOffs struct {
 	*check.Subject
 	encoded  []*program.Value // the structs
 	followed map[valueflow.Ref]bool
+
+	counterparts memo.Map[pairing, *program.Symbol]
+}
+
+// A pairing is a field that is decoded, and a struct that is encoded.
+type pairing struct {
+	decoded *program.Symbol
+	encoded *program.Type
 }
 
 func newHandOffs(s *check.Subject) *handOffs {
@@ -29,6 +38,12 @@ func newHandOffs(s *check.Subject) *handOffs {
 	return h
 }
 
+// encodes reports whether a call encodes one of the program's structs.
+func (h *handOffs) encodes(call *program.Value) bool {
+	row := h.Row(call, nil, model.Encode)
+	return row != nil && slices.Contains(h.encoded, call.Data(row)[0].Plain())
+}
+
 // sentTo returns the fields that are encoded for the one which is decoded at a step, each only once.
 func (h *handOffs) sentTo(step *valueflow.Step) (sent []valueflow.Ref) {
 	if !step.IsDecoding() || step.Path == nil || step.Path.Head.Owner == nil {
@@ -38,7 +53,7 @@ func (h *handOffs) sentTo(step *valueflow.Step) (sent []valueflow.Ref) {
 	for _, v := range h.encoded {
 		ref := valueflow.Ref{Value: v, Path: step.Path}
 		if t := v.Type.Deref(); t != decoded.Owner {
-			field := counterpart(decoded, t)
+			field := h.counterparts.Get(pairing{decoded, t}, func() *program.Symbol { return counterpart(decoded, t) })
 			if field == nil {
 				continue
 			}

@@ -26,6 +26,9 @@ type loadFinder struct {
 	next     []input          // for another round
 	writes   []*program.Value // of files, not yet known to hold rules
 	handOffs *handOffs
+	decoded  map[valueflow.Ref]bool // what is written to a file whose rules are fields of a struct
+	round    int
+	walked   map[valueflow.Ref]int // the round that first came to each
 }
 
 // findLoads returns the loads that rules and settings come from. So do those of a file that names another,
@@ -45,7 +48,8 @@ func findLoads(s *check.Subject) (loads []load) {
 	}
 	for _, inputs := range [][]input{others, denying} {
 		f := &loadFinder{Subject: s, next: inputs, writes: s.Calls(model.WriteFile), handOffs: newHandOffs(s)}
-		for len(f.next) > 0 {
+		f.decoded, f.walked = map[valueflow.Ref]bool{}, map[valueflow.Ref]int{}
+		for f.round = 1; len(f.next) > 0; f.round++ {
 			first := len(f.loads)
 			inputs, f.next = f.next, nil
 			walkInputs(s, inputs, f.visit)
@@ -65,8 +69,11 @@ const (
 
 func (f *loadFinder) visit(step *valueflow.Step, read policy.Read) bool {
 	if step.Mark == inContent {
-		if isNarrowed(f.Subject, step) {
+		if isNarrowed(f.Subject, step) || f.wasWalked(step) {
 			return false
+		}
+		if f.decoded[step.Start().Ref] && f.handOffs.encodes(step.Site()) {
+			return false // only the fields that hold rules are followed there
 		}
 		for _, sent := range f.handOffs.sentTo(step) {
 			f.next = append(f.next, input{sent, read})
@@ -91,6 +98,14 @@ func (f *loadFinder) visit(step *valueflow.Step, read policy.Read) bool {
 	return isFirst
 }
 
+// wasWalked reports whether an earlier round has come to a step.
+func (f *loadFinder) wasWalked(step *valueflow.Step) bool {
+	if f.walked[step.Ref] == 0 {
+		f.walked[step.Ref] = f.round
+	}
+	return f.walked[step.Ref] < f.round
+}
+
 // staysInPath keeps the slice, once it is after the path of a file, to a setting that is that very path.
 func (f *loadFinder) staysInPath(step *valueflow.Step) bool {
 	switch {
@@ -113,7 +128,9 @@ func (f *loadFinder) followCopies(loads []load) {
 			return isSpecific(l.file) && slices.Contains(textsOf(f.Subject, write.Operand(row.Subject)), l.file)
 		})
 		if i >= 0 {
-			f.next = append(f.next, input{valueflow.Ref{Value: write.Data(row)[0]}, loads[i].read})
+			data := valueflow.Ref{Value: write.Data(row)[0]}
+			f.next = append(f.next, input{data, loads[i].read})
+			f.decoded[data] = loads[i].Passes(func(s *valueflow.Step) bool { return s.IsDecoding() && s.Path.HasOwnField() })
 		}
 		return i >= 0
 	})

@@ -146,7 +146,8 @@ func (c *confinement) goesOn(a *aftermath) (next *program.Value, how string, lev
 	if i := slices.IndexFunc(a.calls, c.StartsTool); i >= 0 {
 		return a.calls[i], "starts the tool", evidence.Certain
 	}
-	if i := slices.IndexFunc(a.calls, c.runs); i >= 0 {
+	cleansUp := func(v *program.Value) bool { return a.isOnlyOnFailure(v.Block) && len(a.returns) == 0 }
+	if i := slices.IndexFunc(a.calls, func(v *program.Value) bool { return c.runs(v) && !cleansUp(v) }); i >= 0 {
 		return a.calls[i], "goes on to run", evidence.Certain
 	}
 	switch {

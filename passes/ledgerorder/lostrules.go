@@ -41,7 +41,7 @@ func (l *loading) judge(load *load) {
 	t := a.trace()
 	level := decision.Level()
 	if load.flow != nil {
-		if t.Flow(load.flow); load.flow.IsGuessed() {
+		if t.Flow(load.flow); l.IsGuessed(load.flow) {
 			level = evidence.Doubtful
 		}
 	}

@@ -35,7 +35,7 @@ func (x *search) report(k *key, u use, d *policy.Decision) {
 		Trace:   traceKey(k, u, d),
 		Remedy:  remedyFor(o, false),
 	}
-	if d.Level() != evidence.Certain || s.IsGuessed() || o.IsGuessed() {
+	if d.Level() != evidence.Certain || x.IsGuessed(s) || x.IsGuessed(o.Step) {
 		f.Confidence = finding.ConfidenceLow
 	}
 	x.Report(site, f)

@@ -159,7 +159,7 @@ func (v *Value) Data(row *model.Row) []*Value {
 }
 
 // IsGuessed reports whether a call has several targets. It is resolved for all callers at once, so most may not be those of the caller at hand.
-func (v *Value) IsGuessed() bool { return v.Op != ir.Call && len(v.Callees()) > fewTargets }
+func (v *Value) IsGuessed() bool { return v.Op != ir.Call && len(v.Callees()) > FewTypes }
 
-// fewTargets is how many implementations an interface may have that stands for one thing, such as a real one, a stub and a wrapper.
-const fewTargets = 3
+// FewTypes is how many implementations an interface may have that stands for one thing, such as a real one, a stub and a wrapper.
+const FewTypes = 3

@@ -132,14 +132,26 @@ func (s *Step) IsKey() bool {
 	return s.From.Site().Mode&ir.Receiver != 0 && s.From.Path.HasOwnField()
 }
 
-// IsGuessed reports whether the way to a step enters or leaves a function by a call that [program.Value.IsGuessed].
-func (s *Step) IsGuessed() bool {
+// IsGuessed reports whether the way to a step may be one that no value takes: it enters or leaves a function by a call
+// that [program.Value.IsGuessed], or picks one type out of an interface through which many pass.
+func (g *Graph) IsGuessed(s *Step) bool {
 	known := s.Start().Frame
 	return s.Passes(func(on *Step) bool {
-		if on.Frame != nil && on.Frame.Call.IsGuessed() && !known.Has(on.Frame.Call) {
+		switch {
+		case on.Frame != nil && on.Frame.Call.IsGuessed() && !known.Has(on.Frame.Call):
 			return true
+		case on.Value.Op == ir.Assert:
+			return g.holdsManyTypes(on.Value.Args[0])
 		}
 		isArgument := on.From != nil && on.From.Value.Op == ir.Param && on.From.Frame == nil
 		return isArgument && on.read != nil && on.read.IsGuessed()
 	})
+}
+
+func (g *Graph) holdsManyTypes(v *program.Value) bool {
+	types := map[*program.Type]bool{}
+	for _, box := range g.Pointers.Boxes(v) {
+		types[box.Type] = true
+	}
+	return len(types) > program.FewTypes
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/policylint/policylint/internal/ir"
 	"github.com/policylint/policylint/internal/model"
 	"github.com/policylint/policylint/internal/roles/install"
+	"github.com/policylint/policylint/internal/roles/live"
 	"github.com/policylint/policylint/internal/roles/names"
 )
 
@@ -17,11 +18,7 @@ func (r *Finder) Describes(op *Op, in *install.Install) bool {
 	if op.Content == nil {
 		return false
 	}
-	// A change such as lifting a filter has nothing to compare.
-	if len(in.Grant.Inputs) == 0 && op.IsNamed {
-		return true
-	}
-	if len(in.Grant.Subject()) == 0 && op.Kind == Stores {
+	if isMeantFor(op, in) {
 		return true
 	}
 	if op.Content.Shares(in.Grant) {
@@ -31,6 +28,17 @@ func (r *Finder) Describes(op *Op, in *install.Install) bool {
 		return true
 	}
 	return valueflow.Precedes(in.At, op.At) && r.savesPolicy(op, in)
+}
+
+// isMeantFor reports whether an operation records a change that has nothing to compare, such as lifting a filter.
+func isMeantFor(op *Op, in *install.Install) bool {
+	if _, call := valueflow.Diverge(in.At, op.At); live.IsLongWay(op.At) && !op.IsNamedAt(call) {
+		return false
+	}
+	if len(in.Grant.Inputs) == 0 && op.IsNamed {
+		return true
+	}
+	return len(in.Grant.Subject()) == 0 && op.Kind == Stores
 }
 
 // IsReadBy reports whether the grant of an install is read from the file that op writes.

@@ -5,6 +5,7 @@ import (
 
 	"github.com/policylint/policylint/internal/analysis/program"
 	"github.com/policylint/policylint/internal/analysis/valueflow"
+	"github.com/policylint/policylint/internal/ir"
 	"github.com/policylint/policylint/internal/roles/evidence"
 )
 
@@ -28,8 +29,9 @@ func (r *Liveness) findDispatched() {
 				continue
 			}
 			feature := evidence.KeptInField
-			if r.atStart[job] {
-				feature = evidence.GivenWhileLive // the live code may dispatch only other jobs
+			// A method that is told nothing, such as Start, is a step in a life cycle, and the live code may be that of other objects.
+			if r.atStart[job] || v.Op == ir.Invoke && !slices.ContainsFunc(argumentsOf(job), isEvent) {
+				feature = evidence.GivenWhileLive
 			}
 			r.add(&Entry{Func: job, Evidence: showing(feature, v.Func().String()+" may run it")})
 		}

@@ -112,13 +112,24 @@ func (r *Enforcement) MeansRefusal(v *program.Value) bool {
 	case v.Op == ir.Const:
 		return v.Name() != "" && names.IsRefusingConstant(v.Name()) || r.saysRefusal(v.Text())
 	case v.Op == ir.Box:
-		return r.MeansRefusal(v.Args[0]) || v.Type.IsError() && r.saysRefusal(v.Args[0].Type.Name())
+		return r.MeansRefusal(v.Args[0]) || v.Type.IsError() && r.isRefusingError(v.Args[0].Type)
 	case v.IsGlobalLoad() && v.Type.IsError():
 		made := v.Plain()
 		hasText := made.IsCall() && len(made.Args) > 0 && made.Args[0].Op == ir.Const
 		return r.saysRefusal(v.Args[0].Symbol.Name) || hasText && r.MeansRefusal(made.Args[0])
 	}
 	return false
+}
+
+// isRefusingError reports whether the name of an error type, or the one message that it has, speaks of refusal.
+func (r *Enforcement) isRefusingError(t *program.Type) bool {
+	if r.saysRefusal(t.Name()) {
+		return true
+	}
+	message := t.Deref().Method("Error")
+	return message != nil && len(message.Blocks) == 1 && slices.ContainsFunc(message.Values, func(v *program.Value) bool {
+		return v.Op == ir.Const && r.saysRefusal(v.Text())
+	})
 }
 
 func (r *Enforcement) saysRefusal(text string) bool {
