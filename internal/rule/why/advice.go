@@ -85,18 +85,16 @@ func (x *explainer) guessFromTraces() {
 
 // guessDecisions prefers what has just missed the role: at the place, among the readers of what it writes or gives a tool, below it and above it.
 func (x *explainer) guessDecisions() {
-	var near []*program.Func
-	if x.fn != nil {
-		near = append(near, x.fn)
+	// If the place leads to rules that are known, so is their decision. A wrong guess
+	// at a function that runs the tools would make policy of everything, and take minutes.
+	var near, below, above []*program.Func
+	if x.fn != nil && len(x.holders) == 0 {
+		near, below = []*program.Func{x.fn}, functionsOf(x.below)
+		above = slices.DeleteFunc(x.ascend(), x.toolSites().ReachedBy)
 	}
 	cells := slices.Concat(x.written, x.cellsHandedOver())
 	for _, cell := range cells[:min(len(cells), maxGuesses)] {
 		near = append(near, x.users(cell)...)
-	}
-	// If the place leads to rules that are known, so is their decision, and a wrong guess only slows the trials.
-	var above, below []*program.Func
-	if len(x.holders) == 0 {
-		above, below = x.ascend(), functionsOf(x.below)
 	}
 	for _, d := range x.candidatesIn(slices.Concat(near, below, above)) {
 		if d.Level() < evidence.Certain || !x.isConfined {
@@ -108,6 +106,18 @@ func (x *explainer) guessDecisions() {
 			x.suppose("decision", fn.Outermost().Symbol)
 		}
 	}
+}
+
+// toolSites returns the places where a tool is called or started.
+func (x *explainer) toolSites() *program.Sites {
+	sites := slices.Clone(x.GuestCalls)
+	for _, b := range x.Boundaries {
+		sites = append(sites, b.At)
+	}
+	for _, child := range x.Children {
+		sites = append(sites, child.Start)
+	}
+	return program.NewSites(sites...)
 }
 
 // writesAny reports whether fn itself writes one of the cells that the place writes.
