@@ -19,6 +19,7 @@ var conditions = map[string]string{
 	"policy":   "holds rules that confine a tool",
 	"entry":    "can run while a tool does",
 	"tool":     "runs or starts code that is confined",
+	"resume":   "releases a paused tool",
 	"install":  "may widen what is enforced",
 }
 
@@ -57,9 +58,12 @@ func (x *explainer) guess() {
 		}
 	}
 	for _, v := range x.focus {
-		if v.Op == ir.Invoke && v.Symbol.Pkg != nil && len(v.Arguments()) > 0 && v.IsOpaque() {
+		if isOutOfSight(v) && len(v.Arguments()) > 0 {
 			x.suppose("tool", x.Holder(v.Symbol))
 		}
+	}
+	if call := x.unseenCall(); call != nil {
+		x.suppose("resume", call.Symbol)
 	}
 }
 
@@ -83,7 +87,7 @@ func (x *explainer) guessFromTraces() {
 	}
 }
 
-// guessDecisions prefers what has just missed the role: at the place, among the readers of what it writes or gives a tool, below it and above it.
+// guessDecisions prefers what has just missed the role: at the place, among the readers of what it uses or gives a tool, below it and above it.
 func (x *explainer) guessDecisions() {
 	// If the place leads to rules that are known, so is their decision. A wrong guess
 	// at a function that runs the tools would make policy of everything, and take minutes.
@@ -92,7 +96,10 @@ func (x *explainer) guessDecisions() {
 		near, below = []*program.Func{x.fn}, functionsOf(x.below)
 		above = slices.DeleteFunc(x.ascend(), x.toolSites().ReachedBy)
 	}
-	cells := slices.Concat(x.written, x.cellsHandedOver())
+	cells := slices.Concat(x.written, x.cellsHandedOver(), cellsRead(x.focus))
+	if x.has("file", yes) {
+		cells = append(cells, cellsRead(x.fn.Values)...) // where it keeps the file, or what that holds
+	}
 	for _, cell := range cells[:min(len(cells), maxGuesses)] {
 		near = append(near, x.users(cell)...)
 	}

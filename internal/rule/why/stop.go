@@ -47,6 +47,9 @@ func (x *explainer) whatStopped() string {
 		h := x.holders[0]
 		return fmt.Sprintf("%s replaces %s, which is not policy but only leads to %s; policy ends at the object that owns the rules, "+
 			"so the replacement of a registry or a tool that holds that object is not seen", h.writer, h.field, h.rules)
+	case x.unseenCall() != nil && !x.has("decision", certain):
+		return fmt.Sprintf("no implementation of %s is in sight, so only its name or a declared role shows whether it, or a method beside it, "+
+			"is an install, a ledger, a barrier or a resume", x.unseenCall().Symbol)
 	case x.failingCall() != nil && !x.has("decision", certain):
 		return x.stopAtFailure(x.failingCall())
 	case !x.has("decision", certain) && !x.has("policy", certain):
@@ -62,6 +65,20 @@ func (x *explainer) whatStopped() string {
 
 func (x *explainer) writesPolicy() bool {
 	return slices.ContainsFunc(x.written, func(cell *program.Symbol) bool { return x.Policy.Cell(cell) != nil })
+}
+
+// unseenCall returns the call that is out of sight, if the place is one line that has one.
+func (x *explainer) unseenCall() *program.Value {
+	i := slices.IndexFunc(x.focus, isOutOfSight)
+	if i < 0 || !x.isLine {
+		return nil
+	}
+	return x.focus[i]
+}
+
+// isOutOfSight reports whether v calls a method of one of the program's interfaces, for which it has no implementation.
+func isOutOfSight(v *program.Value) bool {
+	return v.Op == ir.Invoke && v.Symbol.Pkg != nil && v.IsOpaque()
 }
 
 // isNear reports whether a position lies in the function of the place.

@@ -45,7 +45,7 @@ type trials struct {
 func (t *trials) search() Advice {
 	// One wrong guess can hide what the others would show, so each role is also tried alone.
 	attempts := [][]Declaration{t.guesses}
-	for _, role := range []string{"decision", "policy", "install"} {
+	for _, role := range []string{"decision", "policy", "install", "resume"} {
 		others := func(d Declaration) bool { return d.Role != role && d.Role != "entry" }
 		if slices.ContainsFunc(t.guesses, func(d Declaration) bool { return d.Role == role }) {
 			attempts = append(attempts, slices.DeleteFunc(slices.Clone(t.guesses), others))
