@@ -92,6 +92,21 @@ func TestWorkedExample(t *testing.T) {
 	}
 }
 
+// TestReadmeSample holds the finding that the README shows to the real output.
+func TestReadmeSample(t *testing.T) {
+	t.Chdir("../../..")
+	page, err := os.ReadFile("README.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Setenv("POLICYLINT_CACHE", t.TempDir())
+	var out strings.Builder
+	Run([]string{"./examples/flawed/..."}, &out, &out)
+	if sample := regexp.MustCompile("(?s)```text\n(.*?)```").FindSubmatch(page)[1]; !strings.Contains(out.String(), string(sample)) {
+		t.Errorf("the README's sample is not in the output:\n%s", &out)
+	}
+}
+
 // dependencies returns an empty module that requires what this one does,
 // so that golang.org/x/sys is already downloaded.
 func dependencies(t *testing.T) fstest.MapFS {
