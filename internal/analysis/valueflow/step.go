@@ -19,6 +19,14 @@ type Ref struct {
 // With returns a Ref to another value of the same function.
 func (r Ref) With(v *program.Value) Ref { return Ref{Value: v, Frame: r.Frame} }
 
+// WithEach is With for several values.
+func (r Ref) WithEach(values []*program.Value) (refs []Ref) {
+	for _, v := range values {
+		refs = append(refs, r.With(v))
+	}
+	return refs
+}
+
 // Arg returns a Ref to an operand of the value.
 func (r Ref) Arg(i int) Ref { return r.With(r.Value.Args[i]) }
 

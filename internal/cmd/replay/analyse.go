@@ -77,18 +77,18 @@ func (p program) analyse(opts check.Options) (o outcome) {
 		pkgs[i], ignores = member.IR, append(ignores, member.Ignores...)
 	}
 	began := time.Now()
-	verdict, err := analyzer.Check(suite.Analyzers(), pkgs, opts)
+	result, err := analyzer.Check(suite.Analyzers(), pkgs, opts)
 	o.Seconds = time.Since(began).Seconds()
 	if err != nil {
 		o.Errors = []string{opts.Extent.Roots[0] + ": " + err.Error()}
 	}
-	reasons, _ := directive.Match(ignores, verdict.Findings)
-	for n, f := range verdict.Findings {
+	reasons, _ := directive.Match(ignores, result.Findings)
+	for n, f := range result.Findings {
 		if reasons[n] == "" && p.reports(f) {
 			o.Findings = append(o.Findings, p.flaw(f))
 		}
 	}
-	for _, n := range verdict.Inventory.Nodes {
+	for _, n := range result.Inventory.Nodes {
 		o.Roles = append(o.Roles, role{p.place(n.Pos), n.ID, n.Role, n.Name, n.Evidence})
 	}
 	return o

@@ -149,12 +149,12 @@ func (h *host) diagnose(pass *analysis.Pass, prog *programFact) (byPass map[stri
 	if err != nil {
 		return nil, err
 	}
-	verdict, err := Check(h.passes, pkgs, opts)
+	result, err := Check(h.passes, pkgs, opts)
 	r := newReporter(pass, prog, cfg, h.settings)
 	byPass = make(map[string][]analysis.Diagnostic)
 	levels := h.settings.Levels.Or(cfg.Levels)
-	reasons, _ := directive.Match(prog.ignores(), verdict.Findings)
-	for n, f := range verdict.Findings {
+	reasons, _ := directive.Match(prog.ignores(), result.Findings)
+	for n, f := range result.Findings {
 		if levels.Shortfall(f) != config.NoShortfall {
 			continue // unclaimed, since an importer may raise its level
 		}
@@ -168,7 +168,7 @@ func (h *host) diagnose(pass *analysis.Pass, prog *programFact) (byPass map[stri
 	}
 	// Drift has no pass of its own, so the last one reports it.
 	last := h.passes[len(h.passes)-1].Name
-	for _, f := range drift(opts.Inventory, pkgs, verdict) {
+	for _, f := range drift(opts.Inventory, pkgs, result) {
 		if !cfg.Disabled(f.Rule) && (f.Pos.Line == 0 || !cfg.Excluded(r.path(f.Pos))) {
 			byPass[last] = append(byPass[last], r.diagnostic(f))
 		}

@@ -25,7 +25,7 @@ func DriftFinding(d reviewed.Drift) finding.Finding {
 
 // drift holds one program against the inventory, if it is a command or a program that the inventory lists.
 // It sees neither the other programs, nor a package that is gone.
-func drift(file *reviewed.File, pkgs []*ir.Package, v check.Verdict) (findings []finding.Finding) {
+func drift(file *reviewed.File, pkgs []*ir.Package, v check.Result) (findings []finding.Finding) {
 	root := pkgs[len(pkgs)-1]
 	if file == nil || root.Name != "main" && !file.Judges(root.Path) {
 		return nil

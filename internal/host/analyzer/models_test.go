@@ -37,14 +37,14 @@ func TestModelsThatDoNotFit(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		verdict, err := analyzer.Check(suite.Analyzers(), pkgs, check.Options{Models: models, Strict: true})
+		result, err := analyzer.Check(suite.Analyzers(), pkgs, check.Options{Models: models, Strict: true})
 		if err != nil {
 			t.Errorf("%s: %v", effect, err)
 		}
 		for _, rule := range []string{"key-pid", "ledger-missing", "policy-shared"} {
 			// These need no operand, and rightly change what the program does.
 			applies := effect == string(model.Exit) || effect == string(model.Continue)
-			if !applies && !slices.ContainsFunc(verdict.Findings, func(f finding.Finding) bool { return f.Rule == rule }) {
+			if !applies && !slices.ContainsFunc(result.Findings, func(f finding.Finding) bool { return f.Rule == rule }) {
 				t.Errorf("%s: %s is not found", effect, rule)
 			}
 		}

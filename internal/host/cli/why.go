@@ -80,7 +80,7 @@ func (s *session) advise(ctx context.Context, p *linked, answer *why.Answer) (wh
 	defer progress.stop()
 	trial := 0
 	return interruptible(ctx, func() (why.Advice, error) {
-		return answer.Advise(func(opts check.Options) (check.Verdict, error) {
+		return answer.Advise(func(opts check.Options) (check.Result, error) {
 			trial++
 			progress.update(fmt.Sprintf("trial run %d", trial), 0, 0)
 			return analyzer.Check(suite.Analyzers(), p.pkgs, opts)

@@ -51,7 +51,7 @@ func (w *whyPage) facts(facts []why.Fact) {
 			}
 			continue
 		}
-		w.line("  %-12s %s: %s %s", f.Role, f.Verdict, f.Text, w.at(f.Pos))
+		w.line("  %-12s %s: %s %s", f.Role, f.Level, f.Text, w.at(f.Pos))
 		for _, text := range f.For {
 			w.line("  %-12s   for: %s", "", text)
 		}

@@ -6,7 +6,7 @@ import (
 	"github.com/policylint/policylint/internal/ir"
 )
 
-// collect adds the graph's files, errors and verdicts to the result.
+// collect adds the graph's files, errors and findings to the result.
 func (g *graph) collect(s *scope, batches []*batch) {
 	settled := !g.diagnose(s) && s.whole()
 	for _, b := range batches {
@@ -28,15 +28,15 @@ func (g *graph) collect(s *scope, batches []*batch) {
 
 	result := g.result
 	for _, b := range batches {
-		for _, f := range b.verdict.Findings {
+		for _, f := range b.result.Findings {
 			result.Findings = append(result.Findings, Finding{f, files.at(f.Pos, b.roots[0]), files.dirs})
 		}
-		result.Inventory.Nodes = append(result.Inventory.Nodes, b.verdict.Inventory.Nodes...)
-		result.Inventory.Candidates = append(result.Inventory.Candidates, b.verdict.Inventory.Candidates...)
-		result.Inventory.Edges = append(result.Inventory.Edges, b.verdict.Inventory.Edges...)
-		result.Inventory.Routes = append(result.Inventory.Routes, b.verdict.Inventory.Routes...)
+		result.Inventory.Nodes = append(result.Inventory.Nodes, b.result.Inventory.Nodes...)
+		result.Inventory.Candidates = append(result.Inventory.Candidates, b.result.Inventory.Candidates...)
+		result.Inventory.Edges = append(result.Inventory.Edges, b.result.Inventory.Edges...)
+		result.Inventory.Routes = append(result.Inventory.Routes, b.result.Inventory.Routes...)
 		for _, root := range b.roots {
-			result.Programs = append(result.Programs, Program{root.Path(), root.Name == "main", root.config, b.verdict.Outline, b.verdict.Symbols})
+			result.Programs = append(result.Programs, Program{root.Path(), root.Name == "main", root.config, b.result.Outline, b.result.Symbols})
 		}
 	}
 	g.noteExtent(s)

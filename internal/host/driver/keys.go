@@ -79,10 +79,10 @@ func hashFile(h hash.Hash, path string, content []byte) {
 	h.Write(content)
 }
 
-// verdictKey returns the cache key of a batch.
-func (g *graph) verdictKey(b *batch) digest {
+// resultKey returns the cache key of a batch.
+func (g *graph) resultKey(b *batch) digest {
 	h, members := sha256.New(), b.members
-	fmt.Fprintln(h, "verdict", g.Strict, members[len(members)-1].config.Digest(), disabledInAll(members), b.extent)
+	fmt.Fprintln(h, "result", g.Strict, members[len(members)-1].config.Digest(), disabledInAll(members), b.extent)
 	for _, n := range members {
 		h.Write(n.irSum[:])
 	}

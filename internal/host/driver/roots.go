@@ -26,7 +26,7 @@ type batch struct {
 	roots      []*node
 	members    []*node
 	extent     program.Extent
-	verdict    check.Verdict
+	result     check.Result
 	incomplete error
 }
 
@@ -67,7 +67,7 @@ func (g *graph) batches(roots []*node) (batches []*batch) {
 	return batches
 }
 
-// check gives each batch its verdict. They share their decoded packages.
+// check gives each batch its result. They share their decoded packages.
 func (g *graph) check(ctx context.Context, batches []*batch) error {
 	for _, n := range g.own {
 		encoded := n.unit.IR
@@ -76,14 +76,14 @@ func (g *graph) check(ctx context.Context, batches []*batch) error {
 		n.decoded = sync.OnceValues(func() (*ir.Package, error) { return ir.Decode(encoded) })
 	}
 
-	batches = slices.DeleteFunc(slices.Clone(batches), g.restoreVerdict)
+	batches = slices.DeleteFunc(slices.Clone(batches), g.restoreResult)
 	step := g.stage("checking", len(batches))
 	done := make(chan struct{})
 	go func() {
 		defer close(done)
 		inParallel(batches, func(b *batch) {
 			if ctx.Err() == nil {
-				b.verdict, b.incomplete = g.verdict(b)
+				b.result, b.incomplete = g.checkBatch(b)
 			}
 			if ctx.Err() == nil {
 				step()
@@ -112,19 +112,19 @@ func (g *graph) members(n *node) []*node {
 	return members
 }
 
-// restoreVerdict gives b its verdict, if the cache has it.
-func (g *graph) restoreVerdict(b *batch) bool {
+// restoreResult gives b its result, if the cache has it.
+func (g *graph) restoreResult(b *batch) bool {
 	var cached outcome
-	if !g.cache.get(g.verdictKey(b), &cached) {
+	if !g.cache.get(g.resultKey(b), &cached) {
 		return false
 	}
-	if b.verdict = cached.Verdict; cached.Incomplete != "" {
+	if b.result = cached.Result; cached.Incomplete != "" {
 		b.incomplete = errors.New(cached.Incomplete)
 	}
 	return true
 }
 
-func (g *graph) verdict(b *batch) (v check.Verdict, err error) {
+func (g *graph) checkBatch(b *batch) (v check.Result, err error) {
 	members := b.members
 	pkgs := make([]*ir.Package, len(members))
 	for i, n := range members {
@@ -136,16 +136,16 @@ func (g *graph) verdict(b *batch) (v check.Verdict, err error) {
 	opts.Strict, opts.Extent = opts.Strict || g.Strict, b.extent
 	opts.Disabled, opts.CountDisabled = disabledInAll(members), true
 	var o outcome
-	if o.Verdict, err = analyzer.Check(suite.Analyzers(), pkgs, opts); err != nil {
+	if o.Result, err = analyzer.Check(suite.Analyzers(), pkgs, opts); err != nil {
 		o.Incomplete = err.Error()
 	}
-	g.cache.put(g.verdictKey(b), o)
-	return o.Verdict, err
+	g.cache.put(g.resultKey(b), o)
+	return o.Result, err
 }
 
 // An outcome is what the cache keeps of a program. Budgets count steps, so an incomplete check would fail alike again.
 type outcome struct {
-	Verdict    check.Verdict
+	Result     check.Result
 	Incomplete string
 }
 

@@ -69,7 +69,7 @@ func (r *Finder) commandConfines(at valueflow.Ref, seen map[*program.Value]bool)
 		level = r.ruleConfines(in.rule)
 	}
 	accepts := in != nil && in.rule.has(policy.Allows)
-	if level != evidence.Rejected || accepts || !r.ruleOf(refsTo(at, at.Value.Args)).takesText {
+	if level != evidence.Rejected || accepts || !r.ruleOf(at.WithEach(at.Value.Args)).takesText {
 		return level, false
 	}
 	call := valueflow.Outermost(at)
@@ -93,7 +93,7 @@ func (r *Finder) batchConfines(commit valueflow.Ref) evidence.Level {
 	for _, queued := range r.Calls(model.QueueAdd) {
 		queueing := program.NewSites(queued)
 		if slices.ContainsFunc(valueflow.Stack(commit), func(on valueflow.Ref) bool { return leadsUpTo(queueing, on.Value) }) {
-			part := r.ruleOf(refsTo(valueflow.Ref{}, queued.Data(r.Row(queued, nil, model.QueueAdd))))
+			part := r.ruleOf(valueflow.Ref{}.WithEach(queued.Data(r.Row(queued, nil, model.QueueAdd))))
 			batch.tokens, batch.words = append(batch.tokens, part.tokens...), append(batch.words, part.words...)
 		}
 	}

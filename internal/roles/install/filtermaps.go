@@ -75,7 +75,7 @@ func (r *Finder) weighNames(m *filterMap, handle valueflow.Ref) {
 func (r *Finder) weighUse(m *filterMap, handle valueflow.Ref) {
 	loaders := r.loadersOf(handle)
 	isAttached := slices.ContainsFunc(r.Calls(model.Attach), func(attach *program.Value) bool {
-		programs := r.loadersOf(refsTo(valueflow.Ref{}, attach.Args)...)
+		programs := r.loadersOf(valueflow.Ref{}.WithEach(attach.Args)...)
 		return r.canRefuse(attach) && slices.ContainsFunc(programs, func(site *program.Value) bool { return slices.Contains(loaders, site) })
 	})
 	if !isAttached {
@@ -139,6 +139,6 @@ func (r *Finder) loadersOf(refs ...valueflow.Ref) (sites []*program.Value) {
 }
 
 func (r *Finder) isAllZero(values []*program.Value) bool {
-	c := r.ContentOf(refsTo(valueflow.Ref{}, values)...)
+	c := r.ContentOf(valueflow.Ref{}.WithEach(values)...)
 	return len(c.Subject()) == 0 && len(c.Constants) == 0
 }

@@ -142,7 +142,7 @@ func (r *Finder) rulesAdded() []rule {
 		for _, f := range frames {
 			at := valueflow.Ref{Value: call, Frame: f}
 			if row.Effect != model.Command {
-				r.addedRules = append(r.addedRules, r.ruleOf(refsTo(at, call.Data(row))))
+				r.addedRules = append(r.addedRules, r.ruleOf(at.WithEach(call.Data(row))))
 			} else if x := r.syntaxOf(at); len(x) > 0 {
 				r.addedRules = append(r.addedRules, x.read(r.ruleOf(r.inputsOf(at, row))))
 			}
@@ -159,7 +159,7 @@ func (r *run) classifyBatch(in *Install) {
 		if row == nil || !r.isQueuedFor(queued, in.At) {
 			continue
 		}
-		part := &Install{Data: refsTo(queued, queued.Value.Data(row))}
+		part := &Install{Data: queued.WithEach(queued.Value.Data(row))}
 		does := map[model.Effect]action{model.QueueAdd: adding, model.QueueRemove: removing, model.QueueReset: flushing}[row.Effect]
 		r.classifyRule(part, r.ruleOf(part.Data), does)
 		in.Replaces, in.Extends = in.Replaces || part.Replaces, in.Extends || part.Extends

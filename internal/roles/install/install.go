@@ -171,7 +171,7 @@ func (r *run) installAt(at valueflow.Ref) *Install {
 	switch {
 	case isDeclared(at.Value):
 		in = &Install{At: at, Target: at.Value.CalleeName(), Verb: "calls", Kernel: true, Widens: true, Level: evidence.Certain}
-		in.Data = refsTo(at, at.Value.Arguments())
+		in.Data = at.WithEach(at.Value.Arguments())
 	case len(r.declared) > 0 && slices.ContainsFunc(at.Frame.Calls(), isDeclared):
 		return nil
 	case r.Row(at.Value, at.Frame, kernelEffects...) != nil:
@@ -187,12 +187,4 @@ func (r *run) installAt(at valueflow.Ref) *Install {
 	}
 	in.Resolves = in.Widens && r.admitsAddresses(in)
 	return in
-}
-
-// refsTo returns refs to values of the function of at.
-func refsTo(at valueflow.Ref, values []*program.Value) (refs []valueflow.Ref) {
-	for _, v := range values {
-		refs = append(refs, at.With(v))
-	}
-	return refs
 }

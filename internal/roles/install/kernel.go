@@ -28,7 +28,7 @@ func (r *run) kernelInstall(at valueflow.Ref) *Install {
 	call := at.Value
 	row := r.Row(call, at.Frame, kernelEffects...)
 	in := &Install{At: at, Kernel: true, Target: "the firewall", Verb: "adds to", Level: evidence.Certain}
-	in.Data = refsTo(at, call.Data(row))
+	in.Data = at.WithEach(call.Data(row))
 	switch row.Effect {
 	case model.Restrict, model.RestrictThread:
 		r.describeFilter(in)
@@ -67,14 +67,14 @@ func (r *run) detachesFilter(at valueflow.Ref, row *model.Row) bool {
 func (r *run) describeFilter(in *Install) {
 	call := in.At.Value
 	in.Target, in.Verb, in.Widens, in.Stacks = "a new filter", "loads", true, true
-	in.Data = append(in.Data, refsTo(in.At, call.Args)...)
+	in.Data = append(in.Data, in.At.WithEach(call.Args)...)
 	if call.Mode&ir.Receiver == 0 {
 		return
 	}
 	// A filter is built by calls on it.
 	for _, other := range r.calls {
 		if v := other.Value; v != call && v.Mode&ir.Receiver != 0 && v.Args[0].Type == call.Args[0].Type {
-			in.Data = append(in.Data, refsTo(other, v.Arguments())...)
+			in.Data = append(in.Data, other.WithEach(v.Arguments())...)
 		}
 	}
 }

@@ -37,14 +37,14 @@ func (r *run) asksNameServer(leaf *valueflow.Step) bool {
 	if row == nil {
 		return false
 	}
-	question := r.ContentOf(refsTo(leaf.Ref, leaf.Site().Data(row))...)
+	question := r.ContentOf(leaf.Ref.WithEach(leaf.Site().Data(row))...)
 	return slices.ContainsFunc(question.Constants, func(s *valueflow.Step) bool { return dnsOverHTTPS.MatchString(s.Value.Text()) })
 }
 
 // resolvesRequestedName reports whether a request chooses the name of a lookup. An answer that only passes through is taken for one to an allowed question.
 func (r *run) resolvesRequestedName(lookup *valueflow.Step) bool {
 	call := lookup.Site()
-	return call.IsCall() && len(r.ContentOf(refsTo(lookup.Ref, call.Arguments())...).Inputs) > 0
+	return call.IsCall() && len(r.ContentOf(lookup.Ref.WithEach(call.Arguments())...).Inputs) > 0
 }
 
 // followsCheck reports whether the branches on the way to an install depend on a decision, or on a search of a stored table.

@@ -183,7 +183,7 @@ func (r *run) isTied(in *Install, start valueflow.Ref) bool {
 	if len(sources) == 0 {
 		return true // fixed rules
 	}
-	for source := range r.started.Get(start, func() map[*program.Value]bool { return r.sourcesOf(refsTo(start, start.Value.Args)) }) {
+	for source := range r.started.Get(start, func() map[*program.Value]bool { return r.sourcesOf(start.WithEach(start.Value.Args)) }) {
 		if sources[source] {
 			return true
 		}

@@ -161,13 +161,6 @@ func (r *Finder) OpsOf(entry *live.Entry) (ops []*Op) {
 	return ops
 }
 
-func refsTo(at valueflow.Ref, values []*program.Value) (refs []valueflow.Ref) {
-	for _, v := range values {
-		refs = append(refs, at.With(v))
-	}
-	return refs
-}
-
 func (r *Finder) opAt(at valueflow.Ref) *Op {
 	v := at.Value
 	op := &Op{At: at, IsNamed: slices.ContainsFunc(valueflow.Stack(at), namesLedger)}
@@ -192,7 +185,7 @@ func (r *Finder) opAt(at valueflow.Ref) *Op {
 	if op.Kind == 0 {
 		return nil
 	}
-	written := refsTo(at, data)
+	written := at.WithEach(data)
 	if r.Row(v, nil, model.SaveSettings) != nil {
 		written = append(written, r.savedBy(at)...)
 	}

@@ -75,7 +75,7 @@ func (r *Finder) storesMessage(e *live.Entry, receive *program.Value) (stores bo
 			return false
 		}
 		// Only a callee that is handed the message can store it.
-		args := refsTo(valueflow.Ref{Frame: f.Caller}, f.Call.Args)
+		args := valueflow.Ref{Frame: f.Caller}.WithEach(f.Call.Args)
 		return f.Caller != nil || f.Callee.Parent != nil || holdsMessage(r.installs.ContentOf(args...))
 	}
 	r.live.Descend(e, enters, func(ref valueflow.Ref) {

@@ -19,7 +19,7 @@ import (
 func (r *Finder) savedBy(save valueflow.Ref) (data []valueflow.Ref) {
 	for _, put := range r.putsBefore(save) {
 		if put.Value.Mode&ir.Receiver == save.Value.Mode&ir.Receiver {
-			data = append(data, refsTo(put, put.Value.Data(put.Value.Symbol.Row(model.PutSetting)))...)
+			data = append(data, put.WithEach(put.Value.Data(put.Value.Symbol.Row(model.PutSetting)))...)
 		}
 	}
 	return data

@@ -28,8 +28,8 @@ type Options struct {
 	CountDisabled bool     // it runs all the same, for its findings to be counted, and may fail
 }
 
-// A Verdict is what the rules make of one linked program.
-type Verdict struct {
+// A Result is what the rules make of one linked program.
+type Result struct {
 	Findings  []finding.Finding // sorted, with at most one for a rule and line
 	Inventory inventory.Graph
 	Outline   inventory.Outline
@@ -37,8 +37,8 @@ type Verdict struct {
 }
 
 // Run links pkgs, which lists a package after all its first-party imports, and runs rules if that program confines something.
-// It does not change pkgs. An error means that the analysis is incomplete; the verdict still holds.
-func Run(pkgs []*ir.Package, rules []Rule, opts Options) (v Verdict, err error) {
+// It does not change pkgs. An error means that the analysis is incomplete; the result still holds.
+func Run(pkgs []*ir.Package, rules []Rule, opts Options) (v Result, err error) {
 	p := opts.Link(pkgs)
 	v.Symbols = opts.match(p)
 	r, err := opts.Infer(p, pkgs)

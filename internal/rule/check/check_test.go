@@ -29,7 +29,7 @@ func reporting(findings ...finding.Finding) check.Rule {
 	}, ids...)
 }
 
-func expect(t *testing.T, v check.Verdict, want ...string) {
+func expect(t *testing.T, v check.Result, want ...string) {
 	t.Helper()
 	var got []string
 	for _, f := range v.Findings {

@@ -14,7 +14,7 @@ import (
 	"github.com/policylint/policylint/internal/roles/policy"
 )
 
-// The verdicts other than the levels of evidence.
+// The levels of a fact that is not weighed.
 const (
 	yes = "yes"
 	no  = "no"
@@ -24,7 +24,7 @@ var certain = evidence.Certain.String()
 
 // weighed adds a fact with the evidence for and against it.
 func (x *explainer) weighed(role string, at ir.Position, what string, c evidence.Case) {
-	f := Fact{Role: role, Verdict: c.Level().String(), Pos: at, Text: what}
+	f := Fact{Role: role, Level: c.Level().String(), Pos: at, Text: what}
 	for _, item := range c.Items {
 		if (evidence.Case{Items: []evidence.Item{item}}).Weight() < 0 {
 			f.Against = append(f.Against, item.Text)

@@ -19,7 +19,7 @@ type Advice struct {
 }
 
 // A Runner runs the rules on the program with some options.
-type Runner func(check.Options) (check.Verdict, error)
+type Runner func(check.Options) (check.Result, error)
 
 // Advise looks for the fewest guesses that give a confident finding at the place. Each trial calls run.
 func (a *Answer) Advise(run Runner) Advice {

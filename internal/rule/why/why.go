@@ -33,7 +33,7 @@ type Answer struct {
 // A Fact says whether the code has one role, and why.
 type Fact struct {
 	Role    string
-	Verdict string // such as "certain", "doubtful", "rejected" or "no"
+	Level   string // such as "certain", "doubtful", "rejected" or "no"
 	Pos     ir.Position
 	Text    string
 	For     []string
@@ -121,14 +121,14 @@ func (x *explainer) explain() {
 	x.stop = x.whatStopped()
 }
 
-func (x *explainer) add(role, verdict string, at ir.Position, format string, args ...any) {
-	f := Fact{Role: role, Verdict: verdict, Pos: at, Text: fmt.Sprintf(format, args...)}
+func (x *explainer) add(role, level string, at ir.Position, format string, args ...any) {
+	f := Fact{Role: role, Level: level, Pos: at, Text: fmt.Sprintf(format, args...)}
 	if !slices.ContainsFunc(x.Facts, func(g Fact) bool { return g.Role == f.Role && g.Text == f.Text && g.Pos == f.Pos }) {
 		x.Facts = append(x.Facts, f)
 	}
 }
 
-// has reports whether some fact gives a role one of the verdicts.
-func (x *explainer) has(role string, verdicts ...string) bool {
-	return slices.ContainsFunc(x.Facts, func(f Fact) bool { return f.Role == role && slices.Contains(verdicts, f.Verdict) })
+// has reports whether some fact gives a role one of the levels.
+func (x *explainer) has(role string, levels ...string) bool {
+	return slices.ContainsFunc(x.Facts, func(f Fact) bool { return f.Role == role && slices.Contains(levels, f.Level) })
 }
