@@ -65,12 +65,17 @@ func (x *explainer) cellsWritten() (cells []*program.Symbol) {
 	return cells
 }
 
-// cellsHandedOver returns the maps and slices in the structs that the place gives to a tool.
+// cellsHandedOver returns the maps and slices in the structs that the place gives to a tool, and the cells that a getter reads for it.
 func (x *explainer) cellsHandedOver() (cells []*program.Symbol) {
 	for _, v := range x.givenAway() {
 		for _, field := range v.Type.Deref().Fields {
 			if isCell(field) && field.Type.IsCollection() {
 				cells = append(cells, field)
+			}
+		}
+		if call, _ := v.Plain().Source(); call.IsCall() && v.Type.IsCollection() {
+			for _, getter := range call.Callees() {
+				cells = append(cells, cellsRead(getter.Values)...)
 			}
 		}
 	}
