@@ -31,15 +31,28 @@ func (t *templates) render(text string) string {
 	if defined == nil {
 		return text
 	}
-	var data []valueflow.Ref
-	for _, call := range t.Calls(model.Render) {
-		data = append(data, valueflow.Ref{Value: call.Data(call.Symbol.Row(model.Render))[0].Plain()})
-	}
+	data := t.data()
 	var out strings.Builder
 	for _, name := range slices.Sorted(maps.Keys(defined)) {
 		t.write(&out, defined[name].Root, scope{".": data, "$": data})
 	}
 	return out.String()
+}
+
+// data returns the values that the program's templates are executed with, as they are before they become an interface.
+func (t *templates) data() (data []valueflow.Ref) {
+	var given []valueflow.Ref
+	for _, call := range t.Calls(model.Render) {
+		given = append(given, valueflow.Ref{Value: call.Data(call.Symbol.Row(model.Render))[0]})
+	}
+	t.Slice(valueflow.Query{Ascend: true, Visit: func(s *valueflow.Step) bool {
+		if isDynamic(s.Value.Type) {
+			return true
+		}
+		data = append(data, s.Ref)
+		return false
+	}}, given...)
+	return data
 }
 
 // parseTemplate returns the templates that a text defines, or nil. It closes what is left open, since the IR keeps only the start of a long constant.

@@ -16,7 +16,7 @@ type Child struct {
 	Programs  []*program.Value // the values that may name its program
 	Arguments []*program.Value // the lists that may be its arguments
 	Launcher  *model.Launcher  // set if the program is one, or its script runs one
-	Launches  []Launch         // if it is a shell
+	Launches  []Launch         // if it runs a shell
 	Evidence  evidence.Case    // that it is a tool
 
 	settings map[model.Effect][]*valueflow.Write

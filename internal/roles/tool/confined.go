@@ -11,7 +11,6 @@ import (
 	"github.com/policylint/policylint/internal/roles/declared"
 	"github.com/policylint/policylint/internal/roles/evidence"
 	"github.com/policylint/policylint/internal/roles/names"
-	"github.com/policylint/policylint/internal/text/shell"
 )
 
 // A childWeigher collects the evidence that children are confined.
@@ -55,7 +54,7 @@ func (w *childWeigher) weigh(c *Child) {
 			e.Add(evidence.Isolated, "it is started by %s", valueflow.Readable(name))
 		}
 	}
-	if slices.ContainsFunc(programs, shell.IsShell) {
+	if w.runsShell(c, programs) {
 		c.Launches = w.launchesOf(c)
 	}
 	if c.Launcher == nil && len(c.Launches) > 0 {

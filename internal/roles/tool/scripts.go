@@ -8,6 +8,7 @@ import (
 
 	"github.com/policylint/policylint/internal/analysis/program"
 	"github.com/policylint/policylint/internal/analysis/valueflow"
+	"github.com/policylint/policylint/internal/ir"
 	"github.com/policylint/policylint/internal/model"
 	"github.com/policylint/policylint/internal/text/shell"
 )
@@ -17,6 +18,17 @@ type Launch struct {
 	Launcher *model.Launcher
 	Program  string
 	Words    []string // after the program, spelled as by valueflow.Texts
+}
+
+// runsShell reports whether a child with some programs is a shell, or a wrapper such as sudo that is given one.
+func (r *Tools) runsShell(c *Child, programs []string) bool {
+	if slices.ContainsFunc(programs, shell.IsShell) {
+		return true
+	}
+	namesShell := func(list *program.Value) bool {
+		return slices.ContainsFunc(r.Words(valueflow.Ref{Value: list}), shell.IsShell)
+	}
+	return slices.ContainsFunc(programs, model.IsWrapper) && slices.ContainsFunc(c.Arguments, namesShell)
 }
 
 // launchesOf returns those in the scripts that a shell is given.
@@ -66,7 +78,7 @@ func (r *Tools) scriptsIn(list *program.Value) (scripts []string) {
 	if i < 0 || i == len(args)-1 {
 		scripts, args = r.Words(valueflow.Ref{Value: list}), nil
 	} else {
-		scripts, args = r.Texts(valueflow.Ref{Value: args[i+1]}), args[i+2:]
+		scripts, args = r.scriptsOf(args[i+1]), args[i+2:]
 	}
 	scripts = slices.Clone(scripts)
 	for i, script := range scripts {
@@ -78,4 +90,37 @@ func (r *Tools) scriptsIn(list *program.Value) (scripts []string) {
 		scripts[i] = ownDirectory.Replace(script)
 	}
 	return scripts
+}
+
+// scriptsOf is Texts, and also spells what is read from a buffer such as a strings.Builder.
+func (r *Tools) scriptsOf(script *program.Value) []string {
+	scripts := slices.Clone(r.Texts(valueflow.Ref{Value: script}))
+	for _, origin := range r.Origins(valueflow.Ref{Value: script}) {
+		if read := origin.Site(); read.Mode&ir.Receiver != 0 && read.Args[0].Type.In(model.Memory) {
+			scripts = append(scripts, r.contentOf(origin.With(read)))
+		}
+	}
+	return scripts
+}
+
+// contentOf returns all that its function writes to a buffer before a read, in order and each once.
+// A piece that has several spellings is given them one after another, as a loop would.
+func (r *Tools) contentOf(read valueflow.Ref) string {
+	var content strings.Builder
+	buffer := r.PlaceOf(read.Value.Args[0])
+	for _, v := range read.Value.Func().Values {
+		writes := r.WritesBy(v)
+		if !v.IsCall() || len(writes) == 0 || !v.Precedes(read.Value) {
+			continue
+		}
+		piece := writes[0].Value
+		if piece == nil || writes[0].Root != buffer.Root {
+			continue
+		}
+		if r.Row(v, nil, model.Format) != nil {
+			piece = v
+		}
+		content.WriteString(strings.Join(r.Texts(read.With(piece)), " "))
+	}
+	return content.String()
 }

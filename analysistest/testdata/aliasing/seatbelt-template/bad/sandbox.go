@@ -48,8 +48,10 @@ type paths struct {
 
 func (s *Sandbox) Run(tool string) error {
 	var text strings.Builder
-	if err := profile.Execute(&text, paths{s.workspace, []string{"/tmp", s.workspace}}); err != nil {
+	if err := render(&text, paths{s.workspace, []string{"/tmp", s.workspace}}); err != nil {
 		return err
 	}
 	return exec.Command("sandbox-exec", "-p", text.String(), tool).Run()
 }
+
+func render(to *strings.Builder, data any) error { return profile.Execute(to, data) }
