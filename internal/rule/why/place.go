@@ -47,9 +47,10 @@ func (at *Place) IsNamed(name string) bool {
 // Spans reports whether the declaration holds the line of pos.
 func (at *Place) Spans(pos ir.Position) bool { return at.Pos.Covers(pos, at.last) }
 
-// Touches reports whether a finding lies in the declaration, or its trace passes the place.
+// Touches reports whether a finding, or a step of its trace, lies in the declaration or at a use of it.
 func (at *Place) Touches(f finding.Finding) bool {
-	return at.Spans(f.Pos) || at.holds(f.Pos) || slices.ContainsFunc(f.Trace, func(s finding.Step) bool { return at.holds(s.Pos) })
+	isHere := func(pos ir.Position) bool { return at.Spans(pos) || at.holds(pos) }
+	return isHere(f.Pos) || slices.ContainsFunc(f.Trace, func(s finding.Step) bool { return isHere(s.Pos) })
 }
 
 func (at *Place) holds(pos ir.Position) bool {
