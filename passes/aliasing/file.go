@@ -37,7 +37,7 @@ func checkFile(s *check.Subject) {
 		return
 	}
 	all := findLoads(s)
-	v := newVerifier(s, all)
+	v := &verifier{Subject: s}
 	var files []string
 	loadsOf := map[string][]load{}
 	for _, l := range all {

@@ -1,6 +1,7 @@
 package aliasing
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -26,7 +27,7 @@ type loadFinder struct {
 	next     []input          // for another round
 	writes   []*program.Value // of files, not yet known to hold rules
 	handOffs *handOffs
-	decoded  map[valueflow.Ref]bool // what is written to a file whose rules are fields of a struct
+	copies   map[valueflow.Ref]load // by what is written to the file
 	round    int
 	walked   map[valueflow.Ref]int // the round that first came to each
 }
@@ -48,7 +49,7 @@ func findLoads(s *check.Subject) (loads []load) {
 	}
 	for _, inputs := range [][]input{others, denying} {
 		f := &loadFinder{Subject: s, next: inputs, writes: s.Calls(model.WriteFile), handOffs: newHandOffs(s)}
-		f.decoded, f.walked = map[valueflow.Ref]bool{}, map[valueflow.Ref]int{}
+		f.copies, f.walked = map[valueflow.Ref]load{}, map[valueflow.Ref]int{}
 		for f.round = 1; len(f.next) > 0; f.round++ {
 			first := len(f.loads)
 			inputs, f.next = f.next, nil
@@ -72,7 +73,7 @@ func (f *loadFinder) visit(step *valueflow.Step, read policy.Read) bool {
 		if isNarrowed(f.Subject, step) || f.wasWalked(step) {
 			return false
 		}
-		if f.decoded[step.Start().Ref] && f.handOffs.encodes(step.Site()) {
+		if f.handOffs.encodes(step.Site()) && f.copies[step.Start().Ref].Passes(decodesField) {
 			return false // only the fields that hold rules are followed there
 		}
 		for _, sent := range f.handOffs.sentTo(step) {
@@ -91,11 +92,21 @@ func (f *loadFinder) visit(step *valueflow.Step, read policy.Read) bool {
 		return f.Row(step.Site(), nil, model.Map) == nil && f.staysInPath(step) // a mapping is policy-mapped
 	}
 	for _, file := range f.Files(step.Ref, row) {
-		f.loads = append(f.loads, load{Step: step, file: file, read: read})
+		// To edit a file is no load of it.
+		if file != f.copies[step.Start().Ref].file {
+			f.loads = append(f.loads, load{Step: step, file: file, read: read})
+		}
 	}
 	isFirst := step.Mark == inContent
 	step.Mark = inPath
 	return isFirst
+}
+
+func decodesField(step *valueflow.Step) bool { return step.IsDecoding() && step.Path.HasOwnField() }
+
+// hasName reports whether something is known of the last part of a path, so that an equal text is the same file.
+func hasName(file string) bool {
+	return isSpecific(file) && strings.TrimSpace(valueflow.Constant(path.Base(file))) != ""
 }
 
 // wasWalked reports whether an earlier round has come to a step.
@@ -125,12 +136,12 @@ func (f *loadFinder) followCopies(loads []load) {
 	f.writes = slices.DeleteFunc(f.writes, func(write *program.Value) bool {
 		row := f.Row(write, nil, model.WriteFile)
 		i := slices.IndexFunc(loads, func(l load) bool {
-			return isSpecific(l.file) && slices.Contains(textsOf(f.Subject, write.Operand(row.Subject)), l.file)
+			return hasName(l.file) && slices.Contains(textsOf(f.Subject, write.Operand(row.Subject)), l.file)
 		})
 		if i >= 0 {
 			data := valueflow.Ref{Value: write.Data(row)[0]}
 			f.next = append(f.next, input{data, loads[i].read})
-			f.decoded[data] = loads[i].Passes(func(s *valueflow.Step) bool { return s.IsDecoding() && s.Path.HasOwnField() })
+			f.copies[data] = loads[i]
 		}
 		return i >= 0
 	})

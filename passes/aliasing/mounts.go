@@ -18,6 +18,7 @@ type mount struct {
 	target     string // where the tool sees it
 	writable   bool
 	inherited  bool // it is the runtime's own working directory
+	isFolder   bool // it cannot be a single file
 	ordered    bool // a later mount covers it, however deep it lies
 	isCheckout bool // it is no mount, but a project whose settings are merged over the user's
 	pinned     bool // the folders above it cannot be renamed
@@ -74,7 +75,7 @@ func (ms mounts) exposing(file string, sharesDirectory func(start *program.Value
 	for _, m := range ms {
 		rest, holds := cutDir(file, m.source)
 		switch {
-		case !m.writable, !holds:
+		case !m.writable, !holds, m.isFolder && rest == "":
 		case best != nil && m.compare(best) <= 0:
 		case ms.protects(m, rest):
 		case m.inherited && !sharesDirectory(m.site):

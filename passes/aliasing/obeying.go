@@ -33,10 +33,12 @@ func onlyObeys(s *check.Subject, b *tool.Boundary) bool {
 
 // isToolsCopy reports whether the memory of an access is made anew for each hand-over, and is
 // then read only by built-in tools, which get it from there. Such a tool limits nobody but itself.
-func isToolsCopy(s *check.Subject, a *access) bool {
+func isToolsCopy(s *check.Subject, b *tool.Boundary, a *access) bool {
 	object := a.location.Object
 	isBesideHandOver := func(ref valueflow.Ref) bool {
-		return ref.Value.Func() == a.site.Func() && ref.Value.Block.Loop() == a.site.Block.Loop()
+		return slices.ContainsFunc([]*program.Value{a.site, b.At}, func(at *program.Value) bool {
+			return ref.Value.Func() == at.Func() && ref.Value.Block.Loop() == at.Block.Loop()
+		})
 	}
 	made := valueflow.Stack(valueflow.Ref{Value: object.Site, Frame: s.Pointers.FrameOf(object)})
 	if object.Kind != pointsto.Allocated || !slices.ContainsFunc(made, isBesideHandOver) {
@@ -48,7 +50,7 @@ func isToolsCopy(s *check.Subject, a *access) bool {
 		reads = append(reads, in.Ref)
 	}
 	byTool := false
-	origins := s.OriginsBy(valueflow.Query{Ascend: true, Visit: func(step *valueflow.Step) bool {
+	origins := s.OriginsBy(valueflow.Query{Derive: true, Ascend: true, Visit: func(step *valueflow.Step) bool {
 		isGiven := isOutermostArgument(step) || s.Row(step.Value, nil, model.ContextGet) != nil
 		if isGiven && methods[valueflow.Outermost(step.Ref).Func().Outermost()] {
 			byTool = true

@@ -148,6 +148,9 @@ func channelOf(send *valueflow.Write) *program.Value {
 func (v *serving) awaitedVerdicts() (channels []*program.Value) {
 	var conditions []valueflow.Ref
 	for _, c := range v.Conditions() {
+		if v.IsCommand() && !v.IsLive(c.Value) {
+			continue // no tool waits for this verdict
+		}
 		if c.Polarity != 0 && !c.Bypasses && c.Decision.Level() == evidence.Certain {
 			conditions = append(conditions, valueflow.Ref{Value: c.Value})
 		}
@@ -160,6 +163,9 @@ func (v *serving) awaitedVerdicts() (channels []*program.Value) {
 	admit := func(s *valueflow.Step) bool {
 		if f := s.Frame; f != nil && !waiting.ReachedBy(f.Callee) && !slices.ContainsFunc(f.Call.Args, mayWait) {
 			return false
+		}
+		if f := s.Frame; f != nil && f.Caller == nil && waiting.ReachedBy(f.Callee) && !slices.ContainsFunc(f.Call.Arguments(), v.MayDescribeRequest) {
+			return false // it waits for something else, such as a token
 		}
 		return s.Via != valueflow.Computed || s.From.Value.Op == ir.Binary || s.From.Value.Op == ir.Not
 	}

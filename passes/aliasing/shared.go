@@ -50,7 +50,7 @@ func checkGiven(m *mutators, b *tool.Boundary, given *program.Value, harmless ma
 		if best != nil && found.read.Level() <= best.read.Level() {
 			return true
 		}
-		if a.fn == nil && (r.isOfOtherReceiver(a) || isToolsCopy(m.Subject, a)) {
+		if a.fn == nil && (r.isOfOtherReceiver(a) || isToolsCopy(m.Subject, b, a)) {
 			return true
 		}
 		best = found

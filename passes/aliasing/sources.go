@@ -157,6 +157,8 @@ func carriesRules(s *check.Subject, step *valueflow.Step) bool {
 		return false
 	case step.Distant && step.Changed && v.Type.IsDocument():
 		return false
+	case step.Within && step.IsFieldStore() && step.Passes(func(on *valueflow.Step) bool { return on.Via == valueflow.Computed }):
+		return false // a text that is made of all the fields of an object, such as a prompt or a report, holds no rules
 	}
 	return s.Row(step.Site(), nil, model.Egress, model.Remote, model.Start, model.Command) == nil
 }

@@ -34,7 +34,7 @@ func (ms *mounts) addToolRoots(s *check.Subject) {
 				continue
 			}
 			if roots := t.rootsOf(write); len(roots) > 0 {
-				m := mount{writable: true, refused: t.refusedPaths(), site: write, how: "the root of a built-in tool that writes files,", level: evidence.Certain}
+				m := mount{writable: true, isFolder: true, refused: t.refusedPaths(), site: write, how: "the root of a built-in tool that writes files,", level: evidence.Certain}
 				ms.add(m, roots, nil)
 			}
 		}
@@ -128,7 +128,7 @@ func (t *builtInTool) rootsOf(write *program.Value) (roots []string) {
 // foldersOfUnknown returns the folders of those paths whose last part may be anything.
 func foldersOfUnknown(paths []string) (folders []string) {
 	for _, file := range paths {
-		if folder, name := path.Split(file); name != "" && strings.TrimSpace(valueflow.Constant(name)) == "" {
+		if folder, name := path.Split(file); len(folder) > len("/") && name != "" && strings.TrimSpace(valueflow.Constant(name)) == "" {
 			folders = append(folders, folder)
 		}
 	}

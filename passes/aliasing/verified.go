@@ -14,30 +14,7 @@ import (
 // A verifier knows which files the program checks against a signature or a digest.
 type verifier struct {
 	*check.Subject
-	loads *valueflow.Labels
 	found memo.Map[*program.Value, []*valueflow.Step]
-}
-
-const isLoaded valueflow.Label = 1
-
-// newVerifier follows the bytes that are checked back to some loads. A part that was parsed out of them does not count.
-func newVerifier(s *check.Subject, loads []load) *verifier {
-	sites := map[*program.Value]bool{}
-	for _, l := range loads {
-		sites[l.Site()] = true
-	}
-	keepsBytes := func(step *valueflow.Step) bool {
-		if step.IsFailure() || s.Row(step.Site(), nil, model.ReadFile, model.Open, model.Decode, model.Encode) != nil {
-			return false
-		}
-		return !step.Value.Type.IsBasic() || step.Value.Type.Kind == ir.String || step.IsOutput()
-	}
-	return &verifier{Subject: s, loads: s.NewLabels(valueflow.Query{Derive: true, Visit: keepsBytes}, func(step *valueflow.Step) valueflow.Label {
-		if sites[step.Site()] {
-			return isLoaded
-		}
-		return 0
-	})}
 }
 
 // isVerified reports whether a signature or a digest of the bytes that a step loads must match before they are used.
@@ -53,13 +30,22 @@ func (v *verifier) isVerified(load *valueflow.Step) bool {
 	})
 }
 
-// loadsIn returns the loads whose bytes a value may hold.
+// stepsToBytes bounds the search from a digest back to the read of its bytes, which lies near.
+const stepsToBytes = 3000
+
+// loadsIn returns the loads whose bytes a value may hold. A part that was parsed out of them does not count.
 func (v *verifier) loadsIn(checked *program.Value) []*valueflow.Step {
 	return v.found.Get(checked, func() (loads []*valueflow.Step) {
-		v.loads.Slice(valueflow.Ref{Value: checked}, isLoaded, func(load *valueflow.Step, _ valueflow.Label) bool {
-			loads = append(loads, load)
-			return true
-		})
+		v.Slice(valueflow.Query{Derive: true, Ascend: true, Limit: stepsToBytes, Visit: func(step *valueflow.Step) bool {
+			if v.Row(step.Site(), nil, model.ReadFile, model.Open) != nil {
+				loads = append(loads, step)
+				return false
+			}
+			if step.IsFailure() || v.Row(step.Site(), nil, model.Decode, model.Encode) != nil {
+				return false
+			}
+			return !step.Value.Type.IsBasic() || step.Value.Type.Kind == ir.String || step.IsOutput()
+		}}, valueflow.Ref{Value: checked})
 		return loads
 	})
 }

@@ -23,7 +23,9 @@ const (
 func findMounts(s *check.Subject) mounts {
 	var ms mounts
 	for _, call := range s.Calls(model.Writable, model.ReadOnly) {
-		ms.addRule(s, call)
+		if runsOtherCode(s) {
+			ms.addRule(s, call)
+		}
 	}
 	for _, call := range s.Calls(model.Mount) {
 		ms.addSystemCall(s, call)
@@ -57,6 +59,11 @@ func findMounts(s *check.Subject) mounts {
 	}
 	ms.addToolRoots(s)
 	return ms
+}
+
+// runsOtherCode reports whether anything but the program itself comes under the rules that it sets. Many a daemon only restricts itself.
+func runsOtherCode(s *check.Subject) bool {
+	return !s.IsCommand() || s.Count(model.Exec, model.Start, model.Guest, model.RunGuest)+len(s.Boundaries)+len(s.BuiltIn) > 0
 }
 
 func textsOf(s *check.Subject, v *program.Value) []string { return s.Texts(valueflow.Ref{Value: v}) }
@@ -108,7 +115,7 @@ func (ms *mounts) addWorkingDirectory(s *check.Subject, child *tool.Child, mayIn
 	if child.Launcher != nil {
 		return // the directory is the launcher's, and the tool sees only what is mounted
 	}
-	m := mount{writable: true, how: "the tool's working directory", level: child.Level()}
+	m := mount{writable: true, isFolder: true, how: "the tool's working directory", level: child.Level()}
 	dirs := child.Setting(model.Writable)
 	for _, w := range dirs {
 		m.site = w.At

@@ -74,9 +74,15 @@ func (l *loading) serves(call *program.Value) bool {
 // isConstant reports whether all the texts that a call is given are compiled in, so that it cannot fail.
 func (l *loading) isConstant(call *program.Value) bool {
 	return !slices.ContainsFunc(call.Arguments(), func(arg *program.Value) bool {
-		return slices.ContainsFunc(l.Texts(valueflow.Ref{Value: arg}), func(text string) bool { return valueflow.Constant(text) != text })
+		origins := l.OriginsBy(valueflow.Query{Derive: true, Heap: true, Ascend: true, Limit: maxOrigins}, valueflow.Ref{Value: arg})
+		return slices.ContainsFunc(origins, func(o *valueflow.Step) bool {
+			return o.Value.Op != ir.Const && o.Value.Op != ir.Alloc && o.Value.Op != ir.Global
+		})
 	})
 }
+
+// maxOrigins bounds the search for a text that is not compiled in. One lies near, if there is any.
+const maxOrigins = 2000
 
 // isOtherSource reports whether v gets the rules in another way because the call has failed: from a default, or by another syntax.
 func (l *loading) isOtherSource(v, failed *program.Value) bool {

@@ -2,6 +2,7 @@ package valueflow
 
 import (
 	"fmt"
+	"hash/crc32"
 	"math"
 	"regexp"
 	"slices"
@@ -156,7 +157,25 @@ func (g *Graph) spellOrigin(s *Step) []string {
 	if v.Op == ir.Call && len(v.Args) == 0 && v.IsOpaque() {
 		return []string{"‹" + v.CalleeName() + "›"}
 	}
-	return []string{fmt.Sprintf("‹%s#%s %d›", name, strings.ReplaceAll(v.Func().Symbol.ID(), "/", " "), v.Seq())}
+	id := fmt.Sprintf("%s#%s %d", name, strings.ReplaceAll(v.Func().Symbol.ID(), "/", " "), v.Seq())
+	if len(v.Args) > 0 && v.IsOpaque() && v.Args[0].Type.Kind == ir.String && s.Frame != nil {
+		// A helper gives each of its callers another result.
+		return g.spellDerived(id, s.With(v.Args[0]))
+	}
+	return []string{"‹" + id + "›"}
+}
+
+// spellDerived returns an unknown part for each text that its operand may be.
+func (g *Graph) spellDerived(id string, operand Ref) (texts []string) {
+	for _, text := range g.spellPart(operand) {
+		if !strings.Contains(text, "‹…›") {
+			texts = append(texts, fmt.Sprintf("‹%s %x›", id, crc32.ChecksumIEEE([]byte(text))))
+		}
+	}
+	if len(texts) == 0 {
+		return []string{"‹…›"}
+	}
+	return texts
 }
 
 // indexOf tells os.Args[1] from os.Args[2].

@@ -130,4 +130,5 @@ models:
   - {packages: [crypto/sha256, crypto/sha512, crypto/sha3], symbols: [Sum224, Sum256, Sum384, Sum512, Sum512_256], effect: digest, data: [arg0]}
   - {packages: [hash], symbols: [Hash.Sum], effect: digest, data: [recv]}
   - {packages: [crypto/ed25519, crypto/ecdsa, crypto/rsa], symbols: [Verify, VerifyWithOptions, VerifyASN1, VerifyPSS, VerifyPKCS1v15], effect: verify, data: [arg1...]}
+  - {packages: [crypto/cipher], symbols: [AEAD.Open], effect: verify, data: [arg2], derived: [arg2 -> result]}
   - {packages: [crypto/rand], symbols: [Text], source: stable}

@@ -51,9 +51,13 @@ func (r *run) isVerdict(value valueflow.Ref) bool {
 	if value.Value.Plain().Type.Kind == ir.Pointer {
 		return false
 	}
-	q := valueflow.Query{Visit: func(s *valueflow.Step) bool { return !s.Value.Type.IsReference() || s.Path != nil }}
+	// An interface of which only some implementations decide by rules, such as one for prompts, gives an answer.
+	asksOthers := func(s *valueflow.Step) bool {
+		return s.Site().Op == ir.Invoke && slices.ContainsFunc(s.Site().Callees(), func(fn *program.Func) bool { return !r.enforcement.LeadsToDecision(fn) })
+	}
+	q := valueflow.Query{Visit: func(s *valueflow.Step) bool { return (!s.Value.Type.IsReference() || s.Path != nil) && !asksOthers(s) }}
 	return r.Find(q, value, func(s *valueflow.Step) bool {
-		if s.Value.Type.IsReference() {
+		if s.Value.Type.IsReference() || asksOthers(s) {
 			return false
 		}
 		return r.enforcement.IsCheck(s.Value) || r.enforcement.CallsDecision(s.Site())

@@ -163,8 +163,9 @@ func (r *run) classifyBatch(in *Install) {
 		does := map[model.Effect]action{model.QueueAdd: adding, model.QueueRemove: removing, model.QueueReset: flushing}[row.Effect]
 		r.classifyRule(part, r.ruleOf(part.Data), does)
 		in.Replaces, in.Extends = in.Replaces || part.Replaces, in.Extends || part.Extends
-		in.builds = in.builds || queued.Value.Symbol.Row(model.NewChain) != nil
 		switch {
+		case queued.Value.Symbol.Row(model.NewChain) != nil:
+			in.builds = true
 		case !part.Widens:
 		case does == flushing:
 			flush = part

@@ -79,7 +79,7 @@ func (r *Enforcement) mayRelayCheck(s *valueflow.Step, enters func(*valueflow.St
 		if c := r.candidateOf(fn); c != nil {
 			return !c.isAnchored
 		}
-		return !s.IsFailure() && !r.outcomes.passing[fn] && (r.hasTest[fn] || enters(s))
+		return !s.IsFailure() && !r.outcomes.passing[fn] && (r.isMatcher(fn) || enters(s))
 	})
 }
 

@@ -5,6 +5,7 @@ import (
 
 	"github.com/policylint/policylint/internal/analysis/program"
 	"github.com/policylint/policylint/internal/analysis/valueflow"
+	"github.com/policylint/policylint/internal/ir"
 	"github.com/policylint/policylint/internal/roles/evidence"
 )
 
@@ -74,6 +75,7 @@ func (r *Enforcement) candidateOf(fn *program.Func) *Decision {
 	r.candidates[fn] = nil // for a recursive call
 	if isDeclared || r.hasTest[fn] || r.callsRelay(fn) {
 		d = r.findChecks(fn, isDeclared)
+		r.wrapsMatcher[fn] = d == nil && len(fn.Results) == 1 && fn.Results[0].Kind == ir.Bool
 	}
 	r.candidates[fn] = d
 	return d
@@ -86,10 +88,13 @@ func (r *Enforcement) callsRelay(fn *program.Func) bool {
 			if d := r.candidateOf(callee); d != nil {
 				return !d.isAnchored
 			}
-			return r.hasTest[callee] // its operands may make sense only with this caller's arguments
+			return r.isMatcher(callee)
 		})
 	})
 }
+
+// isMatcher reports whether fn, which is no candidate, makes a test whose operands may make sense only with its callers' arguments.
+func (r *Enforcement) isMatcher(fn *program.Func) bool { return r.hasTest[fn] || r.wrapsMatcher[fn] }
 
 func (r *Enforcement) findChecks(fn *program.Func, isDeclared bool) *Decision {
 	d, seen := &Decision{Func: fn}, map[valueflow.Ref]bool{}

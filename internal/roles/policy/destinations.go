@@ -7,6 +7,7 @@ import (
 	"github.com/policylint/policylint/internal/analysis/pointsto"
 	"github.com/policylint/policylint/internal/analysis/program"
 	"github.com/policylint/policylint/internal/analysis/valueflow"
+	"github.com/policylint/policylint/internal/ir"
 	"github.com/policylint/policylint/internal/model"
 )
 
@@ -60,4 +61,13 @@ func (r *Enforcement) IsCheckedAtDial(test *program.Value, apartFrom *program.Fu
 			return sites.ReachedBy(fn) && !same[fn]
 		})
 	})
+}
+
+// MayDescribeRequest reports whether v is a destination, an intercepted call, or an object that could hold one.
+func (r *Enforcement) MayDescribeRequest(v *program.Value) bool {
+	if t := v.Type.Deref(); t.Kind == ir.Struct && (!t.IsLibrary() || t.In(model.Request)) {
+		return true
+	}
+	ref := valueflow.Ref{Value: v}
+	return r.sieves.destinations.Of(ref)&(address|named|dialled) != 0 || r.intercepts() && r.sieves.intercepted.Of(ref) != 0
 }

@@ -26,16 +26,17 @@ type Enforcement struct {
 
 	sieves sieves
 
-	tests      map[*program.Value]bool // those that may be checks
-	hasTest    map[*program.Func]bool
-	testing    map[*program.Func]bool // the functions that may run one
-	candidates map[*program.Func]*Decision
-	decided    map[*program.Func]*Decision
-	matches    map[*program.Value]bool // the operations in which decisions make their checks
-	deciding   map[*program.Func]bool  // decisions, and the functions that may call one
-	requests   map[*program.Type]bool  // the structs that bring certain decisions their subjects
-	conditions []Condition
-	relayed    map[*program.Func]*Decision
+	tests        map[*program.Value]bool // those that may be checks
+	hasTest      map[*program.Func]bool
+	wrapsMatcher map[*program.Func]bool // the predicates that leave their test to a helper
+	testing      map[*program.Func]bool // the functions that may run one
+	candidates   map[*program.Func]*Decision
+	decided      map[*program.Func]*Decision
+	matches      map[*program.Value]bool // the operations in which decisions make their checks
+	deciding     map[*program.Func]bool  // decisions, and the functions that may call one
+	requests     map[*program.Type]bool  // the structs that bring certain decisions their subjects
+	conditions   []Condition
+	relayed      map[*program.Func]*Decision
 
 	provenances  memo.Map[operand, provenance]
 	subjects     memo.Map[valueflow.Ref, *subject]
@@ -49,11 +50,12 @@ type Enforcement struct {
 func Find(g *valueflow.Graph, d declared.Roles, signs *confine.Signs, tools *tool.Tools, liveness *live.Liveness) *Enforcement {
 	r := &Enforcement{
 		Graph: g, declared: d, signs: signs, tools: tools, live: liveness,
-		tests:      map[*program.Value]bool{},
-		hasTest:    map[*program.Func]bool{},
-		candidates: map[*program.Func]*Decision{},
-		decided:    map[*program.Func]*Decision{},
-		matches:    map[*program.Value]bool{},
+		tests:        map[*program.Value]bool{},
+		hasTest:      map[*program.Func]bool{},
+		wrapsMatcher: map[*program.Func]bool{},
+		candidates:   map[*program.Func]*Decision{},
+		decided:      map[*program.Func]*Decision{},
+		matches:      map[*program.Value]bool{},
 	}
 	r.indexOutcomes()
 	r.sieves = r.newSieves()

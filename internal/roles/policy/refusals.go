@@ -2,6 +2,7 @@ package policy
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/policylint/policylint/internal/analysis/program"
 	"github.com/policylint/policylint/internal/analysis/valueflow"
@@ -30,12 +31,17 @@ func (r *Enforcement) Refusal(b *program.Block) *program.Value {
 		}
 		from := slices.Index(b.Succs[0].Preds, b)
 		for _, v := range b.Succs[0].Values {
-			if v.Op == ir.Phi && r.MeansRefusal(v.Args[from]) {
+			if v.Op == ir.Phi && r.MeansRefusal(v.Args[from]) && !picksMessage(v) {
 				return v
 			}
 		}
 		return nil
 	})
+}
+
+// picksMessage reports whether a phi only chooses among sentences. One that may be empty is a reason, which stands for a verdict.
+func picksMessage(phi *program.Value) bool {
+	return !slices.ContainsFunc(phi.Args, func(arg *program.Value) bool { return arg.Op != ir.Const || !strings.Contains(arg.Text(), " ") })
 }
 
 // isRefusal reports whether an instruction refuses in the terms of a protocol: with an errno, a status or a packet's verdict.

@@ -155,3 +155,12 @@ func (r *Enforcement) requestTypesOf(check *Check) map[*program.Type]bool {
 	}}, check.Subject)
 	return types
 }
+
+// isInEditor reports whether a check is made by a helper that changes its receiver, and says only whether that has worked.
+func (r *Enforcement) isInEditor(check *Check) bool {
+	fn := check.Match.Value.Func()
+	if fn == check.Decision.Func || fn.Receiver() == nil || len(r.actionsOf(fn).refusing) > 0 {
+		return false
+	}
+	return !slices.ContainsFunc(fn.Results, func(t *program.Type) bool { return !t.IsError() }) && r.Changes(fn.Receiver())
+}

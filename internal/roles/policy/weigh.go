@@ -127,7 +127,7 @@ func (r *Enforcement) addDoubts(c *evidence.Case, check *Check, judged *subject)
 		return
 	}
 	// A decision that refuses may also learn, or ask and remember the answer.
-	if !r.refuses(c, fn) && r.changesTable(check) || r.fillsOnMiss(check) {
+	if (!r.refuses(c, fn) || r.isInEditor(check)) && r.changesTable(check) || r.fillsOnMiss(check) {
 		c.Add(evidence.ChangesTable, "it changes that table itself")
 	}
 	if r.comparesAlike(check) && !c.Has(evidence.Refuses) && !c.Has(evidence.NamesRefusal) {
