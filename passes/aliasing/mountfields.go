@@ -89,7 +89,8 @@ func (m mountStruct) rows(s *check.Subject) (rows []mountStruct) {
 		return nil
 	}
 	for _, w := range s.WritesOf(source) {
-		if w.At.Op != ir.Store || w.At.Args[0].Op != ir.Field {
+		// A row is a literal. What is set later says nothing of the options beside it.
+		if w.At.Op != ir.Store || w.At.Args[0].Op != ir.Field || !w.IsLocal() {
 			continue
 		}
 		row := mountStruct{source: valueflow.Ref{Value: w.Value}, holder: w.At.Args[0].Args[0]}

@@ -127,7 +127,8 @@ func ruleInputs(s *check.Subject) (inputs []input) {
 }
 
 // What rules are computed from fans out to most of a large program, and the files that they are read from lie near.
-const stepsToFiles, stepsPerInput = 150_000, 500
+// A slice may take stepsPerInput for each input, and at least minSteps.
+const minSteps, stepsPerInput = 30_000, 500
 
 // walkInputs visits all that some inputs are computed from, back to the files that they are read from.
 // The inputs of certain decisions are a slice of their own, so that doubtful ones cannot hide them.
@@ -140,7 +141,7 @@ func walkInputs(s *check.Subject, inputs []input, visit func(step *valueflow.Ste
 				reads[in.Ref], starts = in.read, append(starts, in.Ref)
 			}
 		}
-		s.Slice(valueflow.Query{Derive: true, Heap: true, Ascend: true, Limit: stepsToFiles + stepsPerInput*len(starts), Visit: func(step *valueflow.Step) bool {
+		s.Slice(valueflow.Query{Derive: true, Heap: true, Ascend: true, Limit: minSteps + stepsPerInput*len(starts), Visit: func(step *valueflow.Step) bool {
 			return carriesRules(s, step) && visit(step, reads[step.Start().Ref])
 		}}, starts...)
 	}

@@ -63,7 +63,7 @@ func (c *confinement) ascend(install valueflow.Ref, seen map[ascent]bool) {
 		return
 	}
 	seen[ascent{call, level}] = true
-	if level == evidence.Rejected && !isOpen {
+	if level == evidence.Rejected && !isOpen || live.IsUnlikely(install.Frame) {
 		return
 	}
 	a := afterFailure(c.Subject, call, func(v *program.Value) bool { return c.isFallback(v, call) })

@@ -50,6 +50,9 @@ type load struct {
 	flow  *valueflow.Step // from the call to that check, if it is known
 }
 
+// stepsToLoads bounds the search from the rules back to the calls that load them.
+const stepsToLoads = 60_000
+
 // checkFailedLoads finds deny rules, or a whole check, that are left out because they have failed to load or to compile.
 //
 //	_, block, err := net.ParseCIDR(text)
@@ -71,7 +74,7 @@ func checkFailedLoads(s *check.Subject) {
 	}
 	l.reading = program.NewSites(s.Calls(model.ReadFile, model.Open, model.Decode, model.Restore)...)
 	l.serving = program.NewSites(s.Calls(model.Exec, model.Dispatch, model.RunGuest)...)
-	s.Slice(valueflow.Query{Derive: true, Heap: true, Ascend: true, Admit: l.admit, Visit: l.visit}, rules...)
+	s.Slice(valueflow.Query{Derive: true, Heap: true, Ascend: true, Limit: stepsToLoads, Admit: l.admit, Visit: l.visit}, rules...)
 	l.findObjects()
 	slices.SortStableFunc(l.loads, func(a, b *load) int { return a.call.Pos().Compare(b.call.Pos()) })
 	for _, load := range l.loads {
@@ -98,7 +101,7 @@ func (l *loading) findObjects() {
 	for _, h := range l.holders {
 		starts = append(starts, h.Ref)
 	}
-	l.Slice(valueflow.Query{Heap: true, Ascend: true, Visit: func(s *valueflow.Step) bool {
+	l.Slice(valueflow.Query{Heap: true, Ascend: true, Limit: stepsToLoads, Visit: func(s *valueflow.Step) bool {
 		h := l.held[s.Start().Ref]
 		if s.From == nil {
 			s.Mark = h.marks

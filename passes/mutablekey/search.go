@@ -59,6 +59,9 @@ func checkKeys(s *check.Subject) {
 	x.checkKernelKeys()
 }
 
+// stepsToKeys bounds the search. Only containers that all of a large program shares lead further.
+const stepsToKeys = 60_000
+
 // searchFrom judges all that influences those starts which have the level and the use.
 func (x *search) searchFrom(starts []start, level evidence.Level, u use) {
 	var refs []valueflow.Ref
@@ -69,7 +72,7 @@ func (x *search) searchFrom(starts []start, level evidence.Level, u use) {
 		}
 	}
 	var steps []*valueflow.Step
-	q := valueflow.Query{Derive: true, Keys: true, Control: true, Heap: true, Ascend: true, Admit: x.influences}
+	q := valueflow.Query{Derive: true, Keys: true, Control: true, Heap: true, Ascend: true, Limit: stepsToKeys, Admit: x.influences}
 	q.Visit = func(s *valueflow.Step) bool {
 		if s.From == nil && u == selectsRules {
 			s.Mark = rules

@@ -26,10 +26,10 @@ type Labels struct {
 // NewLabels returns the labels that flow from the steps for which source returns any, along the edges of q.
 // Source and q.Visit must judge a step by itself and its Mark, since a node is visited only for the first
 // way to it; edges are for q.Admit. What they find in some call stack, they must find in the nil one.
-// None of the three may ask the same Labels.
+// None of the three may ask the same Labels. Only [Labels.Slice] heeds q.Limit.
 func (g *Graph) NewLabels(q Query, source func(*Step) Label) *Labels {
 	l := &Labels{query: q, source: source}
-	q.Ascend, q.Origin = true, nil
+	q.Ascend, q.Origin, q.Limit = true, nil, 0
 	q.Visit = func(s *Step) bool {
 		l.raise(int32(l.slicer.taken-1), source(s))
 		return l.query.Visit == nil || l.query.Visit(s)
@@ -108,7 +108,7 @@ func (l *Labels) Slice(ref Ref, wanted Label, found func(*Step, Label) bool) {
 		return l.query.Visit == nil || l.query.Visit(s)
 	}
 	w.enqueue(Step{Ref: ref})
-	if w.run(); goesOn {
+	if w.run(); goesOn && w.isWhole() {
 		l.clear(near.nodes, wanted&^(near.met|distant.met))
 		l.clear(distant.nodes, wanted&^distant.met)
 	}

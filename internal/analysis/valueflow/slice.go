@@ -79,8 +79,10 @@ func (g *Graph) Slice(q Query, starts ...Ref) bool {
 		w.enqueue(Step{Ref: start})
 	}
 	w.run()
-	return q.Limit == 0 || len(w.queue) <= q.Limit
+	return w.isWhole()
 }
+
+func (w *slicer) isWhole() bool { return w.Limit == 0 || len(w.queue) <= w.Limit }
 
 // run expands the steps that are queued, and all that they lead to.
 func (w *slicer) run() {

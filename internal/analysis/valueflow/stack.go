@@ -33,13 +33,28 @@ func Precedes(a, b Ref) bool {
 
 // Diverge returns the instructions at which the call stacks of a and b part.
 func Diverge(a, b Ref) (x, y Ref) {
-	as, bs := Stack(a), Stack(b)
-	i := 0
-	for i < len(as)-1 && i < len(bs)-1 && as[i].Value == bs[i].Value && as[i+1].Value.Func() == bs[i+1].Value.Func() {
-		i++
+	x, y = a, b
+	for depthOf(x) > depthOf(y) {
+		x = callOf(x)
 	}
-	return as[i], bs[i]
+	for depthOf(y) > depthOf(x) {
+		y = callOf(y)
+	}
+	for x.Frame != y.Frame {
+		x, y = callOf(x), callOf(y)
+	}
+	return x, y
 }
+
+func depthOf(ref Ref) int {
+	if ref.Frame == nil {
+		return 0
+	}
+	return ref.Frame.Depth
+}
+
+// callOf returns the call that runs the function of ref.
+func callOf(ref Ref) Ref { return Ref{Value: ref.Frame.Call, Frame: ref.Frame.Caller} }
 
 // Outermost returns the first instruction of the stack of ref.
 func Outermost(ref Ref) *program.Value {

@@ -73,9 +73,11 @@ func (s *Signs) nearAny(code []*program.Func, data []*program.Symbol) *Sign {
 		if sign := cmp.Or(named(symbol), s.ofType[symbol.Owner], s.inPackage[symbol.Pkg]); sign != nil {
 			return sign
 		}
-		if fn := s.ties.steering[symbol]; fn != nil {
-			return leadsToFirewall(fn)
-		}
+	}
+	// The firewall must be made from the very table, and not from something that leads to it.
+	i := slices.IndexFunc(data, func(symbol *program.Symbol) bool { return symbol.Type == nil || symbol.Type.IsCollection() })
+	if i >= 0 && s.ties.steering[data[i]] != nil {
+		return leadsToFirewall(s.ties.steering[data[i]])
 	}
 	return nil
 }

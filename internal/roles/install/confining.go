@@ -15,6 +15,9 @@ import (
 // The words of a rule that sends traffic to a proxy or a queue.
 var diverting = strings.Fields("redirect redir tproxy dnat nfqueue queue")
 
+// The words by which a rule singles out where a packet comes from.
+var selectingSource = strings.Fields("i s iif iifname saddr source interface")
+
 // ConfiningCalls returns the calls that may put a filter or a firewall rule in force.
 func (r *Finder) ConfiningCalls() []*program.Value {
 	calls := slices.DeleteFunc(r.KernelCalls(), func(call *program.Value) bool {
@@ -109,6 +112,8 @@ func (r *Finder) ruleConfines(u rule) evidence.Level {
 	switch drops := u.has(policy.Denies) && !u.isForOtherTraffic(); {
 	case drops && u.says(egressHooks...):
 		return evidence.Certain
+	case drops && u.says("forward") && !u.says(selectingSource...):
+		return evidence.Doubtful // it may be for the host's own routing
 	case drops:
 		return max(r.toolLevel(), r.decisionLevel())
 	case u.says(diverting...):

@@ -35,7 +35,7 @@ const (
 // The words of iptables and nftables.
 var (
 	otherTables  = strings.Fields("nat mangle raw")
-	rewriting    = strings.Fields("dnat snat masquerade masq redirect redir tproxy mark connmark tos dscp tcpmss notrack nfqueue nflog log")
+	rewriting    = strings.Fields("dnat snat masquerade masq redirect redir tproxy mark connmark tos dscp tcpmss notrack nfqueue nflog log jump goto")
 	inboundHooks = strings.Fields("input prerouting postrouting ingress inbound")
 	egressHooks  = strings.Fields("output egress outbound")
 )
@@ -116,6 +116,16 @@ func (r *run) classifyRule(in *Install, u rule, does action) {
 	in.Widens = in.Widens && !u.isForOtherTraffic()
 }
 
+// isShownGrant reports whether an addition to a firewall shows itself to be a grant of egress: by its chain or, since
+// someone has to ask for a grant, by data from outside. A script that cannot be read shows nothing.
+func (in *Install) isShownGrant() bool {
+	u := in.rule
+	if u.syntax != nil && u.lacksAction && !u.has(policy.Allows) {
+		return false
+	}
+	return u.says(egressHooks...) || len(in.Grant.Inputs) > 0 || in.Grant.IsPartial
+}
+
 // mayHoldDrops reports whether the program adds a rule that drops egress to the chain that is flushed, or to any if none is named.
 func (r *Finder) mayHoldDrops(flushed rule) bool {
 	chains := slices.DeleteFunc(slices.Clone(flushed.tokens), flushed.syntax.isKeyword)
@@ -154,11 +164,8 @@ func (r *Finder) rulesAdded() []rule {
 // classifyBatch judges the commit of a batch by what was queued for it.
 func (r *run) classifyBatch(in *Install) {
 	var flush *Install
-	for _, queued := range r.calls {
-		row := r.Row(queued.Value, queued.Frame, model.QueueAdd, model.QueueRemove, model.QueueReset)
-		if row == nil || !r.isQueuedFor(queued, in.At) {
-			continue
-		}
+	for _, queued := range r.queuedFor(in.At) {
+		row := r.Row(queued.Value, queued.Frame, queueEffects...)
 		part := &Install{Data: queued.WithEach(queued.Value.Data(row))}
 		does := map[model.Effect]action{model.QueueAdd: adding, model.QueueRemove: removing, model.QueueReset: flushing}[row.Effect]
 		r.classifyRule(part, r.ruleOf(part.Data), does)
@@ -171,6 +178,7 @@ func (r *run) classifyBatch(in *Install) {
 			flush = part
 		default:
 			in.Widens, in.lifts, in.Data = true, part.lifts, append(in.Data, part.Data...)
+			in.rule.words = append(in.rule.words, part.rule.words...)
 		}
 	}
 	switch {
@@ -181,12 +189,21 @@ func (r *run) classifyBatch(in *Install) {
 	}
 }
 
-// isQueuedFor reports whether commit is the next commit after a queued change.
-func (r *run) isQueuedFor(queued, commit valueflow.Ref) bool {
-	return valueflow.Precedes(queued, commit) && !slices.ContainsFunc(r.calls, func(other valueflow.Ref) bool {
-		if other == commit || r.Row(other.Value, nil, model.Apply) == nil {
-			return false
+var queueEffects = []model.Effect{model.QueueAdd, model.QueueRemove, model.QueueReset}
+
+// queuedFor returns the queued changes after which commit is the next commit.
+func (r *run) queuedFor(commit valueflow.Ref) (queued []valueflow.Ref) {
+	var earlier []valueflow.Ref
+	for _, call := range r.batching {
+		switch {
+		case call == commit || !valueflow.Precedes(call, commit):
+		case r.Row(call.Value, nil, model.Apply) != nil:
+			earlier = append(earlier, call)
+		default:
+			queued = append(queued, call)
 		}
-		return valueflow.Precedes(queued, other) && valueflow.Precedes(other, commit)
+	}
+	return slices.DeleteFunc(queued, func(change valueflow.Ref) bool {
+		return slices.ContainsFunc(earlier, func(other valueflow.Ref) bool { return valueflow.Precedes(change, other) })
 	})
 }

@@ -96,7 +96,7 @@ func (r *Finder) findCandidates() {
 	found = slices.DeleteFunc(found, func(v *program.Value) bool {
 		return r.declared.Withdraws("install", v.Func().Outermost().Symbol)
 	})
-	r.queueing = program.NewSites(r.Calls(model.QueueAdd, model.QueueRemove, model.QueueReset)...)
+	r.queueing = program.NewSites(r.Calls(queueEffects...)...)
 	r.attaching = program.NewSites(r.Calls(model.Attach)...)
 	r.ending = program.NewSites(r.Calls(model.Kill, model.Reap)...)
 	r.spelling, r.onWayToFirewall = map[*program.Value]bool{}, map[*program.Value]bool{}
@@ -114,8 +114,9 @@ func (r *Finder) findCandidates() {
 // A run is one entry point, with the calls that it makes on the way to its installs.
 type run struct {
 	*Finder
-	entry *live.Entry
-	calls []valueflow.Ref
+	entry    *live.Entry
+	calls    []valueflow.Ref
+	batching []valueflow.Ref // those that queue or commit changes to a firewall
 
 	started   memo.Map[valueflow.Ref, map[*program.Value]bool] // the sources of each start of a tool
 	published memo.Map[*Install, []*valueflow.Step]            // the origins of what each stores
@@ -142,7 +143,11 @@ func (r *Finder) InstallsOf(entry *live.Entry) (installs []*Install) {
 		if ref.Value.IsOpaque() {
 			x.calls = append(x.calls, ref)
 		}
+		if r.queueing.Has(ref.Value) && r.Row(ref.Value, ref.Frame, queueEffects...) != nil || r.candidates.Has(ref.Value) && r.Row(ref.Value, nil, model.Apply) != nil {
+			x.batching = append(x.batching, ref)
+		}
 	})
+	x.batching = live.WithoutDetours(x.batching, writeOf)
 	for _, site := range live.WithoutDetours(sites, writeOf) {
 		if in := x.installAt(site); in != nil {
 			installs = append(installs, in)
@@ -185,6 +190,20 @@ func (r *run) installAt(at valueflow.Ref) *Install {
 	if in.Grant == nil {
 		in.Grant = r.ContentOf(slices.Concat(in.Keys, in.Data)...)
 	}
+	if in.Target == theFirewall && in.Extends && !in.isShownGrant() {
+		in.Level = evidence.Doubtful
+	}
+	if in.Kernel && r.isFarFetched(in) {
+		return nil
+	}
 	in.Resolves = in.Widens && r.admitsAddresses(in)
 	return in
+}
+
+// maxDoubtfulWay is how many calls may lie between an entry point and an install, if either is doubtful or the entry point is merely exported.
+const maxDoubtfulWay = 3
+
+func (r *run) isFarFetched(in *Install) bool {
+	isDoubtful := min(in.Level, r.entry.Evidence.Level()) < evidence.Certain || r.entry.Kind == live.Exported
+	return isDoubtful && in.At.Frame != nil && in.At.Frame.Depth > maxDoubtfulWay
 }

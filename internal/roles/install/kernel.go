@@ -17,6 +17,8 @@ var kernelEffects = []model.Effect{
 	model.MapPut, model.MapDelete, model.Detach, model.Start,
 }
 
+const theFirewall = "the firewall"
+
 // KernelCalls returns the calls that may change what the kernel enforces, at set-up or later.
 func (r *Finder) KernelCalls() []*program.Value {
 	return slices.DeleteFunc(r.Calls(kernelEffects...), func(call *program.Value) bool {
@@ -27,7 +29,7 @@ func (r *Finder) KernelCalls() []*program.Value {
 func (r *run) kernelInstall(at valueflow.Ref) *Install {
 	call := at.Value
 	row := r.Row(call, at.Frame, kernelEffects...)
-	in := &Install{At: at, Kernel: true, Target: "the firewall", Verb: "adds to", Level: evidence.Certain}
+	in := &Install{At: at, Kernel: true, Target: theFirewall, Verb: "adds to", Level: evidence.Certain}
 	in.Data = at.WithEach(call.Data(row))
 	switch row.Effect {
 	case model.Restrict, model.RestrictThread:

@@ -8,7 +8,6 @@ import (
 	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/ir"
 	"github.com/policylint/policylint/internal/model"
-	"github.com/policylint/policylint/internal/roles/evidence"
 	"github.com/policylint/policylint/internal/roles/live"
 	"github.com/policylint/policylint/internal/roles/policy"
 )
@@ -105,9 +104,6 @@ func (r *Finder) hasPolicyFields(t *program.Type) bool {
 	return t != nil && slices.ContainsFunc(t.Deref().Fields, func(f *program.Symbol) bool { return r.policy.Cell(f) != nil })
 }
 
-// maxDoubtfulWay is how many calls may lie between an entry point and an install, if either is doubtful.
-const maxDoubtfulWay = 3
-
 // memoryInstall returns the change to policy that an instruction makes in this run, or nil.
 func (r *run) memoryInstall(at valueflow.Ref) *Install {
 	c := r.changeAt(at.Value)
@@ -124,8 +120,7 @@ func (r *run) memoryInstall(at valueflow.Ref) *Install {
 		return nil
 	}
 	polarity, isRules := r.describe(in, way)
-	isDoubtful := in.Level < evidence.Certain || r.entry.Evidence.Level() == evidence.Doubtful || r.entry.Kind == live.Exported
-	if !isRules || isDoubtful && len(at.Frame.Calls()) > maxDoubtfulWay {
+	if !isRules || r.isFarFetched(in) {
 		return nil
 	}
 	if c.key != nil {

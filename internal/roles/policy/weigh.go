@@ -119,7 +119,7 @@ func (r *Enforcement) addDoubts(c *evidence.Case, check *Check, judged *subject)
 	if !isAboutCall && (check.rules.isFixed || check.rules.isConstant && !check.rules.spellsHost) {
 		c.Add(evidence.FixedWords, "the other side is a fixed list of words, with no destination in it")
 	}
-	if !isAboutCall && c.Has(evidence.Diverts) && check.Polarity == Denies {
+	if !isAboutCall && c.Has(evidence.Diverts) && check.Polarity != Allows {
 		c.Add(evidence.AnswersItself, "what is not in the table goes on, as with a cache")
 	}
 	if check.Rules.Value == nil {
