@@ -106,7 +106,7 @@ func (l *loading) findObjects() {
 		if s.From == nil {
 			s.Mark = h.marks
 		}
-		if call := s.Site(); s.Path == nil && call.IsCall() && l.reads(call) && maySwallow(call) {
+		if call := s.Site(); s.Path == nil && call.IsCall() && l.reads(call) && maySwallow(call) && !l.IsGuessed(s) {
 			l.add(call, s.Mark, h.check, nil)
 		}
 		return true

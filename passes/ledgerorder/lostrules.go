@@ -31,6 +31,8 @@ func (l *loading) judge(load *load) {
 		outcome = "leaves out the check"
 	case load.marks == denying:
 		outcome = "goes on without the rules that deny"
+	case load.marks == 0 && load.check.IsMixed && a.goesToNextTurn() && !l.reads(call):
+		outcome = "goes on without a rule that may deny"
 	case load.marks&(allowing|waiving) == waiving && l.reads(call) && call.Block.Loop() == nil:
 		outcome = "goes on with an empty allow list, which allows all"
 	case l.reads(call) && l.isSkippedIfNil(a):

@@ -157,20 +157,42 @@ func (w *slicer) enqueue(s Step) {
 	w.push(s)
 }
 
-// isIllTyped reports whether a step asks for a field that its struct lacks. Merged points-to sets lead to such steps, and their paths grow without end.
+// isIllTyped reports whether a step asks for a part that its value cannot have. Merged points-to sets and
+// generic code lead to such steps, and their paths grow without end.
 func isIllTyped(s *Step) bool {
 	switch {
 	case s.Path == nil, s.IsOutput():
 		return false
 	case s.cell != nil:
-		return s.cells == nil && lacks(s.cell.Type, s.Path.Head)
+		return s.cells == nil && !fits(s.cell.Type, s.Path)
 	case s.Value.Type.IsBasic() && s.Value.Op != ir.Const:
 		return s.Path.Rest != nil || program.IsField(s.Path.Head)
 	}
-	if t, path := s.Value.Type.Deref(), s.Path; t.IsCollection() && path.Head == program.Elem && path.Rest != nil {
-		return lacks(t.Elem, path.Rest.Head) // generic code passes the lists of all its callers
+	return !fits(s.Value.Type, s.Path)
+}
+
+// fits reports whether a value of type t, which may be unknown, can have a part at path.
+func fits(t *program.Type, path *Path) bool {
+	for ; path != nil && t != nil; path = path.Rest {
+		switch t = t.Deref(); {
+		case t.Kind == ir.String, t.Kind == ir.Bool:
+			return path.Rest == nil && !program.IsField(path.Head)
+		case t.Lacks(path.Head):
+			return false
+		case program.IsField(path.Head):
+			t = path.Head.Type
+		case !t.IsCollection():
+			t = nil
+			if rest := path.Rest; rest != nil && program.IsField(rest.Head) {
+				t = rest.Head.Owner
+			}
+		case path.Head == program.Key:
+			t = t.Key
+		default:
+			t = t.Elem
+		}
 	}
-	return lacks(s.Value.Type, s.Path.Head)
+	return true
 }
 
 // lacks reports whether t, or what it points to, cannot have a part.

@@ -19,8 +19,9 @@ type Content struct {
 	Additions []*valueflow.Step // the appends and map stores on the way
 	IsPartial bool              // it is made of more than is listed
 
-	paths    []valueflow.Ref   // of the files that it is read from
-	resolved []*valueflow.Step // the addresses of names
+	isFromBackend bool              // some of it is fetched through an interface with many implementations
+	paths         []valueflow.Ref   // of the files that it is read from
+	resolved      []*valueflow.Step // the addresses of names
 }
 
 // capturedAtSetUp marks the steps behind a variable that the entry point captures.
@@ -86,6 +87,10 @@ func (r *Finder) visitContent(c *Content, s *valueflow.Step) bool {
 	case r.readsStandingPolicy(s):
 		c.Policy = append(c.Policy, s)
 		return false
+	case fetchesRecord(s):
+		c.isFromBackend = true
+		r.addLeaf(c, s)
+		return false
 	case r.comesFromOutside(s):
 		r.addLeaf(c, s)
 		return s.IsOutput() && s.Write.Value != nil && r.live.IsStatic(s.With(s.Write.Value))
@@ -96,6 +101,19 @@ func (r *Finder) visitContent(c *Content, s *valueflow.Step) bool {
 		}
 	}
 	return true
+}
+
+// fetchesRecord reports whether a step is what a store with many backends gives out: an interface value, which another of its methods takes in.
+func fetchesRecord(s *valueflow.Step) bool {
+	call, record := s.Site(), s.Value.Type
+	if call.Op != ir.Invoke || !call.IsGuessed() || record.Kind != ir.Interface {
+		return false
+	}
+	backend := call.Callees()[0].Receiver().Type
+	return slices.ContainsFunc(call.Args[0].Type.Methods, func(m program.Method) bool {
+		put := backend.Method(m.Name)
+		return put != nil && slices.ContainsFunc(put.Params, func(p *program.Value) bool { return p.Type == record })
+	})
 }
 
 // IsAddition reports whether v is m[k] = x or s = append(s, x).

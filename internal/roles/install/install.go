@@ -193,7 +193,7 @@ func (r *run) installAt(at valueflow.Ref) *Install {
 	if in.Target == theFirewall && in.Extends && !in.isShownGrant() {
 		in.Level = evidence.Doubtful
 	}
-	if in.Kernel && r.isFarFetched(in) {
+	if r.isFarFetched(in) {
 		return nil
 	}
 	in.Resolves = in.Widens && r.admitsAddresses(in)

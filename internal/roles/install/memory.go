@@ -8,6 +8,7 @@ import (
 	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/ir"
 	"github.com/policylint/policylint/internal/model"
+	"github.com/policylint/policylint/internal/roles/evidence"
 	"github.com/policylint/policylint/internal/roles/live"
 	"github.com/policylint/policylint/internal/roles/policy"
 )
@@ -135,6 +136,9 @@ func (r *run) memoryInstall(at valueflow.Ref) *Install {
 	}
 	in.Grant = r.ContentOf(slices.Concat(in.Keys, in.Data)...)
 	in.Widens = !r.remembersVerdict(in)
+	if in.Grant.isFromBackend {
+		in.Level = evidence.Doubtful // it may only put back what has been stored there
+	}
 	return in
 }
 

@@ -26,10 +26,10 @@ func (r *Liveness) Descend(entry *Entry, enters func(*program.Frame) bool, visit
 	descend(entry.Func, nil)
 }
 
-// framesBelow returns the frames that each call leads to. Of the stacks with one context, it keeps the shortest.
+// framesBelow returns the frames that each call leads to. Of the stacks that are one way, it keeps the shortest.
 func (r *Liveness) framesBelow(entry *Entry, enters func(*program.Frame) bool) map[valueflow.Ref][]*program.Frame {
 	frames := map[valueflow.Ref][]*program.Frame{}
-	seen, budget := map[program.Context]bool{}, r.NewBudget(entry.Func)
+	seen, budget := map[way]bool{}, r.NewBudget(entry.Func)
 	for queue := []*program.Frame{nil}; len(queue) > 0; queue = queue[1:] {
 		f, fn := queue[0], entry.Func
 		if f != nil {
@@ -47,8 +47,8 @@ func (r *Liveness) framesBelow(entry *Entry, enters func(*program.Frame) bool) m
 				if !enters(&program.Frame{Call: v, Callee: callee, Caller: f}) {
 					continue
 				}
-				if inner := r.Enter(f, v, callee); !seen[inner.Context()] {
-					seen[inner.Context()] = true
+				if inner := r.Enter(f, v, callee); !seen[wayOf(inner)] {
+					seen[wayOf(inner)] = true
 					frames[call], queue = append(frames[call], inner), append(queue, inner)
 				}
 			}

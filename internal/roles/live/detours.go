@@ -34,3 +34,21 @@ func IsUnlikely(f *program.Frame) bool {
 	}
 	return depth > longWay && isGuessed
 }
+
+// A way is what tells call stacks apart: their context or, for long ones, their first two calls and their last.
+type way struct {
+	context program.Context
+	call    *program.Value
+	callee  *program.Func
+}
+
+func wayOf(f *program.Frame) way {
+	if f.Depth <= longWay {
+		return way{context: f.Context()}
+	}
+	start := f
+	for start.Depth > 2 {
+		start = start.Caller
+	}
+	return way{start.Context(), f.Call, f.Callee}
+}

@@ -123,3 +123,10 @@ func IsConfinement(name string) bool {
 func IsCallerHeader(name string) bool {
 	return slices.Contains([]string{"origin", "referer", "forwarded", "x-forwarded-for", "x-real-ip"}, strings.ToLower(name))
 }
+
+// IsRuleVerdict reports whether a field of a rule is named for what the rule does: "Action", "allow".
+func IsRuleVerdict(name string) bool {
+	return len(words.Split(name)) == 1 && (Polarity(name) != 0 || acting.In(name))
+}
+
+var acting = words.Of("action decision verdict effect")

@@ -15,6 +15,7 @@ type Check struct {
 	Rules    valueflow.Ref // has no Value if the rules are constants
 	Subject  valueflow.Ref
 	Polarity Polarity
+	IsMixed  bool         // each rule says for itself whether it allows or denies
 	Guard    program.Edge // the branch to the refusal, unless the verdict is returned
 	Decision *Decision
 
@@ -58,6 +59,9 @@ func (r *Enforcement) checksBehind(v verdict, seen map[valueflow.Ref]bool, at fu
 		seen[s.Ref] = true
 		if check := at(s); check != nil {
 			check.Guard, check.Polarity = v.guard, r.PolarityAt(s, v.polarity)
+			if check.IsMixed = r.hasOwnVerdict(check); check.IsMixed {
+				check.Polarity = Unknown
+			}
 			checks = append(checks, check)
 			return false
 		}

@@ -74,3 +74,24 @@ func (r *Enforcement) PolarityAt(s *valueflow.Step, polarity Polarity) Polarity 
 	}
 	return polarity
 }
+
+// hasOwnVerdict reports whether the rule in a check is a field of a struct that also says what follows from a match.
+func (r *Enforcement) hasOwnVerdict(check *Check) bool {
+	if check.Rules.Value == nil {
+		return false
+	}
+	field := r.PlaceOf(r.Argument(check.Rules).Value).Path.LastField()
+	if field == nil {
+		field = r.PlaceOf(check.Rules.Value).Path.LastField()
+	}
+	return field != nil && field.Rest == nil && field.Head.Owner != nil && (!field.Head.Type.IsCollection() || field.Head.Type.Source() == model.Destination) && holdsVerdict(field.Head.Owner)
+}
+
+func holdsVerdict(t *program.Type) bool {
+	return slices.ContainsFunc(t.Fields, func(f *program.Symbol) bool {
+		if f.Type.Kind == ir.Struct && f.Type.Name() == f.Base() {
+			return holdsVerdict(f.Type) // it is embedded
+		}
+		return f.Type.IsBasic() && names.IsRuleVerdict(f.Base())
+	})
+}
