@@ -2,6 +2,7 @@ package aliasing
 
 import (
 	"fmt"
+	"path"
 	"slices"
 
 	"github.com/policylint/policylint/internal/analysis/program"
@@ -50,7 +51,11 @@ func checkFile(s *check.Subject) {
 		if v.isVerified(l.Step) || isTrusted(s, l.Step) {
 			continue
 		}
+		// Files of one name, such as the manifest of each skill, are one cause.
 		file := absolute(l.file)
+		if hasName(file) {
+			file = path.Base(file)
+		}
 		if loadsOf[file] == nil {
 			files = append(files, file)
 		}

@@ -50,7 +50,7 @@ type mounts []*mount
 // add adds a mount for each source. Without targets, the tool sees each under its own name.
 func (ms *mounts) add(m mount, sources, targets []string) {
 	for _, source := range sources {
-		if !isSpecific(source) || len(sources) > 1 && valueflow.IsInHome(source) && !strings.Contains(source, "/") {
+		if !isSpecific(source) || len(sources) > 1 && valueflow.IsInHome(source) && !strings.Contains(path.Clean(source), "/") {
 			continue // among other spellings, the bare home is what a helper makes of a "~" that nobody passes
 		}
 		seenAt := targets

@@ -29,7 +29,7 @@ type Labels struct {
 // None of the three may ask the same Labels. Only [Labels.Slice] heeds q.Limit.
 func (g *Graph) NewLabels(q Query, source func(*Step) Label) *Labels {
 	l := &Labels{query: q, source: source}
-	q.Ascend, q.Origin, q.Limit = true, nil, 0
+	q.Ascend, q.Origin = true, nil
 	q.Visit = func(s *Step) bool {
 		l.raise(int32(l.slicer.taken-1), source(s))
 		return l.query.Visit == nil || l.query.Visit(s)
@@ -65,11 +65,15 @@ func (l *Labels) raise(id int32, label Label) {
 // Of returns the labels that ref may have, in any call stack.
 func (l *Labels) Of(ref Ref) Label { return l.of(Step{Ref: ref}) }
 
+// maxNewNodes is how many nodes one question may add. Only generic containers that a whole program shares lead further.
+const maxNewNodes = 200_000
+
 func (l *Labels) of(s Step) Label {
 	s.Frame, s.in = nil, nil
 	l.running = false
 	l.slicer.push(s)
 	l.running = true
+	l.slicer.Limit = l.slicer.taken + maxNewNodes
 	l.slicer.run()
 	return l.labels[l.start]
 }
