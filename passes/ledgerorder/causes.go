@@ -85,6 +85,7 @@ func (c *causes) report() {
 		}
 		if i := slices.IndexFunc(byFunc[fn], f.isPartOf); i >= 0 {
 			byFunc[fn][i].absorb(f)
+			byInstall[at] = append(byInstall[at], f)
 			continue
 		}
 		reported, byFunc[fn], byInstall[at] = append(reported, f), append(byFunc[fn], f), append(byInstall[at], f)

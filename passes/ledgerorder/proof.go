@@ -209,7 +209,7 @@ func (p *proof) arrival(stages ...stage) (progress, bool) {
 
 // confidence says how well the roles behind a finding on the install are shown.
 func (p *proof) confidence() finding.Confidence {
-	if p.entry.Level(p.install) < evidence.Certain {
+	if p.entry.Level(p.install) < evidence.Certain || p.explorer != nil && p.explorer.IsCoarse() {
 		return finding.ConfidenceLow
 	}
 	return finding.ConfidenceHigh

@@ -47,8 +47,9 @@ func (a *Analysis) PointsTo(v *program.Value, f *program.Frame) Set {
 	if !isTracked(v.Type) {
 		return nil
 	}
-	if f == nil {
-		return a.inInstances(v, nil)
+	all := a.inInstances(v, f)
+	if f == nil || len(all) < 2 || len(all) > maxNarrowed {
+		return all
 	}
 	// What is merely selected from a parameter is selected from this caller's argument.
 	var narrowed Set
@@ -56,7 +57,7 @@ func (a *Analysis) PointsTo(v *program.Value, f *program.Frame) Set {
 	case ir.Param:
 		arg := f.Call.ArgumentFor(v)
 		if arg == nil || f.Call.IsOpaque() || f.Callee != v.Func() {
-			return a.inInstances(v, f)
+			return all
 		}
 		narrowed = a.PointsTo(arg, f.Caller)
 	case ir.Copy, ir.Box:
@@ -72,12 +73,14 @@ func (a *Analysis) PointsTo(v *program.Value, f *program.Frame) Set {
 			narrowed = a.valuesAt(narrowed, v.Type)
 		}
 	}
-	all := a.inInstances(v, f)
 	if narrowed = slices.DeleteFunc(narrowed, func(l *Location) bool { return !all.Has(l) }); len(narrowed) == 0 {
 		return all
 	}
 	return narrowed
 }
+
+// maxNarrowed is the size of the largest set that a call stack narrows. Larger ones, such as the values of an interpreter, are the same for all callers.
+const maxNarrowed = 256
 
 func (a *Analysis) inInstances(v *program.Value, f *program.Frame) Set {
 	var found []*Location

@@ -58,6 +58,7 @@ type Explorer[S comparable] struct {
 	refuted   map[visit][]program.Edge   // by the first block of their function
 	stopped   map[visit][]*program.Value // likewise, the calls that do not return
 	budget    valueflow.Budget
+	blocks    int // how many it has run
 }
 
 type activation[S comparable] struct {
@@ -76,6 +77,8 @@ type summary[S comparable] struct {
 const (
 	// Past this many sets of facts for one state, a block keeps only what they agree on.
 	maxAlternatives = 12
+	// Past this many runs of a block, no facts are kept from one to the next.
+	maxBlocks = 50_000
 	// Long lists of states are slow to search, so this many of their entries count as a step.
 	scansPerStep = 128
 )
@@ -175,6 +178,7 @@ func (r *run[S]) explore(start *program.Block, c config[S]) []Outcome[S] {
 	for r.arrive(start, c); len(r.queue) > 0; {
 		item := r.queue[len(r.queue)-1]
 		r.queue = r.queue[:len(r.queue)-1]
+		r.blocks++
 		configs := []config[S]{item.config}
 		r.visited[visit{item.block, r.frame.Context()}] = true
 		if !r.budget.Spend((len(r.queue) + len(r.outcomes)) / scansPerStep) {
@@ -197,7 +201,13 @@ func (r *run[S]) explore(start *program.Block, c config[S]) []Outcome[S] {
 	return r.outcomes
 }
 
+// IsCoarse reports whether the exploration has grown so large that it went on along all branches, feasible or not.
+func (e *Explorer[S]) IsCoarse() bool { return e.blocks > maxBlocks }
+
 func (r *run[S]) arrive(b *program.Block, c config[S]) {
+	if r.IsCoarse() {
+		c.facts = nil
+	}
 	at := arrival[S]{b, c.firstOf, c.state, c.deferred}
 	known := r.arrived[at]
 	if slices.ContainsFunc(known, c.facts.implies) {

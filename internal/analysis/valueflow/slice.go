@@ -353,7 +353,7 @@ func (g *Graph) intoElement(t *program.Type, step *program.Symbol, rest *Path) *
 func recurs(field *program.Symbol, rest *Path) bool {
 	visits := 0
 	for step := range rest.Steps() {
-		if step == field {
+		if step == field || holdSameInterface(step, field) {
 			return true
 		}
 		if step.Owner != nil && step.Owner == field.Owner {
@@ -361,6 +361,15 @@ func recurs(field *program.Symbol, rest *Path) bool {
 		}
 	}
 	return visits > 1
+}
+
+// holdSameInterface reports whether two fields hold one of the program's interfaces, as the children in a syntax tree do.
+func holdSameInterface(a, b *program.Symbol) bool {
+	if a.Type == nil || b.Type == nil {
+		return false
+	}
+	t := a.Type.Innermost()
+	return t.Kind == ir.Interface && t.Symbol != nil && !t.IsLibrary() && t == b.Type.Innermost()
 }
 
 func (w *slicer) expandField(s *Step) {

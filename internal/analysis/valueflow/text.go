@@ -77,6 +77,9 @@ func IsInHome(text string) bool { return inHome.MatchString(text) }
 // each part. A part that comes from more places names nothing in particular, and counts as unknown.
 const maxSpellings = 64
 
+// stepsToOrigins bounds the search for the origins of one text.
+const stepsToOrigins = 10_000
+
 // A spelling identifies the texts of a value.
 type spelling struct {
 	Ref
@@ -97,7 +100,7 @@ func (g *Graph) spell(r Ref, maxOrigins int) []string {
 	g.texts[id] = nil
 	var origins []*Step
 	g.Slice(Query{
-		Heap: true, Ascend: true,
+		Heap: true, Ascend: true, Limit: stepsToOrigins,
 		Visit:  func(*Step) bool { return len(origins) <= maxOrigins },
 		Origin: func(s *Step) { origins = append(origins, s) },
 	}, r)

@@ -23,11 +23,10 @@ type ties struct {
 type Closeness uint8
 
 const (
-	Untied   Closeness = iota
-	Loose              // a name, an extension point or a firewall, of which any large program has some, is connected with it from afar
-	Launched           // a sandbox is, so it speaks for what a client asks of the program
-	Far                // a guest, a supervisor or a proxy is
-	Near               // the sign lies in that code or its data, or in its package
+	Untied Closeness = iota
+	Loose            // a sandbox, a name, an extension point or a firewall, of which any large program has some, is connected with it from afar
+	Far              // a guest, a supervisor or a proxy is
+	Near             // the sign lies in that code or its data, or in its package
 )
 
 // Tie returns the closest sign that speaks for some code, for the callers that use it, or for the fields and variables that it reads.
@@ -56,8 +55,6 @@ func (s *Signs) Tie(code, callers []*program.Func, data []*program.Symbol) (*Sig
 		return nil, Untied
 	case far.kind == gateway:
 		return far, Far
-	case far.kind == launch:
-		return far, Launched
 	}
 	return far, Loose
 }

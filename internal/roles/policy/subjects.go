@@ -7,8 +7,6 @@ import (
 	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/ir"
 	"github.com/policylint/policylint/internal/model"
-	"github.com/policylint/policylint/internal/roles/evidence"
-	"github.com/policylint/policylint/internal/roles/live"
 	"github.com/policylint/policylint/internal/roles/names"
 )
 
@@ -27,7 +25,6 @@ const (
 	forwarded                             // it is a request, or holds a destination, that goes into one
 	inbound                               // it says who is calling
 	opened                                // it is the path of a file
-	requested                             // it is taken from what a client sends
 	inTable
 	inCall
 )
@@ -59,17 +56,7 @@ func (r *Enforcement) destinationLabels(s *valueflow.Step) valueflow.Label {
 		labelIf(r.outcomes.dialled[s.Value] && s.Path.LastField() == nil, dialled) |
 		labelIf(r.outcomes.requests[s.Value], forwarded) |
 		labelIf(r.outcomes.opened[s.Value] && s.Path == nil, opened) |
-		labelIf(r.showsCaller(s), inbound) |
-		labelIf(r.showsRequest(s), requested)
-}
-
-// showsRequest reports whether a step is a message that a handler is given, or the connection that one is read from.
-func (r *Enforcement) showsRequest(s *valueflow.Step) bool {
-	v := s.Value
-	if v.Op != ir.Param || v.IsReceiver() {
-		return false
-	}
-	return v.Type.In(model.Connection) || slices.ContainsFunc(r.live.EntriesOf(v.Func()), func(e *live.Entry) bool { return e.Evidence.Has(evidence.HandlesRequests) })
+		labelIf(r.showsCaller(s), inbound)
 }
 
 // showsCaller reports whether a step says where a request comes from: by its model, or as a header such as Origin.
@@ -170,7 +157,6 @@ type subject struct {
 	isIntercepted bool
 	isNamed       bool
 	isInbound     bool // it says who is calling
-	isRequested   bool // a client has sent it
 
 	carriers  map[*program.Value]bool // the calls that pass it down
 	addressIn map[*program.Func]bool  // the functions in which it is an address
@@ -203,7 +189,6 @@ func (r *Enforcement) subjectOf(ref valueflow.Ref) *subject {
 				found.isAddress = found.isAddress || !s.Passes(isInCaller)
 			}
 			found.isPath = found.isPath || label&opened != 0
-			found.isRequested = found.isRequested || label&requested != 0
 			found.isInbound = found.isInbound || label&inbound != 0
 			found.isIntercepted = found.isIntercepted || label&inCall != 0
 			found.isNamed = found.isNamed || label&named != 0 && !s.Passes(isInCaller) && !isInImplementation(s, ref.Frame)
@@ -214,7 +199,7 @@ func (r *Enforcement) subjectOf(ref valueflow.Ref) *subject {
 			}
 			return true
 		}
-		r.sieves.destinations.Slice(ref, address|named|dialled|forwarded|inbound|opened|requested, note)
+		r.sieves.destinations.Slice(ref, address|named|dialled|forwarded|inbound|opened, note)
 		if r.intercepts() {
 			r.sieves.intercepted.Slice(ref, inCall, note)
 		}

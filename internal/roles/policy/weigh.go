@@ -1,12 +1,15 @@
 package policy
 
 import (
+	"slices"
+
 	"github.com/policylint/policylint/internal/analysis/program"
 	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/ir"
 	"github.com/policylint/policylint/internal/model"
 	"github.com/policylint/policylint/internal/roles/confine"
 	"github.com/policylint/policylint/internal/roles/evidence"
+	"github.com/policylint/policylint/internal/roles/live"
 )
 
 // weigh gives a candidate the case of its best check, and drops the checks that do not hold up on their own.
@@ -188,15 +191,16 @@ func (r *Enforcement) addTie(c *evidence.Case, check *Check, judged *subject, e 
 		})
 	}
 	sign, closeness := r.signs.Tie(code, e.funcs, data)
-	if closeness == confine.Launched && !judged.isRequested && !judged.isIntercepted {
-		closeness = confine.Loose
+	// A distant sign speaks for what a client asks of the program, and not for the program's own affairs.
+	if closeness == confine.Loose && (judged.isIntercepted || slices.ContainsFunc(e.funcs, r.servesClient)) {
+		closeness = confine.Far
 	}
 	switch closeness {
 	case confine.Untied:
 		c.Add(evidence.UntiedFromSign, "nothing ties it to a sign of confinement")
 	case confine.Loose:
 		c.Add(evidence.LooselyTied, "all that ties it to confinement is that, far off, %s", sign.Message)
-	case confine.Launched, confine.Far:
+	case confine.Far:
 		c.Add(evidence.TiedToSign, "it is reached from where %s", sign.Message)
 		if e.withholds != nil && e.refusal == nil && e.wording == nil && !judged.isIntercepted {
 			c.Add(evidence.Unexplained, "it may only pick among ways to go, since nothing is refused")
@@ -208,3 +212,11 @@ func (r *Enforcement) addTie(c *evidence.Case, check *Check, judged *subject, e 
 		c.Add(evidence.BesideSign, "%s", sign.Message)
 	}
 }
+
+// servesClient reports whether fn is the handler of a request, or runs a built-in tool.
+func (r *Enforcement) servesClient(fn *program.Func) bool {
+	isHandler := func(e *live.Entry) bool { return e.Kind == live.Event && e.Loop == nil }
+	return r.tools.IsBuiltIn(fn) || slices.ContainsFunc(r.live.EntriesOf(fn), isHandler) || slices.ContainsFunc(fn.Params, isConnection)
+}
+
+func isConnection(v *program.Value) bool { return v.Type.In(model.Connection) }

@@ -180,3 +180,8 @@ func isFactory(t *program.Type) bool {
 	made := t.Parts[0]
 	return made.Kind == ir.Interface && made.Symbol != nil && made.Symbol.Pkg != nil
 }
+
+// IsBuiltIn reports whether fn is a method by which a built-in tool is run.
+func (r *Tools) IsBuiltIn(fn *program.Func) bool {
+	return fn.Receiver() != nil && slices.ContainsFunc(r.BuiltIn, func(b *BuiltIn) bool { return slices.Contains(b.Methods, fn) })
+}
