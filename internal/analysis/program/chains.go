@@ -18,7 +18,7 @@ func (fn *Func) Chains() iter.Seq[[]*Value] {
 			switch {
 			case len(call.Targets()) == 0:
 			case call.Op == ir.Apply && !call.IsOpaque():
-				if !fn.extend(chain, call.Args[0], map[*Value]bool{}, yield) {
+				if !fn.extend(chain, call.Args[0], map[*Value][]*Value{}, yield) {
 					return
 				}
 			case !yield(chain):
@@ -29,20 +29,28 @@ func (fn *Func) Chains() iter.Seq[[]*Value] {
 }
 
 // extend yields the chains that end in chain, whose first call passes or calls callee.
-func (fn *Func) extend(chain []*Value, callee *Value, seen map[*Value]bool, yield func([]*Value) bool) bool {
+// A parameter is traced to its callers once. Heads then holds calls that bring fn to it, for the other chains from there.
+func (fn *Func) extend(chain []*Value, callee *Value, heads map[*Value][]*Value, yield func([]*Value) bool) bool {
 	helper := chain[0].Func()
 	switch callee = callee.Plain(); {
-	case callee.Op == ir.Closure && callee.Symbol.Func != fn, callee.IsZero(), seen[callee] && callee.Op == ir.Param:
+	case callee.Op == ir.Closure && callee.Symbol.Func != fn, callee.IsZero():
 		return true
 	case callee.Op == ir.Bound && callee.Symbol.Func != nil && callee.Symbol.Func != fn:
 		return true
 	case callee.Op != ir.Param, callee.Func() != helper, len(helper.Callers) == 0, slices.ContainsFunc(helper.Callers, (*Value).IsOpaque):
 		return yield(chain)
 	}
-	seen[callee] = true
+	if head, seen := heads[callee]; seen {
+		return head == nil || yield(slices.Concat(head, chain))
+	}
+	heads[callee] = nil
+	note := func(whole []*Value) bool {
+		heads[callee] = whole[:len(whole)-len(chain)]
+		return yield(whole)
+	}
 	for _, call := range helper.Callers {
 		arg := call.ArgumentFor(callee)
-		if arg != nil && !fn.extend(slices.Concat([]*Value{call}, chain), arg, seen, yield) {
+		if arg != nil && !fn.extend(slices.Concat([]*Value{call}, chain), arg, heads, note) {
 			return false
 		}
 	}
