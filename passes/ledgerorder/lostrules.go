@@ -78,7 +78,10 @@ func (l *loading) isConstant(call *program.Value) bool {
 	return !slices.ContainsFunc(call.Arguments(), func(arg *program.Value) bool {
 		origins := l.OriginsBy(valueflow.Query{Derive: true, Heap: true, Ascend: true, Limit: maxOrigins}, valueflow.Ref{Value: arg})
 		return slices.ContainsFunc(origins, func(o *valueflow.Step) bool {
-			return o.Value.Op != ir.Const && o.Value.Op != ir.Alloc && o.Value.Op != ir.Global
+			if o.Value.Op == ir.Global {
+				return o.Value.Symbol.Pkg == nil // a library's, such as os.Args
+			}
+			return o.Value.Op != ir.Const && o.Value.Op != ir.Alloc
 		})
 	})
 }
