@@ -163,6 +163,7 @@ func (r *run) classifyCommand(in *Install) *Install {
 	in.rule = u
 	in.builds = x.asks(options, toMake) || u.spells("table", "chain") && u.spells("add", "{")
 	switch {
+	case len(in.Data) == 1 && u.addsEmptyObject():
 	case x.asks(options, toAdd):
 		r.classifyRule(in, u, adding)
 	case x.asks(options, toRead):
@@ -179,6 +180,11 @@ func (r *run) classifyCommand(in *Install) *Install {
 		}
 	}
 	return in
+}
+
+// addsEmptyObject reports whether an nft command only makes a table, a chain or a set, with no verdict or entry in it.
+func (u rule) addsEmptyObject() bool {
+	return u.spells("add") && u.spells("table", "chain", "set") && !u.says("rule", "element", "elements", "accept", "drop", "reject")
 }
 
 // actionOf returns what some options, which name no addition, do.
