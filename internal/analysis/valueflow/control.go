@@ -44,7 +44,7 @@ func (g *Graph) choicesOf(fn *program.Func, index int) []choice {
 	if known {
 		return found
 	}
-	seen := make([]bool, len(fn.Blocks))
+	place := make([]int, len(fn.Blocks)) // of each branch in found, from 1
 	// Constants go first, since their meaning is plain.
 	for _, constant := range []bool{true, false} {
 		for _, ret := range fn.Returns {
@@ -52,8 +52,11 @@ func (g *Graph) choicesOf(fn *program.Func, index int) []choice {
 				continue
 			}
 			for c := range choices(ret.Block, nil, ret.Args[index]) {
-				if branch := c.edge.From.Index; !seen[branch] {
-					seen[branch], found = true, append(found, c)
+				switch branch := c.edge.From.Index; {
+				case place[branch] == 0:
+					place[branch], found = len(found)+1, append(found, c)
+				case constant && found[place[branch]-1].chosen == nil:
+					found[place[branch]-1] = c // a test in a loop says most by the return that it leads straight to
 				}
 			}
 		}

@@ -1,0 +1,34 @@
+package sandbox
+
+import (
+	"errors"
+	"net"
+	"strings"
+)
+
+func matches(pattern, name string) bool { return strings.HasSuffix(name, pattern) }
+
+func matchesAny(patterns []string, name string) bool {
+	for _, pattern := range patterns {
+		if matches(pattern, name) {
+			return true
+		}
+	}
+	return false
+}
+
+func isListed(patterns []string, name string) bool {
+	return matchesAny(patterns, strings.ToLower(name))
+}
+
+type Suffixes struct {
+	list []string // want allows
+}
+
+// Only here is it plain which operand of the test is the rules.
+func (s *Suffixes) open(address string) (net.Conn, error) { // want decision
+	if !isListed(s.list, address) {
+		return nil, errors.New("destination denied")
+	}
+	return net.Dial("tcp", address)
+}
