@@ -111,14 +111,6 @@ func (p *Path) Overlaps(q *Path) bool {
 	return below || above
 }
 
-// EndsWith reports whether suffix is the end of p.
-func (p *Path) EndsWith(suffix *Path) bool {
-	for p != nil && p != suffix {
-		p = p.Rest
-	}
-	return p == suffix
-}
-
 func (p *Path) first() *program.Symbol {
 	if p == nil {
 		return nil

@@ -1,0 +1,80 @@
+package analysistest
+
+import (
+	"fmt"
+	"slices"
+	"testing"
+
+	"github.com/policylint/policylint/internal/rule/finding"
+	"github.com/policylint/policylint/internal/testutil/fixture"
+)
+
+// TestConfidence has programs with one flaw each, which differ only in how well it is shown.
+func TestConfidence(t *testing.T) {
+	const (
+		failedRule = `func main() {
+			_ = exec.Command("iptables", %s).Run()
+			exec.Command("bwrap", "tool").Run()
+		}
+		var _ http.Handler`
+		addedRule = `func open(_ http.ResponseWriter, r *http.Request) { exec.Command("iptables", %s).Run() }
+		func main() {
+			go exec.Command("bwrap", "tool").Run()
+			http.HandleFunc("/", open)
+		}`
+		fetchedRules = `type Record interface{ Hosts() []string }
+		type record []string
+		func (r record) Hosts() []string { return r }
+		type Store interface { Get(string) Record; Put(Record) }
+		type (a struct{ r Record }; b struct{ a }; c struct{ a }; d struct{ a })
+		func (s *a) Put(r Record) { s.r = r }
+		func (s *a) Get(key string) Record { return record{key} }
+		func (s *b) Get(key string) Record { return s.a.Get(key) }
+		func (s *c) Get(key string) Record { return s.a.Get(key) }
+		func (s *d) Get(key string) Record { return s.a.Get(key) }
+		type EgressPolicy struct{ hosts map[string]bool }
+		func (p *EgressPolicy) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+			if !p.hosts[r.URL.Hostname()] { w.WriteHeader(http.StatusForbidden) }
+		}
+		func main() {
+			p := &EgressPolicy{map[string]bool{}}
+			for _, s := range []Store{%s} {
+				http.HandleFunc("/", func(_ http.ResponseWriter, r *http.Request) { p.hosts[s.Get(r.URL.Path).Hosts()[0]] = true })
+			}
+			go http.ListenAndServe("localhost:3128", p)
+			exec.Command("bwrap", "tool").Run()
+		}`
+	)
+	cases := map[string]struct {
+		source, operands, rule string
+		isLow                  bool
+	}{
+		"dropped-egress":     {failedRule, `"-A", "OUTPUT", "-j", "DROP"`, "fail-open", false},
+		"dropped-source":     {failedRule, `"-A", "FORWARD", "-s", "10.88.0.0/16", "-j", "DROP"`, "fail-open", false},
+		"dropped-forwarding": {failedRule, `"-A", "FORWARD", "-j", "DROP"`, "fail-open", true},
+		"granted-egress":     {addedRule, `"-A", "OUTPUT", "-j", "ACCEPT"`, "ledger-missing", false},
+		"granted-on-request": {addedRule, `"-A", "PENS", "-d", r.FormValue("ip"), "-j", "ACCEPT"`, "ledger-missing", false},
+		"granted-nothing":    {addedRule, `"-A", "PENS", "-j", "ACCEPT"`, "ledger-missing", true},
+		"few-backends":       {fetchedRules, `new(a), new(b)`, "ledger-missing", false},
+		"many-backends":      {fetchedRules, `new(a), new(b), new(c), new(d)`, "ledger-missing", true},
+	}
+	tree := fixture.New(t, "-- go.mod --\nmodule example.com/app\ngo 1.24\n")
+	for name, c := range cases {
+		tree.Write(name+"/main.go", "package main\nimport (\"net/http\"; \"os/exec\")\n"+fmt.Sprintf(c.source, c.operands))
+	}
+	findings, err := lint(tree.Dir, "./...")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for name, c := range cases {
+		var got []bool
+		for _, f := range findings {
+			if f.Pos.Package == "example.com/app/"+name && f.Rule == c.rule {
+				got = append(got, f.Confidence == finding.ConfidenceLow)
+			}
+		}
+		if want := []bool{c.isLow}; !slices.Equal(got, want) {
+			t.Errorf("%s: the findings of %s have low confidence: %v, want %v", name, c.rule, got, want)
+		}
+	}
+}

@@ -1,0 +1,54 @@
+// Command runner keeps its rules encrypted where the tool can write. Only an authenticated cipher shows a change.
+package main
+
+import (
+	"crypto/aes"
+	"crypto/cipher"
+	"log"
+	"net/http"
+	"os"
+	"os/exec"
+	"slices"
+	"strings"
+)
+
+type EgressPolicy struct{ hosts []string }
+
+func (p *EgressPolicy) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	if !slices.Contains(p.hosts, r.URL.Hostname()) {
+		http.Error(w, "destination denied", http.StatusForbidden)
+	}
+}
+
+func load(key []byte) ([]string, error) {
+	block, err := aes.NewCipher(key)
+	if err != nil {
+		return nil, err
+	}
+	sealed, err := os.ReadFile("/srv/work/hosts.enc")
+	if err != nil {
+		return nil, err
+	}
+	aead, err := cipher.NewGCMWithRandomNonce(block)
+	if err != nil {
+		return nil, err
+	}
+	text, err := aead.Open(nil, nil, sealed, nil)
+	if err != nil {
+		return nil, err
+	}
+	return strings.Fields(string(text)), nil
+}
+
+func main() {
+	hosts, err := load([]byte(os.Getenv("KEY")))
+	if err != nil {
+		log.Fatal(err)
+	}
+	p := &EgressPolicy{hosts}
+	go http.ListenAndServe("localhost:3128", p)
+	tool := exec.Command(os.Args[1])
+	tool.Dir = "/srv/work"
+	tool.Env = []string{"HTTP_PROXY=http://localhost:3128"}
+	log.Print(tool.Run())
+}

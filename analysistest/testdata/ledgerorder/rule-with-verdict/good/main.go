@@ -1,0 +1,50 @@
+// Command fence decides by the first rule that matches, and each rule has its own verdict.
+package main
+
+import (
+	"log"
+	"net"
+	"net/http"
+	"os"
+	"os/exec"
+	"strings"
+)
+
+type rule struct {
+	block *net.IPNet
+	allow bool
+}
+
+type EgressPolicy struct{ rules []rule }
+
+func (p *EgressPolicy) permits(ip net.IP) bool {
+	for _, r := range p.rules {
+		if r.block.Contains(ip) {
+			return r.allow
+		}
+	}
+	return false
+}
+
+func (p *EgressPolicy) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	if !p.permits(net.ParseIP(r.URL.Hostname())) {
+		http.Error(w, "destination denied", http.StatusForbidden)
+	}
+}
+
+func main() {
+	p := new(EgressPolicy)
+	for _, line := range strings.Split(os.Getenv("RULES"), ",") {
+		verdict, text, _ := strings.Cut(line, " ")
+		_, block, err := net.ParseCIDR(text)
+		if err != nil {
+			log.Fatal(err)
+		}
+		p.rules = append(p.rules, rule{block, verdict == "allow"})
+	}
+	go http.ListenAndServe("localhost:3128", p)
+	tool := exec.Command(os.Args[1])
+	tool.Dir = "/srv/work"
+	tool.Env = []string{"HTTP_PROXY=http://localhost:3128"}
+	log.Print(tool.Run())
+}
