@@ -1,18 +1,21 @@
 package roles
 
 import (
+	"cmp"
 	"go/token"
 	"slices"
 
 	"github.com/policylint/policylint/internal/analysis/program"
 	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/ir"
+	"github.com/policylint/policylint/internal/model"
 	"github.com/policylint/policylint/internal/roles/evidence"
 	"github.com/policylint/policylint/internal/roles/install"
 	"github.com/policylint/policylint/internal/roles/inventory"
 	"github.com/policylint/policylint/internal/roles/ledger"
 	"github.com/policylint/policylint/internal/roles/live"
 	"github.com/policylint/policylint/internal/roles/names"
+	"github.com/policylint/policylint/internal/roles/policy"
 )
 
 // An Escalation is all that one live entry point does about changes of policy.
@@ -37,6 +40,7 @@ func (r *Roles) Escalations() []*Escalation {
 		if !r.Installer.MayInstall(entry.Func) || r.isPartOfOthers(entry) {
 			continue
 		}
+		entry = r.promoted.Get(entry, func() *live.Entry { return cmp.Or(r.asGrantingAPI(entry), entry) })
 		if entry.Kind == live.Exported && !r.Strict && !r.recordsInPackage(entry.Func) {
 			continue
 		}
@@ -49,6 +53,29 @@ func (r *Roles) Escalations() []*Escalation {
 	}
 	r.escalations = all
 	return all
+}
+
+// asGrantingAPI returns an exported method as an escalation API, if it has the form of one: nothing in sight calls
+// it, it adds its argument to what is allowed, and it synchronizes, as it must to run beside the decisions.
+func (r *Roles) asGrantingAPI(entry *live.Entry) *live.Entry {
+	fn := entry.Func
+	if entry.Kind != live.Exported || r.IsCommand() || len(fn.Callers) > 0 || fn.Receiver() == nil {
+		return nil
+	}
+	locks := slices.ContainsFunc(fn.Values, func(v *program.Value) bool { return r.Row(v, nil, model.Lock) != nil })
+	grants := func(in *install.Install) bool {
+		if !in.Widens || !in.Extends || in.Cell == nil || in.Cell.Polarity != policy.Allows {
+			return false
+		}
+		isArgument := func(leaf *valueflow.Step) bool { return leaf.Value.Op == ir.Param }
+		return (locks || in.At.Value.IsCall()) && slices.ContainsFunc(in.Grant.Inputs, isArgument)
+	}
+	if !slices.ContainsFunc(r.Installer.InstallsOf(entry), grants) {
+		return nil
+	}
+	api := &live.Entry{Func: fn, Kind: live.API}
+	api.Evidence.Add(evidence.GrantsUnderLock, "it is exported, and adds to what is allowed while decisions may run")
+	return api
 }
 
 // recordsInPackage reports whether fn, or a function of its package that it calls, plainly makes a record.

@@ -33,6 +33,7 @@ type Roles struct {
 	declared declared.Roles
 
 	escalated   memo.Map[*live.Entry, *Escalation]
+	promoted    memo.Map[*live.Entry, *live.Entry]
 	escalations []*Escalation // worked out on first use
 	nested      *nesting      // likewise
 }

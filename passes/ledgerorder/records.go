@@ -8,6 +8,7 @@ import (
 	"github.com/policylint/policylint/internal/analysis/program"
 	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/ir"
+	"github.com/policylint/policylint/internal/roles/evidence"
 	"github.com/policylint/policylint/internal/roles/ledger"
 	"github.com/policylint/policylint/internal/roles/live"
 	"github.com/policylint/policylint/internal/roles/names"
@@ -62,7 +63,8 @@ func isLeftToCallers(p *proof, f *flaw) bool {
 	case fn.Pkg.Name == "main", p.Ledgers.HasLedger(fn.Pkg):
 		return false
 	}
-	return !names.IsEscalation(fn.Name()) || strings.Contains("/"+fn.Pkg.Path+"/", "/internal/")
+	isPlain := names.IsEscalation(fn.Name()) || e.Evidence.Has(evidence.GrantsUnderLock)
+	return !isPlain || strings.Contains("/"+fn.Pkg.Path+"/", "/internal/")
 }
 
 // place returns where in its stack the debt of an install can go no further: in the

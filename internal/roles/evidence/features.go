@@ -93,6 +93,7 @@ var (
 	TakesEvents       = feature("takes-events", 3, structure)
 	GivenWhileLive    = feature("given-while-live", 3, structure)
 	GivenToHost       = feature("given-to-host", 3, structure)
+	GrantsUnderLock   = feature("grants-under-lock", 5, structure)
 	NamedSubscription = feature("named-subscription", 5, name)
 	NamedForWidening  = feature("named-for-widening", 5, name)
 )

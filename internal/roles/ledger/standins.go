@@ -21,7 +21,7 @@ func (r *Finder) standsForLedger(call *program.Value) bool {
 	if names.IsLedgerMethod(owner, method) {
 		return true
 	}
-	if names.IsOtherService(holder.Type.Name(), method) {
+	if names.IsOtherService(holder.Type.Name(), method) || r.enforces(holder.Type) {
 		return false
 	}
 	results := call.ResultTypes()
@@ -30,6 +30,13 @@ func (r *Finder) standsForLedger(call *program.Value) bool {
 		return canFail
 	}
 	return names.IsRecording(method) && canFail
+}
+
+// enforces reports whether the user declares a method of an interface to be an install. Its other methods are then those of an enforcer too.
+func (r *Finder) enforces(iface *program.Type) bool {
+	return len(r.declared) > 0 && iface.Symbol != nil && slices.ContainsFunc(iface.Methods, func(m program.Method) bool {
+		return r.declared.Gives("install", r.Member(iface.Symbol, m.Name))
+	})
 }
 
 // hasManyBackends reports whether a call is through an interface with so many implementations that it is judged as if none were in sight.

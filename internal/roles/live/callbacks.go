@@ -88,8 +88,14 @@ func (r *Liveness) findStoredCallbacks() {
 			stored[fn] = true
 		}
 	}
+	opening := program.NewSites(r.Calls(model.Listen, model.Dispatch, model.Attach)...)
 	for _, fn := range r.Funcs {
 		if !stored[fn] || r.IsEntry(fn) || isAwaited(fn) || slices.ContainsFunc(fn.Callers, r.isOrdinaryCall) {
+			continue
+		}
+		// What main stores for no live code to call, and that goes on to open the program for requests, is a subcommand.
+		if opening.ReachedBy(fn) && isMadeAtStart(fn) && !slices.ContainsFunc(fn.Callers, r.IsLive) {
+			r.mark(r.atStart, fn, areMadeOnce)
 			continue
 		}
 		r.add(&Entry{Func: fn, Kind: Stored, Evidence: showing(evidence.KeptInField, "it is stored as a callback")})

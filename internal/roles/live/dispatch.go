@@ -3,6 +3,7 @@ package live
 import (
 	"slices"
 
+	"github.com/policylint/policylint/internal/analysis/pointsto"
 	"github.com/policylint/policylint/internal/analysis/program"
 	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/ir"
@@ -42,11 +43,27 @@ func (r *Liveness) findDispatched() {
 func (r *Liveness) targetsOf(call valueflow.Ref) []*program.Func {
 	targets := r.Targets(call)
 	if len(targets) <= maxTargets {
-		return targets
+		return r.forReceiver(call, targets)
 	}
 	stack := valueflow.Stack(call)
 	isOnStack := func(maker *program.Value) bool {
 		return slices.ContainsFunc(stack, func(ref valueflow.Ref) bool { return ref.Value.Func() == maker.Func() })
 	}
 	return slices.DeleteFunc(slices.Clone(targets), func(job *program.Func) bool { return !slices.ContainsFunc(job.Makers, isOnStack) })
+}
+
+// forReceiver returns the targets of an interface call whose types its own stack may pass, or all if it shows none.
+func (r *Liveness) forReceiver(call valueflow.Ref, targets []*program.Func) []*program.Func {
+	if len(targets) < 2 || call.Value.Op != ir.Invoke || call.Frame == nil {
+		return targets
+	}
+	objects := r.PointsTo(call.Arg(0))
+	isAbsent := func(fn *program.Func) bool {
+		t := fn.Receiver().Type
+		return t.Kind == ir.Pointer && !slices.ContainsFunc(objects, func(l *pointsto.Location) bool { return l.Type == nil || l.Type == t.Elem })
+	}
+	if kept := slices.DeleteFunc(slices.Clone(targets), isAbsent); len(kept) > 0 {
+		return kept
+	}
+	return targets
 }

@@ -32,3 +32,7 @@ func isMadeOnce(call *program.Value) bool {
 	}
 	return call.Mode&ir.Go == 0
 }
+
+func isMadeAtStart(fn *program.Func) bool {
+	return len(fn.Makers) > 0 && !slices.ContainsFunc(fn.Makers, func(maker *program.Value) bool { return !maker.Func().IsStart() })
+}

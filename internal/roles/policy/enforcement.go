@@ -39,7 +39,7 @@ type Enforcement struct {
 	relayed      map[*program.Func]*Decision
 
 	provenances  memo.Map[operand, provenance]
-	subjects     memo.Map[valueflow.Ref, *subject]
+	subjects     memo.Map[valueflow.Site, *subject]
 	actions      memo.Map[*program.Func, *actions]
 	refusals     memo.Map[*program.Block, *program.Value]
 	lookupTables memo.Map[*program.Symbol, bool]

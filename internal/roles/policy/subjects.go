@@ -36,15 +36,18 @@ func labelIf(holds bool, label valueflow.Label) valueflow.Label {
 	return 0
 }
 
+// stepsToSubject bounds the history of one tested value. In an interpreter, any text may come from anywhere.
+const stepsToSubject = 1500
+
 func (r *Enforcement) newSieves() sieves {
 	upToField := func(s *valueflow.Step) bool { return s.Value.Op != ir.Field }
 	anyPart := func(s *valueflow.Step) bool { return isPartOf(s) && !isHandle(s) }
 	return sieves{
-		destinations: r.NewLabels(valueflow.Query{Derive: true, Admit: r.keepsWhole, Visit: r.hasHistory}, r.destinationLabels),
+		destinations: r.NewLabels(valueflow.Query{Derive: true, Limit: stepsToSubject, Admit: r.keepsWhole, Visit: r.hasHistory}, r.destinationLabels),
 		tables: r.NewLabels(valueflow.Query{Visit: upToField}, func(s *valueflow.Step) valueflow.Label {
 			return labelIf(r.isTableOfAddresses(s), inTable)
 		}),
-		intercepted: r.NewLabels(valueflow.Query{Derive: true, Admit: anyPart, Visit: r.hasHistory}, func(s *valueflow.Step) valueflow.Label {
+		intercepted: r.NewLabels(valueflow.Query{Derive: true, Limit: stepsToSubject, Admit: anyPart, Visit: r.hasHistory}, func(s *valueflow.Step) valueflow.Label {
 			return labelIf(r.showsCall(s), inCall)
 		}),
 	}
@@ -169,7 +172,7 @@ func (s *subject) hasSign() bool {
 
 // subjectOf returns what the history of ref shows. Structure counts in all the callers of its stack, and names only within it.
 func (r *Enforcement) subjectOf(ref valueflow.Ref) *subject {
-	return r.subjects.Get(ref, func() *subject {
+	return r.subjects.Get(valueflow.SiteOf(ref), func() *subject {
 		found := &subject{
 			isIntercepted: r.hasCallType(ref.Value),
 			carriers:      map[*program.Value]bool{},

@@ -205,7 +205,7 @@ func (r *Enforcement) addTie(c *evidence.Case, check *Check, judged *subject, e 
 		if e.withholds != nil && e.refusal == nil && e.wording == nil && !judged.isIntercepted {
 			c.Add(evidence.Unexplained, "it may only pick among ways to go, since nothing is refused")
 		}
-		if !c.Has(evidence.JudgesDestination) {
+		if !c.Has(evidence.JudgesDestination) && !e.leaves {
 			c.Add(evidence.Unexplained, "only names speak of a destination")
 		}
 	case confine.Near:
