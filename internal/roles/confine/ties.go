@@ -24,7 +24,9 @@ type Closeness uint8
 
 const (
 	Untied Closeness = iota
-	Loose            // a sandbox, a name, an extension point or a firewall, of which any large program has some, is connected with it from afar
+	Loose            // a name, of which any large program has some, is connected with it from afar
+	Hosted           // an extension point is
+	Fenced           // a sandbox or a firewall is
 	Far              // a guest, a supervisor or a proxy is
 	Near             // the sign lies in that code or its data, or in its package
 )
@@ -55,8 +57,12 @@ func (s *Signs) Tie(code, callers []*program.Func, data []*program.Symbol) (*Sig
 		return nil, Untied
 	case far.kind == gateway:
 		return far, Far
+	case far.kind == naming:
+		return far, Loose
+	case far.kind == extension:
+		return far, Hosted
 	}
-	return far, Loose
+	return far, Fenced
 }
 
 // nearAny returns the first sign that lies in some code or data, or nil.

@@ -109,9 +109,9 @@ func fetchesRecord(s *valueflow.Step) bool {
 	if call.Op != ir.Invoke || !call.IsGuessed() || record.Kind != ir.Interface {
 		return false
 	}
-	backend := call.Callees()[0].Receiver().Type
-	return slices.ContainsFunc(call.Args[0].Type.Methods, func(m program.Method) bool {
-		put := backend.Method(m.Name)
+	backend := call.Callees()[0].Receiver()
+	return backend != nil && slices.ContainsFunc(call.Args[0].Type.Methods, func(m program.Method) bool {
+		put := backend.Type.Method(m.Name)
 		return put != nil && slices.ContainsFunc(put.Params, func(p *program.Value) bool { return p.Type == record })
 	})
 }

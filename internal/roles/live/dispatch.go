@@ -59,8 +59,11 @@ func (r *Liveness) forReceiver(call valueflow.Ref, targets []*program.Func) []*p
 	}
 	objects := r.PointsTo(call.Arg(0))
 	isAbsent := func(fn *program.Func) bool {
-		t := fn.Receiver().Type
-		return t.Kind == ir.Pointer && !slices.ContainsFunc(objects, func(l *pointsto.Location) bool { return l.Type == nil || l.Type == t.Elem })
+		receiver := fn.Receiver()
+		if receiver == nil || receiver.Type.Kind != ir.Pointer {
+			return false
+		}
+		return !slices.ContainsFunc(objects, func(l *pointsto.Location) bool { return l.Type == nil || l.Type == receiver.Type.Elem })
 	}
 	if kept := slices.DeleteFunc(slices.Clone(targets), isAbsent); len(kept) > 0 {
 		return kept

@@ -191,14 +191,16 @@ func (r *Enforcement) addTie(c *evidence.Case, check *Check, judged *subject, e 
 		})
 	}
 	sign, closeness := r.signs.Tie(code, e.funcs, data)
-	// A distant sign speaks for what a client asks of the program, and not for the program's own affairs.
-	if closeness == confine.Loose && (judged.isIntercepted || slices.ContainsFunc(e.funcs, r.servesClient)) {
-		closeness = confine.Far
+	// A distant sign speaks for what a tool asks of the program, and not for the program's own affairs.
+	isForTool := judged.isIntercepted || slices.ContainsFunc(e.funcs, r.tools.IsBuiltIn)
+	isRelayed := e.isDialled && slices.ContainsFunc(e.funcs, r.servesClient)
+	if closeness >= confine.Hosted && isForTool || closeness == confine.Fenced && isRelayed {
+		closeness = max(closeness, confine.Far)
 	}
 	switch closeness {
 	case confine.Untied:
 		c.Add(evidence.UntiedFromSign, "nothing ties it to a sign of confinement")
-	case confine.Loose:
+	case confine.Loose, confine.Hosted, confine.Fenced:
 		c.Add(evidence.LooselyTied, "all that ties it to confinement is that, far off, %s", sign.Message)
 	case confine.Far:
 		c.Add(evidence.TiedToSign, "it is reached from where %s", sign.Message)
@@ -213,10 +215,10 @@ func (r *Enforcement) addTie(c *evidence.Case, check *Check, judged *subject, e 
 	}
 }
 
-// servesClient reports whether fn is the handler of a request, or runs a built-in tool.
+// servesClient reports whether fn is the handler of a request or a connection.
 func (r *Enforcement) servesClient(fn *program.Func) bool {
 	isHandler := func(e *live.Entry) bool { return e.Kind == live.Event && e.Loop == nil }
-	return r.tools.IsBuiltIn(fn) || slices.ContainsFunc(r.live.EntriesOf(fn), isHandler) || slices.ContainsFunc(fn.Params, isConnection)
+	return slices.ContainsFunc(r.live.EntriesOf(fn), isHandler) || slices.ContainsFunc(fn.Params, isConnection)
 }
 
 func isConnection(v *program.Value) bool { return v.Type.In(model.Connection) }

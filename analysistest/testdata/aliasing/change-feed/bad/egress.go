@@ -54,7 +54,7 @@ func (f *Filter) Extend(nets ...netip.Prefix) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	before := len(f.nets)
-	f.nets = append(f.nets, nets...)
+	f.nets = append(f.nets, nets...) // want "ledger-missing"
 	f.revision++
 	for _, feed := range f.feeds {
 		select {
