@@ -17,7 +17,7 @@ type List struct {
 
 func (l *List) open(address string) (net.Conn, error) { // want decision
 	for _, e := range l.entries {
-		if e.host == address && e.action != "accept" {
+		if e.action != "accept" && e.host == address {
 			return nil, errors.New("destination denied")
 		}
 	}

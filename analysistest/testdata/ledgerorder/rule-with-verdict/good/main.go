@@ -11,15 +11,15 @@ import (
 )
 
 type rule struct {
-	block *net.IPNet
-	allow bool
+	network *net.IPNet
+	allow   bool
 }
 
 type EgressPolicy struct{ rules []rule }
 
 func (p *EgressPolicy) permits(ip net.IP) bool {
 	for _, r := range p.rules {
-		if r.block.Contains(ip) {
+		if r.network.Contains(ip) {
 			return r.allow
 		}
 	}
@@ -36,11 +36,11 @@ func main() {
 	p := new(EgressPolicy)
 	for _, line := range strings.Split(os.Getenv("RULES"), ",") {
 		verdict, text, _ := strings.Cut(line, " ")
-		_, block, err := net.ParseCIDR(text)
+		_, network, err := net.ParseCIDR(text)
 		if err != nil {
 			log.Fatal(err)
 		}
-		p.rules = append(p.rules, rule{block, verdict == "allow"})
+		p.rules = append(p.rules, rule{network, verdict == "allow"})
 	}
 	go http.ListenAndServe("localhost:3128", p)
 	tool := exec.Command(os.Args[1])
