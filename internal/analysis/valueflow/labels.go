@@ -65,15 +65,16 @@ func (l *Labels) raise(id int32, label Label) {
 // Of returns the labels that ref may have, in any call stack.
 func (l *Labels) Of(ref Ref) Label { return l.of(Step{Ref: ref}) }
 
-// maxNewNodes is how many nodes one question may add. Only generic containers that a whole program shares lead further.
-const maxNewNodes = 200_000
+// Once the labels have maxNodes, a question adds only the nearest minNewNodes.
+// Only an interpreter, or generic containers that a whole program shares, lead that far.
+const maxNodes, minNewNodes = 500_000, 200
 
 func (l *Labels) of(s Step) Label {
 	s.Frame, s.in = nil, nil
 	l.running = false
 	l.slicer.push(s)
 	l.running = true
-	l.slicer.Limit = l.slicer.taken + maxNewNodes
+	l.slicer.Limit = max(l.slicer.taken+minNewNodes, maxNodes)
 	l.slicer.run()
 	return l.labels[l.start]
 }

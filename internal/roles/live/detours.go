@@ -5,6 +5,7 @@ import (
 
 	"github.com/policylint/policylint/internal/analysis/program"
 	"github.com/policylint/policylint/internal/analysis/valueflow"
+	"github.com/policylint/policylint/internal/ir"
 )
 
 // An entry point may reach one instruction in hundreds of ways, as through the hooks of a database.
@@ -26,13 +27,15 @@ func WithoutDetours[K comparable](sites []valueflow.Ref, class func(valueflow.Re
 	return slices.DeleteFunc(sites, func(site valueflow.Ref) bool { return dropped[site] })
 }
 
-// IsUnlikely reports whether a way is long, and has gone through a call with several targets. Each is resolved for all its callers at once, so the errors mount up.
+// IsUnlikely reports whether a way is long, and has gone through a call that is guessed, or through several with a choice of targets. The errors mount up.
 func IsUnlikely(f *program.Frame) bool {
-	depth, isGuessed := 0, false
+	depth, choices := 0, 0
 	for ; f != nil; f = f.Caller {
-		depth, isGuessed = depth+1, isGuessed || f.Call.IsGuessed()
+		if depth++; f.Call.Op != ir.Call {
+			choices += max(len(f.Call.Callees())-1, 0)
+		}
 	}
-	return depth > longWay && isGuessed
+	return depth > longWay && choices >= program.FewTypes
 }
 
 // A way is what tells call stacks apart: their context or, for long ones, their first two calls and their last.

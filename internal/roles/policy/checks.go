@@ -51,7 +51,7 @@ func (r *Enforcement) mayCheck(v *program.Value) bool {
 // At gives the check at a step, and enters says which callees that are no candidates may hold one.
 func (r *Enforcement) checksBehind(v verdict, seen map[valueflow.Ref]bool, at func(*valueflow.Step) *Check, enters func(*valueflow.Step) bool) (checks []*Check) {
 	fn := v.value.Func()
-	r.Slice(valueflow.Query{Derive: true, Control: true, Admit: CarriesVerdict, Visit: func(s *valueflow.Step) bool {
+	r.Slice(valueflow.Query{Derive: true, Control: true, Limit: nearest, Admit: CarriesVerdict, Visit: func(s *valueflow.Step) bool {
 		isElsewhere := s.Frame == nil && s.Value.Func() != fn && s.Value.Func().Parent != fn
 		if seen[s.Ref] || isElsewhere {
 			return false

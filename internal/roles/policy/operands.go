@@ -30,7 +30,7 @@ type operand struct {
 	fn   *program.Func
 }
 
-// nearest is how many values behind an operand are looked at. Stored rules lie close to their test.
+// nearest is how many values behind an operand or a verdict are looked at. Stored rules lie close to their test, and that to its verdict.
 const nearest = 1000
 
 // provenanceOf returns where ref comes from, as far up as the parameters of fn.
