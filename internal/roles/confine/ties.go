@@ -225,6 +225,9 @@ func (t *ties) call(fn *program.Func, sign *Sign) {
 		if (v.Op == ir.Closure || v.Op == ir.Bound) && v.Symbol.Func != nil {
 			t.call(v.Symbol.Func, sign)
 		}
+		if sign.kind != gateway && v.IsGuessed() {
+			continue // through such calls, any code reaches all of a large program
+		}
 		for _, callee := range v.Callees() {
 			t.call(callee, sign)
 		}

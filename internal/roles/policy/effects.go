@@ -33,7 +33,12 @@ func (r *Enforcement) effectOf(check *Check, judged *subject) (e effect) {
 		e.funcs, e.leaves = append(e.funcs, fn), e.leaves || uses.isSent && yieldsVerdict[queue[0]]
 		e.isDialled = e.isDialled || judged.dialledIn[fn]
 		e.isAddress = e.isAddress || judged.isAddress || judged.addressIn[fn]
+		wording := e.wording
 		r.noteActions(&e, fn, uses, judged)
+		// What is said of an error that has come a long way is not said of this check.
+		if !yieldsVerdict[queue[0]] && !slices.Contains(check.Decision.Func.Callers, queue[0]) {
+			e.wording = wording
+		}
 		if !uses.isReturned {
 			continue
 		}
