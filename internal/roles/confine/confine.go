@@ -28,6 +28,7 @@ type kind uint8
 const (
 	gateway   kind = iota // a guest, a supervisor, a proxy or a declared role, by which a tool's requests come in: for its package, and what that uses
 	launch                // a sandbox: likewise, but a tool in it reaches the rest of the program only as a client
+	proxied               // a child behind a proxy: for its package, and the types that are handled with it, since the proxy may be anyone's
 	extension             // an extension point, or a package's name: likewise
 	naming                // a name: for the code and the types that bear it, and what those use
 	firewall              // a firewall, which serves many ends: only for the code that leads to it
@@ -80,7 +81,7 @@ func (s *Signs) addFunc(fn *program.Func, sign *Sign) {
 		s.firewalls = append(s.firewalls, fn)
 		return
 	}
-	if s.inFunc[fn] = cmp.Or(s.inFunc[fn], sign); sign.kind <= launch {
+	if s.inFunc[fn] = cmp.Or(s.inFunc[fn], sign); sign.kind <= proxied {
 		s.addPackage(fn.Pkg, sign)
 	}
 }
@@ -161,7 +162,7 @@ func signAt(p *program.Program, v *program.Value, d declared.Roles) (why string,
 	case v.Op == ir.Field && v.Symbol.Row(model.Isolate) != nil:
 		return "a child is started with " + v.Symbol.String(), launch
 	case v.Op == ir.Field && v.Symbol.Row(model.Environment) != nil && tool.MentionsProxy(v.Func()):
-		return "a child is started behind a proxy", launch
+		return "a child is started behind a proxy", proxied
 	case v.Op == ir.Const && opensTunnel(v.Text()):
 		return "the program is a forward proxy: it opens CONNECT tunnels", gateway
 	case !v.IsCall():

@@ -138,7 +138,7 @@ func (s *Signs) findTies() *ties {
 	maps.Copy(t.changing, t.dispatching)
 	for _, fn := range s.prog.Funcs {
 		sign := stronger(s.borne(fn), s.inPackage[fn.Pkg])
-		if sign != nil {
+		if sign != nil && sign.kind != proxied {
 			t.call(fn, sign)
 		}
 		sign = cmp.Or(sign, s.wiredBy(fn))
