@@ -174,7 +174,7 @@ type given struct {
 func findGiven(s *check.Subject) *given {
 	g := &given{Subject: s, values: map[*program.Value]*tool.Child{}, fields: map[*program.Symbol]bool{}}
 	for _, child := range s.Children {
-		s.Slice(valueflow.Query{Derive: true, Ascend: true, Visit: func(step *valueflow.Step) bool {
+		s.Slice(valueflow.Query{Derive: true, Ascend: true, Limit: stepsToPeers, Visit: func(step *valueflow.Step) bool {
 			v := step.Value
 			if step.Frame == nil && v.Op != ir.Const && step.Path.LastField() == nil {
 				g.values[step.Site()] = child
@@ -201,7 +201,7 @@ func listsOf(child *tool.Child) (lists []valueflow.Ref) {
 
 // has reports whether a tool is given the very value.
 func (g *given) has(ref valueflow.Ref) bool {
-	return g.Find(valueflow.Query{Heap: true, Ascend: true}, ref, func(s *valueflow.Step) bool {
+	return g.Find(valueflow.Query{Heap: true, Ascend: true, Limit: stepsToPeers}, ref, func(s *valueflow.Step) bool {
 		if s.Path != nil {
 			return false
 		}

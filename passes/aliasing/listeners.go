@@ -100,7 +100,7 @@ func (l *listener) acceptedWay(g *grant) *way {
 func (v *serving) acceptsOf(g *grant) map[*program.Value]*valueflow.Step {
 	return v.accepts.Get(g, func() map[*program.Value]*valueflow.Step {
 		accepts := map[*program.Value]*valueflow.Step{}
-		v.Slice(valueflow.Query{Derive: true, Ascend: true, Keys: true, Visit: func(s *valueflow.Step) bool {
+		v.Slice(valueflow.Query{Derive: true, Ascend: true, Keys: true, Limit: stepsToPeers, Visit: func(s *valueflow.Step) bool {
 			if site := s.Site(); accepts[site] == nil && v.Row(site, nil, model.Dispatch) != nil {
 				accepts[site] = s
 			}
@@ -120,7 +120,7 @@ func (l *listener) resolve(handler valueflow.Ref, w way) {
 		return
 	}
 	l.seen[wayStep{w, handler}] = true
-	l.Slice(valueflow.Query{Heap: true, Ascend: true, Visit: func(s *valueflow.Step) bool {
+	l.Slice(valueflow.Query{Heap: true, Ascend: true, Limit: stepsToPeers, Visit: func(s *valueflow.Step) bool {
 		fn := s.Value.Type.Deref().Method("ServeHTTP")
 		if s.Value.Op == ir.Closure || s.Value.Op == ir.Bound {
 			fn = s.Value.Symbol.Func

@@ -39,6 +39,9 @@ type grant struct {
 	level   evidence.Level
 }
 
+// stepsToPeers bounds the searches for what a tool is told, and for the connection that a grant arrives on.
+const stepsToPeers = 20_000
+
 // checkServed finds a listener that the tool can reach, with a handler that grants access to whoever asks.
 func checkServed(s *check.Subject) {
 	if s.Count(model.Dispatch) == 0 {

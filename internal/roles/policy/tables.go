@@ -106,6 +106,11 @@ func (r *Enforcement) fillsOnMiss(check *Check) bool {
 
 // routes reports whether the entry that a lookup finds is where the request is sent.
 func (r *Enforcement) routes(check *Check) bool {
+	for f := check.Match.Frame; f != nil; f = f.Caller {
+		if len(f.Callee.Results) > 0 && f.Callee.Results[0].Kind == ir.Signature {
+			return true // it picks a handler
+		}
+	}
 	lookup := check.Match.Site()
 	if test, _ := r.TestAt(check.Match.Ref); test.Table == nil || test.holdsFlags() {
 		return false
