@@ -116,3 +116,5 @@ func TestTools(t *testing.T) {
 	}
 	f.ExpectAt(t, got)
 }
+
+func TestADistantSandboxSpeaksOnlyForWhatIsRelayed(t *testing.T) { expectLevels(t, "distant/...") }

@@ -1,6 +1,9 @@
 package main
 
-import "net/http"
+import (
+	"net"
+	"net/http"
+)
 
 func timed(f func()) { f() }
 
@@ -11,3 +14,11 @@ func init() {
 		timed(func() { runs() }) // want live
 	})
 }
+
+type Command struct{ Run func() }
+
+// A stored function that goes on to open the program for requests is a subcommand.
+var Serve = &Command{Run: func() {
+	runs() // want at set-up
+	net.Listen("unix", "control")
+}}

@@ -1,0 +1,5 @@
+package launch
+
+import "os/exec"
+
+func Run() error { return exec.Command("bwrap", "--unshare-net", "tool").Run() }
