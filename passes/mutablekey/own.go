@@ -13,7 +13,7 @@ import (
 func (t *tracer) isWhileDeciding(s *valueflow.Step) bool {
 	top := valueflow.Outermost(s.Ref)
 	fn := top.Func()
-	if !t.LeadsToDecision(fn) || isReadOnce(s) || t.precedesTool(top) {
+	if !t.IsRelay(fn) || isReadOnce(s) || t.precedesTool(top) {
 		return false
 	}
 	if !t.judging[fn] && s.Passes((*valueflow.Step).IsFieldStore) {
