@@ -32,6 +32,14 @@ func (p *Program) Enter(caller *Frame, call *Value, callee *Func) *Frame {
 	return f
 }
 
+// Len returns how many calls the stack has.
+func (f *Frame) Len() int {
+	if f == nil {
+		return 0
+	}
+	return f.Depth
+}
+
 // Calls returns the calls of the stack, outermost first.
 func (f *Frame) Calls() []*Value {
 	if f == nil {

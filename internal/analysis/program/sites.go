@@ -1,12 +1,14 @@
 package program
 
+import "cmp"
+
 // Sites are some instructions, together with the functions that may run one.
 type Sites struct {
 	All []*Value
 
 	has      map[*Value]bool
 	leading  map[*Value]bool
-	reaching map[*Func]bool
+	distance map[*Func]int // one more than the fewest calls that lead from there to a site
 }
 
 // NewSites indexes instructions.
@@ -16,7 +18,7 @@ func NewSites(values ...*Value) *Sites {
 	for i, v := range values {
 		s.has[v], funcs[i] = true, v.Func()
 	}
-	s.reaching = reaching(funcs, s.leading)
+	s.distance = distances(funcs, s.leading)
 	return s
 }
 
@@ -24,28 +26,41 @@ func NewSites(values ...*Value) *Sites {
 func (s *Sites) Has(v *Value) bool { return s.has[v] }
 
 // ReachedBy reports whether fn may run one of the sites before it returns.
-func (s *Sites) ReachedBy(fn *Func) bool { return s.reaching[fn] }
+func (s *Sites) ReachedBy(fn *Func) bool { return s.distance[fn] > 0 }
+
+// Within reports whether fn may run one of the sites by way of at most so many calls.
+func (s *Sites) Within(fn *Func, calls int) bool { return s.ReachedBy(fn) && s.distance[fn]-1 <= calls }
 
 // RunBy reports whether v is one of the sites, or a call that may run one before it returns.
 func (s *Sites) RunBy(v *Value) bool { return s.has[v] || s.leading[v] }
 
 // Reaching returns the functions that may run one of fns before they return, fns among them.
-func Reaching(fns []*Func) map[*Func]bool { return reaching(fns, map[*Value]bool{}) }
+func Reaching(fns []*Func) map[*Func]bool {
+	found := map[*Func]bool{}
+	for fn := range distances(fns, map[*Value]bool{}) {
+		found[fn] = true
+	}
+	return found
+}
 
-func reaching(fns []*Func, leading map[*Value]bool) map[*Func]bool {
-	found, ascended := map[*Func]bool{}, map[*Func]bool{}
+// distances counts a chain of calls as one, and adds the calls that it meets to leading.
+func distances(fns []*Func, leading map[*Value]bool) map[*Func]int {
+	distance, ascended := map[*Func]int{}, map[*Func]bool{}
+	for _, fn := range fns {
+		distance[fn] = 1
+	}
 	for queue := fns[:len(fns):len(fns)]; len(queue) > 0; queue = queue[1:] {
 		fn := queue[0]
 		if ascended[fn] {
 			continue
 		}
-		found[fn], ascended[fn] = true, true
+		ascended[fn] = true
 		for chain := range fn.Chains() {
 			for _, call := range chain {
-				found[call.Func()], leading[call] = true, true
+				distance[call.Func()], leading[call] = cmp.Or(distance[call.Func()], distance[fn]+1), true
 			}
 			queue = append(queue, chain[0].Func())
 		}
 	}
-	return found
+	return distance
 }

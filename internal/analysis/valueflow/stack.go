@@ -34,23 +34,16 @@ func Precedes(a, b Ref) bool {
 // Diverge returns the instructions at which the call stacks of a and b part.
 func Diverge(a, b Ref) (x, y Ref) {
 	x, y = a, b
-	for depthOf(x) > depthOf(y) {
+	for x.Frame.Len() > y.Frame.Len() {
 		x = callOf(x)
 	}
-	for depthOf(y) > depthOf(x) {
+	for y.Frame.Len() > x.Frame.Len() {
 		y = callOf(y)
 	}
 	for x.Frame != y.Frame {
 		x, y = callOf(x), callOf(y)
 	}
 	return x, y
-}
-
-func depthOf(ref Ref) int {
-	if ref.Frame == nil {
-		return 0
-	}
-	return ref.Frame.Depth
 }
 
 // callOf returns the call that runs the function of ref.

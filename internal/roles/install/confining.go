@@ -94,7 +94,7 @@ func (r *Finder) commandConfines(at valueflow.Ref, seen map[*program.Value]bool)
 func (r *Finder) batchConfines(commit valueflow.Ref) evidence.Level {
 	var batch rule
 	for _, queued := range r.Calls(model.QueueAdd) {
-		queueing := program.NewSites(queued)
+		queueing := r.queues.Get(queued, func() *program.Sites { return program.NewSites(queued) })
 		if slices.ContainsFunc(valueflow.Stack(commit), func(on valueflow.Ref) bool { return leadsUpTo(queueing, on.Value) }) {
 			part := r.ruleOf(valueflow.Ref{}.WithEach(queued.Data(r.Row(queued, nil, model.QueueAdd))))
 			batch.tokens, batch.words = append(batch.tokens, part.tokens...), append(batch.words, part.words...)

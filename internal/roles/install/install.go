@@ -68,6 +68,7 @@ type Finder struct {
 	contents                  memo.Map[valueflow.Ref, *Content]
 	standing, oldRules        memo.Map[valueflow.Ref, bool]
 	filterMaps                memo.Map[valueflow.Ref, filterMap]
+	queues                    memo.Map[*program.Value, *program.Sites] // each call that queues a rule, alone
 	addedRules                []rule
 }
 
@@ -130,11 +131,16 @@ func (r *Finder) InstallsOf(entry *live.Entry) (installs []*Install) {
 	}
 	x := &run{Finder: r, entry: entry}
 	var sites []valueflow.Ref
+	longest := maxWay
+	if x.isDoubtful() {
+		longest = maxDoubtfulWay
+	}
 	enters := func(f *program.Frame) bool {
 		if live.IsUnlikely(f) {
 			return false
 		}
-		return r.installing.ReachedBy(f.Callee) || r.queueing.ReachedBy(f.Callee) || r.onWayToFirewall[f.Call] && r.candidates.ReachedBy(f.Callee)
+		left := longest - f.Caller.Len() - 1
+		return r.installing.Within(f.Callee, left) || r.queueing.Within(f.Callee, left+1) || r.onWayToFirewall[f.Call] && r.candidates.ReachedBy(f.Callee)
 	}
 	r.live.Descend(entry, enters, func(ref valueflow.Ref) {
 		if r.candidates.Has(ref.Value) && (!isSpelledByCallers(ref.Value) || r.isSpelled(ref)) {
@@ -200,10 +206,13 @@ func (r *run) installAt(at valueflow.Ref) *Install {
 	return in
 }
 
-// maxDoubtfulWay is how many calls may lie between an entry point and an install, if either is doubtful or the entry point is merely exported.
-const maxDoubtfulWay = 3
+// How many calls may lie between an entry point and an install, and how many if either is doubtful or the entry point is merely exported.
+const maxWay, maxDoubtfulWay = 12, 3
+
+func (r *run) isDoubtful() bool {
+	return r.entry.Evidence.Level() == evidence.Doubtful || r.entry.Kind == live.Exported
+}
 
 func (r *run) isFarFetched(in *Install) bool {
-	isDoubtful := min(in.Level, r.entry.Evidence.Level()) < evidence.Certain || r.entry.Kind == live.Exported
-	return isDoubtful && in.At.Frame != nil && in.At.Frame.Depth > maxDoubtfulWay
+	return (in.Level < evidence.Certain || r.isDoubtful()) && in.At.Frame.Len() > maxDoubtfulWay
 }
