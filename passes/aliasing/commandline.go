@@ -48,9 +48,10 @@ func findOptions(s *check.Subject, launchers []*model.Launcher) (options []optio
 			continue
 		}
 		for _, f := range framesFor(s, w.Value) {
-			for _, origin := range constantsOf(s, valueflow.Ref{Value: w.Value, Frame: f}) {
+			word := valueflow.Ref{Value: w.Value, Frame: f}
+			for _, origin := range constantsOf(s, word) {
 				for _, l := range launchers {
-					if text := origin.Value.Text(); l.HasOption(text) {
+					if text := optionText(s, word, origin); l.HasOption(text) {
 						options = append(options, option{l, text, origin, w.At, wordsAfter(s, w), f})
 					}
 				}
@@ -58,6 +59,18 @@ func findOptions(s *check.Subject, launchers []*model.Launcher) (options []optio
 		}
 	}
 	return options
+}
+
+// optionText returns how a word that starts with a constant spells an option. A helper may put the dashes before its name.
+func optionText(s *check.Subject, word valueflow.Ref, start *valueflow.Step) string {
+	if start.Value.Text() != "--" || word.Value.Op == ir.Const {
+		return start.Value.Text()
+	}
+	texts := s.Texts(word)
+	if len(texts) == 0 {
+		return ""
+	}
+	return strings.SplitAfter(slices.Max(texts), "=")[0] // the one with a value, if it is optional
 }
 
 // framesFor returns a frame for each call of the function whose parameter v is, and otherwise the nil one.
@@ -105,8 +118,29 @@ func constantsOf(s *check.Subject, ref valueflow.Ref) []*valueflow.Step {
 	if row := s.Row(ref.Value, nil, model.Format); row != nil {
 		return constantsOf(s, ref.With(ref.Value.Operand(row.Subject)))
 	}
-	origins := s.OriginsBy(valueflow.Query{}, ref)
-	return slices.DeleteFunc(origins, func(origin *valueflow.Step) bool { return origin.Value.Op != ir.Const })
+	var constants []*valueflow.Step
+	for _, origin := range s.OriginsBy(valueflow.Query{}, ref) {
+		if origin.Value.Op == ir.Const {
+			constants = append(constants, origin)
+		} else if origin.Frame != ref.Frame {
+			constants = append(constants, prefixOf(s, origin.With(origin.Value))...)
+		}
+	}
+	return constants
+}
+
+// prefixOf returns the constant with which a sum of texts, or a format, starts.
+func prefixOf(s *check.Subject, ref valueflow.Ref) []*valueflow.Step {
+	for ref.Value.Op == ir.Binary {
+		ref = ref.Arg(0)
+	}
+	if row := s.Row(ref.Value, nil, model.Format); row != nil {
+		ref = ref.With(ref.Value.Operand(row.Subject))
+	}
+	if ref.Value.Op != ir.Const {
+		return nil
+	}
+	return []*valueflow.Step{{Ref: ref}}
 }
 
 // textsOf returns the texts of a value on the option's command line.
@@ -189,6 +223,7 @@ func (ms *mounts) addOption(s *check.Subject, o option) {
 	switch isWritable := slices.Contains(l.Writable, o.text); {
 	case slices.Contains(l.Volumes, o.name()):
 		ms.addSpec(s, o.site(), valueflow.Ref{Value: o.operand(), Frame: o.frame}, o.values(s))
+		ms.addRewrittenSpecs(s, o)
 	case slices.Contains(l.Folders, o.name()), slices.Contains(l.Covers, o.name()):
 		ms.addFolders(o.site(), o.values(s), slices.Contains(l.Covers, o.name()))
 	case slices.Contains(l.Masks, o.name()):

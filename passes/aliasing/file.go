@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/policylint/policylint/internal/analysis/program"
 	"github.com/policylint/policylint/internal/analysis/valueflow"
@@ -31,6 +32,17 @@ func (l load) isInSameRun(start *program.Value) bool {
 	return false
 }
 
+// isMereName reports whether a load's file is a bare word that the same call also looks up in a folder,
+// as where a setting may be the name of a profile or the path of one.
+func (l load) isMereName(all []load) bool {
+	if strings.ContainsAny(l.file, "/.‹") {
+		return false
+	}
+	return slices.ContainsFunc(all, func(other load) bool {
+		return other.Site() == l.Site() && strings.HasPrefix(path.Base(other.file), l.file+".")
+	})
+}
+
 // checkFile finds policy that is loaded from a path which the same program lets the tool write.
 func checkFile(s *check.Subject) {
 	ms := findMounts(s)
@@ -42,6 +54,9 @@ func checkFile(s *check.Subject) {
 	var files []string
 	loadsOf := map[string][]load{}
 	for _, l := range all {
+		if l.isMereName(all) {
+			continue
+		}
 		if l.mount = ms.exposing(l.file, l.isInSameRun); l.mount == nil && !ms.keeps(l.file) {
 			l.mount = checkoutOf(s, l, all)
 		}

@@ -19,6 +19,7 @@ type handOffs struct {
 	encoded  []*program.Value // the structs
 	followed map[valueflow.Ref]bool
 
+	assignments  map[string][]*program.Value // made when first needed
 	counterparts memo.Map[pairing, *program.Symbol]
 }
 

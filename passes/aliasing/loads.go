@@ -47,18 +47,30 @@ func findLoads(s *check.Subject) (loads []load) {
 	for _, setting := range launchSettings(s) {
 		others = append(others, inputOf(setting, setting))
 	}
-	for _, inputs := range [][]input{others, denying} {
-		f := &loadFinder{Subject: s, next: inputs, writes: s.Calls(model.WriteFile), handOffs: newHandOffs(s)}
-		f.copies, f.walked = map[valueflow.Ref]load{}, map[valueflow.Ref]int{}
-		for f.round = 1; len(f.next) > 0; f.round++ {
-			first := len(f.loads)
-			inputs, f.next = f.next, nil
-			walkInputs(s, inputs, f.visit)
-			f.followCopies(f.loads[first:])
-		}
-		loads = append(loads, f.loads...)
+	loads = append(followToFiles(s, others), followToFiles(s, denying)...)
+
+	// A name says least, so it speaks only for the reads that nothing else leads to.
+	var named []input
+	for _, setting := range namedSettings(s) {
+		named = append(named, inputOf(setting, setting))
 	}
-	return loads
+	return append(loads, slices.DeleteFunc(followToFiles(s, named), func(l load) bool {
+		return slices.ContainsFunc(loads, func(known load) bool {
+			return known.Site() == l.Site() && known.file == l.file && !denies(s, known.read)
+		})
+	})...)
+}
+
+func followToFiles(s *check.Subject, inputs []input) []load {
+	f := &loadFinder{Subject: s, next: inputs, writes: s.Calls(model.WriteFile), handOffs: newHandOffs(s)}
+	f.copies, f.walked = map[valueflow.Ref]load{}, map[valueflow.Ref]int{}
+	for f.round = 1; len(f.next) > 0; f.round++ {
+		first := len(f.loads)
+		inputs, f.next = f.next, nil
+		walkInputs(s, inputs, f.visit)
+		f.followCopies(f.loads[first:])
+	}
+	return f.loads
 }
 
 // The marks of the slice for loads.
@@ -76,7 +88,7 @@ func (f *loadFinder) visit(step *valueflow.Step, read policy.Read) bool {
 		if f.handOffs.encodes(step.Site()) && f.copies[step.Start().Ref].Passes(decodesField) {
 			return false // only the fields that hold rules are followed there
 		}
-		for _, sent := range f.handOffs.sentTo(step) {
+		for _, sent := range append(f.handOffs.sentTo(step), f.handOffs.passedTo(step)...) {
 			f.next = append(f.next, input{sent, read})
 		}
 	}
@@ -90,6 +102,9 @@ func (f *loadFinder) visit(step *valueflow.Step, read policy.Read) bool {
 	row := f.Row(step.Site(), step.Frame, model.ReadFile, model.Open)
 	if row == nil {
 		return f.Row(step.Site(), nil, model.Map) == nil && f.staysInPath(step) // a mapping is policy-mapped
+	}
+	if t := step.Value.Type; step.Mark == inPath && (t.Is("io/fs", "FS") || t.Is("os", "Root")) {
+		return false // the folder in which the file is read
 	}
 	for _, file := range f.Files(step.Ref, row) {
 		// To edit a file is no load of it.

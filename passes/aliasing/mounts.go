@@ -21,6 +21,8 @@ type mount struct {
 	isFolder   bool // it cannot be a single file
 	ordered    bool // a later mount covers it, however deep it lies
 	isCheckout bool // it is no mount, but a project whose settings are merged over the user's
+	isOneOf    bool // its target has other spellings, as an entry of a list does
+	isRemount  bool // it changes a mount that is there
 	pinned     bool // the folders above it cannot be renamed
 
 	refused []string // the names and paths that a built-in tool will not write
@@ -58,7 +60,11 @@ func (ms *mounts) add(m mount, sources, targets []string) {
 			seenAt = []string{source}
 		}
 		for _, target := range seenAt {
+			if target == "" {
+				continue
+			}
 			each := m
+			each.isOneOf = m.isOneOf || len(sources) > 1
 			each.source, each.target = absolute(source), absolute(target)
 			*ms = append(*ms, &each)
 		}
@@ -71,9 +77,12 @@ func (ms mounts) exposing(file string, sharesDirectory func(start *program.Value
 	if file == "" || file[0] == '-' {
 		return nil
 	}
-	file = absolute(file)
+	folder, file := valueflow.FolderOf(file), absolute(file)
 	for _, m := range ms {
 		rest, holds := cutDir(file, m.source)
+		if m.source == folder {
+			rest, holds = path.Base(file), true
+		}
 		switch {
 		case !m.writable, !holds, m.isFolder && rest == "":
 		case best != nil && m.compare(best) <= 0:
@@ -107,6 +116,9 @@ func (ms mounts) protects(writable *mount, rest string) bool {
 		if _, covers := cutDir(path.Join(writable.target, rest), cover.target); !covers {
 			return false
 		}
+		if cover.target == writable.target {
+			return cover.replaces(writable)
+		}
 		between, isBelow := cutDir(cover.target, writable.target)
 		if !isBelow {
 			return cover.ordered && writable.precedes(cover)
@@ -118,6 +130,20 @@ func (ms mounts) protects(writable *mount, rest string) bool {
 		}
 		return true
 	})
+}
+
+// replaces reports whether m takes the place of a writable mount with the same target. Otherwise
+// the two are modes to choose from, or rules whose rights add up.
+func (m *mount) replaces(writable *mount) bool {
+	switch {
+	case m.pinned:
+		return true
+	case writable.source == "/":
+		return true // to open everything, where it could be read-only, is the user's way out of the sandbox
+	case !m.ordered, m.isOneOf && !m.isRemount:
+		return false
+	}
+	return m.site.Func() != writable.site.Func() || m.site == writable.site || writable.site.Precedes(m.site)
 }
 
 // precedes reports whether m is always made before another mount.
@@ -153,7 +179,11 @@ func isSpecific(text string) bool {
 // rooted matches a path that starts at a root, of Windows too, or with a part that is unknown.
 var rooted = regexp.MustCompile(`^([/\\~$‹]|[A-Za-z]:)`)
 
+// ownDirectory matches the variable that a program, or its shell, expands to the working directory.
+var ownDirectory = regexp.MustCompile(`^\$(PWD\b|\{PWD\}|\(pwd\))`)
+
 func absolute(file string) string {
+	file = ownDirectory.ReplaceAllLiteralString(file, valueflow.WorkingDirectory)
 	if !rooted.MatchString(file) {
 		file = valueflow.WorkingDirectory + "/" + file
 	}

@@ -28,9 +28,9 @@ func checkoutOf(s *check.Subject, l load, all []load) *mount {
 	if project != valueflow.WorkingDirectory && project != valueflow.RepositoryRoot {
 		return nil
 	}
-	// One call with both paths reads only one of them, unless it goes through a list.
+	// One call with both paths reads only one of them, unless it goes through a list or tries the project first.
 	i := slices.IndexFunc(all, func(user load) bool { return valueflow.IsInHome(user.file) && user.Step == l.Step })
-	if i >= 0 && !l.readsEach(s) {
+	if i >= 0 && !l.readsBesideUser(s) {
 		return nil
 	}
 	if i < 0 {
@@ -42,8 +42,9 @@ func checkoutOf(s *check.Subject, l load, all []load) *mount {
 	return &mount{source: project, isCheckout: true, site: all[i].Site(), how: "the project in", level: evidence.Certain}
 }
 
-// readsEach reports whether a load takes its path from a list that holds one of the user's, in a loop that only a failure ends early.
-func (l load) readsEach(s *check.Subject) bool {
+// readsBesideUser reports whether a load takes its path from a list that holds one of the user's,
+// and either has its own file first or is in a loop that only a failure ends early.
+func (l load) readsBesideUser(s *check.Subject) bool {
 	row := s.Row(l.Site(), l.Frame, model.ReadFile, model.Open)
 	if row == nil {
 		return false
@@ -53,7 +54,13 @@ func (l load) readsEach(s *check.Subject) bool {
 		if v.Op != ir.Index || step.Path != nil || !v.Args[1].IsCounter() {
 			return false
 		}
-		return runsToEnd(v.Block.Loop()) && slices.ContainsFunc(s.Texts(step.Ref), valueflow.IsInHome)
+		isFirst := func(list []*program.Value) bool {
+			return len(list) > 1 && slices.Contains(s.Texts(step.With(list[0])), l.file)
+		}
+		if !runsToEnd(v.Block.Loop()) && !slices.ContainsFunc(s.Sequences(v.Args[0]), isFirst) {
+			return false
+		}
+		return slices.ContainsFunc(s.Texts(step.Ref), valueflow.IsInHome)
 	}) != nil
 }
 

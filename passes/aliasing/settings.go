@@ -36,6 +36,46 @@ func launchSettings(s *check.Subject) (settings []*program.Value) {
 	return settings
 }
 
+// namedSettings returns the reads of decoded fields that are named for a tool's egress or for switching its sandbox.
+// What enforces them is often another program, or lies behind an interface that is merely left empty.
+func namedSettings(s *check.Subject) (reads []*program.Value) {
+	if !mayMergeProject(s) {
+		return nil
+	}
+	isSetting := map[*program.Symbol]bool{}
+	addSection := func(name string, t *program.Type) {
+		for _, field := range t.Fields {
+			if keyOf(field) != "" && names.IsEgressSetting(name, field.Base()) {
+				isSetting[field] = true
+			}
+		}
+	}
+	for _, t := range s.Types {
+		if t.Symbol != nil {
+			addSection(t.Name(), t)
+		}
+		for _, field := range t.Fields {
+			if field.Type != nil {
+				addSection(field.Base(), field.Type.Deref())
+			}
+		}
+	}
+	for v := range s.Values() {
+		if v.Op != ir.Field || !isSetting[v.Symbol] {
+			continue
+		}
+		if v.Type == v.Symbol.Type {
+			reads = append(reads, v)
+		}
+		for _, user := range v.Users() {
+			if user.Op == ir.Load {
+				reads = append(reads, user)
+			}
+		}
+	}
+	return reads
+}
+
 func conditionsOf(edges []program.Edge) (conditions []*program.Value) {
 	for _, edge := range edges {
 		conditions = append(conditions, edge.From.Condition())

@@ -19,7 +19,7 @@ type volume struct {
 
 func (ms *mounts) addVolume(site *program.Value, v volume) {
 	// A bare name is that of a named volume, or of a file system such as proc.
-	sources := slices.DeleteFunc(slices.Clone(v.sources), func(source string) bool { return !strings.ContainsAny(source, "/.‹") })
+	sources := slices.DeleteFunc(slices.Clone(v.sources), func(source string) bool { return !strings.ContainsAny(source, "/.‹$") })
 	if len(v.targets) > 1 {
 		v.targets = nil // which goes with which is unknown
 	}
@@ -52,7 +52,7 @@ func (ms *mounts) addFolders(site *program.Value, specs []string, readOnly bool)
 // addMasks adds places, spelled TARGET[:OPTIONS], where the tool sees nothing of the host's that it could change.
 func (ms *mounts) addMasks(site *program.Value, specs []string, ordered bool) {
 	for _, spec := range specs {
-		ms.add(mount{site: site, ordered: ordered}, split(spec, ':')[:1], nil)
+		ms.add(mount{site: site, ordered: ordered, isOneOf: len(specs) > 1}, split(spec, ':')[:1], nil)
 	}
 }
 

@@ -35,6 +35,38 @@ func (ms *mounts) addSpecs(s *check.Subject, w *valueflow.Write) {
 	}}, elementsOf(s, w.Value))
 }
 
+// addRewrittenSpecs adds the volumes in a stored list whose entries are taken apart and put together again
+// on their way to an option, as to expand variables in them. The option's own spellings say nothing of those.
+func (ms *mounts) addRewrittenSpecs(s *check.Subject, o option) {
+	if o.operand() == nil {
+		return
+	}
+	operand := valueflow.Ref{Value: o.operand(), Frame: o.frame}
+	if volumeSpecOf(s, operand).readOnly != nil {
+		return
+	}
+	var entries []valueflow.Ref
+	s.Slice(valueflow.Query{Derive: true, Limit: maxRewriting, Visit: func(step *valueflow.Step) bool {
+		if step.Value.Type.Kind != ir.String || step.Frame != o.frame || !isListed(s, step.Value) {
+			return true
+		}
+		if step.Changed && ownFieldOf(s, step.Ref) == nil {
+			entries = append(entries, step.With(step.Value))
+		}
+		return false
+	}}, operand)
+	s.Slice(valueflow.Query{Heap: true, Ascend: true, Visit: func(step *valueflow.Step) bool {
+		if step.Write == nil || step.Path != nil || step.Value.Type.Kind != ir.String || step.Value.Op == ir.Load {
+			return true
+		}
+		ms.addSpec(s, o.site(), step.Ref, s.Texts(step.Ref))
+		return false
+	}}, entries...)
+}
+
+// maxRewriting bounds the steps between an option and the entry that it is made of.
+const maxRewriting = 2000
+
 // addSpec adds the volumes that a text, which has some spellings, may stand for.
 func (ms *mounts) addSpec(s *check.Subject, site *program.Value, text valueflow.Ref, spellings []string) {
 	spec := volumeSpecOf(s, text)

@@ -103,6 +103,7 @@ func (ms *mounts) addSystemCall(s *check.Subject, call *program.Value) {
 	m := mount{site: call, ordered: true, how: "the writable bind mount", level: evidence.Certain}
 	switch {
 	case source == nil && s.MayHaveBits(flags, row.Mask), source != nil && s.MayHaveBits(flags, msRemount|msReadOnly):
+		m.isRemount = true
 		ms.add(m, targets, nil)
 	case source != nil && s.MayHaveBits(flags, msBind) && !s.MayHaveBits(flags, msRemount):
 		m.writable = true

@@ -48,6 +48,7 @@ type Graph struct {
 	choices  map[result][]choice
 	texts    map[spelling][]string
 	lists    memo.Map[*program.Value, [][]*program.Value]
+	ownFlags memo.Map[struct{}, []passedFlag]
 	integers memo.Map[Ref, integers]
 
 	// See Budget.

@@ -199,6 +199,9 @@ func (g *Graph) spellOperation(r Ref) []string {
 	case v.Op == ir.Binary && v.Text() == "+" && v.Type.Kind == ir.String:
 		return product(g.spellPart(r.Arg(0)), "", g.spellPart(r.Arg(1)))
 	}
+	if v.Op == ir.Call && (v.Symbol.Is("path/filepath", "Dir") || v.Symbol.Is("path", "Dir")) {
+		return g.spellFolders(r.Arg(0))
+	}
 	row := g.Row(v, r.Frame, model.KeepText, model.JoinPath, model.Format, model.Concat, model.Open, model.Create)
 	if row == nil {
 		return nil
@@ -222,7 +225,7 @@ func (g *Graph) spellOperation(r Ref) []string {
 }
 
 func (g *Graph) spellJoined(list Ref, separator string) (all []string) {
-	for _, parts := range g.sequences(list.Value) {
+	for _, parts := range g.Sequences(list.Value) {
 		if len(parts) == 0 || len(all) >= maxSpellings {
 			continue
 		}

@@ -1,15 +1,19 @@
 package valueflow
 
 import (
+	"fmt"
+	"hash/crc32"
+	"path"
 	"slices"
+	"strings"
 
 	"github.com/policylint/policylint/internal/analysis/program"
 	"github.com/policylint/policylint/internal/ir"
 	"github.com/policylint/policylint/internal/model"
 )
 
-// sequences returns the elements, in order, of each list that v may be: a literal, and what is appended to it outside any loop.
-func (g *Graph) sequences(v *program.Value) [][]*program.Value {
+// Sequences returns the elements, in order, of each list that v may be: a literal, and what is appended to it outside any loop.
+func (g *Graph) Sequences(v *program.Value) [][]*program.Value {
 	return g.lists.Get(v, func() [][]*program.Value { return g.findSequences(v) })
 }
 
@@ -20,11 +24,11 @@ func (g *Graph) findSequences(v *program.Value) (lists [][]*program.Value) {
 	switch v = v.Plain(); {
 	case v.Op == ir.Phi && !isLoopHeader(v.Block):
 		for _, arg := range v.Args {
-			lists = append(lists, g.sequences(arg)...)
+			lists = append(lists, g.Sequences(arg)...)
 		}
 	case v.IsBuiltin("append") && len(v.Args) == 2:
-		tails := g.sequences(v.Args[1])
-		for _, head := range g.sequences(v.Args[0]) {
+		tails := g.Sequences(v.Args[1])
+		for _, head := range g.Sequences(v.Args[0]) {
 			for _, tail := range tails {
 				lists = append(lists, slices.Concat(head, tail))
 			}
@@ -35,12 +39,16 @@ func (g *Graph) findSequences(v *program.Value) (lists [][]*program.Value) {
 
 func isLoopHeader(b *program.Block) bool { return slices.ContainsFunc(b.Preds, b.Dominates) }
 
-// spellDefaults returns the texts that the setting at an origin has unless the user gives another, as a command-line flag does.
+// spellDefaults returns the texts that the setting at an origin has unless the user gives another, as a command-line flag does,
+// and those that the program gives it.
 func (g *Graph) spellDefaults(origin *Step) (texts []string) {
 	for _, call := range g.effects[model.Default] {
-		if row := call.Symbol.Row(model.Default); g.isSetBy(origin, call, row) {
+		if row := call.Symbol.Row(model.Default); call.Data(row)[0].Type.Kind == ir.String && g.isSetBy(origin, call, row) {
 			texts = append(texts, g.spellPart(Ref{Value: call.Data(row)[0]})...)
 		}
+	}
+	for _, passed := range g.PassedFor(origin) {
+		texts = append(texts, g.spellPart(passed)...)
 	}
 	return slices.DeleteFunc(texts, func(text string) bool { return text == "" })
 }
@@ -56,6 +64,24 @@ func (g *Graph) isSetBy(origin *Step, call *program.Value, row *model.Row) bool 
 		return read != nil && read.Head == field.Head
 	}
 	return place.Root == g.canonical(origin.Value)
+}
+
+// FolderOf returns the text of the folder that holds a file. It is an unknown part unless the file's name is constant.
+func FolderOf(file string) string {
+	if folder, name := path.Split(file); len(folder) > len("/") && name != "" && name == Constant(name) {
+		return strings.TrimSuffix(folder, "/")
+	}
+	name := unknownPart.ReplaceAllString(path.Base(file), "$1")
+	return fmt.Sprintf("‹folder of %s#%x›", strings.ReplaceAll(name, "#", " "), crc32.ChecksumIEEE([]byte(file)))
+}
+
+func (g *Graph) spellFolders(file Ref) (folders []string) {
+	for _, text := range g.spellPart(file) {
+		if text != "" && !strings.Contains(text, "‹…›") {
+			folders = append(folders, FolderOf(text))
+		}
+	}
+	return folders
 }
 
 // asksForRepository reports whether a call runs a command, prepared in the same function, that prints the root of a repository.

@@ -24,10 +24,12 @@ models:
   - {packages: [fmt], symbols: [Fscan, Fscanln, Sscan, Sscanln], derived: ["arg0 -> arg1[]"]}
   - {packages: [fmt], symbols: [Fscanf, Sscanf], derived: ["arg0 -> arg2[]"]}
 
-  - {packages: &flags [flag, github.com/spf13/pflag], symbols: [String, FlagSet.String], effect: default, data: [arg1]}
-  - {packages: *flags, symbols: [StringVar, FlagSet.StringVar], effect: default, subject: arg0, data: [arg2]}
-  - {packages: [github.com/spf13/pflag], symbols: [StringP, FlagSet.StringP], effect: default, data: [arg2]}
-  - {packages: [github.com/spf13/pflag], symbols: [StringVarP, FlagSet.StringVarP], effect: default, subject: arg0, data: [arg3]}
+  - {packages: &flags [flag, github.com/spf13/pflag], symbols: [String, FlagSet.String], effect: default, key: arg0, data: [arg1]}
+  - {packages: *flags, symbols: [StringVar, FlagSet.StringVar], effect: default, subject: arg0, key: arg1, data: [arg2]}
+  - {packages: &pflag [github.com/spf13/pflag], symbols: [StringP, FlagSet.StringP, FlagSet.StringArrayP, FlagSet.StringSliceP], effect: default, key: arg0, data: [arg2]}
+  - {packages: *pflag, symbols: [StringVarP, FlagSet.StringVarP, FlagSet.StringArrayVarP, FlagSet.StringSliceVarP], effect: default, subject: arg0, key: arg1, data: [arg3]}
+  - {packages: *pflag, symbols: [FlagSet.StringArray, FlagSet.StringSlice], effect: default, key: arg0, data: [arg1]}
+  - {packages: *pflag, symbols: [FlagSet.StringArrayVar, FlagSet.StringSliceVar], effect: default, subject: arg0, key: arg1, data: [arg2]}
 
   # Viper's functions work on an instance of its own.
   - {packages: &viper [github.com/spf13/viper], symbols: [SetConfigFile, Viper.SetConfigFile], effect: settings-file, subject: arg0}

@@ -13,6 +13,7 @@ import (
 	"github.com/policylint/policylint/internal/roles/declared"
 	"github.com/policylint/policylint/internal/roles/names"
 	"github.com/policylint/policylint/internal/roles/tool"
+	"github.com/policylint/policylint/internal/text/shell"
 )
 
 // A Sign is a place that shows confinement.
@@ -165,6 +166,8 @@ func signAt(p *program.Program, v *program.Value, d declared.Roles) (why string,
 		return "a child is started behind a proxy", proxied
 	case v.Op == ir.Const && opensTunnel(v.Text()):
 		return "the program is a forward proxy: it opens CONNECT tunnels", gateway
+	case v.Op == ir.Const && sandboxIn(v.Text()) != "":
+		return "a script of the program runs " + sandboxIn(v.Text()), launch
 	case !v.IsCall():
 		return "", 0
 	case p.Row(v, nil, gatewayEffects...) != nil:
@@ -193,6 +196,9 @@ func programRunBy(p *program.Program, call *program.Value) string {
 	var name *program.Value
 	if row := p.Row(call, nil, model.Command); row != nil {
 		name = call.Operand(row.Subject).Plain()
+		if lookUp, _ := name.Source(); lookUp.Op == ir.Call && lookUp.Symbol.Is("os/exec", "LookPath") {
+			name = lookUp.Args[0]
+		}
 	} else if call.Op == ir.Call && call.Symbol.Func != nil && len(call.Args) > 1 {
 		name = call.Args[0]
 	}
@@ -200,6 +206,19 @@ func programRunBy(p *program.Program, call *program.Value) string {
 		return ""
 	}
 	return name.Text()
+}
+
+// sandboxIn returns the sandbox program that a text runs with options, if that is a command for a shell, or "".
+func sandboxIn(text string) string {
+	if !strings.Contains(text, " -") || !slices.ContainsFunc(sandboxPrograms, func(name string) bool { return strings.Contains(text, name) }) {
+		return ""
+	}
+	for _, words := range shell.Commands(text) {
+		if l, ok := tool.LaunchIn(words); ok && isSandboxProgram(l.Program) && len(l.Words) > 0 && strings.HasPrefix(l.Words[0], "-") {
+			return l.Program
+		}
+	}
+	return ""
 }
 
 func isSandboxProgram(name string) bool {

@@ -34,12 +34,14 @@ func (r *Tools) findChildren() {
 	starts := r.Calls(model.Guest, model.RunGuest)
 	w := r.newChildWeigher()
 	for _, start := range r.Calls(model.Start, model.Spawn, model.Exec) {
-		child := r.childOf(start)
+		w.all = append(w.all, r.childOf(start))
+	}
+	for _, child := range w.all {
 		if w.weigh(child); child.Level() == evidence.Rejected {
 			r.Helpers = append(r.Helpers, child)
 			continue
 		}
-		r.Children, starts = append(r.Children, child), append(starts, start)
+		r.Children, starts = append(r.Children, child), append(starts, child.Start)
 	}
 	r.starts = program.NewSites(starts...)
 }

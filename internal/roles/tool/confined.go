@@ -18,6 +18,7 @@ type childWeigher struct {
 	*Tools
 	restricting *program.Sites // the calls that confine this process, and so its children
 	starting    *program.Sites
+	all         []*Child
 }
 
 func (r *Tools) newChildWeigher() *childWeigher {
@@ -39,7 +40,7 @@ func (w *childWeigher) weigh(c *Child) {
 	if slices.ContainsFunc(c.Setting(model.Environment), w.setsProxy) {
 		e.Add(evidence.BehindProxy, "it is started behind a proxy")
 	}
-	if len(programs) > 0 && !slices.ContainsFunc(programs, isOtherProgram) {
+	if isSelf(programs) {
 		return // the runtime starts itself, and only that copy starts the tool
 	}
 	if isolating := c.Setting(model.Isolate); len(isolating) > 0 {
@@ -82,6 +83,9 @@ func (w *childWeigher) weighChoice(c *Child, programs []string) {
 	if fn := c.Start.Func().Outermost(); slices.ContainsFunc(w.BuiltIn, func(b *BuiltIn) bool { return slices.Contains(b.Methods, fn) }) {
 		e.Add(evidence.NamedAsTool, "a built-in tool starts it")
 	}
+	if w.Row(c.Start, nil, model.Exec) != nil && w.isolatesItself() {
+		e.Add(evidence.Isolated, "it takes the place of the program, which starts a copy of itself in a sandbox")
+	}
 	if names.StartsTool(c.Start.Func(), c.Programs) {
 		e.Add(evidence.NamedAsTool, "the code that starts it speaks of a tool or a sandbox")
 	}
@@ -92,6 +96,15 @@ func (w *childWeigher) textsOf(values []*program.Value) (texts []string) {
 		texts = append(texts, w.Texts(valueflow.Ref{Value: v})...)
 	}
 	return texts
+}
+
+func isSelf(programs []string) bool {
+	return len(programs) > 0 && !slices.ContainsFunc(programs, isOtherProgram)
+}
+
+// isolatesItself reports whether the program starts a copy of itself in a sandbox.
+func (w *childWeigher) isolatesItself() bool {
+	return slices.ContainsFunc(w.all, func(c *Child) bool { return len(c.Setting(model.Isolate)) > 0 && isSelf(w.textsOf(c.Programs)) })
 }
 
 func isOtherProgram(text string) bool {

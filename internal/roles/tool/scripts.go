@@ -37,7 +37,7 @@ func (r *Tools) launchesOf(c *Child) (launches []Launch) {
 	for _, list := range c.Arguments {
 		for _, script := range r.scriptsIn(list) {
 			for _, words := range shell.Commands(script) {
-				if l, ok := launchIn(words); ok {
+				if l, ok := LaunchIn(words); ok {
 					launches = append(launches, l)
 				} else if valueflow.Constant(words[0]) == " " {
 					rests = append(rests, words)
@@ -54,8 +54,8 @@ func (r *Tools) launchesOf(c *Child) (launches []Launch) {
 	return launches
 }
 
-// launchIn looks past assignments, options and the programs that only run another.
-func launchIn(words []string) (Launch, bool) {
+// LaunchIn returns the launch that a command is. It looks past assignments, options and the programs that only run another.
+func LaunchIn(words []string) (Launch, bool) {
 	i := slices.IndexFunc(words, func(word string) bool {
 		return !strings.Contains(word, "=") && !strings.HasPrefix(word, "-") && !model.IsWrapper(word)
 	})

@@ -51,6 +51,10 @@ func again() {
 	cmd.Run()
 }
 
+func become(args []string) {
+	syscall.Exec(args[0], args, nil) // want tool
+}
+
 func runTool(path string) {
 	exec.Command("date").Run()
 	exec.Command(path).Run() // want tool
