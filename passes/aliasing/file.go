@@ -8,6 +8,7 @@ import (
 
 	"github.com/policylint/policylint/internal/analysis/program"
 	"github.com/policylint/policylint/internal/analysis/valueflow"
+	"github.com/policylint/policylint/internal/model"
 	"github.com/policylint/policylint/internal/rule/check"
 	"github.com/policylint/policylint/internal/rule/finding"
 )
@@ -43,6 +44,28 @@ func (l load) isMereName(all []load) bool {
 	})
 }
 
+// standsInForHome reports whether a load's file is the user's own, with "." in the place of a home that cannot be found.
+func (l load) standsInForHome(s *check.Subject, all []load) bool {
+	rest, isRelative := strings.CutPrefix(l.file, "./")
+	if !isRelative || s.Row(l.Site(), nil, model.LoadSettings) != nil || l.readsBesideUser(s) {
+		return false // both folders are searched
+	}
+	return slices.ContainsFunc(all, func(user load) bool {
+		return user.Step == l.Step && valueflow.IsInHome(user.file) && strings.HasSuffix(user.file, "›/"+rest)
+	})
+}
+
+// causeOf returns what the files that count as one have in common: their name, such as that of each skill's manifest, or else their folder's.
+func causeOf(file string) string {
+	file = absolute(file)
+	for _, named := range []string{file, path.Dir(file)} {
+		if hasName(named) {
+			return path.Base(named)
+		}
+	}
+	return file
+}
+
 // checkFile finds policy that is loaded from a path which the same program lets the tool write.
 func checkFile(s *check.Subject) {
 	ms := findMounts(s)
@@ -54,7 +77,7 @@ func checkFile(s *check.Subject) {
 	var files []string
 	loadsOf := map[string][]load{}
 	for _, l := range all {
-		if l.isMereName(all) {
+		if l.isMereName(all) || l.standsInForHome(s, all) {
 			continue
 		}
 		if l.mount = ms.exposing(l.file, l.isInSameRun); l.mount == nil && !ms.keeps(l.file) {
@@ -66,11 +89,7 @@ func checkFile(s *check.Subject) {
 		if v.isVerified(l.Step) || isTrusted(s, l.Step) {
 			continue
 		}
-		// Files of one name, such as the manifest of each skill, are one cause.
-		file := absolute(l.file)
-		if hasName(file) {
-			file = path.Base(file)
-		}
+		file := causeOf(l.file)
 		if loadsOf[file] == nil {
 			files = append(files, file)
 		}

@@ -9,6 +9,7 @@ import (
 	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/model"
 	"github.com/policylint/policylint/internal/roles/policy"
+	"github.com/policylint/policylint/internal/roles/tool"
 	"github.com/policylint/policylint/internal/rule/check"
 )
 
@@ -55,10 +56,18 @@ func findLoads(s *check.Subject) (loads []load) {
 		named = append(named, inputOf(setting, setting))
 	}
 	return append(loads, slices.DeleteFunc(followToFiles(s, named), func(l load) bool {
-		return slices.ContainsFunc(loads, func(known load) bool {
+		return !l.mayPrecedeTool(s) || slices.ContainsFunc(loads, func(known load) bool {
 			return known.Site() == l.Site() && known.file == l.file && !denies(s, known.read)
 		})
 	})...)
+}
+
+// mayPrecedeTool reports whether a tool may start after a load. A subcommand that only shows or exports settings starts none.
+func (l load) mayPrecedeTool(s *check.Subject) bool {
+	if !s.IsCommand() || len(s.Children) == 0 {
+		return true
+	}
+	return slices.ContainsFunc(s.Children, func(child *tool.Child) bool { return l.isInSameRun(child.Start) })
 }
 
 func followToFiles(s *check.Subject, inputs []input) []load {

@@ -85,6 +85,7 @@ func (ms mounts) exposing(file string, sharesDirectory func(start *program.Value
 		}
 		switch {
 		case !m.writable, !holds, m.isFolder && rest == "":
+		case rest == "" && strings.HasSuffix(file, "[i]›"): // two arguments need not be the same one
 		case best != nil && m.compare(best) <= 0:
 		case ms.protects(m, rest):
 		case m.inherited && !sharesDirectory(m.site):
