@@ -36,7 +36,7 @@ func (s *Signs) Tie(code, callers []*program.Func, data []*program.Symbol) (*Sig
 	if s.ties == nil {
 		s.ties = s.findTies()
 	}
-	if sign := s.nearAny(code, data); sign != nil {
+	if sign := s.nearAny(code, data[:min(len(data), nearFields)]); sign != nil {
 		return sign, Near
 	}
 	var far *Sign
@@ -64,6 +64,9 @@ func (s *Signs) Tie(code, callers []*program.Func, data []*program.Symbol) (*Sig
 	}
 	return far, Fenced
 }
+
+// nearFields is how many of the fields that lead to some rules are their own: the rule, its table, and what holds that.
+const nearFields = 4
 
 // nearAny returns the first sign that lies in some code or data, or nil.
 func (s *Signs) nearAny(code []*program.Func, data []*program.Symbol) *Sign {

@@ -63,6 +63,7 @@ type Finder struct {
 	candidates, queueing      *program.Sites
 	attaching, ending         *program.Sites
 	installing                *program.Sites // the candidates, but for a firewall the places that spell a rule which may widen
+	certain                   *program.Sites // those of installing that may be certain
 	spelling, onWayToFirewall map[*program.Value]bool
 	holders                   map[*pointsto.Location]*pointsto.Location
 	contents                  memo.Map[valueflow.Ref, *Content]
@@ -110,6 +111,7 @@ func (r *Finder) findCandidates() {
 		}
 	}
 	r.installing, r.candidates = program.NewSites(installing...), program.NewSites(found...)
+	r.certain = program.NewSites(slices.DeleteFunc(slices.Clone(installing), r.changesOnlyDoubtful)...)
 }
 
 // A run is one entry point, with the calls that it makes on the way to its installs.
@@ -139,8 +141,11 @@ func (r *Finder) InstallsOf(entry *live.Entry) (installs []*Install) {
 		if live.IsUnlikely(f) {
 			return false
 		}
-		left := longest - f.Caller.Len() - 1
-		return r.installing.Within(f.Callee, left) || r.queueing.Within(f.Callee, left+1) || r.onWayToFirewall[f.Call] && r.candidates.ReachedBy(f.Callee)
+		depth := f.Caller.Len() + 1
+		if r.certain.Within(f.Callee, longest-depth) || r.installing.Within(f.Callee, maxDoubtfulWay-depth) {
+			return true
+		}
+		return r.queueing.Within(f.Callee, longest-depth+1) || r.onWayToFirewall[f.Call] && r.candidates.ReachedBy(f.Callee)
 	}
 	r.live.Descend(entry, enters, func(ref valueflow.Ref) {
 		if r.candidates.Has(ref.Value) && (!isSpelledByCallers(ref.Value) || r.isSpelled(ref)) {

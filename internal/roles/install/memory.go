@@ -70,6 +70,19 @@ func (r *Finder) policyWrites() (writes []*program.Value) {
 	return writes
 }
 
+// changesOnlyDoubtful reports whether an instruction writes policy, and none that a certain decision reads.
+func (r *Finder) changesOnlyDoubtful(v *program.Value) bool {
+	target := r.changeAt(v).target
+	if target == nil {
+		return false
+	}
+	written := r.policyAt(valueflow.Ref{Value: target})
+	return len(written) > 0 && !slices.ContainsFunc(written, func(l *pointsto.Location) bool {
+		m, _ := r.policy.At(l)
+		return m.Level() == evidence.Certain
+	})
+}
+
 // fillsVariable reports whether a write is to a new object of its own function, which has no event loop that outlasts the object's making.
 func (r *Finder) fillsVariable(write, target *program.Value) bool {
 	place := r.PlaceOf(target)
@@ -207,11 +220,7 @@ func (r *run) describe(in *Install, way []*program.Symbol) (polarity policy.Pola
 	var memory policy.Memory
 	for _, l := range in.Written {
 		m, _ := r.policy.At(l)
-		level := m.Read.Level()
-		if m.Cell != nil {
-			level = max(level, m.Cell.Level())
-		}
-		if level > in.Level || memory.Read.Step == nil {
+		if level := m.Level(); level > in.Level || memory.Read.Step == nil {
 			memory, in.Level = m, level
 		}
 	}

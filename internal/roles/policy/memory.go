@@ -7,12 +7,21 @@ import (
 	"github.com/policylint/policylint/internal/analysis/pointsto"
 	"github.com/policylint/policylint/internal/analysis/program"
 	"github.com/policylint/policylint/internal/ir"
+	"github.com/policylint/policylint/internal/roles/evidence"
 )
 
 // A Memory is a location that a decision reads on its way to a verdict.
 type Memory struct {
 	Read Read
 	Cell *Cell // the innermost field or variable on the way to it; nil if there is none
+}
+
+// Level says how well the best of the decisions that read the memory is shown.
+func (m Memory) Level() evidence.Level {
+	if m.Cell == nil {
+		return m.Read.Level()
+	}
+	return max(m.Read.Level(), m.Cell.Level())
 }
 
 // At returns the policy that lies at l: a field or variable that holds rules, a map or

@@ -148,6 +148,9 @@ func (r *Enforcement) addDoubts(c *evidence.Case, check *Check, judged *subject)
 	if runsAtSetUp && r.provenanceOf(check.Subject, fn).isStored {
 		c.Add(evidence.Validates, "it tests a setting, at set-up")
 	}
+	if runsAtSetUp && !c.Has(evidence.JudgesDestination) {
+		c.Add(evidence.Validates, "no tool runs yet, and only names speak of a destination")
+	}
 }
 
 // comparesAlike reports whether both sides of a check are the same field, as in a test of whether an object has changed.
