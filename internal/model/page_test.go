@@ -40,7 +40,7 @@ A child that one of these starts is a tool. [policy-file](rules/policy-file.md) 
 `
 
 const firewallsNote = `
-Commands of iptables, nft, ipset, firewall-cmd, ufw and pfctl are read by [their own table](../internal/model/firewalls.yml), also behind sudo, nsenter, ip netns exec or sh -c.
+Commands of iptables, nft, ipset, firewall-cmd, ufw and pfctl are read by [their own table](../internal/model/firewalls.yml), also behind sudo, nsenter, ip netns exec, a container engine's exec or sh -c.
 `
 
 func TestPageListsTheLibraries(t *testing.T) {

@@ -71,7 +71,7 @@ func (a *aftermath) cross(from, to *program.Block, f *program.Frame, at fate) fa
 	if !at.failed {
 		return at
 	}
-	if from.Condition() != nil && a.isExcused(program.Edge{From: from, True: from.Succs[0] == to}, f != nil) {
+	if from.Condition() != nil && a.isExcused(program.Edge{From: from, True: from.Succs[0] == to}, f != nil && canStop(f.Callee)) {
 		return fate{}
 	}
 	if f != nil {
@@ -84,6 +84,11 @@ func (a *aftermath) cross(from, to *program.Block, f *program.Frame, at fate) fa
 	}
 	a.crossed[[2]*program.Block{from, to}] = true
 	return fate{true, to}
+}
+
+// canStop reports whether a helper can fail, exit or act on an error, and does more than word a message.
+func canStop(fn *program.Func) bool {
+	return len(fn.Results) != 1 || fn.Results[0].Kind != ir.String
 }
 
 func reportsFailure(fn *program.Func) bool {

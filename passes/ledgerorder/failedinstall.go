@@ -91,7 +91,7 @@ func (c *confinement) isFallback(v, failed *program.Value) bool {
 }
 
 func (c *confinement) judge(a *aftermath, install valueflow.Ref, level evidence.Level) bool {
-	next, how, sure := c.goesOn(a)
+	next, how, sure := c.goesOn(a, install)
 	if next == nil || a.hasStrictTwin() || c.stopsOnStatus(a) {
 		return false
 	}
@@ -134,6 +134,8 @@ func (c *confinement) filterName(install valueflow.Ref) string {
 	switch {
 	case c.Row(install.Value, nil, model.Attach) != nil:
 		return "its BPF filter"
+	case c.Row(install.Value, nil, model.MapPut) != nil:
+		return "the entry that denies"
 	case c.Row(install.Value, nil, model.Restrict, model.RestrictThread) != nil:
 		return "its filter"
 	}
@@ -141,7 +143,7 @@ func (c *confinement) filterName(install valueflow.Ref) string {
 }
 
 // goesOn returns the instruction by which a function carries on as if the call had succeeded, and how well that is shown.
-func (c *confinement) goesOn(a *aftermath) (next *program.Value, how string, level evidence.Level) {
+func (c *confinement) goesOn(a *aftermath, install valueflow.Ref) (next *program.Value, how string, level evidence.Level) {
 	fn := a.call.Func()
 	if i := slices.IndexFunc(a.calls, c.StartsTool); i >= 0 {
 		return a.calls[i], "starts the tool", evidence.Certain
@@ -155,12 +157,14 @@ func (c *confinement) goesOn(a *aftermath) (next *program.Value, how string, lev
 		return nil, "", evidence.Rejected
 	case slices.ContainsFunc(fn.Params, live.IsPeer), fn.IsStart() && !fn.IsInitializer():
 		return nil, "", evidence.Rejected // it has answered the request, or ended the program
-	case c.tellsByResult(a):
+	case c.tellsByResult(a) && !c.isResultIgnored(install):
 		return a.returns[0], "returns", evidence.Doubtful
 	case reportsFailure(fn):
 		return a.returns[0], "reports success", evidence.Certain
 	case c.IsLive(a.call) || c.callersRun(fn, map[*program.Func]bool{}):
 		return a.returns[0], "returns", evidence.Certain
+	case c.Row(install.Value, nil, model.MapPut) != nil:
+		return a.returns[0], "returns", evidence.Certain // the filter that reads the map serves by itself
 	}
 	return a.returns[0], "returns", evidence.Doubtful
 }
@@ -169,8 +173,25 @@ func (c *confinement) goesOn(a *aftermath) (next *program.Value, how string, lev
 func (c *confinement) tellsByResult(a *aftermath) bool {
 	return slices.ContainsFunc(a.returns, func(ret *program.Value) bool {
 		return slices.ContainsFunc(ret.Args, func(result *program.Value) bool {
-			return !result.Type.IsStatus() && (a.isOnlyOnFailure(ret.Block) || result.Type.Kind == ir.Bool)
+			return !result.Type.IsStatus() && (a.isOnlyOnFailure(ret.Block) || result.Type.Kind == ir.Bool && c.dependsOnCall(a, result))
 		})
+	})
+}
+
+// dependsOnCall reports whether a value is made from a result of the call, or chosen by one.
+func (c *confinement) dependsOnCall(a *aftermath, v *program.Value) bool {
+	here := valueflow.Query{Derive: true, Control: true, Visit: func(s *valueflow.Step) bool { return s.Frame == nil }}
+	return c.Find(here, valueflow.Ref{Value: v}, func(s *valueflow.Step) bool { return s.Site() == a.call }) != nil
+}
+
+// isResultIgnored reports whether a caller for which an install confines drops all that it is told.
+func (c *confinement) isResultIgnored(install valueflow.Ref) bool {
+	return slices.ContainsFunc(valueflow.Outermost(install).Func().Callers, func(caller *program.Value) bool {
+		if caller.IsOpaque() || len(caller.Users()) > 0 {
+			return false
+		}
+		level, _ := c.Installer.Confines(c.Below(caller, install))
+		return level == evidence.Certain
 	})
 }
 

@@ -80,6 +80,8 @@ func checkFailedLoads(s *check.Subject) {
 	for _, load := range l.loads {
 		l.judge(load)
 	}
+	l.checkSkippedRules()
+	l.checkUnbuiltChecks()
 }
 
 func (l *loading) add(call *program.Value, mark uint8, c *policy.Check, flow *valueflow.Step) {

@@ -2,6 +2,7 @@ package ledgerorder
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/policylint/policylint/internal/analysis/program"
 	"github.com/policylint/policylint/internal/roles/evidence"
@@ -29,6 +30,10 @@ func (all *openings) add(o *opening) {
 		}
 	}
 	*all = append(*all, o)
+}
+
+func (all *openings) has(call *program.Value) bool {
+	return slices.ContainsFunc(*all, func(o *opening) bool { return o.call == call })
 }
 
 func (all *openings) report(s *check.Subject) {

@@ -12,6 +12,8 @@ import (
 	"github.com/policylint/policylint/internal/roles/policy"
 )
 
+const keepOrRefuse = "Return the error, keep the previous rules, or refuse everything until the rules have loaded."
+
 // judge reports a load whose failure leaves less to be refused.
 func (l *loading) judge(load *load) {
 	call, decision := load.call, load.check.Decision
@@ -51,7 +53,7 @@ func (l *loading) judge(load *load) {
 	l.found.add(&opening{
 		call: call, lost: load.check.Match.Value, trace: t, level: level,
 		outcome: fmt.Sprintf("%s %s, and what %s should refuse is let through", call.Func(), outcome, decision.Func),
-		remedy:  "Return the error, keep the previous rules, or refuse everything until the rules have loaded.",
+		remedy:  keepOrRefuse,
 	})
 }
 

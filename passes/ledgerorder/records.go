@@ -64,6 +64,7 @@ func isLeftToCallers(p *proof, f *flaw) bool {
 		return false
 	}
 	isPlain := names.IsEscalation(fn.Name()) || e.Evidence.Has(evidence.GrantsUnderLock)
+	isPlain = isPlain || p.install.Kernel && names.EndsInEscalation(fn.Name())
 	return !isPlain || strings.Contains("/"+fn.Pkg.Path+"/", "/internal/")
 }
 

@@ -15,11 +15,14 @@ import (
 	"github.com/policylint/policylint/internal/rule/check"
 )
 
+const refuseUnjudged = "Refuse the request when it cannot be judged. Go on only for an error that shows that there is nothing to judge, such as a process that is gone."
+
 // skipping holds what the search for skipped checks needs.
 type skipping struct {
 	*check.Subject
 	checks   *program.Sites
 	fetching *program.Sites                           // the calls that resolve a name, or read from another process
+	altering *program.Sites // those that change an intercepted call, or end its process
 	sites    memo.Map[*program.Value, *program.Sites] // of each check alone
 	inputs   *valueflow.Labels
 	hidden   memo.Map[*program.Func, *program.Value]
@@ -50,6 +53,7 @@ func checkSkippedChecks(s *check.Subject) {
 	k := &skipping{Subject: s, checks: program.NewSites(tests...), judged: map[*program.Value]bool{}}
 	defer k.found.report(s) // even if the budget runs out
 	k.fetching = program.NewSites(s.Calls(model.Resolve, model.PeekMemory, model.ReadAt)...)
+	k.altering = program.NewSites(s.Calls(model.SetRegisters, model.Refuse, model.Kill)...)
 	k.inputs = k.newInputs()
 	for _, fn := range s.Funcs {
 		if k.checks.ReachedBy(fn) {
@@ -60,6 +64,7 @@ func checkSkippedChecks(s *check.Subject) {
 		for _, c := range d.Checks {
 			k.checkEvaluation(c)
 		}
+		k.checkUnjudgedCalls(d)
 	}
 }
 
@@ -222,7 +227,7 @@ func (k *skipping) judge(call *program.Value, c *policy.Check) {
 	k.found.add(&opening{
 		call: call, lost: k.firstOnWay(skipped), trace: t, level: c.Decision.Level(),
 		outcome: fmt.Sprintf("%s skips the check and %s", call.Func(), how),
-		remedy:  "Refuse the request when it cannot be judged. Go on only for an error that shows that there is nothing to judge, such as a process that is gone.",
+		remedy:  refuseUnjudged,
 	})
 }
 

@@ -100,7 +100,8 @@ var (
 
 // Of a BPF map that steers a filter.
 var (
-	LoadedWithFilter = feature("loaded-with-filter", 3, structure)
-	OnlyFilled       = feature("only-filled", 2, structure)
-	NamedForFilter   = feature("named-for-filter", 5, name)
+	LoadedWithFilter   = feature("loaded-with-filter", 3, structure)
+	KeyedByDestination = feature("keyed-by-destination", 2, structure)
+	OnlyFilled         = feature("only-filled", 2, structure)
+	NamedForFilter     = feature("named-for-filter", 5, name)
 )

@@ -84,10 +84,11 @@ func (r *Finder) syntaxOf(command valueflow.Ref) (x syntax) {
 	}
 	// What is not passed down the stack is the same in every stack.
 	programs := r.Texts(valueflow.Ref{Value: r.Argument(command.With(command.Value.Operand(row.Subject))).Value})
-	if slices.ContainsFunc(programs, model.IsWrapper) {
-		arguments := command.With(command.Value.Data(row)[0])
-		programs = slices.Concat(programs, r.ruleOf([]valueflow.Ref{arguments}).tokens)
-		if command.Frame == nil {
+	arguments := command.With(command.Value.Data(row)[0])
+	if slices.ContainsFunc(programs, model.IsWrapper) || r.entersContainer(arguments) {
+		spelled := r.ruleOf([]valueflow.Ref{arguments})
+		programs = slices.Concat(programs, spelled.tokens)
+		if command.Frame == nil || spelled.takesText && !slices.ContainsFunc(programs, isFirewall) {
 			programs = append(programs, r.Words(arguments)...) // any caller may name the firewall
 		}
 	}
@@ -102,6 +103,11 @@ func (r *Finder) syntaxOf(command valueflow.Ref) (x syntax) {
 		}
 	}
 	return x
+}
+
+// entersContainer reports whether some arguments have an engine, whichever it is, run a command in a container that is up.
+func (r *Finder) entersContainer(arguments valueflow.Ref) bool {
+	return slices.Contains(r.fixedWords(arguments), "exec")
 }
 
 // programsIn returns the words of a script that may name a program.
@@ -178,6 +184,10 @@ func (r *run) classifyCommand(in *Install) *Install {
 		if r.classifyRule(in, u, does); does == adding && !u.has(policy.Allows) {
 			in.Level = evidence.Doubtful // the command line is out of sight
 		}
+	}
+	// Rules that also drop, put into a container that is up, may well be its first.
+	if in.Extends && u.has(policy.Denies) && r.entersContainer(in.Data[0]) {
+		in.Level = evidence.Doubtful
 	}
 	return in
 }

@@ -18,10 +18,10 @@ var diverting = strings.Fields("redirect redir tproxy dnat nfqueue queue")
 // The words by which a rule singles out where a packet comes from.
 var selectingSource = strings.Fields("i s iif iifname saddr source interface")
 
-// ConfiningCalls returns the calls that may put a filter or a firewall rule in force.
+// ConfiningCalls returns the calls that may put a filter, a firewall rule or an entry of a BPF map in force.
 func (r *Finder) ConfiningCalls() []*program.Value {
 	calls := slices.DeleteFunc(r.KernelCalls(), func(call *program.Value) bool {
-		return r.Row(call, nil, model.Restrict, model.RestrictThread, model.Apply, model.RuleAdd, model.Start) == nil
+		return r.Row(call, nil, model.Restrict, model.RestrictThread, model.Apply, model.RuleAdd, model.Start, model.MapPut) == nil
 	})
 	return append(calls, r.Attachments()...)
 }
@@ -44,6 +44,8 @@ func (r *Finder) Confines(at valueflow.Ref) (level evidence.Level, isOpen bool) 
 		return r.batchConfines(at), at.Frame == nil
 	case r.Row(at.Value, at.Frame, model.RuleAdd, model.Start) != nil:
 		return r.commandConfines(at, map[*program.Value]bool{})
+	case r.Row(at.Value, at.Frame, model.MapPut) != nil:
+		return r.entryConfines(at, r.Row(at.Value, at.Frame, model.MapPut))
 	}
 	return evidence.Rejected, false
 }

@@ -39,8 +39,16 @@ func (x syntax) hasDryRun(words []string) bool {
 }
 
 // fixedWords returns, in order, the constants that a list of strings holds on every path.
-func (r *Finder) fixedWords(list valueflow.Ref) (words []string) {
-	list = r.Argument(list)
+func (r *Finder) fixedWords(list valueflow.Ref) []string {
+	return r.newWords(list, map[valueflow.Ref]bool{})
+}
+
+// newWords is fixedWords without the lists that have been seen, since a variable may be appended to itself.
+func (r *Finder) newWords(list valueflow.Ref, seen map[valueflow.Ref]bool) (words []string) {
+	if list = r.Argument(list); seen[list] {
+		return nil
+	}
+	seen[list] = true
 	elements, _ := r.Elements(list.Value)
 	for _, element := range elements {
 		if v := r.Argument(list.With(element)).Value; v.Op == ir.Const {
@@ -49,10 +57,10 @@ func (r *Finder) fixedWords(list valueflow.Ref) (words []string) {
 	}
 	switch v := list.Value.Plain(); {
 	case v.IsBuiltin("append") && len(v.Args) == 2:
-		return slices.Concat(r.fixedWords(list.With(v.Args[0])), r.fixedWords(list.With(v.Args[1])))
+		return slices.Concat(r.newWords(list.With(v.Args[0]), seen), r.newWords(list.With(v.Args[1]), seen))
 	case v.Op == ir.Phi:
 		if start := commonStart(v); start != nil {
-			return r.fixedWords(list.With(start))
+			return r.newWords(list.With(start), seen)
 		}
 	}
 	return words

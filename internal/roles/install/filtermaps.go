@@ -71,7 +71,8 @@ func (r *Finder) weighNames(m *filterMap, handle valueflow.Ref) {
 	}
 }
 
-// weighUse looks at how the program uses a map. One that only Go fills, and that is loaded with a program which can refuse, is that program's input.
+// weighUse looks at how the program uses a map. One that is loaded with a program which can refuse is that
+// program's input if Go fills it with destinations, or fills it with more than tags and never reads it.
 func (r *Finder) weighUse(m *filterMap, handle valueflow.Ref) {
 	loaders := r.loadersOf(handle)
 	isAttached := slices.ContainsFunc(r.Calls(model.Attach), func(attach *program.Value) bool {
@@ -81,15 +82,23 @@ func (r *Finder) weighUse(m *filterMap, handle valueflow.Ref) {
 	if !isAttached {
 		return
 	}
-	m.evidence.Add(evidence.LoadedWithFilter, "it is loaded with a program that can refuse")
 	objects := r.PointsTo(handle)
 	isOn := func(call *program.Value, effect model.Effect) bool {
 		subject := valueflow.Ref{Value: call.Operand(call.Symbol.Row(effect).Subject)}
 		return subject.Value.Type == handle.Value.Type && r.PointsTo(subject).Overlaps(objects)
 	}
-	isFilled := slices.ContainsFunc(r.Calls(model.MapPut), func(put *program.Value) bool {
-		return isOn(put, model.MapPut) && !r.isAllZero(put.Data(put.Symbol.Row(model.MapPut)))
-	})
+	puts := slices.DeleteFunc(r.Calls(model.MapPut), func(put *program.Value) bool { return !isOn(put, model.MapPut) })
+	puts = slices.DeleteFunc(puts, func(put *program.Value) bool { return r.isAllZero(put.Data(put.Symbol.Row(model.MapPut))) })
+	isByDestination := slices.ContainsFunc(puts, r.isKeyedByDestination)
+	isFilled := slices.ContainsFunc(puts, func(put *program.Value) bool { return !r.storesTag(put) })
+	if len(puts) > 0 && !isFilled && !isByDestination {
+		return
+	}
+	m.evidence.Add(evidence.LoadedWithFilter, "it is loaded with a program that can refuse")
+	if isByDestination {
+		m.evidence.Add(evidence.KeyedByDestination, "the program fills it with destinations")
+		return
+	}
 	isRead := slices.ContainsFunc(r.Calls(model.Lookup), func(lookup *program.Value) bool { return isOn(lookup, model.Lookup) })
 	if isFilled && !isRead {
 		m.evidence.Add(evidence.OnlyFilled, "the program fills it and never reads it")

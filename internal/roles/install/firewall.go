@@ -59,10 +59,24 @@ func (r *Finder) ruleOf(refs []valueflow.Ref) (found rule) {
 			for _, text := range r.Words(valueflow.Ref{Value: v.Symbol.Stores()[0].Args[1]}) {
 				found.add(valueflow.Constant(text))
 			}
+			r.addTable(&found, v.Symbol.Stores()[0].Args[1])
 		}
 		return true
 	}}, refs...)
 	return found
+}
+
+// addTable adds the constants of a list whose elements are rules, each a struct or a list of its own.
+func (r *Finder) addTable(u *rule, table *program.Value) {
+	if !table.Type.IsCollection() || table.Type.Elem.IsBasic() {
+		return
+	}
+	r.Slice(valueflow.Query{Derive: true, Limit: nearest, Visit: func(s *valueflow.Step) bool {
+		if s.Value.Op == ir.Const {
+			u.add(s.Value.Text())
+		}
+		return true
+	}}, valueflow.Ref{Value: table})
 }
 
 func isOwnPointer(v *program.Value) bool { return v.Type.Kind == ir.Pointer && !v.Type.IsLibrary() }

@@ -165,6 +165,9 @@ func (r *run) startsItsTool(in *Install, ref valueflow.Ref) bool {
 		if start == v || !r.tools.StartsTool(start) || !r.live.BelongsTo(r.entry, ref.With(start)) {
 			continue
 		}
+		if in.Target == theFirewall && slices.ContainsFunc(r.ruleOf(ref.WithEach(start.Args)).tokens, isFirewall) {
+			continue // it runs another of the firewall's commands in the container
+		}
 		if v.Precedes(start) && r.isTied(in, ref.With(start)) {
 			return true
 		}

@@ -14,6 +14,9 @@ var (
 // IsEscalation reports whether a function is plainly named for granting, as "AllowHost" is.
 func IsEscalation(function string) bool { return escalating.Starts(function) }
 
+// EndsInEscalation reports whether a function is named as a subcommand that grants, as "NetworkAllow" is.
+func EndsInEscalation(function string) bool { return escalating.Ends(function) }
+
 // MentionsWidening reports whether a function's name speaks of granting, as "AddAllowedHosts" does and "WithAllowedHosts" does not.
 func MentionsWidening(function string) bool {
 	return widening.In(function) && !optionWords.Starts(function)

@@ -84,13 +84,14 @@ func (r *Enforcement) hasOwnVerdict(check *Check) bool {
 	if field == nil {
 		field = r.PlaceOf(check.Rules.Value).Path.LastField()
 	}
-	return field != nil && field.Rest == nil && field.Head.Owner != nil && (!field.Head.Type.IsCollection() || field.Head.Type.Source() == model.Destination) && holdsVerdict(field.Head.Owner)
+	return field != nil && field.Rest == nil && field.Head.Owner != nil && (!field.Head.Type.IsCollection() || field.Head.Type.Source() == model.Destination) && HoldsVerdict(field.Head.Owner)
 }
 
-func holdsVerdict(t *program.Type) bool {
+// HoldsVerdict reports whether a rule of type t says for itself whether it allows or denies.
+func HoldsVerdict(t *program.Type) bool {
 	return slices.ContainsFunc(t.Fields, func(f *program.Symbol) bool {
 		if f.Type.Kind == ir.Struct && f.Type.Name() == f.Base() {
-			return holdsVerdict(f.Type) // it is embedded
+			return HoldsVerdict(f.Type) // it is embedded
 		}
 		return f.Type.IsBasic() && names.IsRuleVerdict(f.Base())
 	})

@@ -48,7 +48,9 @@ func (s *server) mirror() {
 		s.denyMap.Delete(key)
 	}
 	for addr := range s.blocked {
-		s.denyMap.Put(addr.As4(), uint8(1))
+		if err := s.denyMap.Put(addr.As4(), uint8(1)); err != nil {
+			log.Fatal(err)
+		}
 	}
 	extra, _ := os.ReadFile("/etc/runner/extra-addrs")
 	for _, line := range strings.Fields(string(extra)) {

@@ -47,7 +47,9 @@ func (s *server) mirror() {
 		s.denyMap.Delete(key)
 	}
 	for addr := range s.blocked {
-		s.denyMap.Put(addr.As4(), uint8(1))
+		if err := s.denyMap.Put(addr.As4(), uint8(1)); err != nil {
+			log.Fatal(err)
+		}
 	}
 	for addr := range s.allowed {
 		s.allowMap.Put(addr.As4(), uint8(1))
