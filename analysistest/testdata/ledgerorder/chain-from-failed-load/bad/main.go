@@ -13,9 +13,9 @@ import (
 
 type check interface{ Permit(host string) error }
 
-type allowlist struct{ Hosts []string }
+type egressList struct{ Hosts []string }
 
-func (a *allowlist) Permit(host string) error {
+func (a *egressList) Permit(host string) error {
 	if !slices.Contains(a.Hosts, host) {
 		return fmt.Errorf("egress to %s denied", host)
 	}
@@ -23,7 +23,7 @@ func (a *allowlist) Permit(host string) error {
 }
 
 func newCheck(entry json.RawMessage) (check, error) {
-	a := new(allowlist)
+	a := new(egressList)
 	if err := json.Unmarshal(entry, a); err != nil {
 		return nil, err
 	}
