@@ -28,8 +28,11 @@ func (s *Sites) Has(v *Value) bool { return s.has[v] }
 // ReachedBy reports whether fn may run one of the sites before it returns.
 func (s *Sites) ReachedBy(fn *Func) bool { return s.distance[fn] > 0 }
 
+// Distance returns the fewest calls by which fn may run one of the sites, or -1 if it runs none.
+func (s *Sites) Distance(fn *Func) int { return s.distance[fn] - 1 }
+
 // Within reports whether fn may run one of the sites by way of at most so many calls.
-func (s *Sites) Within(fn *Func, calls int) bool { return s.ReachedBy(fn) && s.distance[fn]-1 <= calls }
+func (s *Sites) Within(fn *Func, calls int) bool { return s.ReachedBy(fn) && s.Distance(fn) <= calls }
 
 // RunBy reports whether v is one of the sites, or a call that may run one before it returns.
 func (s *Sites) RunBy(v *Value) bool { return s.has[v] || s.leading[v] }

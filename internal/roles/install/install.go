@@ -133,7 +133,7 @@ func (r *Finder) InstallsOf(entry *live.Entry) (installs []*Install) {
 	}
 	x := &run{Finder: r, entry: entry}
 	var sites []valueflow.Ref
-	longest := maxWay
+	longest := max(maxWay, r.certain.Distance(entry.Func)) // the shortest way is always followed
 	if x.isDoubtful() {
 		longest = maxDoubtfulWay
 	}
