@@ -94,6 +94,9 @@ func (v *serving) isOnWayOut(in *install.Install) bool {
 	}
 	isJudged, goesOut := false, false
 	for _, on := range valueflow.Stack(in.At) {
+		if on.Frame != nil && v.DecisionOf(on.Frame.Callee) != nil {
+			return true
+		}
 		for _, other := range on.Value.Func().Values {
 			judges := v.IsCheck(other) || slices.ContainsFunc(other.Callees(), v.LeadsToDecision)
 			if judges && other.Precedes(on.Value) {

@@ -128,12 +128,17 @@ func (f *flawed) answersFor(other *flawed) bool {
 // faultyHelper returns where in the stack of a the ways of a and b meet, if two functions
 // have one flaw because they call a helper that installs the same data and is never right.
 func (c *causes) faultyHelper(a, b *flawed) (depth int, ok bool) {
-	if a.rule != b.rule || a.site().Func() == b.site().Func() || !sameSources(a.install.Grant, b.install.Grant) {
+	if a.rule != b.rule || a.site().Func() == b.site().Func() {
 		return 0, false
 	}
 	i, j := len(a.stack)-1, len(b.stack)-1
 	for i > 0 && j > 0 && a.stack[i-1].Value == b.stack[j-1].Value {
 		i, j = i-1, j-1
+	}
+	// A decision makes its own grants, whoever asks it.
+	decides := slices.ContainsFunc(a.stack[i:], func(ref valueflow.Ref) bool { return c.DecisionOf(ref.Value.Func()) != nil })
+	if !decides && !sameSources(a.install.Grant, b.install.Grant) {
+		return 0, false
 	}
 	i = firstWithPos(a.stack, i)
 	return i, !c.sound[a.stack[i].Value]

@@ -16,9 +16,31 @@ const nearestTests = 300
 // remembersVerdict reports whether a change only notes what the rules already say.
 func (r *run) remembersVerdict(in *Install) bool {
 	if len(in.Data) == 0 {
+		return r.tendsCache(in)
+	}
+	return r.isVerdict(in.Data[0]) || r.followsMatch(in) || r.indexesRule(in) || r.keepsMember(in) || r.tendsCache(in)
+}
+
+// tendsCache reports whether a decision, on its way to a verdict and with nobody asked, changes a table of its own whose entries expire.
+func (r *run) tendsCache(in *Install) bool {
+	if in.Cell == nil || in.Cell.Symbol == nil || !expires(in.Cell.Read.Value.Type.Innermost()) {
 		return false
 	}
-	return r.isVerdict(in.Data[0]) || r.followsMatch(in) || r.indexesRule(in) || r.keepsMember(in)
+	stack := valueflow.Stack(in.At)
+	i := slices.IndexFunc(stack, func(ref valueflow.Ref) bool {
+		return slices.Contains(in.Cell.Decisions, r.enforcement.DecisionOf(ref.Value.Func()))
+	})
+	return i >= 0 && !slices.ContainsFunc(stack[i:], func(ref valueflow.Ref) bool {
+		return slices.ContainsFunc(guardsOf(ref.Value), func(e program.Edge) bool { return r.isAnswer(ref.With(e.From.Condition())) })
+	})
+}
+
+// expires reports whether an entry holds an outcome and a time.
+func expires(entry *program.Type) bool {
+	has := func(is func(*program.Type) bool) bool {
+		return slices.ContainsFunc(entry.Fields, func(f *program.Symbol) bool { return is(f.Type) })
+	}
+	return has(func(t *program.Type) bool { return t.Is("time", "Time") }) && has(func(t *program.Type) bool { return t.Kind == ir.Bool })
 }
 
 // keepsMember reports whether all that a change brings to a list of what is allowed has just been found in it:
