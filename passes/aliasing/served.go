@@ -94,8 +94,9 @@ func (v *serving) isOnWayOut(in *install.Install) bool {
 	}
 	isJudged, goesOut := false, false
 	for _, on := range valueflow.Stack(in.At) {
-		if on.Frame != nil && v.DecisionOf(on.Frame.Callee) != nil {
-			return true
+		// A decision that returns its verdict leaves the way out to its caller.
+		if fn := on.Value.Func(); v.DecisionOf(fn) != nil && len(fn.Results) > 0 {
+			goesOut = true
 		}
 		for _, other := range on.Value.Func().Values {
 			judges := v.IsCheck(other) || slices.ContainsFunc(other.Callees(), v.LeadsToDecision)
