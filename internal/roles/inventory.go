@@ -14,20 +14,25 @@ import (
 func (r *Roles) Inventory() inventory.Graph {
 	b := &inventoryBuilder{nodes: map[string]bool{}, edges: map[inventory.Edge]bool{}}
 	b.node(inventory.Confinement, path.Base(r.Confinement.Pos.Package), r.Confinement.Pos, r.Confinement.Message)
-	for _, d := range r.Candidates {
-		b.decision(d)
-	}
+	served := b.decisions(r)
 	for _, cell := range r.Policy.Cells {
 		if cell.Level() < evidence.Certain {
 			continue
 		}
 		id := b.cell(cell)
 		for _, d := range cell.Decisions {
-			if d.Level() == evidence.Certain {
-				b.edge(b.decision(d), inventory.Reads, id)
+			for _, reader := range served[d] {
+				b.edge(reader, inventory.Reads, id)
 			}
 		}
 	}
+	b.tools(r)
+	b.escalations(r)
+	return b.graph
+}
+
+// tools adds the places where tool code runs. A binding only hands a guest a value, so it stands for the guest only if nothing else does.
+func (b *inventoryBuilder) tools(r *Roles) {
 	for _, child := range r.Children {
 		b.weighed(inventory.Tool, "the child of "+child.Start.Func().String(), child.Start.Pos(), child.Evidence)
 	}
@@ -35,12 +40,10 @@ func (r *Roles) Inventory() inventory.Graph {
 		b.node(inventory.Tool, "the guest of "+call.Func().String(), call.Pos(), call.CalleeName()+" runs guest code")
 	}
 	for _, boundary := range r.Boundaries {
-		if !boundary.IsGetter() {
+		if !boundary.IsGetter() && (boundary.Returns || len(r.GuestCalls) == 0) {
 			b.weighed(inventory.Tool, boundary.Tool, boundary.At.Pos(), boundary.Evidence)
 		}
 	}
-	b.escalations(r)
-	return b.graph
 }
 
 type inventoryBuilder struct {
@@ -77,8 +80,28 @@ func (b *inventoryBuilder) edge(from string, relation inventory.Relation, to str
 	}
 }
 
-func (b *inventoryBuilder) decision(d *policy.Decision) string {
-	return b.weighed(inventory.Decision, d.Func.String(), d.Func.Pos(), d.Case)
+// decisions adds the candidates and the points of the certain ones, and returns the nodes that stand for each of those.
+func (b *inventoryBuilder) decisions(r *Roles) map[*policy.Decision][]string {
+	nodes := map[*policy.Decision][]string{}
+	add := func(d *policy.Decision) string {
+		return b.weighed(inventory.Decision, d.Func.String(), d.Func.Pos(), d.Case)
+	}
+	for _, d := range r.Decisions {
+		if d.Level() == evidence.Certain {
+			nodes[d] = append(nodes[d], add(d))
+		}
+	}
+	for _, p := range r.Points() {
+		why := "it hands on the verdict of " + p.Decision.Func.String()
+		if p.Enforces {
+			why = "it turns requests down on the verdict of " + p.Decision.Func.String()
+		}
+		nodes[p.Decision] = append(nodes[p.Decision], b.node(inventory.Decision, p.Func.String(), p.Func.Pos(), why))
+	}
+	for _, d := range r.Candidates {
+		add(d)
+	}
+	return nodes
 }
 
 func (b *inventoryBuilder) cell(c *policy.Cell) string {

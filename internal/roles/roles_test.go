@@ -2,6 +2,7 @@ package roles_test
 
 import (
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/policylint/policylint/internal/analysis/program"
@@ -118,3 +119,14 @@ func TestTools(t *testing.T) {
 }
 
 func TestADistantSandboxSpeaksOnlyForWhatIsRelayed(t *testing.T) { expectLevels(t, "distant/...") }
+
+func TestTheInventoryListsWhereAVerdictIsEnforced(t *testing.T) {
+	f, r := infer(t, "points", nil)
+	got := map[ir.Position]string{}
+	for _, node := range r.Inventory().Nodes {
+		if node.Role == inventory.Decision {
+			got[node.Pos], _, _ = strings.Cut(node.Evidence, ";")
+		}
+	}
+	f.ExpectAt(t, got)
+}

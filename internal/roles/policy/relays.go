@@ -66,12 +66,12 @@ func (rs *relays) ascend(fn *program.Func) {
 }
 
 // isForSetting reports whether a call puts a decision that serves live requests to another use, at set-up.
-func (rs *relays) isForSetting(call *program.Value, d *Decision) bool {
-	if !rs.live.IsLiveFunc(d.Func) || rs.live.IsLive(call) {
+func (r *Enforcement) isForSetting(call *program.Value, d *Decision) bool {
+	if !r.live.IsLiveFunc(d.Func) || r.live.IsLive(call) {
 		return false
 	}
 	bringsRequest := func(param *program.Value) bool { return !param.IsReceiver() && !param.Type.IsContext() }
-	return rs.live.RunsAtStart(call.Func()) || !slices.ContainsFunc(call.Func().Outermost().Params, bringsRequest)
+	return r.live.RunsAtStart(call.Func()) || !slices.ContainsFunc(call.Func().Outermost().Params, bringsRequest)
 }
 
 // followRequest goes back from a value of a relay to the parameters that it is taken from, and on to their arguments.
