@@ -22,9 +22,10 @@ type skipping struct {
 	*check.Subject
 	checks   *program.Sites
 	fetching *program.Sites                           // the calls that resolve a name, or read from another process
-	altering *program.Sites // those that change an intercepted call, or end its process
+	altering *program.Sites                           // those that change an intercepted call, or end its process
 	sites    memo.Map[*program.Value, *program.Sites] // of each check alone
 	inputs   *valueflow.Labels
+	fetchers memo.Map[valueflow.Ref, []*program.Value] // the calls that feed a subject
 	hidden   memo.Map[*program.Func, *program.Value]
 	judged   map[*program.Value]bool
 	meanings map[*program.Value]policy.Polarity // of the conditions on which verdicts depend
@@ -92,8 +93,11 @@ func (k *skipping) sitesOf(c *policy.Check) *program.Sites {
 // fetched is the label of what a call yields that fetches, and whose failure may be swallowed.
 const fetched valueflow.Label = 1
 
+// stepsToFetch bounds the history of what a check tests.
+const stepsToFetch = 4000
+
 func (k *skipping) newInputs() *valueflow.Labels {
-	q := valueflow.Query{Derive: true}
+	q := valueflow.Query{Derive: true, Limit: stepsToFetch}
 	q.Admit = func(s *valueflow.Step) bool {
 		if s.Value.IsReceiver() && s.Path.Len() > 1 {
 			return false // it lies deep in a long-lived object, and comes from no request
@@ -140,7 +144,13 @@ func (k *skipping) hidesLookup(call *program.Value) *program.Value {
 
 // feeds reports whether a check tests what a call yields.
 func (k *skipping) feeds(call *program.Value, c *policy.Check) bool {
-	return k.inputs.Find(c.Subject, fetched, func(s *valueflow.Step) bool { return s.Site() == call }) != nil
+	return slices.Contains(k.fetchers.Get(c.Subject, func() (calls []*program.Value) {
+		k.inputs.Slice(c.Subject, fetched, func(s *valueflow.Step, _ valueflow.Label) bool {
+			calls = append(calls, s.Site())
+			return true
+		})
+		return calls
+	}), call)
 }
 
 // fetches reports whether a call resolves a name or reads an intercepted call. Where a text merely fails to

@@ -94,7 +94,7 @@ func nodesFor(types []*program.Type) []*node {
 	nodes := make([]*node, len(types))
 	for i, t := range types {
 		if isTracked(t) {
-			nodes[i] = new(node)
+			nodes[i] = newNode(t)
 		}
 	}
 	return nodes
@@ -115,7 +115,7 @@ func (in *instance) node(v *program.Value) *node {
 	case v.Op == ir.Copy && isTracked(v.Args[0].Type) && !v.IsEmptyReslice():
 		n = in.node(v.Args[0])
 	default:
-		n = new(node)
+		n = newNode(v.Type)
 	}
 	in.nodes[v.Seq()] = n
 	return n

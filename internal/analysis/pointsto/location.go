@@ -48,6 +48,9 @@ type Location struct {
 	sources  []source
 }
 
+// ID returns a number for l, counting from 0.
+func (l *Location) ID() int32 { return l.id }
+
 // A source is a location whose parts are copied to those of another.
 type source struct {
 	from   *Location

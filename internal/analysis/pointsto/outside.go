@@ -15,6 +15,7 @@ type outside struct {
 	escapedAny *node                         // the interface values that they are given
 	asserted   map[*program.Type]*node       // those, by the type that they are handed back as
 	hasHeld    map[*program.Type]bool        // held has an object that can stand for any receiver
+	hasPassed  map[*program.Type]bool        // passed has one that can stand for any argument
 	made       map[*program.Type][]*Location // the objects that the program allocates
 	boxes      map[*program.Type][]*Location
 	nested     map[nesting]*Location
@@ -40,6 +41,7 @@ func newOutside() outside {
 		escapedAny: new(node),
 		asserted:   map[*program.Type]*node{},
 		hasHeld:    map[*program.Type]bool{},
+		hasPassed:  map[*program.Type]bool{},
 		made:       map[*program.Type][]*Location{},
 		boxes:      map[*program.Type][]*Location{},
 		nested:     map[nesting]*Location{},
@@ -100,6 +102,10 @@ func (a *Analysis) seed(l *Location) {
 		holder = holder.Parent
 	}
 	key := nesting{l.filledBy, holder.Step, l.readAs}
+	// Methods are called on all that importers hold, so nothing is gained by a copy of the program's objects behind each receiver.
+	if l.filledBy.IsReceiver() && isOwn(pointee(l.readAs)) {
+		key.site = nil
+	}
 	if a.nested[key] == nil {
 		a.nested[key] = a.newExternal(l.filledBy, l.Object.instance, l.readAs)
 		a.nested[key].Object.Holder = l
@@ -136,7 +142,8 @@ func (a *Analysis) handBack(to operand) {
 	if a.asserted[to.typ] == nil {
 		all := operand{nodeIn(a.asserted, to.typ), to.typ}
 		a.watch(a.escapedAny, func(l *Location) {
-			if l.Object.Kind == box && !l.Type.IsLibrary() {
+			// What generic code gives to a library could otherwise come back as any type.
+			if l.Object.Kind == box && !l.Type.IsLibrary() && pointee(l.Type).Kind != ir.TypeParam {
 				a.assert(l, all)
 			}
 		})
@@ -144,19 +151,24 @@ func (a *Analysis) handBack(to operand) {
 	a.flow(a.asserted[to.typ], to.node)
 }
 
-// supply gives a parameter an object of its own, for the callers that are out of sight.
+// supply gives a parameter an object, for the callers that are out of sight.
 func (a *Analysis) supply(in *instance, param *program.Value) {
 	n := in.node(param)
 	if n == nil || a.supplied[param] {
 		return
 	}
 	a.supplied[param] = true
-	l := a.newExternal(param, in, param.Type)
-	a.add(n, l)
-	if isOwn(l.Type) && !param.IsReceiver() {
-		a.add(nodeIn(a.passed, l.Type), l)
-		a.flow(a.passed[l.Type], n)
+	t := pointee(param.Type)
+	if !isOwn(t) || param.IsReceiver() {
+		a.add(n, a.newExternal(param, in, param.Type))
+		return
 	}
+	// Such a caller may pass the same object to any function, so one stands for all of its type.
+	if !a.hasPassed[t] {
+		a.hasPassed[t] = true
+		a.add(nodeIn(a.passed, t), a.newExternal(param, in, param.Type))
+	}
+	a.flow(a.passed[t], n)
 }
 
 // callFromOutside gives arguments to the functions that nothing in sight calls. It starts with

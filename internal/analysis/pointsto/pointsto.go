@@ -30,7 +30,7 @@ type Analysis struct {
 	worklist  []*node
 	copies    map[[2]*Location]bool
 	arrays    map[growth][]*Location
-	interned  memo.Map[string, *Set]
+	interned  memo.Map[string, *Interned]
 
 	instances  map[*program.Func][]*instance
 	shared     map[*program.Func]*instance

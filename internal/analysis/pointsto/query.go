@@ -31,13 +31,19 @@ func (s Set) Has(l *Location) bool {
 // Overlaps reports whether the sets have a location in common.
 func (s Set) Overlaps(t Set) bool { return slices.ContainsFunc(s, t.Has) }
 
+// An Interned is the one copy of a set.
+type Interned struct {
+	Set
+	ID int32 // positive
+}
+
 // Intern returns the same pointer for all sets that are equal.
-func (a *Analysis) Intern(s Set) *Set {
+func (a *Analysis) Intern(s Set) *Interned {
 	key := make([]byte, 0, 4*len(s))
 	for _, l := range s {
 		key = binary.LittleEndian.AppendUint32(key, uint32(l.id))
 	}
-	return a.interned.Get(string(key), func() *Set { return &s })
+	return a.interned.Get(string(key), func() *Interned { return &Interned{s, int32(len(a.interned)) + 1} })
 }
 
 // PointsTo returns the locations that v may refer to when its function runs in
@@ -77,6 +83,16 @@ func (a *Analysis) PointsTo(v *program.Value, f *program.Frame) Set {
 		return all
 	}
 	return narrowed
+}
+
+// VariesByCaller reports whether PointsTo may give other locations for v in one call stack than in another.
+func (a *Analysis) VariesByCaller(v *program.Value) bool {
+	instances := a.instances[v.Func()]
+	if len(instances) != 1 || instances[0].call != nil {
+		return true
+	}
+	n := instances[0].node(v)
+	return n != nil && len(n.set) > 0 && len(n.set) <= maxNarrowed
 }
 
 // maxNarrowed is the size of the largest set that a call stack narrows. Larger ones, such as the values of an interpreter, are the same for all callers.

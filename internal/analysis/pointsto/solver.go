@@ -1,14 +1,29 @@
 package pointsto
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/policylint/policylint/internal/analysis/program"
+	"github.com/policylint/policylint/internal/ir"
+)
 
 // A node is a points-to set, with the constraints that depend on it.
 type node struct {
-	set     []int32 // the ids of the locations that have been passed on, sorted
-	pending []int32 // those that have yet to be
-	succs   []*node // the sets that include this one
+	typ     *program.Type // if set, the only type of location that it takes
+	set     []int32       // the ids of the locations that have been passed on, sorted
+	pending []int32       // those that have yet to be
+	succs   []*node       // the sets that include this one
 	watches []func(*Location)
 	parts   []*node // for a tuple, in place of all else
+}
+
+// newNode returns the set of a value of type t. Generic code and libraries' containers
+// merge what all their users give them, and the type parts it again on the way out.
+func newNode(t *program.Type) *node {
+	if t = pointee(t); t.IsLibrary() || t.Kind != ir.Struct && !t.IsCollection() {
+		return new(node)
+	}
+	return &node{typ: t}
 }
 
 // add puts l in n.
@@ -21,7 +36,7 @@ func (a *Analysis) add(n *node, l *Location) {
 func (a *Analysis) offer(n *node, ids []int32) {
 	idle := len(n.pending) == 0
 	for _, id := range ids {
-		if _, known := slices.BinarySearch(n.set, id); !known {
+		if _, known := slices.BinarySearch(n.set, id); !known && a.locations[id].Type.MayBe(n.typ) {
 			n.pending = append(n.pending, id)
 		}
 	}

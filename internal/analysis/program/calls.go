@@ -60,7 +60,7 @@ func (v *Value) Devirtualize(callee *Symbol) {
 func (v *Value) LocalCallees() (callees []*Func) {
 	fn := v.Func()
 	for _, edge := range fn.lowered.Edges {
-		if symbol := fn.Pkg.symbols[edge.Callee]; edge.Call == v.index && symbol != nil && symbol.Func != nil {
+		if symbol := fn.Pkg.symbols[edge.Callee]; int(edge.Call) == v.Seq() && symbol != nil && symbol.Func != nil {
 			callees = append(callees, symbol.Func)
 		}
 	}

@@ -123,7 +123,7 @@ func (e Edge) Guards(b *Block) bool { return len(e.To().Preds) == 1 && e.To().Do
 // Precedes reports whether w can run after v, in the same function.
 func (v *Value) Precedes(w *Value) bool {
 	if v.Block == w.Block {
-		return v.index < w.index
+		return v.id < w.id
 	}
 	// What follows the end of an open loop, as of a scanner's input, follows each of its turns.
 	for l := v.Block.Loop(); l != nil; l = l.Outer {
@@ -137,7 +137,7 @@ func (v *Value) Precedes(w *Value) bool {
 // Dominates reports whether v runs before w on every path.
 func (v *Value) Dominates(w *Value) bool {
 	if v.Block == w.Block {
-		return v.index < w.index
+		return v.id < w.id
 	}
 	return v.Block.Dominates(w.Block)
 }

@@ -8,6 +8,7 @@ type Frame struct {
 	Caller *Frame
 	Depth  int
 
+	id      int32
 	program *Program
 	context frameContext
 }
@@ -24,12 +25,20 @@ func (p *Program) Enter(caller *Frame, call *Value, callee *Func) *Frame {
 	if f := p.frames[key]; f != nil {
 		return f
 	}
-	f := &Frame{Call: call, Callee: callee, Caller: caller, Depth: 1, program: p}
+	f := &Frame{Call: call, Callee: callee, Caller: caller, Depth: 1, id: int32(len(p.frames)) + 1, program: p}
 	if caller != nil {
 		f.Depth += caller.Depth
 	}
 	p.frames[key] = f
 	return f
+}
+
+// ID returns a positive number for a frame that [Program.Enter] has made. That of nil is 0.
+func (f *Frame) ID() int32 {
+	if f == nil {
+		return 0
+	}
+	return f.id
 }
 
 // Len returns how many calls the stack has.

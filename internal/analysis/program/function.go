@@ -24,6 +24,7 @@ type Func struct {
 	Makers   []*Value // the places where it is taken as a value
 
 	lowered    *ir.Func
+	firstID    int32 // of its values
 	users      [][]*Value
 	targets    map[*Value][]*Func
 	soleValues memo.Map[*Value, *Value]

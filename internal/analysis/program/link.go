@@ -140,7 +140,8 @@ func (p *Program) linkType(pkg *Package, id ir.TypeID) *Type {
 }
 
 func (p *Program) linkFunc(pkg *Package, in *ir.Func, siblings []*Func) *Func {
-	fn := &Func{Symbol: p.symbolAt(pkg, in.Symbol), Pkg: pkg, lowered: in}
+	fn := &Func{Symbol: p.symbolAt(pkg, in.Symbol), Pkg: pkg, lowered: in, firstID: int32(p.NumValues) + 1}
+	p.NumValues += len(in.Instrs)
 	fn.Symbol.Func, fn.Symbol.Pos = fn, fn.Pos()
 	if in.Parent != 0 {
 		fn.Parent = siblings[in.Parent-1]
@@ -159,7 +160,7 @@ func (p *Program) linkFunc(pkg *Package, in *ir.Func, siblings []*Func) *Func {
 	fn.Values = pointers[:len(values):len(values)]
 	for i := range in.Instrs {
 		instr, v := &in.Instrs[i], &values[i]
-		*v = Value{Op: instr.Op, Mode: instr.Mode, Type: pkg.types[instr.Type], index: int32(i)}
+		*v = Value{Op: instr.Op, Mode: instr.Mode, Type: pkg.types[instr.Type], id: fn.firstID + int32(i)}
 		v.Args, args = args[:instr.Arity:instr.Arity], args[instr.Arity:]
 		fn.Values[i] = v
 		switch v.Op {
@@ -194,7 +195,7 @@ func (ret *Value) unspill() {
 		variable := result.Args[0]
 		var last *Value
 		for _, v := range ret.Block.Values {
-			if v.Op == ir.Store && v.Args[0] == variable && v.index < result.index {
+			if v.Op == ir.Store && v.Args[0] == variable && v.id < result.id {
 				last = v
 			}
 		}

@@ -11,9 +11,10 @@ import (
 
 // A Program is one or more root packages together with their first-party imports.
 type Program struct {
-	Packages []*Package // dependencies first
-	Funcs    []*Func
-	Types    []*Type // the first-party named types
+	Packages  []*Package // dependencies first
+	Funcs     []*Func
+	Types     []*Type // the first-party named types
+	NumValues int
 
 	models   *model.Set
 	symbols  map[string]*Symbol

@@ -140,6 +140,34 @@ func (t *Type) Lacks(step *Symbol) bool {
 	return !slices.ContainsFunc(t.Fields, func(f *Symbol) bool { return f.Base() == step.Base() })
 }
 
+// MayBe reports whether memory of type t may be used as a u. Either may be nil, for an unknown type.
+// A library's type may stand for the bytes or the list that it wraps.
+func (t *Type) MayBe(u *Type) bool {
+	switch {
+	case t == u, t.isOpen(), u.isOpen(), t.Kind == ir.Interface, t.IsBasic():
+		return true
+	case t.IsCollection() && u.IsCollection():
+		return (t.Kind == ir.Map) == (u.Kind == ir.Map) && t.Elem.mayEqual(u.Elem)
+	case t.IsLibrary() && u.IsCollection():
+		return true
+	case t.Kind == ir.Struct && u.Kind == ir.Struct && t.mayBecome(u):
+		return true
+	}
+	return t.isConverted && u.isConverted && isPlainData(t) && isPlainData(u)
+}
+
+func isPlainData(t *Type) bool { return t.Kind == ir.Struct || t.Kind == ir.Array }
+
+func (t *Type) isOpen() bool { return t == nil || t.Kind == ir.TypeParam || t.Kind == ir.Invalid }
+
+// mayEqual reports whether two types may be identical, once type arguments are known. It compares unnamed ones by their kinds.
+func (t *Type) mayEqual(u *Type) bool {
+	for t.Kind == ir.Pointer && u.Kind == ir.Pointer && t.Symbol == nil {
+		t, u = t.Elem, u.Elem
+	}
+	return t.isOpen() || u.isOpen() || t.Kind == u.Kind && t.Symbol == u.Symbol
+}
+
 // IsDocument reports whether t is a map of untyped values, such as decoded JSON, in which anything may lie anywhere.
 func (t *Type) IsDocument() bool {
 	return t.Kind == ir.Map && t.Elem.Kind == ir.Interface && len(t.Elem.Methods) == 0

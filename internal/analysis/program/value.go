@@ -8,7 +8,7 @@ import (
 type Value struct {
 	Op     ir.Op
 	Mode   ir.Mode
-	index  int32
+	id     int32
 	Type   *Type
 	Symbol *Symbol
 	Args   []*Value
@@ -18,10 +18,18 @@ type Value struct {
 // Func returns the function that holds v.
 func (v *Value) Func() *Func { return v.Block.Func }
 
-func (v *Value) instr() *ir.Instr { return &v.Func().lowered.Instrs[v.index] }
+func (v *Value) instr() *ir.Instr { return &v.Func().lowered.Instrs[v.Seq()] }
 
 // Seq returns the place of v among the instructions of its function.
-func (v *Value) Seq() int { return int(v.index) }
+func (v *Value) Seq() int { return int(v.id - v.Func().firstID) }
+
+// ID returns a number for v, from 1 to [Program.NumValues]. That of nil is 0.
+func (v *Value) ID() int32 {
+	if v == nil {
+		return 0
+	}
+	return v.id
+}
 
 // Int returns an integer or boolean constant, or the number of a parameter or tuple element.
 func (v *Value) Int() int64 { return v.instr().Index }
@@ -47,7 +55,7 @@ func (v *Value) Pos() ir.Position {
 		}
 	}
 	for _, next := range v.Block.Values {
-		if next.index > v.index && next.HasPos() && next.Op != ir.Param && next.Op != ir.Global {
+		if next.id > v.id && next.HasPos() && next.Op != ir.Param && next.Op != ir.Global {
 			return fn.Pkg.Position(next.instr().Pos)
 		}
 	}
@@ -107,13 +115,13 @@ func (v *Value) Users() []*Value {
 		fn.users = make([][]*Value, len(fn.lowered.Instrs))
 		for _, user := range fn.Values {
 			for _, arg := range user.Args {
-				if users := fn.users[arg.index]; len(users) == 0 || users[len(users)-1] != user {
-					fn.users[arg.index] = append(users, user)
+				if users := fn.users[arg.Seq()]; len(users) == 0 || users[len(users)-1] != user {
+					fn.users[arg.Seq()] = append(users, user)
 				}
 			}
 		}
 	}
-	return fn.users[v.index]
+	return fn.users[v.Seq()]
 }
 
 // Result returns result number i of a call, or nil if the caller drops it.

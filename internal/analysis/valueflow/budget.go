@@ -35,7 +35,7 @@ func (g *Graph) NewBudget(fn *program.Func) Budget {
 // Spend counts some steps, and reports whether the search may go on. If not, the analysis is incomplete.
 func (b *Budget) Spend(steps int) bool {
 	g := b.graph
-	limit := baseSteps + stepsPerValue*g.values
+	limit := baseSteps + stepsPerValue*g.NumValues
 	if g.taskSteps += steps; g.inTask && g.taskSteps > limit {
 		panic(bailout{})
 	}

@@ -31,19 +31,20 @@ type Graph struct {
 	Pointers *pointsto.Analysis
 	Writes   []*Write
 
-	paths    map[Path]*Path
+	paths    map[pathKey]*Path
 	globals  map[*program.Symbol]*program.Value
 	at       map[*program.Value][]*Write  // by the root of the place written
 	byField  map[*program.Symbol][]*Write // by the last field of the place written
 	byInstr  map[*program.Value][]*Write
 	byTarget map[*pointsto.Location][]*Write // see Stores
 	passed   map[*program.Value][]passing
+	isRoot   []bool                                      // by ID: at or passed has the value
 	changes  map[*program.Value]map[*program.Symbol]bool // the first steps below a parameter that its function may write
 	boxes    map[*program.Type][]*program.Value
 	effects  map[model.Effect][]*program.Value
 	settings map[model.Effect][]*Write // to the fields of libraries
-	sets     memo.Map[Ref, *pointsto.Set]
-	contents memo.Map[*pointsto.Location, *pointsto.Set]
+	sets     memo.Map[Ref, *pointsto.Interned]
+	contents memo.Map[*pointsto.Location, *pointsto.Interned]
 	setters  memo.Map[*Write, setter]
 	choices  map[result][]choice
 	texts    map[spelling][]string
@@ -52,7 +53,6 @@ type Graph struct {
 	integers memo.Map[Ref, integers]
 
 	// See Budget.
-	values    int // how many the program has
 	inTask    bool
 	taskSteps int
 	working   *program.Func // on which the latest search started
@@ -64,7 +64,7 @@ func New(p *program.Program) *Graph {
 	g := &Graph{
 		Program:  p,
 		Pointers: pointsto.Analyze(p),
-		paths:    map[Path]*Path{},
+		paths:    map[pathKey]*Path{},
 		globals:  map[*program.Symbol]*program.Value{},
 		at:       map[*program.Value][]*Write{},
 		byField:  map[*program.Symbol][]*Write{},
@@ -79,7 +79,6 @@ func New(p *program.Program) *Graph {
 	}
 	var libraryCalls []*program.Value
 	for v := range p.Values() {
-		g.values++
 		g.indexWrites(v)
 		switch {
 		case v.Op == ir.Box:
@@ -99,6 +98,7 @@ func New(p *program.Program) *Graph {
 		}
 	}
 	g.summarizeChanges()
+	g.markRoots()
 	return g
 }
 

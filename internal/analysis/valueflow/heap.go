@@ -32,15 +32,17 @@ func (g *Graph) ValueAt(l *pointsto.Location) pointsto.Set {
 	return pointsto.Set{l}
 }
 
-func (g *Graph) pointees(ref Ref) pointsto.Set { return *g.sharedPointees(ref) }
+func (g *Graph) pointees(ref Ref) pointsto.Set { return g.sharedPointees(ref).Set }
 
-func (g *Graph) sharedPointees(ref Ref) *pointsto.Set {
-	ref.Path = nil
-	return g.sets.Get(ref, func() *pointsto.Set { return g.Pointers.Intern(g.Pointers.PointsTo(ref.Value, ref.Frame)) })
+func (g *Graph) sharedPointees(ref Ref) *pointsto.Interned {
+	if ref.Path = nil; ref.Frame != nil && !g.Pointers.VariesByCaller(ref.Value) {
+		ref.Frame = nil
+	}
+	return g.sets.Get(ref, func() *pointsto.Interned { return g.Pointers.Intern(g.Pointers.PointsTo(ref.Value, ref.Frame)) })
 }
 
 // objectsAt returns what the value at a step refers to. Behind a store, where slices fan out, it heeds only the innermost call.
-func (g *Graph) objectsAt(s *Step) *pointsto.Set {
+func (g *Graph) objectsAt(s *Step) *pointsto.Interned {
 	ref := s.Ref
 	if f := ref.Frame; s.Distant && f != nil && f.Caller != nil {
 		ref.Frame = g.Enter(nil, f.Call, f.Callee)
@@ -99,8 +101,8 @@ func (w *slicer) expandHeap(s *Step) {
 
 // visitSet steps to the path of s below each of some locations. Many references
 // have the same large set, so a set is a node: n of them and m locations make n+m edges.
-func (w *slicer) visitSet(s *Step, set *pointsto.Set) {
-	switch locations := *set; len(locations) {
+func (w *slicer) visitSet(s *Step, set *pointsto.Interned) {
+	switch locations := set.Set; len(locations) {
 	case 0:
 	case 1:
 		w.visitLocation(s, locations[0], s.Path)
@@ -134,7 +136,7 @@ func (s *Step) atCell(l *pointsto.Location, path *Path) Step {
 // expandCell steps to what is stored in a location, and on along the path.
 func (w *slicer) expandCell(s *Step) {
 	if s.cells != nil {
-		for _, l := range *s.cells {
+		for _, l := range s.cells.Set {
 			w.visitLocation(s, l, s.Path)
 		}
 		return
@@ -154,7 +156,7 @@ func (w *slicer) expandCell(s *Step) {
 			w.enqueue(s.atCell(part, s.Path.Rest))
 		}
 		if w.Heap {
-			w.visitSet(s, w.contents.Get(l, func() *pointsto.Set { return w.Pointers.Intern(w.Pointers.Pointees(l)) }))
+			w.visitSet(s, w.contents.Get(l, func() *pointsto.Interned { return w.Pointers.Intern(w.Pointers.Pointees(l)) }))
 		}
 		return
 	}
@@ -233,9 +235,9 @@ func (w *slicer) hasLeftHand(s *Step) bool {
 	}
 	switch v.Op {
 	case ir.Param:
-		return s.Frame == nil && w.Ascend && len(*w.objectsAt(s)) > 0
+		return s.Frame == nil && w.Ascend && len(w.objectsAt(s).Set) > 0
 	case ir.Load, ir.Index, ir.Element, ir.Assert:
-		return (s.Distant || w.edge != nil) && v.Mode&ir.Address == 0 && len(*w.objectsAt(s)) > 0
+		return (s.Distant || w.edge != nil) && v.Mode&ir.Address == 0 && len(w.objectsAt(s).Set) > 0
 	}
 	return false
 }
@@ -248,7 +250,7 @@ func (g *Graph) isFilledOutOfSight(v *program.Value) bool {
 
 // expandObjects steps from a reference straight to where its objects are made.
 func (w *slicer) expandObjects(s *Step) {
-	for _, l := range *w.objectsAt(s) {
+	for _, l := range w.objectsAt(s).Set {
 		w.expandObject(s, l, s.Path)
 	}
 	if w.Keys || w.Control {

@@ -11,6 +11,9 @@ import (
 // and reports whether that replaces whatever the value held before.
 func (w *slicer) expandWrites(s *Step) (replaced bool) {
 	root := w.canonical(s.Value)
+	if !w.isRoot[root.ID()] {
+		return false
+	}
 	var writes []*Write
 	for _, write := range w.at[root] {
 		if write.Path.Overlaps(s.Path) && !comesAfter(write, s.read) && (root.Op != ir.Global || w.Heap) {
@@ -172,7 +175,7 @@ func (g *Graph) isReplacedAfter(load *program.Value) bool {
 // dependsOnReader reports whether it can matter when v is read, because it lies in something that its function writes.
 func (g *Graph) dependsOnReader(v *program.Value) bool {
 	for {
-		if root := g.canonical(v); len(g.at[root]) > 0 || len(g.passed[root]) > 0 {
+		if g.isRoot[g.canonical(v).ID()] {
 			return true
 		}
 		switch v.Op {

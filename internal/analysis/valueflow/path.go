@@ -13,14 +13,21 @@ import (
 type Path struct {
 	Head *program.Symbol // a field, program.Elem or program.Key
 	Rest *Path
+
+	id int32 // positive
+}
+
+type pathKey struct {
+	head *program.Symbol
+	rest *Path
 }
 
 // Prepend returns the path that takes one step and then follows rest.
 func (g *Graph) Prepend(step *program.Symbol, rest *Path) *Path {
-	key := Path{step, rest}
+	key := pathKey{step, rest}
 	p := g.paths[key]
 	if p == nil {
-		p = &Path{step, rest}
+		p = &Path{step, rest, int32(len(g.paths)) + 1}
 		g.paths[key] = p
 	}
 	return p

@@ -3,7 +3,6 @@ package valueflow
 import (
 	"slices"
 
-	"github.com/policylint/policylint/internal/analysis/pointsto"
 	"github.com/policylint/policylint/internal/analysis/program"
 	"github.com/policylint/policylint/internal/ir"
 )
@@ -51,27 +50,6 @@ type slicer struct {
 	keeps func(*Step) bool
 }
 
-// A node is a step, as nearly as a slice tells steps apart.
-type node struct {
-	value, read *program.Value
-	written     *program.Value // for the output of a library call, the operand that it comes from
-	path        *Path
-	frame       *program.Frame
-	in          *summary
-	cell        *pointsto.Location
-	cells       *pointsto.Set
-	flags
-}
-
-type flags struct {
-	mark                                           uint8
-	effects, distant, changed, base, loaded, final bool
-}
-
-func (s *Step) flags() flags {
-	return flags{s.Mark, s.effects, s.Distant, s.Changed, s.Base, s.loaded, s.final}
-}
-
 // Slice visits, nearest first, what the starts come from. It reports false if that is more than q.Limit.
 func (g *Graph) Slice(q Query, starts ...Ref) bool {
 	w := &slicer{Graph: g, Query: q, seen: map[node]int32{}}
@@ -116,26 +94,13 @@ func (g *Graph) Find(q Query, start Ref, match func(*Step) bool) (found *Step) {
 	return found
 }
 
-func (w *slicer) derives(s *Step) bool { return w.Derive && !s.Base }
+// largeSlice is the number of steps past which a slice is coarser: it shares the summaries of
+// all functions, and goes by points-to sets where it would otherwise shorten a path.
+const largeSlice = 5000
 
-func (w *slicer) nodeOf(s *Step) node {
-	n := node{path: s.Path, cell: s.cell, cells: s.cells, flags: s.flags()}
-	if w.edge != nil {
-		n.distant, n.changed = false, false
-	}
-	if s.cell != nil {
-		return n
-	}
-	if n.value, n.in = w.canonical(s.Value), s.in; s.in == nil {
-		n.frame = s.Frame
-	}
-	if s.IsOutput() {
-		n.read, n.written = s.Write.Root, s.Write.Value
-	} else if s.read != nil && w.dependsOnReader(s.Value) {
-		n.read = s.read
-	}
-	return n
-}
+func (w *slicer) isLarge() bool { return len(w.queue) > largeSlice }
+
+func (w *slicer) derives(s *Step) bool { return w.Derive && !s.Base }
 
 // maxBatch bounds the memory that one step keeps alive.
 const maxBatch = 64
@@ -380,7 +345,7 @@ func (w *slicer) expandField(s *Step) {
 		// The program stores little into a library's objects, and their types recur without end.
 		rest = nil
 	case !w.isTooLong(rest) && !recurs(field, rest):
-	case w.Heap:
+	case w.Heap, w.isLarge() && w.Ascend && len(w.objectsAt(s).Set) > 0:
 		w.expandObjects(s)
 		return
 	case recurs(field, rest):

@@ -44,14 +44,14 @@ const (
 // A Step is a Ref that a slice has reached.
 type Step struct {
 	Ref
-	From  *Step // nil at the start
-	Via   Via
+	From  *Step  // nil at the start
 	Write *Write // the write that stores this value; for a library's write, Value is the call
 
 	// With Decides: taking Edge leads to Chosen, which is nil if further branches lie between.
 	Edge   program.Edge
 	Chosen *program.Value
 
+	Via     Via
 	Within  bool // it is stored within the value of interest, not as that value
 	Distant bool // some step on the way here was Stored
 	Changed bool // some step on the way here was not the very same value
@@ -62,14 +62,14 @@ type Step struct {
 	// and a value is visited once for each mark, so that one way to it cannot hide another.
 	Mark uint8
 
+	loaded  bool // the value is an address, and what lies there is of interest
+	final   bool // the value is where an object comes into sight
+	effects bool // only what the function writes through the value is of interest
 	start   *Step
 	in      *summary           // of the call that the slice has entered; nil in the stack that it started in
 	cell    *pointsto.Location // the step stands for what is stored there, and is not visited
-	cells   *pointsto.Set      // or in any of these, of which cell is the first
-	loaded  bool               // the value is an address, and what lies there is of interest
-	final   bool               // the value is where an object comes into sight
+	cells   *pointsto.Interned // or in any of these, of which cell is the first
 	read    *program.Value     // the instruction of this function that reads the value
-	effects bool               // only what the function writes through the value is of interest
 }
 
 // IsOutput reports whether the step is a library call that fills one of its arguments.

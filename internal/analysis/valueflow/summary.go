@@ -10,6 +10,7 @@ import (
 // A summary holds the parameters that one result of a callee, or what it writes through one
 // parameter, comes from. The callee is sliced once, and each caller goes on from those parameters.
 type summary struct {
+	id      int32          // positive
 	frame   *program.Frame // of the first caller, in which the callee's steps are visited
 	callers []caller
 	exits   []*Step
@@ -28,7 +29,7 @@ type entry struct {
 	callee      *program.Func
 	index       int // of the result; for a parameter, -1 less its index
 	path        *Path
-	flags
+	flags       flags
 }
 
 // of returns the summary, among this and those of its first callers, that is for frame f.
@@ -79,7 +80,7 @@ func (w *slicer) enter(inside, s *Step, call Ref, callee *program.Func, index in
 	if w.summaries == nil {
 		w.summaries, w.uses = map[entry]*summary{}, map[entry]int{}
 	}
-	if w.Share && w.summaries[id] == nil && !takesCode(callee) {
+	if w.summaries[id] == nil && (w.Share && !takesCode(callee) || w.isLarge()) {
 		shared := entry{callee: callee, index: index, path: id.path, flags: id.flags}
 		if w.uses[shared]++; w.uses[shared] > maxUses {
 			id = shared
@@ -93,7 +94,7 @@ func (w *slicer) enter(inside, s *Step, call Ref, callee *program.Func, index in
 		}
 		return false
 	}
-	inside.Frame, inside.in = c.frame, &summary{frame: c.frame, callers: []caller{c}}
+	inside.Frame, inside.in = c.frame, &summary{id: int32(len(w.summaries)) + 1, frame: c.frame, callers: []caller{c}}
 	w.summaries[id] = inside.in
 	return true
 }

@@ -274,5 +274,15 @@ func (g *Graph) summarizeChanges() {
 	}
 }
 
+func (g *Graph) markRoots() {
+	g.isRoot = make([]bool, g.NumValues+1)
+	for root := range g.at {
+		g.isRoot[root.ID()] = true
+	}
+	for root, passings := range g.passed {
+		g.isRoot[root.ID()] = g.isRoot[root.ID()] || len(passings) > 0
+	}
+}
+
 // Changes reports whether a function may write through the parameter.
 func (g *Graph) Changes(param *program.Value) bool { return len(g.changes[param]) > 0 }
