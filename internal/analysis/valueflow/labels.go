@@ -34,7 +34,8 @@ func (g *Graph) NewLabels(q Query, source func(*Step) Label) *Labels {
 		l.raise(int32(l.slicer.taken-1), source(s))
 		return l.query.Visit == nil || l.query.Visit(s)
 	}
-	l.slicer = &slicer{Graph: g, Query: q, seen: map[node]int32{}, edge: l.connect}
+	l.slicer = g.newSlicer(q)
+	l.slicer.edge = l.connect
 	return l
 }
 
@@ -67,7 +68,7 @@ func (l *Labels) Of(ref Ref) Label { return l.of(Step{Ref: ref}) }
 
 // Once the labels have maxNodes, a question adds only the nearest minNewNodes.
 // Only an interpreter, or generic containers that a whole program shares, lead that far.
-const maxNodes, minNewNodes = 500_000, 200
+const maxNodes, minNewNodes = 200_000, 200
 
 func (l *Labels) of(s Step) Label {
 	s.Frame, s.in = nil, nil
@@ -94,7 +95,7 @@ func (l *Labels) Slice(ref Ref, wanted Label, found func(*Step, Label) bool) {
 		return &near
 	}
 	goesOn := true
-	w := &slicer{Graph: l.slicer.Graph, Query: l.query, seen: map[node]int32{}}
+	w := l.slicer.newSlicer(l.query)
 	w.Ascend = true
 	w.keeps = func(s *Step) bool {
 		if !goesOn || l.of(*s)&wanted == 0 {

@@ -1,6 +1,7 @@
 package valueflow
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/policylint/policylint/internal/analysis/program"
@@ -18,7 +19,7 @@ type Query struct {
 
 	// Share lets a much-used helper be visited in only its first few call stacks. What its callers pass is still followed for each.
 	Share bool
-	// Limit, if set, ends the slice after so many steps. It is for questions that only what is near can answer.
+	// Limit ends the slice after so many steps, in place of maxSteps.
 	Limit int
 
 	// Admit judges an edge, before the step that it leads to is compared with those already seen, and may
@@ -50,9 +51,9 @@ type slicer struct {
 	keeps func(*Step) bool
 }
 
-// Slice visits, nearest first, what the starts come from. It reports false if that is more than q.Limit.
+// Slice visits, nearest first, what the starts come from. It reports false if that is more than its limit.
 func (g *Graph) Slice(q Query, starts ...Ref) bool {
-	w := &slicer{Graph: g, Query: q, seen: map[node]int32{}}
+	w := g.newSlicer(q)
 	for _, start := range starts {
 		w.enqueue(Step{Ref: start})
 	}
@@ -60,7 +61,16 @@ func (g *Graph) Slice(q Query, starts ...Ref) bool {
 	return w.isWhole()
 }
 
-func (w *slicer) isWhole() bool { return w.Limit == 0 || len(w.queue) <= w.Limit }
+// maxSteps ends a slice that has no limit of its own. One that goes further has
+// come to an object that holds most of the program's state, and would go through it all.
+const maxSteps = 20_000
+
+func (g *Graph) newSlicer(q Query) *slicer {
+	q.Limit = cmp.Or(q.Limit, maxSteps)
+	return &slicer{Graph: g, Query: q, seen: map[node]int32{}}
+}
+
+func (w *slicer) isWhole() bool { return len(w.queue) <= w.Limit }
 
 // run expands the steps that are queued, and all that they lead to.
 func (w *slicer) run() {
@@ -68,7 +78,7 @@ func (w *slicer) run() {
 		return
 	}
 	budget, paid := w.NewBudget(w.queue[w.taken].Value.Func()), w.taken
-	for w.taken < len(w.queue) && (w.Limit == 0 || w.taken < w.Limit) && budget.Spend(sliceCost*(len(w.queue)-paid)) {
+	for w.taken < len(w.queue) && w.taken < w.Limit && budget.Spend(sliceCost*(len(w.queue)-paid)) {
 		s := w.queue[w.taken]
 		w.taken, paid = w.taken+1, len(w.queue)
 		if w.keeps != nil && !w.keeps(s) {
