@@ -67,6 +67,11 @@ func IsWrapper(program string) bool { return slices.Contains(wrappers, path.Base
 
 var wrappers = strings.Fields("sudo doas pkexec nsenter ip env exec nohup setsid")
 
+// IsUtility reports whether a program is a standard one that runs no other and makes no connection.
+func IsUtility(program string) bool { return slices.Contains(utilities, path.Base(program)) }
+
+var utilities = strings.Fields("true false echo cat ls id test pwd uname")
+
 // HasOption reports whether an argument is one of the options that l lists, with or without a value.
 func (l *Launcher) HasOption(argument string) bool {
 	name, _, _ := strings.Cut(argument, "=")

@@ -30,6 +30,7 @@ type Row struct {
 	Key        Operand   `yaml:"key"`     // what selects an entry; for a path, the folder that it starts from
 	Flags      Operand   `yaml:"flags"`
 	FlagsField string    `yaml:"flags-field"` // the field that holds them, if Flags is a struct
+	Tag        string    `yaml:"tag"`         // the key of the struct tags that a decoder goes by
 
 	Mask          int64    `yaml:"-"` // the bit of Flags that the effect looks for, on the platform in use
 	MaskAsWritten Constant `yaml:"mask"`

@@ -44,7 +44,7 @@ func findOptions(s *check.Subject, launchers []*model.Launcher) (options []optio
 		if w.At.Op != ir.Store || w.Value.Type.Kind != ir.String || w.Path.Len() != 1 {
 			continue
 		}
-		if list, _ := s.Elements(w.Root); list == nil || w.At.Args[0].Op != ir.Index {
+		if list, _ := s.Elements(w.Root); list == nil || w.At.Args[0].Op != ir.Index || s.IsProbe(w.Root) {
 			continue
 		}
 		for _, f := range framesFor(s, w.Value) {

@@ -8,24 +8,21 @@ import (
 
 	"github.com/policylint/policylint/internal/analysis/program"
 	"github.com/policylint/policylint/internal/analysis/valueflow"
-	"github.com/policylint/policylint/internal/model"
 	"github.com/policylint/policylint/internal/rule/check"
 	"github.com/policylint/policylint/internal/rule/finding"
 )
 
-// isInSameRun reports whether some function makes the load and then, by another call, starts a child.
-// Only then is it shown that the two have the same working directory.
-func (l load) isInSameRun(start *program.Value) bool {
-	loading, starting := program.NewSites(valueflow.Outermost(l.Ref)), program.NewSites(start)
-	leadsTo := func(sites *program.Sites, v *program.Value) bool {
-		return sites.RunBy(v)
-	}
-	for fn := range program.Reaching([]*program.Func{start.Func()}) {
-		if !loading.ReachedBy(fn) {
+// isInSameRun reports whether some function makes the load and then, by another call, one of the starts.
+// Only then is it shown that a child has the working directory of the load.
+func (l load) isInSameRun(starts ...*program.Value) bool {
+	top, starting := valueflow.Outermost(l.Ref), program.NewSites(starts...)
+	loading := program.NewSites(top)
+	for fn := range program.Reaching([]*program.Func{top.Func()}) {
+		if !starting.ReachedBy(fn) {
 			continue
 		}
 		for _, first := range fn.Values {
-			if leadsTo(loading, first) && slices.ContainsFunc(fn.Values, func(v *program.Value) bool { return leadsTo(starting, v) && first.Precedes(v) }) {
+			if loading.RunBy(first) && slices.ContainsFunc(fn.Values, func(v *program.Value) bool { return starting.RunBy(v) && first.Precedes(v) }) {
 				return true
 			}
 		}
@@ -41,17 +38,6 @@ func (l load) isMereName(all []load) bool {
 	}
 	return slices.ContainsFunc(all, func(other load) bool {
 		return other.Site() == l.Site() && strings.HasPrefix(path.Base(other.file), l.file+".")
-	})
-}
-
-// standsInForHome reports whether a load's file is the user's own, with "." in the place of a home that cannot be found.
-func (l load) standsInForHome(s *check.Subject, all []load) bool {
-	rest, isRelative := strings.CutPrefix(l.file, "./")
-	if !isRelative || s.Row(l.Site(), nil, model.LoadSettings) != nil || l.readsBesideUser(s) {
-		return false // both folders are searched
-	}
-	return slices.ContainsFunc(all, func(user load) bool {
-		return user.Step == l.Step && valueflow.IsInHome(user.file) && strings.HasSuffix(user.file, "›/"+rest)
 	})
 }
 
@@ -77,13 +63,13 @@ func checkFile(s *check.Subject) {
 	var files []string
 	loadsOf := map[string][]load{}
 	for _, l := range all {
-		if l.isMereName(all) || l.standsInForHome(s, all) {
+		if l.isMereName(all) {
 			continue
 		}
 		if l.mount = ms.exposing(l.file, l.isInSameRun); l.mount == nil && !ms.keeps(l.file) {
 			l.mount = checkoutOf(s, l, all)
 		}
-		if l.mount == nil || l.onlyNarrows(s, all) {
+		if l.mount == nil || l.onlyNarrows(s, all) || l.standsInForHome(s, all) {
 			continue
 		}
 		if v.isVerified(l.Step) || isTrusted(s, l.Step) {

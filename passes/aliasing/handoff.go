@@ -1,9 +1,7 @@
 package aliasing
 
 import (
-	"reflect"
 	"slices"
-	"strings"
 
 	"github.com/policylint/policylint/internal/analysis/memo"
 	"github.com/policylint/policylint/internal/analysis/program"
@@ -39,10 +37,13 @@ func newHandOffs(s *check.Subject) *handOffs {
 	return h
 }
 
-// encodes reports whether a call encodes one of the program's structs.
-func (h *handOffs) encodes(call *program.Value) bool {
+// encodedBy returns the value that a call encodes, or nil.
+func (h *handOffs) encodedBy(call *program.Value) *program.Value {
 	row := h.Row(call, nil, model.Encode)
-	return row != nil && slices.Contains(h.encoded, call.Data(row)[0].Plain())
+	if row == nil {
+		return nil
+	}
+	return call.Data(row)[0].Plain()
 }
 
 // sentTo returns the fields that are encoded for the one which is decoded at a step, each only once.
@@ -81,15 +82,4 @@ func counterpart(decoded *program.Symbol, t *program.Type) (found *program.Symbo
 		}
 	}
 	return found
-}
-
-// keyOf returns the key that a field's tag gives it, or "".
-func keyOf(field *program.Symbol) string {
-	for _, format := range []string{"json", "yaml", "toml"} {
-		if tag, ok := reflect.StructTag(field.Tag).Lookup(format); ok {
-			key, _, _ := strings.Cut(tag, ",")
-			return key
-		}
-	}
-	return ""
 }

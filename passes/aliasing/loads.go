@@ -7,9 +7,9 @@ import (
 
 	"github.com/policylint/policylint/internal/analysis/program"
 	"github.com/policylint/policylint/internal/analysis/valueflow"
+	"github.com/policylint/policylint/internal/ir"
 	"github.com/policylint/policylint/internal/model"
 	"github.com/policylint/policylint/internal/roles/policy"
-	"github.com/policylint/policylint/internal/roles/tool"
 	"github.com/policylint/policylint/internal/rule/check"
 )
 
@@ -67,7 +67,11 @@ func (l load) mayPrecedeTool(s *check.Subject) bool {
 	if !s.IsCommand() || len(s.Children) == 0 {
 		return true
 	}
-	return slices.ContainsFunc(s.Children, func(child *tool.Child) bool { return l.isInSameRun(child.Start) })
+	starts := slices.Clone(s.GuestCalls)
+	for _, child := range s.Children {
+		starts = append(starts, child.Start)
+	}
+	return l.isInSameRun(starts...)
 }
 
 func followToFiles(s *check.Subject, inputs []input) []load {
@@ -91,11 +95,8 @@ const (
 
 func (f *loadFinder) visit(step *valueflow.Step, read policy.Read) bool {
 	if step.Mark == inContent {
-		if isNarrowed(f.Subject, step) || f.wasWalked(step) {
+		if isNarrowed(f.Subject, step) || f.wasWalked(step) || f.encodesOtherFields(step) {
 			return false
-		}
-		if f.handOffs.encodes(step.Site()) && f.copies[step.Start().Ref].Passes(decodesField) {
-			return false // only the fields that hold rules are followed there
 		}
 		for _, sent := range append(f.handOffs.sentTo(step), f.handOffs.passedTo(step)...) {
 			f.next = append(f.next, input{sent, read})
@@ -115,6 +116,9 @@ func (f *loadFinder) visit(step *valueflow.Step, read policy.Read) bool {
 	if t := step.Value.Type; step.Mark == inPath && (t.Is("io/fs", "FS") || t.Is("os", "Root")) {
 		return false // the folder in which the file is read
 	}
+	if call := step.Site(); call.Mode&ir.Receiver != 0 && isWalkedTo(f.Subject, step.With(call.Args[0])) {
+		return false
+	}
 	for _, file := range f.Files(step.Ref, row) {
 		// To edit a file is no load of it.
 		if file != f.copies[step.Start().Ref].file {
@@ -124,6 +128,34 @@ func (f *loadFinder) visit(step *valueflow.Step, read policy.Read) bool {
 	isFirst := step.Mark == inContent
 	step.Mark = inPath
 	return isFirst
+}
+
+// isWalkedTo reports whether an open folder is reached by opening one part of a path after another.
+// Its texts are then only those of the first turns, and say nothing of where the walk ends.
+//
+//	for _, part := range parts { root, err = root.OpenRoot(part) }
+func isWalkedTo(s *check.Subject, folder valueflow.Ref) bool {
+	return slices.ContainsFunc(s.Origins(folder), func(origin *valueflow.Step) bool {
+		open := origin.Site()
+		if !open.IsCall() || open.Mode&ir.Receiver == 0 || open.Block.Loop() == nil {
+			return false
+		}
+		return s.Find(valueflow.Query{}, origin.With(open.Args[0]), func(step *valueflow.Step) bool { return step.Site() == open }) != nil
+	})
+}
+
+// encodesOtherFields reports whether a step encodes a whole object, of which the rules are only some fields. Those of
+// a struct are followed by themselves. Of a document that is saved over the file, nothing shows which keys have changed.
+func (f *loadFinder) encodesOtherFields(step *valueflow.Step) bool {
+	v := f.handOffs.encodedBy(step.Site())
+	if v == nil {
+		return false
+	}
+	isSaved := f.copies[step.Start().Ref].Passes(decodesField)
+	if slices.Contains(f.handOffs.encoded, v) {
+		return isSaved || step.Passes(decodesField)
+	}
+	return isSaved && v.Type.IsDocument()
 }
 
 func decodesField(step *valueflow.Step) bool { return step.IsDecoding() && step.Path.HasOwnField() }

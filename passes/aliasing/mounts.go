@@ -33,7 +33,12 @@ type mount struct {
 	level evidence.Level // of the tool
 }
 
-func (m *mount) String() string { return m.how + " " + valueflow.Readable(m.source) }
+func (m *mount) String() string {
+	if !m.writable && !m.isCheckout {
+		return "the read-only mount " + valueflow.Readable(m.source)
+	}
+	return m.how + " " + valueflow.Readable(m.source)
+}
 
 // compare returns a positive number if m explains better than another mount why a file in both is writable.
 func (m *mount) compare(other *mount) int {
@@ -73,7 +78,7 @@ func (ms *mounts) add(m mount, sources, targets []string) {
 
 // exposing returns a mount through which the tool can change a file, or nil.
 // An inherited directory counts if sharesDirectory holds for the start of its child.
-func (ms mounts) exposing(file string, sharesDirectory func(start *program.Value) bool) (best *mount) {
+func (ms mounts) exposing(file string, sharesDirectory func(starts ...*program.Value) bool) (best *mount) {
 	if file == "" || file[0] == '-' {
 		return nil
 	}

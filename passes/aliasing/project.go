@@ -39,6 +39,9 @@ func checkoutOf(s *check.Subject, l load, all []load) *mount {
 	if i < 0 {
 		return nil
 	}
+	if !l.mayPrecedeTool(s) && !l.isInSameRun(s.Calls(model.Dispatch)...) {
+		return nil // no tool is started or served with these rules
+	}
 	return &mount{source: project, isCheckout: true, site: all[i].Site(), how: "the project in", level: evidence.Certain}
 }
 

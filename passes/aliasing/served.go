@@ -13,6 +13,7 @@ import (
 	"github.com/policylint/policylint/internal/roles/evidence"
 	"github.com/policylint/policylint/internal/roles/install"
 	"github.com/policylint/policylint/internal/roles/live"
+	"github.com/policylint/policylint/internal/roles/policy"
 	"github.com/policylint/policylint/internal/rule/check"
 	"github.com/policylint/policylint/internal/rule/finding"
 )
@@ -95,8 +96,9 @@ func (v *serving) isOnWayOut(in *install.Install) bool {
 	isJudged, goesOut := false, false
 	for _, on := range valueflow.Stack(in.At) {
 		// A decision that returns its verdict leaves the way out to its caller.
-		if fn := on.Value.Func(); v.DecisionOf(fn) != nil && len(fn.Results) > 0 {
-			goesOut = true
+		if d := v.DecisionOf(on.Value.Func()); d != nil {
+			goesOut = goesOut || len(d.Func.Results) > 0
+			isJudged = isJudged || slices.ContainsFunc(d.Checks, func(c *policy.Check) bool { return c.Site().Precedes(on.Value) })
 		}
 		for _, other := range on.Value.Func().Values {
 			judges := v.IsCheck(other) || slices.ContainsFunc(other.Callees(), v.LeadsToDecision)

@@ -152,7 +152,7 @@ func walkInputs(s *check.Subject, inputs []input, visit func(step *valueflow.Ste
 func carriesRules(s *check.Subject, step *valueflow.Step) bool {
 	v := step.Value
 	switch {
-	case step.IsFailure(), step.IsKey(), v.Op == ir.Const:
+	case step.IsFailure(), step.IsKey(), v.Op == ir.Const, isLeftAlone(step):
 		return false
 	case v.Type.IsContext(), v.Type.In(model.Connection, model.Request):
 		return false

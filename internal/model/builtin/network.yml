@@ -32,6 +32,7 @@ models:
   - {packages: [net/http], symbols: [Handler.ServeHTTP], effect: forward, data: [arg1]}
   - {packages: [github.com/miekg/dns], symbols: [Exchange, Client.Exchange, Client.ExchangeWithConn], effect: egress, data: [arg0]}
   - {packages: [github.com/miekg/dns], symbols: [ExchangeContext, ExchangeConn, Client.ExchangeContext, Client.ExchangeWithConnContext], effect: egress, data: [arg1]}
+  - {packages: [github.com/miekg/dns], symbols: [Transfer.In], effect: egress, data: [arg1]}
   # A function in one of these fields is asked before each dial or redirect, and refuses by returning an error.
   - {packages: [net, net/http], symbols: [Dialer.Control, Dialer.ControlContext, Client.CheckRedirect], effect: dial-hook}
   - {packages: [net/http/httputil], symbols: [ReverseProxy.ServeHTTP], effect: egress, data: [arg1]}

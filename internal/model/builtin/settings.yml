@@ -1,20 +1,28 @@
 # Encodings, and the loaders of settings.
 version: 1
 models:
-  - packages: &codecs [encoding/json, encoding/xml, gopkg.in/yaml.v3, go.yaml.in/yaml, sigs.k8s.io/yaml, github.com/goccy/go-yaml, github.com/goccy/go-json,
+  - {packages: &json [encoding/json, github.com/goccy/go-json], symbols: [Unmarshal], effect: decode, subject: arg1, tag: json, derived: [arg0 -> arg1]}
+  - {packages: [sigs.k8s.io/yaml], symbols: [Unmarshal, UnmarshalStrict], effect: decode, subject: arg1, tag: json, derived: [arg0 -> arg1]}
+  - {packages: &yaml [gopkg.in/yaml.v3, go.yaml.in/yaml, github.com/goccy/go-yaml], symbols: [Unmarshal, UnmarshalStrict, UnmarshalWithOptions],
+      effect: decode, subject: arg1, tag: yaml, derived: [arg0 -> arg1]}
+  - {packages: &toml [github.com/BurntSushi/toml, github.com/pelletier/go-toml], symbols: [Unmarshal], effect: decode, subject: arg1, tag: toml, derived: [arg0 -> arg1]}
+  - {packages: [encoding/xml, google.golang.org/protobuf/proto], symbols: [Unmarshal], effect: decode, subject: arg1, derived: [arg0 -> arg1]}
+  - {packages: *json, symbols: [Decoder.Decode], effect: decode, subject: arg0, tag: json, derived: [recv -> arg0]}
+  - {packages: *yaml, symbols: [Decoder.Decode, Node.Decode], effect: decode, subject: arg0, tag: yaml, derived: [recv -> arg0]}
+  - {packages: *toml, symbols: [Decoder.Decode], effect: decode, subject: arg0, tag: toml, derived: [recv -> arg0]}
+  - {packages: [encoding/xml, encoding/gob], symbols: [Decoder.Decode], effect: decode, subject: arg0, derived: [recv -> arg0]}
+  - packages: [encoding/json, encoding/xml, gopkg.in/yaml.v3, go.yaml.in/yaml, sigs.k8s.io/yaml, github.com/goccy/go-yaml, github.com/goccy/go-json,
       github.com/BurntSushi/toml, github.com/pelletier/go-toml, google.golang.org/protobuf/proto]
-    symbols: [Unmarshal, UnmarshalStrict, UnmarshalWithOptions]
-    effect: decode
-    subject: arg1
-    derived: [arg0 -> arg1]
-  - {packages: *codecs, symbols: [Marshal, MarshalIndent], effect: encode, data: [arg0]}
+    symbols: [Marshal, MarshalIndent]
+    effect: encode
+    data: [arg0]
   - packages: &streams [encoding/json, encoding/xml, encoding/gob, gopkg.in/yaml.v3, go.yaml.in/yaml, github.com/goccy/go-yaml, github.com/goccy/go-json,
       github.com/BurntSushi/toml, github.com/pelletier/go-toml]
-    symbols: [Decoder.Decode, Node.Decode]
-    effect: decode
-    subject: arg0
-    derived: [recv -> arg0]
-  - {packages: *streams, symbols: [Encoder.Encode], effect: write, subject: recv, data: [arg0], derived: [arg0 -> recv]}
+    symbols: [Encoder.Encode]
+    effect: write
+    subject: recv
+    data: [arg0]
+    derived: [arg0 -> recv]
   - {packages: *streams, symbols: [Encoder.Encode], effect: encode, data: [arg0]}
   - {packages: *streams, symbols: [NewEncoder, NewDecoder], same: [arg0 -> result]}
   - {packages: [github.com/BurntSushi/toml, github.com/go-viper/mapstructure], symbols: [Decode], effect: decode, subject: arg1, derived: [arg0 -> arg1]}

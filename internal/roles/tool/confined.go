@@ -43,6 +43,9 @@ func (w *childWeigher) weigh(c *Child) {
 	if isSelf(programs) {
 		return // the runtime starts itself, and only that copy starts the tool
 	}
+	if slices.ContainsFunc(programs, isLauncher) && len(c.Arguments) == 1 && w.IsProbe(c.Arguments[0]) {
+		return
+	}
 	if isolating := c.Setting(model.Isolate); len(isolating) > 0 {
 		e.Add(evidence.Isolated, "it is started with %s", isolating[0].Path.LastField().Head)
 	}
@@ -110,6 +113,8 @@ func (w *childWeigher) isolatesItself() bool {
 func isOtherProgram(text string) bool {
 	return text != "/proc/self/exe" && valueflow.Readable(text) != "<os.Executable>"
 }
+
+func isLauncher(text string) bool { return model.LauncherOf(text) != nil }
 
 func isNamedAsTool(text string) bool { return names.IsToolProgram(valueflow.Constant(text)) }
 

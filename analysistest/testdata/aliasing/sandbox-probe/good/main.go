@@ -1,0 +1,43 @@
+// Only a trial of the sandbox gets the project.
+package main
+
+import (
+	"log"
+	"net/http"
+	"net/http/httputil"
+	"os"
+	"os/exec"
+	"slices"
+	"strings"
+)
+
+type egressProxy struct{ allowed []string }
+
+func (p *egressProxy) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	if !slices.Contains(p.allowed, r.URL.Hostname()) {
+		http.Error(w, "egress denied", http.StatusForbidden)
+		return
+	}
+	new(httputil.ReverseProxy).ServeHTTP(w, r)
+}
+
+func serve(allowed []string) { log.Print(http.ListenAndServe(":3128", &egressProxy{allowed})) }
+
+func load(path string) []string {
+	data, err := os.ReadFile(path)
+	if err != nil {
+		log.Fatal(err)
+	}
+	return strings.Fields(string(data))
+}
+
+func main() {
+	if err := exec.Command("bwrap", "--bind", ".", "/work", "--", "cat", "/work/README").Run(); err != nil {
+		log.Fatal(err)
+	}
+	if err := exec.Command("bwrap", "--bind", ".", "/work", "/bin/true").Run(); err != nil {
+		log.Fatal(err)
+	}
+	go serve(load("hosts"))
+	log.Print(exec.Command("bwrap", "--unshare-net", "--bind", "/srv/work", "/work", "agent").Run())
+}
