@@ -17,10 +17,27 @@ func TestConfidence(t *testing.T) {
 			exec.Command("bwrap", "tool").Run()
 		}
 		var _ http.Handler`
+		failureAsFlag = `func lockDown() bool { return exec.Command("iptables", "-A", "OUTPUT", "-j", "DROP").Run() == nil }
+		func main() {
+			%s
+			exec.Command("bwrap", "tool").Run()
+		}
+		var _ http.Handler`
 		addedRule = `func open(_ http.ResponseWriter, r *http.Request) { exec.Command("iptables", %s).Run() }
 		func main() {
 			go exec.Command("bwrap", "tool").Run()
 			http.HandleFunc("/", open)
+		}`
+		secondLookup = `type EgressPolicy struct{ hosts map[string]bool; socket net.PacketConn }
+		func (p *EgressPolicy) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+			name := r.URL.Hostname()
+			if ips, err := net.LookupIP(name); err != nil || !p.hosts[name] || ips[0].IsPrivate() { w.WriteHeader(http.StatusForbidden); return }
+			%s
+		}
+		func main() {
+			socket, _ := net.ListenPacket("udp", ":0")
+			go http.ListenAndServe("localhost:3128", &EgressPolicy{map[string]bool{os.Args[1]: true}, socket})
+			exec.Command("bwrap", "tool").Run()
 		}`
 		fetchedRules = `type Record interface{ Hosts() []string }
 		type record []string
@@ -55,12 +72,15 @@ func TestConfidence(t *testing.T) {
 		"granted-egress":     {addedRule, `"-A", "OUTPUT", "-j", "ACCEPT"`, "ledger-missing", false},
 		"granted-on-request": {addedRule, `"-A", "PENS", "-d", r.FormValue("ip"), "-j", "ACCEPT"`, "ledger-missing", false},
 		"granted-nothing":    {addedRule, `"-A", "PENS", "-j", "ACCEPT"`, "ledger-missing", true},
+		"datagram":           {secondLookup, `to, _ := net.ResolveUDPAddr("udp", name+":53"); p.socket.WriteTo(nil, to)`, "key-host", false},
+		"flag-ignored":       {failureAsFlag, `lockDown()`, "fail-open", false},
+		"flag-used":          {failureAsFlag, `println(lockDown())`, "fail-open", true},
 		"few-backends":       {fetchedRules, `new(a), new(b)`, "ledger-missing", false},
 		"many-backends":      {fetchedRules, `new(a), new(b), new(c), new(d)`, "ledger-missing", true},
 	}
 	tree := fixture.New(t, "-- go.mod --\nmodule example.com/app\ngo 1.24\n")
 	for name, c := range cases {
-		tree.Write(name+"/main.go", "package main\nimport (\"net/http\"; \"os/exec\")\n"+fmt.Sprintf(c.source, c.operands))
+		tree.Write(name+"/main.go", "package main\nimport (\"net\"; \"net/http\"; \"os\"; \"os/exec\")\nvar _, _ = net.IPv4len, os.O_RDONLY\n"+fmt.Sprintf(c.source, c.operands))
 	}
 	findings, err := lint(tree.Dir, "./...")
 	if err != nil {

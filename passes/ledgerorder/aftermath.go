@@ -147,10 +147,28 @@ func (a *aftermath) handsOn(v *program.Value) bool {
 		return isError(v.Args[1]) && v.Args[0].Op != ir.Alloc
 	case !v.IsCall() || !a.isOnlyOnFailure(v.Block) && !slices.Contains(v.Args, errorOf(a.call)):
 		return false
-	case v.Op == ir.Apply && v.Args[0].Type.Is("context", "CancelFunc"), a.Row(v, nil, model.Kill) != nil:
+	case a.endsWork(v):
 		return true
+	case v.Op == ir.Call && !v.IsOpaque():
+		return slices.ContainsFunc(v.Symbol.Func.Values, a.endsWork) || slices.ContainsFunc(v.Symbol.Func.Params, a.keepsError)
 	}
 	return v.IsOpaque() && len(v.ResultTypes()) == 0 && a.Row(v, nil, model.Log) == nil && slices.ContainsFunc(v.Args, isError)
+}
+
+// endsWork reports whether an instruction kills a process, or cancels a context that its function has not made just to time a call.
+func (a *aftermath) endsWork(v *program.Value) bool {
+	if v.Op == ir.Apply && v.Args[0].Type.Is("context", "CancelFunc") {
+		made, _ := v.Args[0].Plain().Source()
+		return v.Func() == a.call.Func() || !made.IsCall()
+	}
+	return a.Row(v, nil, model.Kill) != nil
+}
+
+// keepsError reports whether a helper sends the error that it is given, or stores it in an object that it has not made.
+func (a *aftermath) keepsError(param *program.Value) bool {
+	return param.Type.IsError() && slices.ContainsFunc(param.Users(), func(user *program.Value) bool {
+		return slices.ContainsFunc(a.WritesBy(user), func(w *valueflow.Write) bool { return w.Row == nil && !w.IsLocal() })
+	})
 }
 
 // isOnlyOnFailure reports whether a block lies in an error branch of the call.

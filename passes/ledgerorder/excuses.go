@@ -20,6 +20,8 @@ func (a *aftermath) isExcused(edge program.Edge, inHelper bool) bool {
 	switch {
 	case a.singlesOut(cond):
 		return holds
+	case cond.Op == ir.Binary && cond.Args[0].Op == ir.Invoke && cond.Args[0].Args[0].Type.IsContext() && cond.Args[0].Type.IsError():
+		return !holds // the work has been called off
 	case cond.Op == ir.Binary && cond.Args[0].IsBuiltin("len") && cond.Args[1].IsZero() && a.holdsOtherResult(cond.Args[0].Args[0]):
 		return holds == (cond.Text() == ">")
 	case cond.Op == ir.Binary && a.holdsOtherResult(cond.Args[0]):

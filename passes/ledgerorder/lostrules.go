@@ -77,19 +77,23 @@ func (l *loading) serves(call *program.Value) bool {
 
 // isConstant reports whether all the texts that a call is given are compiled in, so that it cannot fail.
 func (l *loading) isConstant(call *program.Value) bool {
-	return !slices.ContainsFunc(call.Arguments(), func(arg *program.Value) bool {
-		origins := l.OriginsBy(valueflow.Query{Derive: true, Heap: true, Ascend: true, Limit: maxOrigins}, valueflow.Ref{Value: arg})
-		return slices.ContainsFunc(origins, func(o *valueflow.Step) bool {
-			if o.Value.Op == ir.Global {
-				return o.Value.Symbol.Pkg == nil // a library's, such as os.Args
-			}
-			return o.Value.Op != ir.Const && o.Value.Op != ir.Alloc
-		})
-	})
+	isFromOutside := func(v *program.Value) bool {
+		if v.Op == ir.Global {
+			return v.Symbol.Pkg == nil // a library's, such as os.Args
+		}
+		return v.Op != ir.Const && v.Op != ir.Alloc
+	}
+	return !l.hasOrigin(valueflow.Query{Derive: true, Heap: true, Ascend: true}, isFromOutside, valueflow.Ref{}.WithEach(call.Arguments())...)
 }
 
-// maxOrigins bounds the search for a text that is not compiled in. One lies near, if there is any.
-const maxOrigins = 2000
+// hasOrigin reports whether some origin of the starts satisfies match. Its answer that there is none
+// silences a finding, so it has no limit but the budget, and ends at the first that it finds.
+func (l *loading) hasOrigin(q valueflow.Query, match func(*program.Value) bool, starts ...valueflow.Ref) (found bool) {
+	q.Visit = func(*valueflow.Step) bool { return !found }
+	q.Origin = func(s *valueflow.Step) { found = found || match(s.Value) }
+	l.Slice(q, starts...)
+	return found
+}
 
 // isOtherSource reports whether v gets the rules in another way because the call has failed: from a default, or by another syntax.
 func (l *loading) isOtherSource(v, failed *program.Value) bool {

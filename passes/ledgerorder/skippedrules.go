@@ -42,10 +42,10 @@ func (l *loading) onlyAllows(addition *program.Value) bool {
 		return false
 	}
 	verdict := valueflow.Ref{Value: addition.Args[1], Path: l.Prepend(program.Elem, l.Prepend(fields[i], nil))}
-	return !slices.ContainsFunc(l.OriginsBy(valueflow.Query{Ascend: true, Limit: maxOrigins}, verdict), func(o *valueflow.Step) bool {
-		v := o.Value
+	mayDeny := func(v *program.Value) bool {
 		return v.Op != ir.Alloc && (v.Op != ir.Const || l.PolarityOf(v, flagPolarity(fields[i])) == policy.Denies)
-	})
+	}
+	return !l.hasOrigin(valueflow.Query{Ascend: true}, mayDeny, verdict)
 }
 
 // compilesPartOf reports whether a call turns a text into a part of what is appended.
@@ -54,7 +54,7 @@ func (l *loading) compilesPartOf(call, addition *program.Value) bool {
 	if !slices.ContainsFunc(call.Arguments(), isText) || l.reads(call) || l.Row(call, nil, model.Resolve) != nil {
 		return false
 	}
-	here := valueflow.Query{Derive: true, Limit: maxOrigins, Visit: func(s *valueflow.Step) bool { return !s.IsFailure() }}
+	here := valueflow.Query{Derive: true, Visit: func(s *valueflow.Step) bool { return !s.IsFailure() }}
 	return l.Find(here, valueflow.Ref{Value: addition.Args[1]}, func(s *valueflow.Step) bool { return s.Site() == call }) != nil
 }
 
@@ -79,7 +79,7 @@ func (l *loading) judgeSkip(call, addition *program.Value, cell *policy.Cell) {
 
 // isForOneVerdict reports whether the verdict of a rule is looked at before the call is made, or once it has failed.
 func (l *loading) isForOneVerdict(call *program.Value) bool {
-	here := valueflow.Query{Derive: true, Limit: maxOrigins, Visit: func(s *valueflow.Step) bool { return s.Frame == nil }}
+	here := valueflow.Query{Derive: true, Visit: func(s *valueflow.Step) bool { return s.Frame == nil }}
 	isVerdict := func(s *valueflow.Step) bool {
 		return s.Value.IsOwnField() && names.IsRuleVerdict(s.Value.Symbol.Base())
 	}

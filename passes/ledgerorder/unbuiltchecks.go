@@ -85,7 +85,7 @@ func (l *loading) isGivenOnly(v *program.Value, a *aftermath) bool {
 			return false
 		}
 		isFed, isMixed := false, false
-		l.Slice(valueflow.Query{Derive: true, Limit: maxOrigins, Visit: func(s *valueflow.Step) bool {
+		l.Slice(valueflow.Query{Derive: true, Visit: func(s *valueflow.Step) bool {
 			if s.Site() == a.call {
 				isFed = true
 				return false

@@ -73,7 +73,7 @@ func (h *hosts) findJudgements() {
 		at := valueflow.Ref{Value: call}
 		p := h.historyOf(at, at.Arg(0))
 		for _, s := range p.steps {
-			if !h.resolves(s) || !endsWork(p.exit(s)) {
+			if !h.resolves(s) || !endsWork(p.exit(s)) && !isPredicate(p.exit(s).Func()) {
 				continue
 			}
 			if d := h.decisionAround(p.exit(s).Func()); d != nil {
@@ -93,6 +93,8 @@ func endsWork(v *program.Value) bool {
 		return (user.Op == ir.Not || user.Op == ir.Binary) && endsWork(user)
 	})
 }
+
+func isPredicate(fn *program.Func) bool { return len(fn.Results) == 1 && fn.Results[0].Kind == ir.Bool }
 
 // decisionAround returns a decision that fn, or a function that calls it, makes or acts on.
 func (h *hosts) decisionAround(fn *program.Func) *policy.Decision {
@@ -148,21 +150,24 @@ func (h *hosts) checkLookup(l *lookup) (reported bool) {
 	if len(found) == 0 {
 		return false
 	}
-	first := found[0].at.Value
+	first, judge := found[0].at.Value, l.by.decision.Func
+	if l.by.check == nil {
+		judge = call.Func() // the decision only shows that a tool's request is judged
+	}
 	var t check.Trace
 	t.Add(call, "%s resolves the name", call.CalleeName())
-	t.Add(l.by.test, "%s judges the addresses", l.by.decision.Func)
+	t.Add(l.by.test, "%s judges the addresses", judge)
 	t.Flow(way)
 	t.Add(first, "%s is given the name, and the next answer may differ", first.CalleeName())
 	for _, other := range found[1:] {
 		t.Add(other.at.Value, "so is %s", other.at.Value.CalleeName())
 	}
-	if d := l.by.decision.Func; d != first.Func() {
-		t.At(d.Pos(), "%s is the decision", d)
+	if judge != first.Func() {
+		t.At(judge.Pos(), "%s is the decision", judge)
 	}
 	h.Report(first, finding.Finding{
 		Rule:       "key-host",
-		Message:    fmt.Sprintf("%s resolves a name again after %s has judged its addresses, so it can connect to one that was never judged", first.CalleeName(), l.by.decision.Func),
+		Message:    fmt.Sprintf("%s resolves a name again after %s has judged its addresses, so it can connect to one that was never judged", first.CalleeName(), judge),
 		Trace:      t,
 		Confidence: hostConfidence(min(level, l.by.decision.Level())),
 		Remedy:     "Dial the address that was judged, or apply the same rules in net.Dialer.Control, which sees the address of each connection.",

@@ -133,6 +133,8 @@ func (x *search) keyOfComparison(s *valueflow.Step, sides []*program.Value, u us
 		return nil // it asks whether a path that the call names lies in its caller's directory, or in that under /proc
 	case len(keys) > 1 && u != overridesVerdict && checksClaim(k.origin, keys[1].origin):
 		return nil
+	case k.origin.isOwn && k.origin.kind == keyEnv && x.isOnlyConfiguration(k):
+		return nil
 	case isPresenceTest(s.Value, k.origin.kind) && !presenceSteers(s, u, k.origin):
 		return nil
 	}

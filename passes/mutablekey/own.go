@@ -55,3 +55,17 @@ func (t *tracer) isCalledFromOutside(fn *program.Func, seen map[*program.Func]bo
 		return isCallback || t.isCalledFromOutside(call.Func(), seen)
 	})
 }
+
+// isOnlyConfiguration reports whether a comparison merely validates a variable of the runtime's own that has
+// another job: it locates a folder, or it is a credential that must be there before it is sent.
+func (t *tracer) isOnlyConfiguration(k *key) bool {
+	if k.origin.Passes(func(s *valueflow.Step) bool { return t.Row(s.Site(), nil, model.JoinPath) != nil }) {
+		return true
+	}
+	if k.at.Mark != verdict || !isPresenceTest(k.at.Value, keyEnv) {
+		return false
+	}
+	return slices.ContainsFunc(k.value.Users(), func(user *program.Value) bool {
+		return user.Type.Kind != ir.Bool && (user.IsCall() || user.Op == ir.Binary) && t.Row(user, nil, model.Log) == nil
+	})
+}

@@ -111,6 +111,10 @@ func (h *hosts) routeOf(d *dial) *route {
 	if first := call.Args[0]; first.Type.Kind != ir.String {
 		r.follow(first)
 	}
+	// Whoever has made the socket, it sends to the address that it is given.
+	if to := call.Data(h.PossibleRow(call, model.Egress))[0].Type; to.Kind != ir.String && !to.In(model.Request) {
+		r.unknown = false
+	}
 	return r
 }
 

@@ -24,7 +24,7 @@ func (r *Enforcement) IsHostOfRequest(s *valueflow.Step) bool {
 	return s.Value.Type.In(model.Request) && s.Passes(isHost) && !s.Passes(isInput)
 }
 
-// AddressChecks returns the tests for a private or local address that are made by, or right below, a function on which a verdict depends.
+// AddressChecks returns the tests for a private or local address that are made by a function on which a verdict depends, by one that it calls, or by their predicates.
 func (r *Enforcement) AddressChecks() (checks []*Check) {
 	deciding := map[*program.Func]*Decision{}
 	for _, c := range r.Conditions() {
@@ -33,15 +33,34 @@ func (r *Enforcement) AddressChecks() (checks []*Check) {
 		}
 	}
 	for _, call := range r.Calls(model.Classify) {
-		d := deciding[call.Func()]
-		for _, caller := range call.Func().Callers {
-			d = cmp.Or(d, deciding[caller.Func()])
+		var d *Decision
+		for _, fn := range askersOf(call.Func()) {
+			d = cmp.Or(d, deciding[fn])
+			for _, caller := range fn.Callers {
+				d = cmp.Or(d, deciding[caller.Func()])
+			}
 		}
 		if at := (valueflow.Ref{Value: call}); d != nil && len(call.Args) > 0 {
 			checks = append(checks, &Check{Match: &valueflow.Step{Ref: at}, Subject: at.Arg(0), Polarity: Denies, Decision: d})
 		}
 	}
 	return checks
+}
+
+// askersOf returns fn and, for as long as they are predicates, its callers and theirs.
+func askersOf(fn *program.Func) []*program.Func {
+	askers := []*program.Func{fn}
+	for i := 0; i < len(askers); i++ {
+		if results := askers[i].Results; len(results) != 1 || results[0].Kind != ir.Bool {
+			continue
+		}
+		for _, call := range askers[i].Callers {
+			if !slices.Contains(askers, call.Func()) {
+				askers = append(askers, call.Func())
+			}
+		}
+	}
+	return askers
 }
 
 // IsCheckedAtDial reports whether a function that makes a library's connections, or that it asks before each, may run
