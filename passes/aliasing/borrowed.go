@@ -168,7 +168,7 @@ func (tm *toolMemory) describe(s *check.Subject, step *valueflow.Step) string {
 		return "memory that " + site.CalleeName() + " returned"
 	case s.Row(site, nil, model.Symbol) != nil:
 		return "a variable of the plugin"
-	case isOutermostArgument(step) && tm.callable[v.Func()]:
+	case isOutermostArgument(step) && tm.callable[v.Func()] && isWritableFromOutside(step.Path):
 		return "memory that the tool passes to " + v.Func().String()
 	case v.Type.Kind == ir.Chan && step.Path != nil && slices.ContainsFunc(s.PointsTo(step.With(v)), func(l *pointsto.Location) bool { return tm.channels[l] }):
 		return "memory that the tool sends on " + v.String()
@@ -179,6 +179,11 @@ func (tm *toolMemory) describe(s *check.Subject, step *valueflow.Step) string {
 // isOutermostArgument reports whether a step is a parameter, other than the receiver, of the function at which its call stack ends.
 func isOutermostArgument(step *valueflow.Step) bool {
 	return step.Value.Op == ir.Param && !step.Value.IsReceiver() && step.Frame == nil
+}
+
+// isWritableFromOutside reports whether another package can name all the fields on a path.
+func isWritableFromOutside(path *valueflow.Path) bool {
+	return !slices.ContainsFunc(path.Fields(), func(field *program.Symbol) bool { return field.Owner != nil && !isVisible(field) })
 }
 
 // keepingStore returns the store that makes borrowed memory part of the policy.

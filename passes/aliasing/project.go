@@ -167,11 +167,14 @@ func isTrusted(s *check.Subject, load *valueflow.Step) bool {
 		}
 		seen[fn] = true
 		for _, call := range fn.Values {
-			if !asksForYesOrNo(call) || !slices.ContainsFunc(call.Arguments(), func(arg *program.Value) bool { return isContent(step.With(arg)) }) {
+			if !asksForYesOrNo(call) {
 				continue
 			}
 			g := &gate{Subject: s, load: load, seen: map[*program.Value]bool{}}
-			if isAnswer(s, step.With(call.Result(0))) && g.isGatedBy(call.Result(0), true) {
+			if !g.isGatedBy(call.Result(0), true) || !isAnswer(s, step.With(call.Result(0))) {
+				continue
+			}
+			if slices.ContainsFunc(step.WithEach(call.Arguments()), isContent) {
 				return true
 			}
 		}

@@ -118,7 +118,10 @@ func ruleInputs(s *check.Subject) (inputs []input) {
 			inputs = append(inputs, input{read.Ref, read})
 		}
 	}
-	for _, call := range s.Calls(model.Restrict, model.RestrictThread, model.RuleAdd, model.QueueAdd) {
+	firewall := slices.DeleteFunc(s.Calls(model.RuleAdd, model.QueueAdd), func(call *program.Value) bool {
+		return !s.Installer.MayFilterEgress(call)
+	})
+	for _, call := range append(s.Calls(model.Restrict, model.RestrictThread), firewall...) {
 		for _, arg := range call.Arguments() {
 			inputs = append(inputs, inputOf(arg, call))
 		}

@@ -248,7 +248,11 @@ func (l *loading) isCheckValue(v *program.Value) bool {
 	})
 }
 
+// isListed reports whether v is put in a list as something that can be called, which an operand of a log line is not.
 func isListed(v *program.Value) bool {
+	if v.Type.Kind != ir.Signature && len(v.Type.Deref().Methods) == 0 || v.Type.IsError() {
+		return false
+	}
 	return slices.ContainsFunc(v.Users(), func(user *program.Value) bool {
 		return user.Op == ir.Store && user.Args[0].Op == ir.Index || user.Op == ir.Copy && isListed(user)
 	})

@@ -53,7 +53,7 @@ func (l *loading) judgeChain(call, maker *program.Value, building *program.Sites
 		return
 	}
 	a := afterFailure(l.Subject, call, func(v *program.Value) bool { return l.isOtherSource(v, call) })
-	i := slices.IndexFunc(a.calls, func(v *program.Value) bool { return building.RunBy(v) && l.isGivenOnly(v, a) })
+	i := slices.IndexFunc(a.calls, func(v *program.Value) bool { return building.RunBy(v) && !v.IsGuessed() && l.isGivenOnly(v, a) })
 	if i < 0 || a.hasStrictTwin() || len(a.returns) == 0 && !slices.ContainsFunc(a.calls, l.serves) {
 		return
 	}
@@ -86,7 +86,7 @@ func (l *loading) isGivenOnly(v *program.Value, a *aftermath) bool {
 		}
 		isFed, isMixed := false, false
 		l.Slice(valueflow.Query{Derive: true, Visit: func(s *valueflow.Step) bool {
-			if s.Site() == a.call {
+			if s.Site() == a.call && !s.IsFailure() {
 				isFed = true
 				return false
 			}

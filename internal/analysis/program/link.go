@@ -9,8 +9,9 @@ import (
 
 // An Extent says, by import path, what some packages are to the program that they are linked into.
 type Extent struct {
-	Roots   []string // those that no other imports, all commands or all libraries; by default, the last
-	Partial []string // those of which it takes only the functions that the others may lead to
+	Roots    []string   // those that no other imports, all commands or all libraries; by default, the last
+	Programs [][]string // the packages of each root, if there are several
+	Partial  []string   // those of which it takes only the functions that the others may lead to
 }
 
 // Link joins packages, dependencies first. Dynamic calls have no targets until an analysis adds them.
@@ -21,6 +22,13 @@ func Link(pkgs []*ir.Package, models *model.Set, extent Extent) *Program {
 		shapes:   map[shape]*Type{},
 		frames:   map[frameKey]*Frame{},
 		contexts: map[contextKey]Context{},
+	}
+	for _, paths := range extent.Programs {
+		members := map[string]bool{}
+		for _, path := range paths {
+			members[path] = true
+		}
+		p.members = append(p.members, members)
 	}
 	byPath := map[string]*Package{}
 	for _, lowered := range pkgs {

@@ -3,6 +3,7 @@
 package program
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/policylint/policylint/internal/ir"
@@ -17,6 +18,7 @@ type Program struct {
 	NumValues int
 
 	models   *model.Set
+	members  []map[string]bool // see Extent.Programs
 	symbols  map[string]*Symbol
 	shapes   map[shape]*Type
 	frames   map[frameKey]*Frame
@@ -25,6 +27,13 @@ type Program struct {
 
 // IsCommand reports whether the roots are main packages, which nothing out of sight can import.
 func (p *Program) IsCommand() bool { return p.Packages[len(p.Packages)-1].Name == "main" }
+
+// AreTogether reports whether one root imports all the packages with these paths. If not, they never run in one process.
+func (p *Program) AreTogether(paths ...string) bool {
+	return len(p.members) == 0 || slices.ContainsFunc(p.members, func(has map[string]bool) bool {
+		return !slices.ContainsFunc(paths, func(path string) bool { return !has[path] })
+	})
+}
 
 // A Package is one first-party package.
 type Package struct {

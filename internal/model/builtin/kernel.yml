@@ -95,7 +95,7 @@ models:
   - {packages: [github.com/cilium/ebpf], symbols: [Map.Freeze], effect: freeze, subject: recv}
   - {packages: [github.com/cilium/ebpf], symbols: [Map.FD, Map.Clone, Map.Memory], same: [recv -> result]}
   - packages: [github.com/cilium/ebpf/link]
-    symbols: [AttachCgroup, AttachLSM, AttachTCX, AttachXDP, AttachNetfilter, AttachNetkit, AttachSocketFilter, AttachRawLink, RawAttachProgram]
+    symbols: [AttachCgroup, AttachLSM, AttachTCX, AttachNetfilter, AttachNetkit, AttachSocketFilter, AttachRawLink, RawAttachProgram]
     effect: attach
     flags: arg0
     flags-field: Attach
@@ -103,6 +103,7 @@ models:
     symbols: [AttachCGroupInetIngress, AttachCGroupSockOps, AttachCgroupInetSockRelease, AttachCGroupUDP4Recvmsg, AttachCGroupUDP6Recvmsg,
       AttachCgroupInet4GetPeername, AttachCgroupInet6GetPeername, AttachCgroupInet4GetSockname, AttachCgroupInet6GetSockname, AttachTraceRawTp, AttachTraceFEntry, AttachTraceFExit]
     effect: observe
+  - {packages: [github.com/cilium/ebpf/link], symbols: [AttachXDP], effect: observe} # XDP sees only what arrives
   - {packages: [github.com/cilium/ebpf/link], symbols: [Link.Update], effect: rule-add, subject: recv, data: [arg0]}
   - {packages: [github.com/cilium/ebpf/link], symbols: [Link.Close, Link.Detach], effect: detach, subject: recv}
   - {packages: [github.com/cilium/ebpf/link], symbols: [RawDetachProgram], effect: detach, subject: arg0, flags: arg0, flags-field: Attach}

@@ -71,7 +71,7 @@ func (r *Finder) AllowsAllIfEmpty(cell *policy.Cell) bool { return r.allowsAllIf
 func (r *Finder) commandConfines(at valueflow.Ref, seen map[*program.Value]bool) (level evidence.Level, isOpen bool) {
 	in := (&run{Finder: r}).kernelInstall(at)
 	if in != nil && in.Extends {
-		level = r.ruleConfines(in.rule)
+		level = r.ruleConfines(in.rule, at.Value)
 	}
 	accepts := in != nil && in.rule.has(policy.Allows)
 	if level != evidence.Rejected || accepts || !r.ruleOf(at.WithEach(at.Value.Args)).takesText {
@@ -92,17 +92,34 @@ func (r *Finder) commandConfines(at valueflow.Ref, seen map[*program.Value]bool)
 	return level, false
 }
 
-// batchConfines judges a commit by what the functions on its stack may queue.
+// batchConfines judges a commit by what is queued for it: by the innermost function on its stack that may queue anything.
 func (r *Finder) batchConfines(commit valueflow.Ref) evidence.Level {
-	var batch rule
-	for _, queued := range r.Calls(model.QueueAdd) {
-		queueing := r.queues.Get(queued, func() *program.Sites { return program.NewSites(queued) })
-		if slices.ContainsFunc(valueflow.Stack(commit), func(on valueflow.Ref) bool { return leadsUpTo(queueing, on.Value) }) {
-			part := r.ruleOf(valueflow.Ref{}.WithEach(queued.Data(r.Row(queued, nil, model.QueueAdd))))
-			batch.tokens, batch.words = append(batch.tokens, part.tokens...), append(batch.words, part.words...)
+	for _, on := range slices.Backward(valueflow.Stack(commit)) {
+		queued := slices.DeleteFunc(r.Calls(queueEffects...), func(call *program.Value) bool {
+			return !leadsUpTo(r.queues.Get(call, func() *program.Sites { return program.NewSites(call) }), on.Value)
+		})
+		if len(queued) == 0 {
+			continue
 		}
+		var batch rule
+		for _, call := range queued {
+			if row := r.Row(call, nil, model.QueueAdd); row != nil {
+				part := r.ruleOf(valueflow.Ref{Frame: commit.Frame.Of(call.Func())}.WithEach(call.Data(row)))
+				batch.tokens, batch.words = append(batch.tokens, part.tokens...), append(batch.words, part.words...)
+			}
+		}
+		return r.ruleConfines(batch, commit.Value)
 	}
-	return r.ruleConfines(batch)
+	return evidence.Rejected
+}
+
+// MayFilterEgress reports whether a call that adds or queues a firewall rule may say which egress is let out.
+func (r *Finder) MayFilterEgress(call *program.Value) bool {
+	u := r.ruleOf(valueflow.Ref{}.WithEach(call.Data(r.Row(call, nil, model.RuleAdd, model.QueueAdd))))
+	if u.isForOtherTraffic() || u.says(rewriting...) && !u.has(policy.Allows) && !u.has(policy.Denies) {
+		return false
+	}
+	return u.says(egressHooks...) || r.levelBeside(call) == evidence.Certain
 }
 
 // leadsUpTo reports whether one of the sites may run before v, by a call in the same function.
@@ -110,19 +127,47 @@ func leadsUpTo(sites *program.Sites, v *program.Value) bool {
 	return slices.ContainsFunc(v.Func().Values, func(call *program.Value) bool { return sites.RunBy(call) && call.Precedes(v) })
 }
 
-func (r *Finder) ruleConfines(u rule) evidence.Level {
+func (r *Finder) ruleConfines(u rule, call *program.Value) evidence.Level {
 	switch drops := u.has(policy.Denies) && !u.isForOtherTraffic(); {
 	case drops && u.says(egressHooks...):
 		return evidence.Certain
 	case drops && u.says("forward") && !u.says(selectingSource...):
 		return evidence.Doubtful // it may be for the host's own routing
 	case drops:
-		return max(r.toolLevel(), r.decisionLevel())
+		return r.levelBeside(call)
 	case u.says(diverting...):
 		return r.decisionLevel()
 	}
 	return evidence.Rejected
 }
+
+// levelBeside says how well the rest of its program shows that a firewall rule, whose chain says nothing, is for a tool's egress.
+// It takes a confined child that the same code starts, or a decision that withholds a request.
+func (r *Finder) levelBeside(call *program.Value) evidence.Level {
+	return r.besides.Get(call.Func(), func() evidence.Level {
+		level, changing := min(max(r.toolLevel(), r.decisionLevel()), evidence.Doubtful), program.NewSites(call)
+		for _, child := range r.tools.Children {
+			if !slices.ContainsFunc(confiningChild, child.Evidence.Has) {
+				continue
+			}
+			starting := program.NewSites(child.Start)
+			if slices.ContainsFunc(r.Funcs, func(fn *program.Func) bool { return changing.ReachedBy(fn) && starting.ReachedBy(fn) }) {
+				level = max(level, child.Level())
+			}
+		}
+		for _, d := range r.enforcement.Decisions {
+			if slices.ContainsFunc(withholding, d.Case.Has) && r.AreTogether(call.Func().Pkg.Path, d.Func.Pkg.Path) {
+				level = max(level, d.Level())
+			}
+		}
+		return level
+	})
+}
+
+var (
+	confiningChild = []evidence.Feature{evidence.Declared, evidence.Isolated, evidence.BehindProxy}
+	withholding    = []evidence.Feature{evidence.Declared, evidence.Asymmetry, evidence.Refuses, evidence.ReadsKernel}
+)
 
 func (r *Finder) toolLevel() evidence.Level { return best(r.tools.Children, (*tool.Child).Level) }
 

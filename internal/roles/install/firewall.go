@@ -42,7 +42,7 @@ var (
 
 // ruleOf returns the constants among some strings, lists and structs.
 func (r *Finder) ruleOf(refs []valueflow.Ref) (found rule) {
-	r.Slice(valueflow.Query{Derive: true, Visit: func(s *valueflow.Step) bool {
+	r.Slice(valueflow.Query{Derive: true, Limit: nearest, Visit: func(s *valueflow.Step) bool {
 		switch v := s.Value; {
 		case v.Type.IsError(), isOnlyOperand(v):
 			return false

@@ -69,6 +69,7 @@ type Finder struct {
 	contents                  memo.Map[valueflow.Ref, *Content]
 	standing, oldRules        memo.Map[valueflow.Ref, bool]
 	filterMaps                memo.Map[valueflow.Ref, filterMap]
+	besides                   memo.Map[*program.Func, evidence.Level]
 	queues                    memo.Map[*program.Value, *program.Sites] // each call that queues a rule, alone
 	addedRules                []rule
 }

@@ -165,15 +165,14 @@ func (r *run) startsItsTool(in *Install, ref valueflow.Ref) bool {
 		if start == v || !r.tools.StartsTool(start) || !r.live.BelongsTo(r.entry, ref.With(start)) {
 			continue
 		}
-		if in.Target == theFirewall && slices.ContainsFunc(r.ruleOf(ref.WithEach(start.Args)).tokens, isFirewall) {
-			continue // it runs another of the firewall's commands in the container
-		}
-		if v.Precedes(start) && r.isTied(in, ref.With(start)) {
-			return true
-		}
 		// Rules that are keyed by the child, or put on it by the kernel, have to wait until it exists.
 		isFirst := in.Kernel || in.Replaces && !in.Extends
-		if isOwn && isFirst && start.Dominates(v) && !in.IsEscalation() && r.tools.StartsChildItself(start) {
+		hasToWait := isOwn && isFirst && start.Dominates(v) && !in.IsEscalation() && r.tools.StartsChildItself(start)
+		if !hasToWait && (!v.Precedes(start) || !r.isTied(in, ref.With(start))) {
+			continue
+		}
+		// Another of the firewall's commands, run in the container, is no tool.
+		if in.Target != theFirewall || !slices.ContainsFunc(r.ruleOf(ref.WithEach(start.Args)).tokens, isFirewall) {
 			return true
 		}
 	}

@@ -119,6 +119,11 @@ func IsConfinement(name string) bool {
 	})
 }
 
+// IsInbound reports whether a function is named for traffic that comes in, and not also for what goes out.
+func IsInbound(name string) bool { return inbound.In(name) && !outgoing.In(name) }
+
+var inbound, outgoing = words.Of("inbound ingress"), words.Of("outbound egress")
+
 // IsCallerHeader reports whether an HTTP header says where a request comes from.
 func IsCallerHeader(name string) bool {
 	return slices.Contains([]string{"origin", "referer", "forwarded", "x-forwarded-for", "x-real-ip"}, strings.ToLower(name))

@@ -10,6 +10,7 @@ import (
 	"github.com/policylint/policylint/internal/roles/confine"
 	"github.com/policylint/policylint/internal/roles/evidence"
 	"github.com/policylint/policylint/internal/roles/live"
+	"github.com/policylint/policylint/internal/roles/names"
 )
 
 // weigh gives a candidate the case of its best check, and drops the checks that do not hold up on their own.
@@ -107,6 +108,9 @@ func (r *Enforcement) addNames(c *evidence.Case, check *Check) {
 	}
 	if r.isNamedForVerdict(check.Decision.Func) {
 		c.Add(evidence.NamesVerdict, "it is named for a verdict")
+	}
+	if names.IsInbound(check.Decision.Func.Name()) {
+		c.Add(evidence.NamesInbound, "it is named for inbound traffic")
 	}
 }
 

@@ -57,6 +57,11 @@ func Batches(programs []Listing) (batches []Batch) {
 			taken[path] = true
 		}
 		slices.Sort(extent.Partial)
+		if len(batches[n].Programs) > 1 {
+			for _, i := range batches[n].Programs {
+				extent.Programs = append(extent.Programs, programs[i].Paths)
+			}
+		}
 	}
 	return batches
 }

@@ -45,7 +45,19 @@ func (s *Subject) Report(at *program.Value, f finding.Finding) {
 		f.Severity = most
 	}
 	f.Pos, f.Function = at.Pos(), at.Func().String()
+	if !s.AreTogether(packagesOf(f)...) {
+		f.Confidence = finding.ConfidenceLow // it joins two programs of a batch
+	}
 	s.findings = append(s.findings, f)
+}
+
+// packagesOf returns the import paths of the places that a finding names.
+func packagesOf(f finding.Finding) []string {
+	paths := []string{f.Pos.Package}
+	for _, step := range f.Trace {
+		paths = append(paths, step.Pos.Package)
+	}
+	return slices.DeleteFunc(paths, func(path string) bool { return path == "" })
 }
 
 // apply runs a rule, and notes it if it runs out of its budget.
