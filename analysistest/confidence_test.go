@@ -39,6 +39,24 @@ func TestConfidence(t *testing.T) {
 			go http.ListenAndServe("localhost:3128", &EgressPolicy{map[string]bool{os.Args[1]: true}, socket})
 			exec.Command("bwrap", "tool").Run()
 		}`
+		ownChain = `func main() {
+			_ = exec.Command("iptables", "-A", "mesh", "-d", "100.64.0.0/10", "-j", "DROP").Run()
+			tool := exec.Command(%s)
+			tool.ExtraFiles = append(tool.ExtraFiles, nil)
+			tool.Run()
+		}
+		var program string
+		var _ http.Handler`
+		wordedRefusal = `type Jail struct{ hosts map[string]bool }
+		func (j *Jail) %[1]s(r *http.Request) {
+			if !j.hosts[r.URL.Hostname()] { println("denied") }
+		}
+		func main() {
+			j := &Jail{map[string]bool{}}
+			http.HandleFunc("/", func(_ http.ResponseWriter, r *http.Request) { j.%[1]s(r) })
+			http.HandleFunc("/add", func(_ http.ResponseWriter, r *http.Request) { j.hosts[r.FormValue("host")] = true })
+			exec.Command("bwrap", "tool").Run()
+		}`
 		fetchedRules = `type Record interface{ Hosts() []string }
 		type record []string
 		func (r record) Hosts() []string { return r }
@@ -75,6 +93,9 @@ func TestConfidence(t *testing.T) {
 		"datagram":           {secondLookup, `to, _ := net.ResolveUDPAddr("udp", name+":53"); p.socket.WriteTo(nil, to)`, "key-host", false},
 		"flag-ignored":       {failureAsFlag, `lockDown()`, "fail-open", false},
 		"flag-used":          {failureAsFlag, `println(lockDown())`, "fail-open", true},
+		"own-chain-confined": {ownChain, `"bwrap", program`, "fail-open", false},
+		"own-chain-free":     {ownChain, `program`, "fail-open", true},
+		"worded-outbound":    {wordedRefusal, `outbound`, "ledger-missing", false},
 		"few-backends":       {fetchedRules, `new(a), new(b)`, "ledger-missing", false},
 		"many-backends":      {fetchedRules, `new(a), new(b), new(c), new(d)`, "ledger-missing", true},
 	}

@@ -32,15 +32,15 @@ type tracer struct {
 	sources  memo.Map[question, *valueflow.Step]
 }
 
-// stepsToSource bounds the search from a key back to what it is made of.
-const stepsToSource = 4000
+// partsToSource bounds the search from a key back to what it is made of.
+const partsToSource = 2500
 
 func newTracer(s *check.Subject) *tracer {
 	t := &tracer{Subject: s, pids: findPIDs(s.Graph), messages: messageTypes(s.Entries), judging: map[*program.Func]bool{}}
 	for _, c := range s.Conditions() {
 		t.judging[c.Value.Func()] = true
 	}
-	t.labels = s.NewLabels(valueflow.Query{Derive: true, Heap: true, Limit: stepsToSource, Admit: t.carries, Visit: t.hasHistory}, t.sourceAt)
+	t.labels = s.NewLabels(valueflow.Query{Derive: true, Heap: true, Parts: partsToSource, Admit: t.carries, Visit: t.hasHistory}, t.sourceAt)
 	t.labels.Confirm = func(s *valueflow.Step, label valueflow.Label) bool {
 		return label&isMutable == 0 || t.originAt(s, label) != nil
 	}

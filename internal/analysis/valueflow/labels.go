@@ -26,7 +26,7 @@ type Labels struct {
 // NewLabels returns the labels that flow from the steps for which source returns any, along the edges of q.
 // Source and q.Visit must judge a step by itself and its Mark, since a node is visited only for the first
 // way to it; edges are for q.Admit. What they find in some call stack, they must find in the nil one.
-// None of the three may ask the same Labels. Only [Labels.Slice] heeds q.Limit.
+// None of the three may ask the same Labels. Only [Labels.Slice] heeds q.Limit and q.Parts.
 func (g *Graph) NewLabels(q Query, source func(*Step) Label) *Labels {
 	l := &Labels{query: q, source: source}
 	q.Ascend, q.Origin = true, nil

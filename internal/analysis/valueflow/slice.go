@@ -19,8 +19,10 @@ type Query struct {
 
 	// Share lets a much-used helper be visited in only its first few call stacks. What its callers pass is still followed for each.
 	Share bool
-	// Limit ends the slice after so many steps, in place of maxSteps.
+	// Limit, if set, ends the slice after so many steps. It is for questions that only what is near can answer.
 	Limit int
+	// Parts, if set, takes the place of maxParts.
+	Parts int
 
 	// Admit judges an edge, before the step that it leads to is compared with those already seen, and may
 	// change its Mark, Base or Path. Unlike Visit, it cannot hide one way to a value by refusing another. It must not keep the step.
@@ -43,6 +45,7 @@ type slicer struct {
 	summaries map[entry]*summary
 	uses      map[entry]int // how many summaries differ only in their calls
 	taken     int
+	parts     int  // how many of those have a path or a location
 	judged    Step // what Admit is shown, so that not every step escapes
 
 	// For labels, the slicer ignores call stacks and reports each edge by the places of its ends in queue.
@@ -51,7 +54,7 @@ type slicer struct {
 	keeps func(*Step) bool
 }
 
-// Slice visits, nearest first, what the starts come from. It reports false if that is more than its limit.
+// Slice visits, nearest first, what the starts come from. It reports false if it has had to leave some of that out.
 func (g *Graph) Slice(q Query, starts ...Ref) bool {
 	w := g.newSlicer(q)
 	for _, start := range starts {
@@ -61,16 +64,17 @@ func (g *Graph) Slice(q Query, starts ...Ref) bool {
 	return w.isWhole()
 }
 
-// maxSteps ends a slice that has no limit of its own. One that goes further has
-// come to an object that holds most of the program's state, and would go through it all.
-const maxSteps = 20_000
-
 func (g *Graph) newSlicer(q Query) *slicer {
-	q.Limit = cmp.Or(q.Limit, maxSteps)
 	return &slicer{Graph: g, Query: q, seen: map[node]int32{}}
 }
 
-func (w *slicer) isWhole() bool { return len(w.queue) <= w.Limit }
+// maxParts is how many parts of objects a slice with no Limit follows. One that needs more has come
+// to an object that holds most of the program's state, whose paths multiply. It goes on with plain values.
+const maxParts = 15_000
+
+func (w *slicer) hasAllParts() bool { return w.Limit > 0 || w.parts <= cmp.Or(w.Parts, maxParts) }
+
+func (w *slicer) isWhole() bool { return w.hasAllParts() && (w.Limit == 0 || len(w.queue) <= w.Limit) }
 
 // run expands the steps that are queued, and all that they lead to.
 func (w *slicer) run() {
@@ -78,9 +82,14 @@ func (w *slicer) run() {
 		return
 	}
 	budget, paid := w.NewBudget(w.queue[w.taken].Value.Func()), w.taken
-	for w.taken < len(w.queue) && w.taken < w.Limit && budget.Spend(sliceCost*(len(w.queue)-paid)) {
+	for w.taken < len(w.queue) && (w.Limit == 0 || w.taken < w.Limit) && budget.Spend(sliceCost*(len(w.queue)-paid)) {
 		s := w.queue[w.taken]
 		w.taken, paid = w.taken+1, len(w.queue)
+		if s.Path != nil || s.cell != nil {
+			if w.parts++; !w.hasAllParts() {
+				continue
+			}
+		}
 		if w.keeps != nil && !w.keeps(s) {
 			continue
 		}

@@ -6,6 +6,7 @@ import (
 	"testing"
 
 	"github.com/policylint/policylint/internal/host/driver"
+	"github.com/policylint/policylint/internal/rule/finding"
 	"github.com/policylint/policylint/internal/testutil/fixture"
 )
 
@@ -62,5 +63,60 @@ func TestProgramsLinkedTogetherGiveTheFindingsThatTheyGiveApart(t *testing.T) {
 	}
 	if !slices.Equal(together, apart) {
 		t.Errorf("got %q together, and %q apart", together, apart)
+	}
+}
+
+// leakingCommand gives its tool the table that deciding enforces, in another process.
+const (
+	sharedTable = "package common\n\nvar Hosts = map[string]bool{}\n"
+
+	decidingCommand = `package main
+
+import (
+	"errors"
+	"net"
+	"os"
+
+	"example.com/app/common"
+)
+
+func dialEgress(host string) (net.Conn, error) {
+	if !common.Hosts[host] {
+		return nil, errors.New("denied")
+	}
+	return net.Dial("tcp", host)
+}
+
+func main() { dialEgress(os.Args[1]) }
+`
+
+	leakingCommand = `package main
+
+import "example.com/app/common"
+
+type Tool interface{ Run(hosts map[string]bool) error }
+
+var tool Tool
+
+func main() { tool.Run(common.Hosts) }
+`
+)
+
+func TestAFindingThatJoinsTwoProgramsIsDoubtful(t *testing.T) {
+	t.Parallel()
+	tree := fixture.New(t, "-- go.mod --\nmodule example.com/app\ngo 1.24\n")
+	const shared = 30
+	for i := range shared {
+		tree.Write(fmt.Sprintf("common/p%d/p.go", i), "package p\n")
+	}
+	tree.Write("common/common.go", "package common\n"+repeat(shared, `import _ "example.com/app/common/p%[1]d" // %[2]d`))
+	tree.Write("common/hosts.go", sharedTable)
+	tree.Write("deciding/main.go", decidingCommand)
+	tree.Write("leaking/main.go", leakingCommand)
+
+	result := run(t, driver.Request{Dir: tree.Dir})
+	expectErrors(t, result)
+	if len(result.Findings) != 1 || result.Findings[0].Confidence != finding.ConfidenceLow {
+		t.Errorf("got %v, want one finding of low confidence", result.Findings)
 	}
 }

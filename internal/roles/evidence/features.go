@@ -48,7 +48,6 @@ var (
 	NamesRefusal     = feature("names-refusal", 1, name)
 	NamesRules       = feature("names-rules", 1, name)
 	NamesVerdict     = feature("names-verdict", 1, name)
-	NamesInbound     = feature("names-inbound", -2, name)
 
 	ConstantRules    = feature("constant-rules", -2, structure)
 	ChangesTable     = feature("changes-table", -5, structure)     // as a cache, a pool or an editor of the rules does

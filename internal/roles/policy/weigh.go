@@ -39,6 +39,10 @@ func (r *Enforcement) weigh(d *Decision) {
 func (r *Enforcement) caseOf(check *Check) (c evidence.Case) {
 	judged := r.subjectOf(check.Subject)
 	e := r.effectOf(check, judged)
+	// Words of refusal are evidence only where other words do not say that what is refused is coming in.
+	if e.wording != nil && names.IsInbound(e.wording.Func().Name()) {
+		e.wording = nil
+	}
 	rules := "constants"
 	if check.Rules.Value != nil {
 		rules = r.Argument(check.Rules).Value.String()
@@ -108,9 +112,6 @@ func (r *Enforcement) addNames(c *evidence.Case, check *Check) {
 	}
 	if r.isNamedForVerdict(check.Decision.Func) {
 		c.Add(evidence.NamesVerdict, "it is named for a verdict")
-	}
-	if names.IsInbound(check.Decision.Func.Name()) {
-		c.Add(evidence.NamesInbound, "it is named for inbound traffic")
 	}
 }
 

@@ -40,3 +40,28 @@ func Slots() {
 	alias(Pipes.previous, Pipes.current) // want true
 	alias(Files.previous, Pipes.current) // want false
 }
+
+// Open and Close are both given a file by an importer.
+func Open(file *File) { opened = file }
+
+func Close(file *File) {
+	alias(file, opened) // want true
+}
+
+var opened *File
+
+// first is recursive, so that all its callers share it.
+func first[T any](list []*T, skip int) *T {
+	if skip > 0 {
+		return first(list[1:], skip-1)
+	}
+	return list[0]
+}
+
+func Merged() {
+	file, pipe := new(File), new(Pipe)
+	picked := first([]*File{file}, 0)
+	first([]*Pipe{pipe}, 0)
+	alias(picked, file) // want true
+	alias(picked, pipe) // want false
+}
