@@ -67,4 +67,23 @@ func (r *Enforcement) findMemory() {
 			}
 		}
 	}
+	// A decision may read a copy of a struct, as a method with a value receiver does. The fields of the original are policy too.
+	for _, read := range p.Reads {
+		if !read.Path.HasOwnField() || read.Value.Type.Kind != ir.Pointer {
+			continue
+		}
+		for _, l := range r.PointsTo(read.With(read.Value)) {
+			for field := range read.Path.Steps() {
+				if l == nil || !program.IsField(field) || field.Type == nil {
+					break
+				}
+				if l = r.Pointers.Select(l, field); p.Cell(field) != nil {
+					add(l, Memory{read, p.Cell(field)})
+				}
+				if field.Type.Kind != ir.Struct {
+					break
+				}
+			}
+		}
+	}
 }
