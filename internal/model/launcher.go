@@ -14,6 +14,7 @@ import (
 type Launcher struct {
 	Programs []string `yaml:"programs"` // a final * stands for any text
 	Verbs    []string `yaml:"verbs"`    // if there are any, it needs one of them to run something
+	Manages  []string `yaml:"manages"`  // as its first argument, one of these makes a verb apply to something other than a sandbox
 
 	// Its options. One that takes a single operand may also have it after "=".
 	Writable   []string `yaml:"writable"`   // followed by a source and a target
@@ -60,6 +61,11 @@ func Launchers() []*Launcher { return launchers() }
 // RunsSomething reports whether l runs a program when it is given some arguments.
 func (l *Launcher) RunsSomething(arguments []string) bool {
 	return len(l.Verbs) == 0 || slices.ContainsFunc(l.Verbs, func(verb string) bool { return slices.Contains(arguments, verb) })
+}
+
+// OnlyManages reports whether arguments, in their order, are a command such as "network create".
+func (l *Launcher) OnlyManages(arguments []string) bool {
+	return len(arguments) > 0 && slices.Contains(l.Manages, arguments[0])
 }
 
 // IsWrapper reports whether a program, or a shell's built-in, runs the command that its arguments spell.

@@ -7,6 +7,7 @@
   privileges: [--cap-add]
 - programs: [docker, podman, nerdctl, finch, container]
   verbs: [run, create, exec]
+  manages: [network, volume, secret, context, buildx, manifest]
   volumes: [-v, --volume, --mount]
   masks: [--tmpfs]
   network: [--network, --net]

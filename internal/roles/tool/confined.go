@@ -1,6 +1,7 @@
 package tool
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -69,6 +70,9 @@ func (w *childWeigher) weigh(c *Child) {
 		e.Add(evidence.Isolated, "it is started in a network namespace")
 	}
 	w.weighChoice(c, programs)
+	if w.isProbe(c, programs) {
+		e.Add(evidence.Probes, "it runs only true")
+	}
 }
 
 // weighChoice adds the weaker evidence on a child whose program or script is chosen at run time, as no helper's is.
@@ -148,8 +152,32 @@ func (w *childWeigher) entersNamespace(list *program.Value) bool {
 
 func (w *childWeigher) runsSomething(c *Child, l *model.Launcher) bool {
 	return len(l.Verbs) == 0 || slices.ContainsFunc(c.Arguments, func(list *program.Value) bool {
-		return l.RunsSomething(w.Words(valueflow.Ref{Value: list}))
+		return !l.OnlyManages(w.literalWords(list)) && l.RunsSomething(w.Words(valueflow.Ref{Value: list}))
 	})
+}
+
+// literalWords returns the arguments of a list that is written out, with "" for those that are not constant.
+func (w *childWeigher) literalWords(list *program.Value) (words []string) {
+	args, _ := w.Elements(list)
+	for _, arg := range args {
+		if words = append(words, ""); arg.Op == ir.Const {
+			words[len(words)-1] = arg.Text()
+		}
+	}
+	return words
+}
+
+// isProbe reports whether all that a child runs is true(1), to see if a sandbox can be made.
+func (w *childWeigher) isProbe(c *Child, programs []string) bool {
+	isOther := func(name string) bool { return path.Base(name) != "true" }
+	if len(programs) > 0 && !slices.ContainsFunc(programs, isOther) {
+		return true
+	}
+	runsOther := func(list *program.Value) bool {
+		words := w.literalWords(list)
+		return len(words) == 0 || isOther(words[len(words)-1])
+	}
+	return c.Launcher != nil && len(c.Arguments) > 0 && !slices.ContainsFunc(c.Arguments, runsOther)
 }
 
 // installBefore returns a call that confines the process on the way to at, or nil. A call

@@ -59,3 +59,13 @@ func runTool(path string) {
 	exec.Command("date").Run()
 	exec.Command(path).Run() // want tool
 }
+
+func prepare(name string) {
+	exec.Command("docker", "network", "create", name).Run()
+	exec.Command("docker", "create", "--network", name, "image").Run() // want tool
+	exec.Command("bwrap", "--unshare-net", "--", "/bin/true").Run()
+
+	probe := exec.Command("true")
+	probe.SysProcAttr = &syscall.SysProcAttr{Cloneflags: syscall.CLONE_NEWUSER}
+	probe.Run()
+}
