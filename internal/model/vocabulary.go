@@ -136,7 +136,7 @@ const (
 const (
 	Egress         Effect = "egress"          // connects or forwards to data
 	Forward        Effect = "forward"         // hands the request data to the next handler
-	Proxy          Effect = "proxy"           // makes a forward proxy, which is a sign of confinement
+	Proxy          Effect = "proxy"           // makes a forward proxy or a packet queue, which is a sign of confinement
 	DialHook       Effect = "dial-hook"       // a field for a function that is asked before each connection, and refuses with an error
 	Refuse         Effect = "refuse"          // turns the tool's request down
 	Reply          Effect = "reply"           // answers a seccomp notification with subject

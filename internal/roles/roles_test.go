@@ -130,3 +130,5 @@ func TestTheInventoryListsWhereAVerdictIsEnforced(t *testing.T) {
 	}
 	f.ExpectAt(t, got)
 }
+
+func TestDistantConstantsAreNoRules(t *testing.T) { expectLevels(t, "sorting/...") }

@@ -73,6 +73,7 @@ models:
 
   # Queued packets. The verdicts are NF_DROP, 0, and NF_ACCEPT, 1.
   - {packages: [github.com/florianl/go-nfqueue, github.com/AkihiroSuda/go-netfilter-queue], symbols: [Open, NewNFQueue], effect: isolate}
+  - {packages: [github.com/florianl/go-nfqueue, github.com/AkihiroSuda/go-netfilter-queue], symbols: [Open, NewNFQueue], effect: proxy}
   - packages: [github.com/florianl/go-nfqueue]
     symbols: &verdicts [Nfqueue.SetVerdict, Nfqueue.SetVerdictBatch, Nfqueue.SetVerdictWithMark, Nfqueue.SetVerdictWithConnMark, Nfqueue.SetVerdictWithLabel, Nfqueue.SetVerdictWithOption,
       Nfqueue.SetVerdictModPacket, Nfqueue.SetVerdictModPacketWithMark, Nfqueue.SetVerdictModPacketWithConnMark, Nfqueue.SetVerdictModPacketWithLabel]

@@ -1,6 +1,7 @@
 package names
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -50,6 +51,13 @@ func SwitchPolarity(name string) int {
 
 // IsRefusal reports whether a message or a name turns something down: "denied", "ErrNotAllowed", "ActionDrop".
 func IsRefusal(text string) bool {
+	return slices.ContainsFunc(sentenceEnd.Split(text, -1), isRefusingSentence)
+}
+
+// A negation holds to the end of its sentence.
+var sentenceEnd = regexp.MustCompile(`[.;!?—]\s|\s-\s`)
+
+func isRefusingSentence(text string) bool {
 	previous, negated := "", false
 	for _, word := range words.Split(text) {
 		switch {

@@ -13,7 +13,8 @@ func check(t *testing.T, predicate func(string) bool, want bool, texts ...string
 
 func TestIsRefusal(t *testing.T) {
 	check(t, IsRefusal, true, "egress to %s denied", "ErrNotAllowed", "ErrBlocked", "tool may not connect", "not in the allowlist", "outside its scope", "no rule matches")
-	check(t, IsRefusal, false, "", "allowed", "not found", "not blocked", "connection reset", "unblocked", "rule is not valid")
+	check(t, IsRefusal, false, "", "allowed", "not found", "not blocked", "connection reset", "unblocked", "rule is not valid",
+		"no longer supported - you can use a URL", "it did not answer. Check that it is reachable")
 }
 
 func TestIsConfinement(t *testing.T) {

@@ -35,6 +35,7 @@ func (r *Enforcement) effectOf(check *Check, judged *subject) (e effect) {
 		e.isAddress = e.isAddress || judged.isAddress || judged.addressIn[fn]
 		wording := e.wording
 		r.noteActions(&e, fn, uses, judged)
+		e.wording = cmp.Or(e.wording, r.testForRefusal(queue[0]))
 		// What is said of an error that has come a long way is not said of this check.
 		if !yieldsVerdict[queue[0]] && !slices.Contains(check.Decision.Func.Callers, queue[0]) {
 			e.wording = wording
@@ -91,6 +92,16 @@ func (r *Enforcement) noteActions(e *effect, fn *program.Func, uses uses, judged
 	}
 }
 
+// testForRefusal returns the comparison of what a call returns with a constant that is named as a refusal, or nil.
+func (r *Enforcement) testForRefusal(call *program.Value) *program.Value {
+	for _, user := range call.Users() {
+		if call.IsCall() && user.Op == ir.Binary && user.Args[1].Op == ir.Const && r.MeansRefusal(user.Args[1]) {
+			return user
+		}
+	}
+	return nil
+}
+
 // returnsOutOfSight reports whether the results of fn may go to a library or an importer.
 func (r *Enforcement) returnsOutOfSight(fn *program.Func) bool {
 	if fn.IsExported() && fn.Pkg.IsRoot {
@@ -142,7 +153,7 @@ func (r *Enforcement) usesOf(v *program.Value) uses {
 			}
 		}
 		// What is merely printed answers nobody.
-		if row := r.Row(v, nil, model.Write); row != nil && !v.Operand(row.Subject).Plain().Type.Is("io", "Writer") {
+		if row := r.Row(v, nil, model.Write); row != nil && !v.Operand(row.Subject).Plain().Type.Is("io", "Writer") || sendsBytes(v) {
 			u.isSent = true
 		}
 		for _, user := range v.Users() {
@@ -164,7 +175,7 @@ func (r *Enforcement) chosenBy(b *program.Block) (chosen []*program.Value) {
 	for _, v := range b.Func.Values {
 		switch {
 		case v.Op == ir.Return && resultsDiffer && dependsOnB(v.Block):
-		case r.Row(v, nil, model.Write) != nil && r.answersBothWays(b, v):
+		case r.answersBothWays(b, v):
 		case v.Op == ir.Store && isResult(r.PlaceOf(v.Args[0]).Root) && dependsOnB(v.Block):
 		case v.Op == ir.Phi && mayBeVerdict(v) && v.Block.Dominator().Dominates(b) && slices.ContainsFunc(v.Block.Preds, dependsOnB):
 		case v.Op == ir.Store && v.Args[1].Op == ir.Const && !setsLibraryText(v) && slices.ContainsFunc(v.Block.Gates(), func(e program.Edge) bool { return e.From == b }):
@@ -196,11 +207,18 @@ func mayBeVerdict(phi *program.Value) bool {
 
 // answersBothWays reports whether a write to a connection is made on one outcome of a branch, and another to the same on the other.
 func (r *Enforcement) answersBothWays(b *program.Block, write *program.Value) bool {
-	peer := write.Args[0]
-	if !peer.Type.In(model.Connection) || write.Block != b.Succs[0] {
+	answers := func(v *program.Value) bool {
+		return sendsBytes(v) || r.Row(v, nil, model.Write) != nil && isConnection(v.Args[0])
+	}
+	if write.Block != b.Succs[0] || !answers(write) {
 		return false
 	}
 	return slices.ContainsFunc(b.Succs[1].Values, func(v *program.Value) bool {
-		return r.Row(v, nil, model.Write) != nil && r.PlaceOf(v.Args[0]) == r.PlaceOf(peer)
+		return answers(v) && r.PlaceOf(v.Args[0]) == r.PlaceOf(write.Args[0])
 	})
+}
+
+// sendsBytes reports whether v hands bytes to a connection's own method, and does not look at how many.
+func sendsBytes(v *program.Value) bool {
+	return v.IsCall() && len(v.Args) == 2 && isConnection(v.Args[0]) && isBytes(v.Args[1].Type) && v.Result(0) == nil
 }

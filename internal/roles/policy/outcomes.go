@@ -23,6 +23,7 @@ type outcomes struct {
 	requests   map[*program.Value]bool // the messages and other values that those are taken from
 	routes     map[*program.Value]bool // the values on which a dial is made
 	opened     map[*program.Value]bool // the paths of files
+	parsed     map[*program.Value]bool // the texts that a library parses for their host
 	hooks      map[*program.Func]bool  // the functions that a library asks before it dials
 }
 
@@ -36,11 +37,13 @@ func (r *Enforcement) indexOutcomes() {
 		requests:   map[*program.Value]bool{},
 		routes:     map[*program.Value]bool{},
 		opened:     map[*program.Value]bool{},
+		parsed:     map[*program.Value]bool{},
 		hooks:      map[*program.Func]bool{},
 	}
 	r.indexReplies()
 	r.indexDials()
 	r.indexPaths()
+	r.indexURLs()
 	for call := range r.outcomes.passes {
 		r.outcomes.passing[call.Func()] = true
 	}
@@ -128,6 +131,18 @@ func (r *Enforcement) indexPaths() {
 		r.outcomes.opened[s.Value] = true
 		return true
 	}}, paths...)
+}
+
+// indexURLs finds the texts that are parsed into a library's object, of which the host is then taken.
+func (r *Enforcement) indexURLs() {
+	for v := range r.Values() {
+		if v.Symbol == nil || len(v.Args) != 1 || v.Args[0].Op != ir.Extract || r.SourceOf(&valueflow.Step{Ref: valueflow.Ref{Value: v}}) != model.Destination {
+			continue
+		}
+		if parse, _ := v.Args[0].Source(); parse.IsOpaque() && len(parse.Args) == 1 && parse.Args[0].Type.Kind == ir.String {
+			r.outcomes.parsed[parse.Args[0].Plain()] = true
+		}
+	}
 }
 
 func isTextOrAddress(t *program.Type) bool {

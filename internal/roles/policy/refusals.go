@@ -26,18 +26,30 @@ func (r *Enforcement) Refusal(b *program.Block) *program.Value {
 		if i := slices.IndexFunc(b.Values, r.isWordedRefusal); i >= 0 && !r.onlyLogs(b) {
 			return b.Values[i]
 		}
-		if len(b.Succs) != 1 {
-			return nil
-		}
-		from := slices.Index(b.Succs[0].Preds, b)
-		for _, v := range b.Succs[0].Values {
-			if v.Op == ir.Phi && r.MeansRefusal(v.Args[from]) && !picksMessage(v) {
+		return r.chosenRefusal(b)
+	})
+}
+
+// chosenRefusal returns the phi that b gives a refusal. If b branches, that is only a default, and must be a status to count.
+func (r *Enforcement) chosenRefusal(b *program.Block) *program.Value {
+	for _, next := range b.Succs {
+		from := slices.Index(next.Preds, b)
+		for _, v := range next.Values {
+			if v.Op != ir.Phi {
+				break
+			}
+			if len(b.Succs) == 1 && r.MeansRefusal(v.Args[from]) && !picksMessage(v) {
+				return v
+			}
+			if isForbidden(v.Args[from]) && next.Dominator() == b {
 				return v
 			}
 		}
-		return nil
-	})
+	}
+	return nil
 }
+
+func isForbidden(v *program.Value) bool { return v.Op == ir.Const && v.Int() == httpForbidden }
 
 // picksMessage reports whether a phi only chooses among sentences. One that may be empty is a reason, which stands for a verdict.
 func picksMessage(phi *program.Value) bool {
@@ -46,7 +58,6 @@ func picksMessage(phi *program.Value) bool {
 
 // isRefusal reports whether an instruction refuses in the terms of a protocol: with an errno, a status or a packet's verdict.
 func (r *Enforcement) isRefusal(v *program.Value) bool {
-	isForbidden := func(arg *program.Value) bool { return arg.Op == ir.Const && arg.Int() == httpForbidden }
 	switch {
 	case r.ReplyAt(v) == tool.Refuses:
 		return !r.isRelayed(v.Args[1])

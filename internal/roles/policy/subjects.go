@@ -19,7 +19,7 @@ type sieves struct {
 
 // The labels of the sieves.
 const (
-	address   valueflow.Label = 1 << iota // by its type or its model
+	address   valueflow.Label = 1 << iota // by its type or its model, or it is parsed for its host
 	named                                 // it is called a destination
 	dialled                               // it goes into a dial
 	forwarded                             // it is a request, or holds a destination, that goes into one
@@ -54,7 +54,7 @@ func (r *Enforcement) newSieves() sieves {
 }
 
 func (r *Enforcement) destinationLabels(s *valueflow.Step) valueflow.Label {
-	return labelIf(r.showsAddress(s), address) |
+	return labelIf(r.showsAddress(s) || r.outcomes.parsed[s.Value] && s.Path == nil, address) |
 		labelIf(r.namesAddress(s), named) |
 		labelIf(r.outcomes.dialled[s.Value] && s.Path.LastField() == nil, dialled) |
 		labelIf(r.outcomes.requests[s.Value], forwarded) |
@@ -212,8 +212,26 @@ func (r *Enforcement) subjectOf(ref valueflow.Ref) *subject {
 				found.dialledIn[fn] = true
 			}
 		}
+		r.followDials(found)
 		return found
 	})
+}
+
+// followDials adds the functions that are handed an address beside what is dialled for it, as in forward(target, host, port).
+func (r *Enforcement) followDials(judged *subject) {
+	for grows := len(judged.addressIn) > 0; grows; {
+		grows = false
+		for call := range judged.carriers {
+			if !judged.dialledIn[call.Func()] || !r.Passes(call) {
+				continue
+			}
+			for _, callee := range call.Callees() {
+				if r.outcomes.passing[callee] && !judged.dialledIn[callee] {
+					judged.dialledIn[callee], grows = true, true
+				}
+			}
+		}
+	}
 }
 
 // isArgument reports whether a step is what a call passes for a parameter.

@@ -69,6 +69,9 @@ func (r *Enforcement) changesTable(check *Check) bool {
 			return false
 		}
 		place := r.PlaceOf(v.Args[0])
+		if place.Root.Op == ir.Alloc && v.Op == ir.Store && v.Args[0].Op == ir.Field {
+			return false // it tidies a copy, such as one that it has just decoded
+		}
 		if last := place.Path.LastField(); last != nil {
 			return !place.IsLocal() && isTable(last.Head)
 		}
@@ -76,7 +79,7 @@ func (r *Enforcement) changesTable(check *Check) bool {
 	})
 }
 
-// fillsOnMiss reports whether a check looks up an entry with content, which the decision then has another function
+// fillsOnMiss reports whether a check looks up an entry with content, which the decision or its helper then has another function
 // add under the same key. So does a cache, or a table of connections, whatever else the decision refuses.
 func (r *Enforcement) fillsOnMiss(check *Check) bool {
 	test, _ := r.TestAt(check.Match.Ref)
@@ -94,14 +97,20 @@ func (r *Enforcement) fillsOnMiss(check *Check) bool {
 			fillers = append(fillers, w.At.Func())
 		}
 	}
-	filling, site := program.Reaching(fillers), check.Site()
-	key := r.PlaceOf(r.Argument(check.Subject).Value)
-	return slices.ContainsFunc(site.Func().Values, func(call *program.Value) bool {
-		if !slices.ContainsFunc(call.Callees(), func(fn *program.Func) bool { return filling[fn] }) || !site.Precedes(call) {
-			return false
+	filling := program.Reaching(fillers)
+	fills := func(asking *program.Value, keys ...*program.Value) bool {
+		isKey := func(arg *program.Value) bool {
+			return arg.Op != ir.Const && !arg.Type.IsContext() && slices.ContainsFunc(keys, func(key *program.Value) bool { return r.PlaceOf(key) == r.PlaceOf(arg) })
 		}
-		return slices.ContainsFunc(call.Args, func(arg *program.Value) bool { return r.PlaceOf(arg) == key })
-	})
+		return slices.ContainsFunc(asking.Func().Values, func(call *program.Value) bool {
+			mayFill := slices.ContainsFunc(call.Callees(), func(fn *program.Func) bool { return filling[fn] })
+			return mayFill && call != asking && asking.Precedes(call) && slices.ContainsFunc(call.Args, isKey)
+		})
+	}
+	if fills(check.Site(), r.Argument(check.Subject).Value) {
+		return true
+	}
+	return slices.ContainsFunc(check.Match.Frame.Calls(), func(call *program.Value) bool { return fills(call, call.Arguments()...) })
 }
 
 // routes reports whether the entry that a lookup finds is where the request is sent.
@@ -120,6 +129,7 @@ func (r *Enforcement) routes(check *Check) bool {
 }
 
 // fetches reports whether a decision looks up a text or an object to return it, as a getter does, and has no refusal for a miss.
+// What a predicate looks up never gets that far.
 func (r *Enforcement) fetches(check *Check) bool {
 	test, _ := r.TestAt(check.Match.Ref)
 	fn, entry := check.Decision.Func, check.Match.Site().Result(0)
@@ -129,7 +139,7 @@ func (r *Enforcement) fetches(check *Check) bool {
 	if len(fn.Results) > 0 && entry.Type.Kind == ir.Pointer && fn.Results[0] == entry.Type && !fn.Results[len(fn.Results)-1].IsError() {
 		return true
 	}
-	if len(r.actionsOf(fn).refusing) > 0 {
+	if len(r.actionsOf(fn).refusing) > 0 || slices.ContainsFunc(check.Match.Frame.Calls(), givesFlag) {
 		return false
 	}
 	if entry.Type.Kind == ir.Bool || len(fn.Results) == 0 {
@@ -137,6 +147,8 @@ func (r *Enforcement) fetches(check *Check) bool {
 	}
 	return fn.Results[0].Deref() == entry.Type.Deref() || len(fn.Results) > 1 && fn.Results[0].Kind != ir.Bool
 }
+
+func givesFlag(call *program.Value) bool { return call.Type.Kind == ir.Bool }
 
 // searchesRequests reports whether the rules of a check lie in a table of the very objects that its subject is taken from, such as one of connections.
 func (r *Enforcement) searchesRequests(check *Check) bool {
@@ -167,5 +179,8 @@ func (r *Enforcement) isInEditor(check *Check) bool {
 	if fn == check.Decision.Func || fn.Receiver() == nil || len(r.actionsOf(fn).refusing) > 0 {
 		return false
 	}
-	return !slices.ContainsFunc(fn.Results, func(t *program.Type) bool { return !t.IsError() }) && r.Changes(fn.Receiver())
+	if n := len(fn.Results); n > 2 || n > 0 && !fn.Results[n-1].IsError() || n == 2 && fn.Results[0].Kind != ir.Bool {
+		return false
+	}
+	return r.Changes(fn.Receiver())
 }

@@ -13,7 +13,7 @@ import (
 	"github.com/policylint/policylint/internal/roles/names"
 )
 
-// weigh gives a candidate the case of its best check, and drops the checks that do not hold up on their own.
+// weigh gives a candidate the case of its best check, and drops the checks that do not hold up on their own, or may only ask a cache.
 func (r *Enforcement) weigh(d *Decision) {
 	var kept []*Check
 	for i, check := range d.Checks {
@@ -21,7 +21,7 @@ func (r *Enforcement) weigh(d *Decision) {
 		if i == 0 || c.Weight() > d.Case.Weight() {
 			d.Case = c
 		}
-		if c.Level() != evidence.Rejected {
+		if c.Level() == evidence.Certain || c.Level() == evidence.Doubtful && !c.Has(evidence.ChangesTable) {
 			kept = append(kept, check)
 		}
 	}
@@ -217,6 +217,9 @@ func (r *Enforcement) addTie(c *evidence.Case, check *Check, judged *subject, e 
 		}
 		if !c.Has(evidence.JudgesDestination) && !e.leaves {
 			c.Add(evidence.Unexplained, "only names speak of a destination")
+		}
+		if c.Has(evidence.ConstantRules) && e.refusal == nil && !c.Has(evidence.NamesVerdict) {
+			c.Add(evidence.Unexplained, "it may only sort destinations, since nothing shows the constants to be rules")
 		}
 	case confine.Near:
 		c.Add(evidence.BesideSign, "%s", sign.Message)
