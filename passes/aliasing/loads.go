@@ -155,7 +155,7 @@ func (f *loadFinder) encodesOtherFields(step *valueflow.Step) bool {
 	if slices.Contains(f.handOffs.encoded, v) {
 		return isSaved || step.Passes(decodesField)
 	}
-	return isSaved && v.Type.IsDocument()
+	return isSaved && v.Type.IsDocument() && !step.Passes((*valueflow.Step).IsDecoding)
 }
 
 func decodesField(step *valueflow.Step) bool { return step.IsDecoding() && step.Path.HasOwnField() }

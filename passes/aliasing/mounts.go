@@ -9,6 +9,7 @@ import (
 
 	"github.com/policylint/policylint/internal/analysis/program"
 	"github.com/policylint/policylint/internal/analysis/valueflow"
+	"github.com/policylint/policylint/internal/ir"
 	"github.com/policylint/policylint/internal/roles/evidence"
 )
 
@@ -90,6 +91,7 @@ func (ms mounts) exposing(file string, sharesDirectory func(starts ...*program.V
 		}
 		switch {
 		case !m.writable, !holds, m.isFolder && rest == "":
+		case m.source == "/" && isOptional(m.site): // to open everything on request is the user's way out of the sandbox
 		case rest == "" && strings.HasSuffix(file, "[i]›"): // two arguments need not be the same one
 		case best != nil && m.compare(best) <= 0:
 		case ms.protects(m, rest):
@@ -99,6 +101,15 @@ func (ms mounts) exposing(file string, sharesDirectory func(starts ...*program.V
 		}
 	}
 	return best
+}
+
+// isOptional reports whether a function can go on without an instruction, other than to fail.
+func isOptional(v *program.Value) bool {
+	return slices.ContainsFunc(v.Block.Controls(), func(edge program.Edge) bool {
+		other := edge.Other().To()
+		exits := len(other.Succs) == 0 && other.Last().Op != ir.Return
+		return !exits && !other.ReturnsFailure()
+	})
 }
 
 // keeps reports whether the program gives the tool the folder of a file, and protects that file in it.

@@ -1,4 +1,4 @@
-// To make it writable is the user's way out of the sandbox.
+// Of two sets of rules, one is the user's way out of the sandbox.
 package main
 
 import (
@@ -9,6 +9,8 @@ import (
 	"os/exec"
 	"slices"
 	"strings"
+
+	"github.com/landlock-lsm/go-landlock/landlock"
 )
 
 type egressProxy struct{ allowed []string }
@@ -31,13 +33,12 @@ func load(path string) []string {
 	return strings.Fields(string(data))
 }
 
+var modes = map[string]landlock.Rule{"confined": landlock.RODirs("/"), "unconfined": landlock.RWDirs("/")}
+
 func main() {
 	go serve(load("/etc/agent/hosts"))
-	var args []string
-	if os.Args[1] == "unconfined" {
-		args = []string{"--bind", "/", "/"}
-	} else {
-		args = []string{"--ro-bind", "/", "/"}
+	if err := landlock.V5.RestrictPaths(modes[os.Args[1]]); err != nil {
+		log.Fatal(err)
 	}
-	log.Print(exec.Command("bwrap", append(args, "--unshare-net", "agent")...).Run())
+	log.Print(exec.Command("agent").Run())
 }
