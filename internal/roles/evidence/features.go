@@ -58,6 +58,7 @@ var (
 	LooselyTied      = feature("loosely-tied", -4, structure)      // only a name, an extension point or a firewall speaks for it, from afar
 	ComparesAlike    = feature("compares-alike", -5, structure)    // both sides are one field of like objects, and nothing is refused
 	SearchesRequests = feature("searches-requests", -7, structure) // the table holds objects like the request, as one of connections does
+	InspectsContent  = feature("inspects-content", -7, structure)  // it looks for the same patterns in a body
 	NoEffect         = feature("no-effect", -2, structure)
 	NoDestination    = feature("no-destination", -2, structure)
 	JudgesFile       = feature("judges-file", -5, structure)    // what it tests is opened as a file

@@ -184,3 +184,30 @@ func (r *Enforcement) isInEditor(check *Check) bool {
 	}
 	return r.Changes(fn.Receiver())
 }
+
+// inspectsContent reports whether the call that makes a check is repeated with some bytes that are no destination, as by a scanner for secrets.
+func (r *Enforcement) inspectsContent(check *Check) bool {
+	return slices.ContainsFunc(append(check.Match.Frame.Calls(), check.Match.Site()), func(call *program.Value) bool {
+		return call.Op == ir.Call && slices.ContainsFunc(call.Func().Values, func(other *program.Value) bool {
+			return other.Op == ir.Call && other.Symbol == call.Symbol && r.differsByContent(call, other)
+		})
+	})
+}
+
+// differsByContent reports whether two calls of one function differ in one argument alone, for which the second has content.
+func (r *Enforcement) differsByContent(call, other *program.Value) bool {
+	var differing []*program.Value
+	for i, arg := range other.Args {
+		if r.PlaceOf(arg) != r.PlaceOf(call.Args[i]) {
+			differing = append(differing, arg)
+		}
+	}
+	if len(differing) != 1 || r.sieves.destinations.Of(valueflow.Ref{Value: differing[0]})&(address|named) != 0 {
+		return false
+	}
+	texts := differing
+	if texts[0].Op == ir.Phi {
+		texts = texts[0].Args
+	}
+	return slices.ContainsFunc(texts, func(v *program.Value) bool { return v.Op == ir.Convert && isBytes(v.Args[0].Type) })
+}

@@ -144,6 +144,9 @@ func (r *Enforcement) addDoubts(c *evidence.Case, check *Check, judged *subject)
 	if r.searchesRequests(check) {
 		c.Add(evidence.SearchesRequests, "what it searches are other requests")
 	}
+	if r.inspectsContent(check) {
+		c.Add(evidence.InspectsContent, "it holds content against the same rules")
+	}
 	if r.routes(check) {
 		c.Add(evidence.Routes, "what it finds there is dialled")
 	} else if r.fetches(check) {

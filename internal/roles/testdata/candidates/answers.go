@@ -126,3 +126,14 @@ func (w *W) Opens(x string) (net.Conn, error) { // want certain
 	}
 	return net.Dial("tcp", x)
 }
+
+type X struct{ a []string }
+
+// It searches all of a request, of which the URL is only one part.
+func (x *X) Searches(w http.ResponseWriter, r *http.Request, body []byte) { // want rejected
+	for _, p := range x.a {
+		if strings.Contains(r.URL.String(), p) || strings.Contains(string(body), p) {
+			w.WriteHeader(http.StatusForbidden)
+		}
+	}
+}
