@@ -35,7 +35,9 @@ func (r *Enforcement) effectOf(check *Check, judged *subject) (e effect) {
 		e.isAddress = e.isAddress || judged.isAddress || judged.addressIn[fn]
 		wording := e.wording
 		r.noteActions(&e, fn, uses, judged)
-		e.wording = cmp.Or(e.wording, r.testForRefusal(queue[0]))
+		if fn != check.Decision.Func {
+			e.wording = cmp.Or(e.wording, r.testForRefusal(queue[0]))
+		}
 		// What is said of an error that has come a long way is not said of this check.
 		if !yieldsVerdict[queue[0]] && !slices.Contains(check.Decision.Func.Callers, queue[0]) {
 			e.wording = wording

@@ -69,9 +69,6 @@ func (r *Enforcement) changesTable(check *Check) bool {
 			return false
 		}
 		place := r.PlaceOf(v.Args[0])
-		if place.Root.Op == ir.Alloc && v.Op == ir.Store && v.Args[0].Op == ir.Field {
-			return false // it tidies a copy, such as one that it has just decoded
-		}
 		if last := place.Path.LastField(); last != nil {
 			return !place.IsLocal() && isTable(last.Head)
 		}

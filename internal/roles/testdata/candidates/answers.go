@@ -65,7 +65,7 @@ func (v *V) Screens(x string) error { // want certain
 
 type row struct{ Text, Key string }
 
-// The table is decoded and tidied for each request, and the status is only a default.
+// The table is decoded for each request. The caller dials another form of the subject, and its status is only a default.
 func (v *V) pick(x string) (*row, error) { // want certain
 	text, _ := os.ReadFile("rows")
 	var rows []row
@@ -81,13 +81,13 @@ func (v *V) pick(x string) (*row, error) { // want certain
 	return nil, errors.New("no")
 }
 
-func (v *V) carry(w http.ResponseWriter, whole, part string) {
+func (v *V) carry(whole, part string) {
 	if _, err := v.pick(part); err != nil {
 		status := 403
 		if errors.Is(err, os.ErrClosed) {
 			status = 502
 		}
-		w.WriteHeader(status)
+		log.Print(http.StatusText(status))
 		return
 	}
 	net.Dial("tcp", whole)
@@ -95,7 +95,7 @@ func (v *V) carry(w http.ResponseWriter, whole, part string) {
 
 func (v *V) Carries(w http.ResponseWriter, r *http.Request) {
 	part, _, _ := net.SplitHostPort(r.Host)
-	v.carry(w, r.Host, part)
+	v.carry(r.Host, part)
 }
 
 func (v *V) take(x string) (bool, error) {
@@ -135,5 +135,21 @@ func (x *X) Searches(w http.ResponseWriter, r *http.Request, body []byte) { // w
 		if strings.Contains(r.URL.String(), p) || strings.Contains(string(body), p) {
 			w.WriteHeader(http.StatusForbidden)
 		}
+	}
+}
+
+func (v *V) rates(x netip.Addr, on outcome) outcome {
+	if slices.Contains(v.b, x) {
+		return on
+	}
+	return pass
+}
+
+// It asks about a refusal, but only to choose among ways. Its own outcome is none.
+func (v *V) suits(x netip.Addr, on outcome) bool { return v.rates(x, on) != deny } // want rejected
+
+func (v *V) Chooses(x netip.Addr, on outcome) {
+	if v.suits(x, on) {
+		log.Print(x)
 	}
 }
