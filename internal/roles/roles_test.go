@@ -95,7 +95,7 @@ func TestInstalls(t *testing.T) {
 }
 
 func TestLedgerOperations(t *testing.T) {
-	f, r := infer(t, "ledgers", nil)
+	f, r := infer(t, "ledgers/...", nil)
 	got := map[ir.Position]string{}
 	for _, e := range r.Escalations() {
 		for _, op := range e.Ledger {
@@ -132,3 +132,9 @@ func TestTheInventoryListsWhereAVerdictIsEnforced(t *testing.T) {
 }
 
 func TestDistantConstantsAreNoRules(t *testing.T) { expectLevels(t, "sorting/...") }
+
+func TestASandboxInAScriptIsASignOfConfinement(t *testing.T) {
+	if _, r := infer(t, "script", nil); r == nil || r.Confinement.Message != "a script of the program runs bwrap" {
+		t.Errorf("want the script as the sign, got %+v", r)
+	}
+}

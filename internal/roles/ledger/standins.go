@@ -8,6 +8,7 @@ import (
 	"github.com/policylint/policylint/internal/ir"
 	"github.com/policylint/policylint/internal/roles/install"
 	"github.com/policylint/policylint/internal/roles/names"
+	"github.com/policylint/policylint/internal/roles/policy"
 	"github.com/policylint/policylint/internal/roles/tool"
 )
 
@@ -70,7 +71,11 @@ func (r *Finder) remembers(v *program.Value) bool {
 	if v.Op == ir.Update && v.Args[2].Op == ir.Binary {
 		return false // a count
 	}
-	return names.IsLedger(last.Head.Name) || implementsLedger(v.Func())
+	if names.IsPlainlyLedger(last.Head.Name) || implementsLedger(v.Func()) {
+		return true
+	}
+	liesBeside := func(c *policy.Cell) bool { return !c.Holder && c.Symbol != nil && c.Symbol.Pkg == last.Head.Pkg }
+	return names.IsLedger(last.Head.Name) && slices.ContainsFunc(r.policy.Cells, liesBeside)
 }
 
 // implementsLedger reports whether fn is a method, such as "Append(...) error", that is called through an interface.

@@ -3,7 +3,8 @@ package names
 import "github.com/policylint/policylint/internal/roles/names/internal/words"
 
 var (
-	ledgers     = words.Of("ledger journal record audit wal grant history receipt persist")
+	ledgers     = words.Of("ledger journal record audit wal grant receipt persist")
+	histories   = words.Of("history")
 	recording   = words.Of("record append save store persist commit insert write put add")
 	saving      = words.Of("save store commit append insert")
 	loggers     = words.Of("log logger logging")
@@ -15,7 +16,10 @@ var (
 )
 
 // IsLedger reports whether a name speaks of kept records.
-func IsLedger(name string) bool { return ledgers.In(name) }
+func IsLedger(name string) bool { return ledgers.In(name) || histories.In(name) }
+
+// IsPlainlyLedger is IsLedger less a history, which may be that of anything, such as a chat.
+func IsPlainlyLedger(name string) bool { return ledgers.In(name) }
 
 // IsRecording reports whether a function is named for adding to a store.
 func IsRecording(function string) bool { return recording.Starts(function) }
@@ -25,10 +29,10 @@ func IsSaving(function string) bool { return saving.Starts(function) }
 
 // IsLedgerMethod reports whether a method of some owner is plainly named for keeping a record.
 func IsLedgerMethod(owner, method string) bool {
-	if ledgers.Starts(method) {
+	if ledgers.Starts(method) || histories.Starts(method) {
 		return !IsEscalation(method)
 	}
-	return recording.In(method) && ledgers.In(owner, method)
+	return recording.In(method) && (IsLedger(owner) || IsLedger(method))
 }
 
 // IsOtherService reports whether a method of an interface is named for logging, notifying, validating, approving or installing.
@@ -39,7 +43,7 @@ func IsOtherService(typeName, method string) bool {
 // IsLogging reports whether a function of some package and type is named as a diagnostic logger's.
 func IsLogging(pkg, owner, function string) bool {
 	if loggers.Ends(function) {
-		return !ledgers.In(owner, function)
+		return !IsLedger(owner) && !IsLedger(function)
 	}
 	return logLevels.Starts(function) && (loggers.Ends(pkg) || loggers.Ends(owner))
 }

@@ -9,12 +9,15 @@ import (
 	"net/http"
 	"os"
 	"strings"
+
+	"github.com/policylint/policylint/internal/roles/testdata/ledgers/chat"
 )
 
 type Policy struct {
 	allowed map[string]bool
 	history []string
 	db      *sql.DB
+	session *chat.Session
 }
 
 func (p *Policy) AllowHost(host string) bool { return p.allowed[host] }
@@ -40,6 +43,7 @@ func (p *Policy) grant(w http.ResponseWriter, r *http.Request) {
 
 	// None of these keeps the grant.
 	log.Print(host)
+	p.session.Say(host)
 	fmt.Fprintln(w, host)
 	fmt.Fprintln(new(strings.Builder), host)
 	fmt.Fprintln(file, r.FormValue("comment"))

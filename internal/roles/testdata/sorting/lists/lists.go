@@ -4,11 +4,13 @@ package lists
 import (
 	"errors"
 	"net"
+	"os"
 )
 
 func Run(x string) {
 	skips(x)
 	screens(x)
+	screensByName("a" + os.Args[0])
 }
 
 func skips(x string) (net.Conn, error) { // want rejected
@@ -25,4 +27,16 @@ func screens(x string) (net.Conn, error) {
 		return nil, errors.New("no rule for that")
 	}
 	return net.Dial("tcp", x)
+}
+
+var allowed = map[string]bool{}
+
+func Add(x string) { allowed[x] = true }
+
+// Nothing but names says that this is about a destination.
+func screensByName(host string) error { // want rejected
+	if !allowed[host] {
+		return errors.New("denied")
+	}
+	return nil
 }
