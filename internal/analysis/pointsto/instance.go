@@ -52,13 +52,28 @@ func movesReferences(fn *program.Func) bool {
 	if slices.ContainsFunc(fn.Results, isTracked) {
 		return true
 	}
-	references := 0
-	for _, param := range fn.Params {
-		if isTracked(param.Type) {
-			references++
+	return countTracked(fn.Params) > 1 && slices.ContainsFunc(fn.Values, mayJoinArguments)
+}
+
+// mayJoinArguments reports whether an instruction may bring two arguments of its function together. A call of stored
+// listeners does not count: each has one instance for all its callers, so clones would only repeat the dispatch.
+func mayJoinArguments(v *program.Value) bool {
+	switch v.Op {
+	case ir.Store, ir.Update, ir.Send, ir.Select, ir.Call, ir.Closure:
+		return countTracked(v.Args) > 1
+	case ir.Invoke, ir.Apply:
+		return v.Args[0].Plain().Op == ir.Param
+	}
+	return false
+}
+
+func countTracked(values []*program.Value) (n int) {
+	for _, v := range values {
+		if isTracked(v.Type) {
+			n++
 		}
 	}
-	return references > 1
+	return n
 }
 
 func (a *Analysis) sharedInstance(fn *program.Func) *instance {

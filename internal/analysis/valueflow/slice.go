@@ -149,6 +149,8 @@ func isIllTyped(s *Step) bool {
 		return false
 	case s.cell != nil:
 		return s.cells == nil && !fits(s.cell.Type, s.Path)
+	case s.Value.Op == ir.Box && len(s.Value.Args[0].Type.Deref().Fields) > 0:
+		return !fits(s.Value.Args[0].Type, s.Path)
 	case s.Value.Type.IsBasic() && s.Value.Op != ir.Const:
 		return s.Path.Rest != nil || program.IsField(s.Path.Head)
 	}
