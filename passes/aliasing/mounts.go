@@ -114,8 +114,9 @@ func isOptional(v *program.Value) bool {
 
 // keeps reports whether the program gives the tool the folder of a file, and protects that file in it.
 func (ms mounts) keeps(file string) bool {
+	file = absolute(file)
 	return slices.ContainsFunc(ms, func(m *mount) bool {
-		rest, holds := cutDir(absolute(file), m.source)
+		rest, holds := cutDir(file, m.source)
 		return m.writable && holds && ms.protects(m, rest)
 	})
 }
