@@ -138,6 +138,7 @@ const (
 	Forward        Effect = "forward"         // hands the request data to the next handler
 	Proxy          Effect = "proxy"           // makes a forward proxy or a packet queue, which is a sign of confinement
 	DialHook       Effect = "dial-hook"       // a field for a function that is asked before each connection, and refuses with an error
+	Direct         Effect = "direct"          // connects or sends by itself, so that no dial hook is asked
 	Refuse         Effect = "refuse"          // turns the tool's request down
 	Reply          Effect = "reply"           // answers a seccomp notification with subject
 	SetRegisters   Effect = "set-registers"   // changes the call that a traced thread makes
@@ -195,7 +196,7 @@ var effects = []Effect{
 	Command, Start, Spawn, Exec, Isolate, Environment, Writable, ReadOnly, Guest,
 	Program, Mount, Volumes, MountSource, MountTarget, MountOptions, Network, HoldsCommand,
 	RunGuest, GuestFunction, Raise, Symbol, Expose, HostFunction,
-	Egress, Forward, Proxy, DialHook, Refuse, Reply, SetRegisters, Inject, Continue, Resume, Pause, Kill, Reap, Barrier, PeekMemory,
+	Egress, Forward, Proxy, DialHook, Direct, Refuse, Reply, SetRegisters, Inject, Continue, Resume, Pause, Kill, Reap, Barrier, PeekMemory,
 	ReadAt, Restrict, RestrictThread, Pin, Unpin, QueueAdd, QueueRemove, QueueReset, Apply,
 	RuleAdd, RuleRemove, RuleReset, NewChain, Detach, MapPut, MapDelete, Attach, Observe,
 	Resolve, Classify, Claim, Transport, Relay, Listen, Dispatch, Route, Middleware, Authenticate, BestEffort,

@@ -219,7 +219,7 @@ func (k *skipping) judge(call *program.Value, c *policy.Check) {
 		return v.Func() == call.Func() && (v == skipped || k.Refusal(v.Block) != nil && !k.continues(v.Block) || k.isRetry(v, call))
 	})
 	at, how := k.letsThrough(a, skipped, c)
-	if at != nil && !k.Strict && !k.takesNoHook(at) && k.IsCheckedAtDial(c.Match.Value, call.Func()) {
+	if at != nil && !k.Strict && k.Row(at, nil, model.Direct) == nil && k.IsCheckedAtDial(c.Match.Value, call.Func()) {
 		return
 	}
 	if k.judged[call] = true; at == nil {
@@ -241,14 +241,6 @@ func (k *skipping) judge(call *program.Value, c *policy.Check) {
 		outcome: fmt.Sprintf("%s skips the check and %s", call.Func(), how),
 		remedy:  refuseUnjudged,
 	})
-}
-
-// takesNoHook reports whether an instruction connects or sends by itself, with no dialer or transport that could check the address.
-func (k *skipping) takesNoHook(v *program.Value) bool {
-	if k.Row(v, nil, model.Egress) == nil || v.Symbol == nil {
-		return false
-	}
-	return v.Symbol.Path == "net" && v.Symbol.Qualifier() != "Dialer"
 }
 
 // firstOnWay returns a check that is known to be skipped and that the same request goes through, or else this one.

@@ -35,6 +35,11 @@ models:
   - {packages: [github.com/miekg/dns], symbols: [Transfer.In], effect: egress, data: [arg1]}
   # A function in one of these fields is asked before each dial or redirect, and refuses by returning an error.
   - {packages: [net, net/http], symbols: [Dialer.Control, Dialer.ControlContext, Client.CheckRedirect], effect: dial-hook}
+  - packages: [net]
+    symbols: [Dial, DialTimeout, DialTCP, DialUDP, DialIP, UDPConn.WriteTo, UDPConn.WriteToUDP, UDPConn.WriteToUDPAddrPort, PacketConn.WriteTo]
+    effect: direct
+  - {packages: [crypto/tls], symbols: [Dial], effect: direct}
+  - {packages: [syscall, golang.org/x/sys/unix], symbols: [Connect], effect: direct}
   - {packages: [net/http/httputil], symbols: [ReverseProxy.ServeHTTP], effect: egress, data: [arg1]}
   - {packages: [net/http], symbols: [Error], when: [{operand: arg2, is: [403, 451]}], effect: refuse}
   - {packages: [net/http], symbols: [ResponseWriter.WriteHeader], when: [{operand: arg0, is: [403, 451]}], effect: refuse}
