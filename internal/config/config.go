@@ -68,7 +68,8 @@ func (c *Config) Resolve(dir string) (err error) {
 
 // within returns the path of a file that a config in dir names.
 func within(dir, name string) string {
-	if name = filepath.FromSlash(slashed(name)); filepath.IsAbs(name) {
+	name = filepath.FromSlash(slashed(name))
+	if filepath.IsAbs(name) {
 		return name
 	}
 	return filepath.Join(dir, name)

@@ -53,7 +53,8 @@ func alternatives(glob string) (plain []string) {
 			plain = append(plain, todo[0])
 			continue
 		}
-		if len(plain)+len(todo)-1+len(marks)-1 > maxAlternatives {
+		choices := len(marks) - 1 // they take the place of todo[0]
+		if len(plain)+len(todo[1:])+choices > maxAlternatives {
 			return nil
 		}
 		before, after := todo[0][:marks[0]], todo[0][marks[len(marks)-1]+1:]

@@ -10,7 +10,8 @@ import (
 
 // readInventory lets the file be absent or empty, so that it can be written for the first time.
 func (c *Config) readInventory(dir string) error {
-	if c.inventory, c.noInventory = nil, nil; c.Inventory == "" {
+	c.inventory, c.noInventory = nil, nil
+	if c.Inventory == "" {
 		return nil
 	}
 	file, err := ReadInventory(c.abs(c.Inventory), within(dir, c.Inventory))

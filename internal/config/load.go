@@ -3,7 +3,6 @@ package config
 import (
 	"cmp"
 	"fmt"
-	"iter"
 	"os"
 	"path/filepath"
 
@@ -37,7 +36,7 @@ func Discover(dir string) (*Config, error) {
 	if err != nil {
 		return nil, err
 	}
-	for dir := range upwards(cmp.Or(workspace.Module(dir), dir)) {
+	for dir := range workspace.Upwards(cmp.Or(workspace.Module(dir), dir)) {
 		yml, yaml := filepath.Join(dir, ".policylint.yml"), filepath.Join(dir, ".policylint.yaml")
 		switch {
 		case exists(yml) && exists(yaml):
@@ -51,16 +50,7 @@ func Discover(dir string) (*Config, error) {
 	return new(Config), nil
 }
 
-// upwards yields dir and each of its parents.
-func upwards(dir string) iter.Seq[string] {
-	return func(yield func(string) bool) {
-		for yield(dir) && dir != filepath.Dir(dir) {
-			dir = filepath.Dir(dir)
-		}
-	}
-}
-
-// exists counts a dangling link, so that reading it fails aloud.
+// exists counts a dangling link, so that reading it gives an error and not the defaults.
 func exists(path string) bool {
 	_, err := os.Lstat(path)
 	return err == nil

@@ -55,5 +55,5 @@ func properties(f Finding) string {
 }
 
 func command(w *bufio.Writer, level, properties string, lines []string) {
-	fmt.Fprintf(w, "::%s %s::%s\n", level, properties, escapeData.Replace(strings.Join(convert(lines, Printable), "\n")))
+	fmt.Fprintf(w, "::%s %s::%s\n", level, properties, escapeData.Replace(strings.Join(Convert(lines, Printable), "\n")))
 }

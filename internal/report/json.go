@@ -47,15 +47,15 @@ type jsonStep struct {
 func JSON(w io.Writer, r Report) error {
 	doc := jsonReport{
 		Version:  1,
-		Findings: convert(r.Findings, toJSON),
+		Findings: Convert(r.Findings, toJSON),
 		Omitted:  r.withoutNull(),
 		Warnings: append([]string{}, r.Warnings...),
 		Errors:   append([]Error{}, r.Errors...),
 	}
 	if r.Ignored != nil {
-		doc.Ignored = convert(r.Ignored, toJSON)
+		doc.Ignored = Convert(r.Ignored, toJSON)
 	}
-	return encode(w, doc)
+	return Encode(w, doc)
 }
 
 func toJSON(f Finding) jsonFinding {
@@ -68,7 +68,7 @@ func toJSON(f Finding) jsonFinding {
 		File:        f.File,
 		Line:        f.Line,
 		Column:      f.Column,
-		Trace:       convert(f.Trace, func(s Step) jsonStep { return jsonStep{s.File, s.Line, s.Column, s.Message} }),
+		Trace:       Convert(f.Trace, func(s Step) jsonStep { return jsonStep{s.File, s.Line, s.Column, s.Message} }),
 		Remedy:      f.Remedy,
 		Fingerprint: f.Fingerprint,
 		Key:         f.Key,
@@ -76,8 +76,8 @@ func toJSON(f Finding) jsonFinding {
 	}
 }
 
-// convert never returns nil, which JSON would show as null.
-func convert[From, To any](list []From, f func(From) To) []To {
+// Convert applies f to each item. It never returns nil, which JSON would show as null.
+func Convert[From, To any](list []From, f func(From) To) []To {
 	converted := make([]To, len(list))
 	for i, item := range list {
 		converted[i] = f(item)
@@ -85,9 +85,9 @@ func convert[From, To any](list []From, f func(From) To) []To {
 	return converted
 }
 
-// encode writes indented JSON that is also safe to show on a terminal:
+// Encode writes indented JSON that is also safe to show on a terminal:
 // the encoder alone leaves C1 controls and direction overrides as they are.
-func encode[T jsonReport | sarifLog](w io.Writer, doc T) error {
+func Encode[T any](w io.Writer, doc T) error {
 	var plain, safe bytes.Buffer
 	encoder := json.NewEncoder(&plain)
 	encoder.SetEscapeHTML(false)

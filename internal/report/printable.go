@@ -29,5 +29,5 @@ func Printable(s string) string {
 // PrintableLines is Printable for text whose lines and indentation must stay.
 func PrintableLines(s string) string {
 	lines := strings.Split(strings.NewReplacer("\r\n", "\n", "\t", "    ").Replace(s), "\n")
-	return strings.Join(convert(lines, Printable), "\n")
+	return strings.Join(Convert(lines, Printable), "\n")
 }

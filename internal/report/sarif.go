@@ -15,18 +15,18 @@ import (
 
 // SARIF writes the report as a SARIF 2.1.0 log, without suppressed findings.
 func SARIF(w io.Writer, r Report) error {
-	return encode(w, sarifLog{
+	return Encode(w, sarifLog{
 		Schema:  "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/sarif-schema-2.1.0.json",
 		Version: "2.1.0",
 		Runs: []sarifRun{{
-			Tool: sarifTool{sarifDriver{Name: "policylint", Version: r.Version, Rules: convert(rule.All(), describe)}},
+			Tool: sarifTool{sarifDriver{Name: "policylint", Version: r.Version, Rules: Convert(rule.All(), describe)}},
 			Invocations: []sarifInvocation{{
 				Successful:    !slices.ContainsFunc(r.Errors, func(e Error) bool { return !e.Tolerated }),
 				Notifications: notifications(r),
 			}},
 			Bases:      bases(r.Root),
 			ColumnKind: "utf16CodeUnits",
-			Results:    convert(r.Findings, toResult),
+			Results:    Convert(r.Findings, toResult),
 			Properties: r.withoutNull(),
 		}},
 	})
@@ -44,8 +44,8 @@ func fileURI(path string) string {
 }
 
 func notifications(r Report) []sarifNotification {
-	errors := convert(r.Errors, func(e Error) sarifNotification { return sarifNotification{e.level(), literal(e.String())} })
-	return append(errors, convert(r.Warnings, func(text string) sarifNotification { return sarifNotification{"warning", literal(text)} })...)
+	errors := Convert(r.Errors, func(e Error) sarifNotification { return sarifNotification{e.level(), literal(e.String())} })
+	return append(errors, Convert(r.Warnings, func(text string) sarifNotification { return sarifNotification{"warning", literal(text)} })...)
 }
 
 // sarifLevels gives a severity's level, and a score in the middle of the range that GitHub gives the same name.
@@ -96,7 +96,7 @@ func toResult(f Finding) sarifResult {
 		Properties:   properties,
 	}
 	if len(f.Trace) > 0 {
-		steps := convert(f.Trace, func(s Step) sarifFlowStep {
+		steps := Convert(f.Trace, func(s Step) sarifFlowStep {
 			return sarifFlowStep{sarifLocation{physical(s.Location), literal(s.Message)}}
 		})
 		result.CodeFlows = []sarifCodeFlow{{[]sarifThreadFlow{{steps}}}}

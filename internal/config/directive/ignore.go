@@ -38,7 +38,8 @@ func Ignores(fset *token.FileSet, pkgPath string, files []*ast.File) []Ignore {
 				for _, ignore := range parse(comment.Text) {
 					at := lower.Position(fset, comment.Pos())
 					ignore.Pos = ir.Position{Package: pkgPath, File: filepath.Base(at.Filename), Line: at.Line, Column: at.Column}
-					if ignore.Last = at.Line; !code().hasCode[at.Line] {
+					ignore.Last = at.Line
+					if !code().hasCode[at.Line] {
 						ignore.Last = code().below(code().line(group.End()))
 						ignore.Reason += continuation(group.List[n+1:])
 					}

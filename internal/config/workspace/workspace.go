@@ -3,8 +3,10 @@ package workspace
 
 import (
 	"io/fs"
+	"iter"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"golang.org/x/mod/modfile"
@@ -80,7 +82,9 @@ func Folders(dir string) (folders []string) {
 			return nil
 		}
 		folder := filepath.Join(dir, filepath.FromSlash(path))
-		if _, err := os.Stat(filepath.Join(folder, "go.mod")); path != "." && (err == nil || isPassedOver(entry.Name())) {
+		_, err = os.Stat(filepath.Join(folder, "go.mod"))
+		isLeftOut := err == nil || isPassedOver(entry.Name())
+		if isLeftOut && path != "." {
 			return fs.SkipDir
 		}
 		folders = append(folders, folder)
@@ -100,19 +104,28 @@ func isFence(file string) bool {
 }
 
 func isPassedOver(name string) bool {
-	return name == "testdata" || name == "vendor" || name == "node_modules" ||
-		strings.HasPrefix(name, ".") || strings.HasPrefix(name, "_")
+	if strings.HasPrefix(name, ".") || strings.HasPrefix(name, "_") {
+		return true
+	}
+	return slices.Contains([]string{"testdata", "vendor", "node_modules"}, name)
 }
 
+// findUp returns the path of the nearest file with a name, in dir or above it, or "".
 func findUp(dir, name string) string {
-	for {
+	for dir := range Upwards(dir) {
 		file := filepath.Join(dir, name)
 		if info, err := os.Stat(file); err == nil && !info.IsDir() {
 			return file
 		}
-		if dir == filepath.Dir(dir) {
-			return ""
+	}
+	return ""
+}
+
+// Upwards yields the absolute folder dir, and then each of its parents.
+func Upwards(dir string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for yield(dir) && dir != filepath.Dir(dir) {
+			dir = filepath.Dir(dir)
 		}
-		dir = filepath.Dir(dir)
 	}
 }

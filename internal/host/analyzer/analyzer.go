@@ -116,7 +116,8 @@ func (h *host) analyse(pass *analysis.Pass) *outcome {
 		return out
 	}
 	deferred := !h.settings.Tests && h.settings.Defers != nil && h.settings.Defers(pass.Pkg.Path())
-	if deferred && len(files) < len(pass.Files) || importsForTests(pass) {
+	isTestVariant := len(files) < len(pass.Files)
+	if deferred && isTestVariant || importsForTests(pass) {
 		prog.ForTests = true
 		return out
 	}
@@ -169,7 +170,8 @@ func (h *host) diagnose(pass *analysis.Pass, prog *programFact) (byPass map[stri
 	// Drift has no pass of its own, so the last one reports it.
 	last := h.passes[len(h.passes)-1].Name
 	for _, f := range drift(opts.Inventory, pkgs, result) {
-		if !cfg.Disabled(f.Rule) && (f.Pos.Line == 0 || !cfg.Excluded(r.path(f.Pos))) {
+		isExcluded := f.Pos.Line != 0 && cfg.Excluded(r.path(f.Pos)) // a symbol that is gone has no position
+		if !isExcluded && !cfg.Disabled(f.Rule) {
 			byPass[last] = append(byPass[last], r.diagnostic(f))
 		}
 	}

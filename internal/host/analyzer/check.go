@@ -13,7 +13,7 @@ import (
 
 // Check links pkgs, which are sorted by [Rank], and runs the rules of passes.
 // An error means that the analysis is incomplete; the result still holds.
-func Check(passes []*analysis.Analyzer, pkgs []*ir.Package, opts check.Options) (v check.Result, err error) {
+func Check(passes []*analysis.Analyzer, pkgs []*ir.Package, opts check.Options) (_ check.Result, err error) {
 	defer recoverInto(&err)
 	var rules []check.Rule
 	for _, a := range passes {

@@ -23,17 +23,20 @@ func DriftFinding(d reviewed.Drift) finding.Finding {
 	}
 }
 
-// drift holds one program against the inventory, if it is a command or a program that the inventory lists.
+// drift compares one program with the inventory, if it is a command or a program that the inventory lists.
 // It sees neither the other programs, nor a package that is gone.
-func drift(file *reviewed.File, pkgs []*ir.Package, v check.Result) (findings []finding.Finding) {
+func drift(file *reviewed.File, pkgs []*ir.Package, result check.Result) (findings []finding.Finding) {
 	root := pkgs[len(pkgs)-1]
-	if file == nil || root.Name != "main" && !file.Judges(root.Path) {
+	if file == nil {
+		return nil
+	}
+	if root.Name != "main" && !file.Judges(root.Path) {
 		return nil
 	}
 	covers := func(s inventory.Symbol) bool {
 		return slices.ContainsFunc(pkgs, func(p *ir.Package) bool { return p.Path == s.Package() })
 	}
-	for _, d := range file.Drift(reviewed.Survey{Outline: v.Outline.WithoutTests(), Symbols: v.Symbols, Covers: covers}) {
+	for _, d := range file.Drift(reviewed.Survey{Outline: result.Outline.WithoutTests(), Symbols: result.Symbols, Covers: covers}) {
 		findings = append(findings, DriftFinding(d))
 	}
 	return findings

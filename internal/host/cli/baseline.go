@@ -13,8 +13,8 @@ import (
 	"github.com/policylint/policylint/internal/rule/finding"
 )
 
-// An accepted is a baseline file.
-type accepted struct {
+// A baselineFile is a baseline, with the entries that no finding has matched.
+type baselineFile struct {
 	name    string // as the user knows it
 	dir     string // absolute
 	entries []baseline.Entry
@@ -44,13 +44,13 @@ func (s *session) writeBaseline(r review) (status, error) {
 	return clean, nil
 }
 
-func (s *session) readBaseline(name string) (*accepted, error) {
+func (s *session) readBaseline(name string) (*baselineFile, error) {
 	entries, err := baseline.Read(name)
-	return &accepted{name: name, dir: filepath.Dir(s.abs(name)), entries: entries}, err
+	return &baselineFile{name: name, dir: filepath.Dir(s.abs(name)), entries: entries}, err
 }
 
 // configuredBaselines reads the baselines that the configs of a result name.
-func (s *session) configuredBaselines(result *driver.Result) (all []*accepted, err error) {
+func (s *session) configuredBaselines(result *driver.Result) (all []*baselineFile, err error) {
 	seen := map[string]bool{"": true}
 	for _, file := range result.Files {
 		if path := file.Config.BaselinePath(); !seen[path] {
@@ -66,7 +66,7 @@ func (s *session) configuredBaselines(result *driver.Result) (all []*accepted, e
 }
 
 // accept suppresses the issues that a has an entry for, and returns the entries that are left over.
-func (s *session) accept(result *driver.Result, issues []issue, a *accepted) (unused []baseline.Entry) {
+func (s *session) accept(result *driver.Result, issues []issue, a *baselineFile) (unused []baseline.Entry) {
 	// A finding in a file that was not analysed may still be there.
 	mayHaveMoved := func(e baseline.Entry) bool { return result.File(a.path(e)) != nil || isAbsent(a.path(e)) }
 	matched, unused := baseline.Match(a.entries, s.candidates(issues, a.dir), mayHaveMoved)
@@ -78,7 +78,7 @@ func (s *session) accept(result *driver.Result, issues []issue, a *accepted) (un
 	return unused
 }
 
-func (a *accepted) path(e baseline.Entry) string {
+func (a *baselineFile) path(e baseline.Entry) string {
 	return filepath.Join(a.dir, filepath.FromSlash(e.File))
 }
 
@@ -104,7 +104,7 @@ func (s *session) candidates(issues []issue, dir string) []baseline.Candidate {
 }
 
 // noteStaleEntries names the unused entries that no wider run would use either.
-func (s *session) noteStaleEntries(ctx context.Context, result *driver.Result, a *accepted) {
+func (s *session) noteStaleEntries(ctx context.Context, result *driver.Result, a *baselineFile) {
 	unusedIn := map[*driver.Result]map[baseline.Entry]bool{result: setOf(a.unused)}
 	isStale := func(entry baseline.Entry) bool {
 		file := result.File(a.path(entry))

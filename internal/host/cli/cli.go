@@ -74,21 +74,25 @@ func (c *console) dispatch(ctx context.Context, args []string) (status, error) {
 	case "explain":
 		err = explain(c.stdout, opts.args[0])
 	default:
-		s, err := newSession(c, opts)
-		if err != nil {
-			return failed, err
-		}
-		switch {
-		case opts.write != "":
-			return s.writeInventory(ctx)
-		case opts.command == "why":
-			return s.why(ctx)
-		case opts.command == "inventory":
-			return s.inventory(ctx)
-		}
-		return s.lint(ctx)
+		return c.runSession(ctx, opts)
 	}
 	return clean, err
+}
+
+// runSession carries out a command that analyses packages.
+func (c *console) runSession(ctx context.Context, opts *options) (status, error) {
+	s, err := newSession(c, opts)
+	switch {
+	case err != nil:
+		return failed, err
+	case opts.write != "":
+		return s.writeInventory(ctx)
+	case opts.command == "why":
+		return s.why(ctx)
+	case opts.command == "inventory":
+		return s.inventory(ctx)
+	}
+	return s.lint(ctx)
 }
 
 // notef writes a message to stderr. Its later lines are indented,

@@ -70,7 +70,7 @@ func (s *session) badDirectives(ctx context.Context, result *driver.Result) (iss
 			}
 		}
 	}
-	return s.completed(issues)
+	return s.classify(issues)
 }
 
 func extent(ignore directive.Ignore) string {

@@ -21,7 +21,8 @@ func configs(result *driver.Result, key func(*config.Config) string) (all []*con
 	seen := map[string]bool{"": true}
 	for _, p := range result.Programs {
 		if k := key(p.Config); !seen[k] {
-			all, seen[k] = append(all, p.Config), true
+			seen[k] = true
+			all = append(all, p.Config)
 		}
 	}
 	return all
@@ -63,7 +64,8 @@ func (s *session) survey(result *driver.Result, c *config.Config, wanted func(dr
 		if inventoryPath(p.Config) != inventoryPath(c) || !wanted(p) {
 			continue
 		}
-		if survey.Add(o); len(o.Decisions)+len(o.Ways) > 0 {
+		survey.Add(o)
+		if len(o.Decisions)+len(o.Ways) > 0 {
 			survey.Programs = append(survey.Programs, p.Root)
 		}
 	}
@@ -88,20 +90,20 @@ func (s *session) drift(result *driver.Result) (issues []issue) {
 			issues = append(issues, driftIssue(u.Drift, u.file))
 		}
 	}
-	return s.completed(issues)
+	return s.classify(issues)
 }
 
 func driftIssue(d reviewed.Drift, file *driver.File) issue {
 	return issue{Finding: analyzer.DriftFinding(d), file: file}
 }
 
-// An unmatched is a role symbol or a model row that names nothing in the code.
-type unmatched struct {
+// An unmatchedSymbol is a role symbol or a model row that names nothing in the code.
+type unmatchedSymbol struct {
 	reviewed.Drift
 	file *driver.File // the config
 }
 
-func (s *session) unmatched(result *driver.Result) (all []unmatched) {
+func (s *session) unmatched(result *driver.Result) (all []unmatchedSymbol) {
 	symbols := symbolsOf(result)
 	for _, c := range configs(result, (*config.Config).Path) {
 		opts := c.Options()
@@ -120,7 +122,7 @@ func (s *session) unmatched(result *driver.Result) (all []unmatched) {
 			}
 			message := fmt.Sprintf("%s %s matches nothing in the code%s", what, symbol, symbols.Hint(symbol))
 			d := reviewed.Drift{Symbol: symbol, Pos: ir.Position{Line: line, Column: 1}, Message: message}
-			all = append(all, unmatched{d, &driver.File{Path: path, Config: c}})
+			all = append(all, unmatchedSymbol{d, &driver.File{Path: path, Config: c}})
 		}
 	}
 	return all

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 
 	"github.com/policylint/policylint/internal/host/driver"
 	"github.com/policylint/policylint/internal/host/revision"
@@ -18,7 +20,7 @@ import (
 type review struct {
 	*driver.Result
 	issues    []issue
-	baselines []*accepted
+	baselines []*baselineFile
 }
 
 func (s *session) review(ctx context.Context) (r review, err error) {
@@ -82,6 +84,7 @@ func (s *session) lint(ctx context.Context) (status, error) {
 		s.noteStaleEntries(ctx, r.Result, a)
 	}
 	s.noteGaps(r.Result)
+	s.noteUnknownCommand(r.Result)
 	s.notef("%s; %s", tally(r), coverage(r.Result))
 	switch {
 	case len(r.Errors) > 0:
@@ -90,6 +93,18 @@ func (s *session) lint(ctx context.Context) (status, error) {
 		return found, nil
 	}
 	return clean, nil
+}
+
+// noteUnknownCommand explains a load error of the first operand, if that is a bare word such as "lint" or "invntory".
+// It cannot be refused beforehand, since a module's path may be one word too.
+func (s *session) noteUnknownCommand(result *driver.Result) {
+	if len(s.opts.args) == 0 || strings.ContainsAny(s.opts.args[0], "./") {
+		return
+	}
+	word := s.opts.args[0]
+	if slices.ContainsFunc(result.Errors, func(e driver.Error) bool { return e.Package == word }) {
+		s.notef("%q was taken for a package; the commands are: %s", word, strings.Join(subcommands, ", "))
+	}
 }
 
 func (s *session) print(r review) error {

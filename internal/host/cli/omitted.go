@@ -34,7 +34,7 @@ func (s *session) warnings(result *driver.Result) []string {
 		notes = append(notes, fmt.Sprintf("skipped the module in %s, since the config excludes it", dir))
 	}
 	notes = append(notes, s.skipNotes(result.Skipped)...)
-	if result.Partial {
+	if result.Partial && result.Packages > 0 {
 		notes = append(notes, "only a part of the module was analysed, so a flaw or an entry point that needs the rest cannot show; lint ./... for those")
 	}
 	for _, u := range s.unmatched(result) {

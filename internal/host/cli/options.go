@@ -159,7 +159,7 @@ func divide(args []string) (line commandLine, err error) {
 func (o *options) checkFlags(set *flag.FlagSet) (err error) {
 	set.Visit(func(f *flag.Flag) {
 		switch {
-		case o.write != "" && slices.Contains([]string{"format", "inventory", "tests"}, f.Name):
+		case o.write != "" && slices.Contains([]string{"candidates", "format", "inventory", "tests"}, f.Name):
 			err = fmt.Errorf("-write cannot be combined with -%s", f.Name)
 		case f.Value.String() == "" && slices.Contains([]string{"write", "inventory", "new-from-rev"}, f.Name):
 			err = fmt.Errorf("-%s needs a value, and is empty", f.Name) // as an unset variable in CI gives

@@ -42,7 +42,8 @@ func (s *session) writeInventory(ctx context.Context) (status, error) {
 			s.noteGaps(result)
 			return failed, fmt.Errorf("the inventory was not written: %w", err)
 		}
-		if dropped = append(dropped, lost...); !bytes.Equal(next.Text, file.Text) {
+		dropped = append(dropped, lost...)
+		if !bytes.Equal(next.Text, file.Text) {
 			file = next
 			continue
 		}

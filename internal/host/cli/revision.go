@@ -23,12 +23,14 @@ func (s *session) hideOld(ctx context.Context, rev *revision.Revision, issues []
 	var entries []baseline.Entry
 	functions := make(map[string]string) // by fingerprint
 	for _, i := range open(before) {
-		entries, functions[i.fingerprint] = append(entries, i.entry(dir)), i.Function
+		entries = append(entries, i.entry(dir))
+		functions[i.fingerprint] = i.Function
 	}
 	candidates := s.candidates(issues, s.request.Dir)
 	for n, i := range issues {
 		candidates[n].Suppressed = !i.isOpen() || i.Rule == rule.InventoryDrift
-		candidates[n].Steps, functions[i.fingerprint] = nil, i.Function
+		candidates[n].Steps = nil // the same release placed both, so no finding has moved along its trace
+		functions[i.fingerprint] = i.Function
 	}
 	old, unused := baseline.Match(entries, candidates, func(baseline.Entry) bool { return true })
 	// An edit to the line of a flaw does not make it a new one.

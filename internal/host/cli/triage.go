@@ -31,7 +31,7 @@ func (s *session) flaws(result *driver.Result) (issues []issue) {
 			issues = append(issues, issue{Finding: f.Finding, file: f.File, path: f.Path, reason: reasons[n]})
 		}
 	}
-	return s.completed(issues)
+	return s.classify(issues)
 }
 
 // unwanted says what keeps all findings of a rule in file from being reported, if anything does.
@@ -47,13 +47,14 @@ func (s *session) unwanted(file *driver.File, id string) cause {
 	return byNothing
 }
 
-// completed gives issues their names, and says what hides them. Those below
+// classify sets the fingerprint and the key of each issue, and what hides it. Those below
 // a level are numbered like the rest, so that a level changes no fingerprint.
-func (s *session) completed(issues []issue) []issue {
+func (s *session) classify(issues []issue) []issue {
 	var fingerprints baseline.Fingerprinter
 	for n := range issues {
 		i := &issues[n]
-		if i.hidden = s.unwanted(i.file, i.Rule); i.hidden != byNothing {
+		i.hidden = s.unwanted(i.file, i.Rule)
+		if i.hidden != byNothing {
 			i.reason = ""
 			continue
 		}

@@ -20,8 +20,8 @@ import (
 	"github.com/policylint/policylint/internal/text/suggest"
 )
 
-// A linked is one program, with its declarations.
-type linked struct {
+// A linkedProgram is one program, with its declarations.
+type linkedProgram struct {
 	members []*driver.Member
 	pkgs    []*ir.Package
 	opts    check.Options
@@ -69,13 +69,14 @@ func (s *session) why(ctx context.Context) (status, error) {
 			return failed, err
 		}
 	}
-	if s.noteGaps(r.Result); len(r.Errors) > 0 {
+	s.noteGaps(r.Result)
+	if len(r.Errors) > 0 {
 		return failed, nil
 	}
 	return clean, nil
 }
 
-func (s *session) advise(ctx context.Context, p *linked, answer *why.Answer) (why.Advice, error) {
+func (s *session) advise(ctx context.Context, p *linkedProgram, answer *why.Answer) (why.Advice, error) {
 	progress := s.progress()
 	defer progress.stop()
 	trial := 0
@@ -111,9 +112,9 @@ func interruptible[T any](ctx context.Context, analyse func() (T, error)) (none 
 }
 
 // programs returns the programs of the request, the largest first.
-func (s *session) programs(ctx context.Context) (all []*linked, err error) {
+func (s *session) programs(ctx context.Context) (all []*linkedProgram, err error) {
 	request := s.request
-	request.Divert = func(members []*driver.Member) { all = append(all, &linked{members: members}) }
+	request.Divert = func(members []*driver.Member) { all = append(all, &linkedProgram{members: members}) }
 	if _, err := s.drive(ctx, request); err != nil {
 		return nil, err
 	}
@@ -131,14 +132,14 @@ func (s *session) programs(ctx context.Context) (all []*linked, err error) {
 		p.opts.Strict = p.opts.Strict || s.opts.strict
 		p.places = why.Places(p.opts.Link(p.pkgs))
 	}
-	slices.SortStableFunc(all, func(a, b *linked) int { return cmp.Compare(len(b.places), len(a.places)) })
+	slices.SortStableFunc(all, func(a, b *linkedProgram) int { return cmp.Compare(len(b.places), len(a.places)) })
 	return all, nil
 }
 
 var fileLine = regexp.MustCompile(`^(.*\.go):([0-9]{1,9})(?::[0-9]+)?:?$`)
 
 // find returns the place that the user means, and the first program that has it.
-func (s *session) find(target string, programs []*linked, result *driver.Result) (*linked, *why.Place, error) {
+func (s *session) find(target string, programs []*linkedProgram, result *driver.Result) (*linkedProgram, *why.Place, error) {
 	if match := fileLine.FindStringSubmatch(target); match != nil {
 		line, _ := strconv.Atoi(match[2]) // it has at most nine digits
 		return findLine(target, filepath.Clean(s.abs(match[1])), line, programs, result)
@@ -149,7 +150,7 @@ func (s *session) find(target string, programs []*linked, result *driver.Result)
 	return findSymbol(target, programs)
 }
 
-func findLine(target, path string, line int, programs []*linked, result *driver.Result) (*linked, *why.Place, error) {
+func findLine(target, path string, line int, programs []*linkedProgram, result *driver.Result) (*linkedProgram, *why.Place, error) {
 	if result.File(path) == nil {
 		if i := slices.IndexFunc(result.Skipped, func(s driver.Skipped) bool { return s.Path == path }); i >= 0 {
 			return nil, nil, fmt.Errorf("%s was not analysed: the build leaves it out, by %s", target, result.Skipped[i].Reason)
@@ -170,20 +171,23 @@ func findLine(target, path string, line int, programs []*linked, result *driver.
 	return nil, nil, fmt.Errorf("%s lies in no function, type, field or variable that the program uses; give the line of a statement or a declaration", target)
 }
 
-func findSymbol(name string, programs []*linked) (in *linked, found *why.Place, err error) {
+func findSymbol(name string, programs []*linkedProgram) (in *linkedProgram, found *why.Place, err error) {
 	var matches, all []string
 	for _, p := range programs {
 		for _, at := range p.places {
-			if all = append(all, at.Symbol.Name()); !at.IsNamed(name) {
+			all = append(all, at.Symbol.Name())
+			if !at.IsNamed(name) {
 				continue
 			}
-			if matches = append(matches, string(at.Symbol)); found == nil {
+			matches = append(matches, string(at.Symbol))
+			if found == nil {
 				in, found = p, at
 			}
 		}
 	}
 	slices.Sort(matches)
-	switch matches = slices.Compact(matches); {
+	matches = slices.Compact(matches)
+	switch {
 	case len(matches) > 1:
 		return nil, nil, fmt.Errorf("%s could mean any of these:\n%s", name, strings.Join(matches, "\n"))
 	case found != nil:

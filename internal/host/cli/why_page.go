@@ -33,7 +33,7 @@ func (w *whyPage) at(pos ir.Position) string {
 	return fmt.Sprintf("(%s:%d)", relative(w.request.Dir, w.result.Path(pos)), pos.Line)
 }
 
-func (w *whyPage) write(p *linked, at *why.Place, a *why.Answer, issues []issue) {
+func (w *whyPage) write(p *linkedProgram, at *why.Place, a *why.Answer, issues []issue) {
 	w.line("%s %s, in the program %s", at.Symbol, w.at(at.Pos), p.pkgs[len(p.pkgs)-1].Path)
 	w.facts(a.Facts)
 	w.unmodelled(a.Unmodelled)
@@ -45,10 +45,11 @@ func (w *whyPage) facts(facts []why.Fact) {
 	w.line("Roles:")
 	seen := make(map[string]int)
 	for _, f := range facts {
-		if seen[f.Role]++; seen[f.Role] > listedFacts {
-			if seen[f.Role] == listedFacts+1 {
-				w.line("  %-12s and more", f.Role)
-			}
+		seen[f.Role]++
+		if seen[f.Role] == listedFacts+1 {
+			w.line("  %-12s and more", f.Role)
+		}
+		if seen[f.Role] > listedFacts {
 			continue
 		}
 		w.line("  %-12s %s: %s %s", f.Role, f.Level, f.Text, w.at(f.Pos))
@@ -122,7 +123,11 @@ func (w *whyPage) advice(a why.Advice, unmodelled []why.Call) {
 	if len(a.Gained) > 0 {
 		return
 	}
-	w.line("No declared role gives a finding here. If there is a flaw, what stopped the analysis is a blind spot.")
+	if w.result.Partial {
+		w.line("No declared role gives a finding in these packages. A flaw may need the rest of the module: ask again with ./... from its root.")
+	} else {
+		w.line("No declared role gives a finding here. If there is a flaw, what stopped the analysis is a blind spot.")
+	}
 	for _, d := range a.Tried {
 		w.line("  tried: //policylint:%s on %s %s", d.Role, d.Symbol.Name(), w.at(d.Pos))
 	}

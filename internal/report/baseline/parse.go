@@ -104,7 +104,8 @@ func checkStructure(text []byte) error {
 		_, err = decoder.Token()
 		return err == nil
 	}
-	if value(1); problem != nil {
+	value(1)
+	if problem != nil {
 		return fmt.Errorf("line %d: %w", lineAt(text, decoder.InputOffset()), problem)
 	}
 	return nil

@@ -131,12 +131,17 @@ func (f *file) addFlag(site ast.Node, operand ast.Expr, flag string) ([]Edit, er
 
 // calledPackage returns pkg if site has the form pkg.F(...).
 func (f *file) calledPackage(site ast.Node) string {
-	if call, ok := site.(*ast.CallExpr); ok {
-		if selector, ok := ast.Unparen(call.Fun).(*ast.SelectorExpr); ok {
-			if pkg, ok := selector.X.(*ast.Ident); ok && pkg.Obj == nil && f.imports(pkg.Name) {
-				return pkg.Name
-			}
-		}
+	call, ok := site.(*ast.CallExpr)
+	if !ok {
+		return ""
 	}
-	return ""
+	selector, ok := ast.Unparen(call.Fun).(*ast.SelectorExpr)
+	if !ok {
+		return ""
+	}
+	pkg, ok := selector.X.(*ast.Ident)
+	if !ok || pkg.Obj != nil || !f.imports(pkg.Name) {
+		return ""
+	}
+	return pkg.Name
 }

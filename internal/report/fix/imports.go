@@ -20,7 +20,8 @@ func (f *file) importAs(pkg string) (name string, edits []Edit) {
 	}
 	for _, spec := range f.syntax.Imports {
 		name := importName(spec)
-		if importPath(spec) == pkg && name != "_" && name != "." && !taken[name] {
+		isUsable := name != "_" && name != "." && !taken[name]
+		if importPath(spec) == pkg && isUsable {
 			return name, nil
 		}
 		taken[name] = true
@@ -42,7 +43,10 @@ func (f *file) importAs(pkg string) (name string, edits []Edit) {
 func (f *file) addImport(pkg, spec string) []Edit {
 	for _, decl := range f.syntax.Decls {
 		block, ok := decl.(*ast.GenDecl)
-		if !ok || block.Tok != token.IMPORT || !block.Lparen.IsValid() || f.line(block.Lparen) == f.line(block.Rparen) {
+		if !ok || block.Tok != token.IMPORT {
+			continue
+		}
+		if !block.Lparen.IsValid() || f.line(block.Lparen) == f.line(block.Rparen) {
 			continue
 		}
 		after := block.Lparen

@@ -56,7 +56,8 @@ func components(edges []edge) [][]edge {
 	}
 	var all [][]edge
 	for _, e := range edges {
-		if visit(e); component != nil {
+		visit(e)
+		if component != nil {
 			all, component = append(all, component), nil
 		}
 	}

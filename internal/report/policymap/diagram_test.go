@@ -6,6 +6,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/policylint/policylint/internal/report"
 	"github.com/policylint/policylint/internal/roles/inventory"
 )
 
@@ -71,7 +72,7 @@ func TestDiagramOfOneDecision(t *testing.T) {
 		inventory.Edge{From: "other", To: "its own", Relation: inventory.Reads})
 
 	d := diagramsOf(t, m)[1]
-	got := convert(d.Cards, func(c card) string { return c.Node.ID })
+	got := report.Convert(d.Cards, func(c card) string { return c.Node.ID })
 	if want := []string{"d", "p", "i1", "i2", "e", "l"}; d.Subject.ID != "d" || !slices.Equal(got, want) {
 		t.Errorf("the diagram of %s shows %q, want %q", d.Subject.ID, got, want)
 	}

@@ -40,6 +40,6 @@ var dotEscaper = strings.NewReplacer(`\`, `\\`, `"`, `\"`, `&`, `&amp;`)
 
 // dotLines quotes lines as one dot string.
 func dotLines(lines ...string) string {
-	escaped := convert(lines, func(s string) string { return dotEscaper.Replace(report.Printable(s)) })
+	escaped := report.Convert(lines, func(s string) string { return dotEscaper.Replace(report.Printable(s)) })
 	return `"` + strings.Join(escaped, `\n`) + `"`
 }

@@ -150,7 +150,7 @@ func (g *graph) home(f finding.Finding) []*node {
 }
 
 func (g *graph) onLine(pos ir.Position) []*node {
-	return g.filter(func(n *node) bool { return sameFile(n.Pos, pos) && n.Pos.Line == pos.Line })
+	return g.filter(func(n *node) bool { return n.Pos.WholeLine() == pos.WholeLine() })
 }
 
 // filter returns the matching nodes that play a part, which a mere sign of confinement does not.
@@ -196,7 +196,7 @@ func (n *node) Sources(relation inventory.Relation) []*node {
 
 // Rules returns the distinct rules of the findings that lie on n.
 func (n *node) Rules() []string {
-	rules := convert(n.Flaws, func(f *flaw) string { return f.Rule })
+	rules := report.Convert(n.Flaws, func(f *flaw) string { return f.Rule })
 	slices.Sort(rules)
 	return slices.Compact(rules)
 }

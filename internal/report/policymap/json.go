@@ -1,9 +1,9 @@
 package policymap
 
 import (
-	"encoding/json"
 	"io"
 
+	"github.com/policylint/policylint/internal/report"
 	"github.com/policylint/policylint/internal/roles/inventory"
 )
 
@@ -51,34 +51,23 @@ type jsonFinding struct {
 }
 
 func writeJSON(out io.Writer, g *graph) error {
-	enc := json.NewEncoder(out)
-	enc.SetIndent("", "  ")
-	return enc.Encode(jsonMap{
+	return report.Encode(out, jsonMap{
 		Version:    1,
-		Nodes:      convert(g.Nodes, newJSONNode),
-		Candidates: convert(g.Candidates, newJSONNode),
-		Edges: convert(g.Edges, func(e edge) jsonEdge {
+		Nodes:      report.Convert(g.Nodes, newJSONNode),
+		Candidates: report.Convert(g.Candidates, newJSONNode),
+		Edges: report.Convert(g.Edges, func(e edge) jsonEdge {
 			return jsonEdge{e.From.ID, e.To.ID, e.Relation}
 		}),
-		Ways: convert(g.Routes, func(r route) jsonWay {
+		Ways: report.Convert(g.Routes, func(r route) jsonWay {
 			return jsonWay{r.Entry.ID, r.Install.ID, r.Target, ids(r.Ledgers), r.Record.String(), r.Doubtful}
 		}),
-		Findings: convert(g.Flaws, func(f *flaw) jsonFinding {
+		Findings: report.Convert(g.Flaws, func(f *flaw) jsonFinding {
 			return jsonFinding{f.Rule, f.Severity.String(), f.Confidence.String(), f.Message, f.Place, ids(f.Nodes)}
 		}),
 		Gaps: append([]string{}, g.Gaps...),
 	})
 }
 
-func ids(nodes []*node) []string { return convert(nodes, func(n *node) string { return n.ID }) }
+func ids(nodes []*node) []string { return report.Convert(nodes, func(n *node) string { return n.ID }) }
 
 func newJSONNode(n *node) jsonNode { return jsonNode{n.ID, n.Role, n.Name, n.Place, n.Evidence} }
-
-// convert applies f to each element. Its result is never nil, so it encodes as an array.
-func convert[From, To any](from []From, f func(From) To) []To {
-	to := make([]To, len(from))
-	for i, x := range from {
-		to[i] = f(x)
-	}
-	return to
-}

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/policylint/policylint/internal/ir"
+	"github.com/policylint/policylint/internal/report"
 	"github.com/policylint/policylint/internal/roles/inventory"
 	"github.com/policylint/policylint/internal/rule/finding"
 )
@@ -100,7 +101,7 @@ func TestFormatsHoldTheSameGraph(t *testing.T) {
 	if err := json.Unmarshal([]byte(render(t, "json", m)), &decoded); err != nil {
 		t.Fatal(err)
 	}
-	edges := convert(decoded.Edges, func(e jsonEdge) inventory.Edge { return inventory.Edge(e) })
+	edges := report.Convert(decoded.Edges, func(e jsonEdge) inventory.Edge { return inventory.Edge(e) })
 	if !slices.Equal(edges, m.Graph.Edges) || len(decoded.Nodes) != len(m.Graph.Nodes) {
 		t.Errorf("json: got %+v", decoded)
 	}
@@ -251,6 +252,7 @@ func TestTextStaysText(t *testing.T) {
 
 	for format, spelled := range map[string]string{
 		"text": `<x-odd a="1">&amp;\N\x1b[2J\u202e\n</script>`,
+		"json": `<x-odd a=\"1\">&amp;\\N\u001b[2J\u202e\n</script>`,
 		"dot":  `<x-odd a=\"1\">&amp;amp;\\N\\x1b[2J\\u202e\\n</script>`,
 		"html": `&lt;x-odd a=&#34;1&#34;&gt;&amp;amp;\N\x1b[2J\u202e\n&lt;/script&gt;`,
 	} {

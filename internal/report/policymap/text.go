@@ -38,7 +38,7 @@ func clauses(n *node) []string {
 	}
 	var clauses []string
 	for _, r := range n.Relations() {
-		names := convert(r.Nodes, func(n *node) string { return n.Name })
+		names := report.Convert(r.Nodes, func(n *node) string { return n.Name })
 		clauses = append(clauses, r.Verb+" "+strings.Join(names, ", "))
 	}
 	if lapse := n.Lapse(); lapse != "" {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/policylint/policylint/internal/report"
 	"github.com/policylint/policylint/internal/roles/inventory"
 )
 
@@ -20,7 +21,7 @@ type route struct {
 // resolveRoutes keeps one route from an entry point to an install: the one with the worst record.
 func resolveRoutes(given []inventory.Route, byID map[string]*node) (routes []route, err error) {
 	for _, r := range given {
-		nodes := convert(append([]string{r.Entry, r.Install}, r.Ledgers...), func(id string) *node { return byID[id] })
+		nodes := report.Convert(append([]string{r.Entry, r.Install}, r.Ledgers...), func(id string) *node { return byID[id] })
 		if slices.Contains(nodes, nil) {
 			return nil, fmt.Errorf("the inventory's route from %q to %q lacks a node", r.Entry, r.Install)
 		}

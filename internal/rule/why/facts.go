@@ -59,7 +59,7 @@ func (x *explainer) decision() {
 		x.add("decision", no, ir.Position{}, "it makes no check itself, but is called from %s", d[0].Func)
 		x.weighed("decision", d[0].Func.Pos(), d[0].Func.String(), d[0].Case)
 	} else {
-		x.add("decision", no, ir.Position{}, "it is not seen to hold a destination or an intercepted call against stored rules")
+		x.add("decision", no, ir.Position{}, "it is not seen to test a destination or an intercepted call against stored rules")
 	}
 }
 
@@ -207,7 +207,8 @@ func (x *explainer) installs() {
 				continue
 			}
 			why := "only narrows it, or comes before any tool that it concerns runs"
-			if judged[in.At.Value] = true; in.Widens {
+			judged[in.At.Value] = true
+			if in.Widens {
 				why = "is rejected, only stacks a filter, or is judged only with -strict"
 			}
 			x.narrowing = append(x.narrowing, in.At.Value.Func().Outermost())

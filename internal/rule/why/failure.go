@@ -30,7 +30,10 @@ func (x *explainer) handledCall() *program.Value {
 
 // testedCall returns the call whose error v compares with nil, or nil.
 func testedCall(v *program.Value) *program.Value {
-	if v == nil || v.Op != ir.Binary || !v.Args[0].Type.IsStatus() || !v.Args[1].IsZero() {
+	if v == nil || v.Op != ir.Binary {
+		return nil
+	}
+	if !v.Args[0].Type.IsStatus() || !v.Args[1].IsZero() {
 		return nil
 	}
 	if call, _ := v.Args[0].Plain().Source(); call.IsCall() {

@@ -25,14 +25,20 @@ func (x *explainer) findHolders() (holders []holder) {
 	writers := slices.Concat([]*program.Func{x.fn}, x.methodsGivenAway())
 	for _, w := range x.Writes {
 		writer, last := w.At.Func().Outermost(), w.Path.LastField()
-		if last == nil || w.Value == nil || w.IsLocal() || !slices.Contains(writers, writer) {
+		if !slices.Contains(writers, writer) || w.IsLocal() {
+			continue
+		}
+		if last == nil || w.Value == nil {
 			continue
 		}
 		if writer == x.fn && !slices.Contains(x.focus, w.At) {
 			continue
 		}
 		field := last.Head
-		if !isCell(field) || x.Policy.Cell(field) != nil || slices.ContainsFunc(holders, func(h holder) bool { return h.field == field }) {
+		if !isCell(field) || x.Policy.Cell(field) != nil {
+			continue
+		}
+		if slices.ContainsFunc(holders, func(h holder) bool { return h.field == field }) {
 			continue
 		}
 		if rules, distance := x.nearestPolicy(x.PointsTo(valueflow.Ref{Value: w.Value})); rules != nil {

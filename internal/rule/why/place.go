@@ -89,11 +89,13 @@ func (at *Place) in(p *program.Program) (c code) {
 		if v.Func().Outermost() != c.fn || v.Block == nil {
 			continue
 		}
-		if all = append(all, v); v.HasPos() && v.Pos().Line == at.Line {
+		all = append(all, v)
+		if v.HasPos() && v.Pos().Line == at.Line {
 			c.focus = append(c.focus, v)
 		}
 	}
-	if c.isLine = c.focus != nil; !c.isLine {
+	c.isLine = c.focus != nil
+	if !c.isLine {
 		c.focus = all
 	}
 	return c

@@ -19,7 +19,8 @@ func (x *explainer) descend() []*program.Value {
 		}
 		for _, fn := range values[i].Targets() {
 			if !seen[fn] {
-				values, seen[fn] = append(values, fn.Values...), true
+				seen[fn] = true
+				values = append(values, fn.Values...)
 			}
 		}
 	}
@@ -31,7 +32,8 @@ func (x *explainer) ascend() (funcs []*program.Func) {
 	seen := map[*program.Func]bool{}
 	add := func(fn *program.Func) {
 		if !seen[fn] {
-			funcs, seen[fn] = append(funcs, fn), true
+			seen[fn] = true
+			funcs = append(funcs, fn)
 		}
 	}
 	for _, v := range x.focus {

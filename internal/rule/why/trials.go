@@ -26,7 +26,8 @@ func (a *Answer) Advise(run Runner) Advice {
 	t := trials{Answer: a, run: run}
 	advice := t.search()
 	advice.Unfinished = t.unfinished
-	switch advice.Stop = a.stop; {
+	advice.Stop = a.stop
+	switch {
 	case a.isConfined:
 	case len(advice.Gained) > 0:
 		advice.Stop = unconfined
@@ -81,9 +82,9 @@ func (t *trials) shrink(a Advice) Advice {
 
 // gains returns the new and confident findings that a run with opts has at the place.
 func (t *trials) gains(opts check.Options) []finding.Finding {
-	v, err := t.run(opts)
+	result, err := t.run(opts)
 	t.unfinished = t.unfinished || err != nil
-	return slices.DeleteFunc(v.Findings, func(f finding.Finding) bool {
+	return slices.DeleteFunc(result.Findings, func(f finding.Finding) bool {
 		isSame := func(g finding.Finding) bool {
 			return g.Pos == f.Pos && g.Rule == f.Rule && g.Confidence == f.Confidence
 		}

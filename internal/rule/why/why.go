@@ -72,8 +72,9 @@ func Explain(pkgs []*ir.Package, opts check.Options, at *Place, known []finding.
 	code := at.in(p)
 	answer := &Answer{at: at, opts: opts, known: known, isConfined: isConfined, IsFound: slices.ContainsFunc(known, at.isFlawed)}
 	if !isConfined {
-		// Any role is a sign of confinement, and this one changes nothing else.
-		if r, err = with(opts, Declaration{Role: "barrier", Symbol: at.Symbol}).Infer(p, pkgs); r == nil {
+		// Any declared role is a sign of confinement, and a barrier changes no other role.
+		r, err = with(opts, Declaration{Role: "barrier", Symbol: at.Symbol}).Infer(p, pkgs)
+		if r == nil {
 			answer.stop = "no code uses it"
 			return answer, err
 		}

@@ -30,7 +30,8 @@ func Apply(changes []Change) error {
 		if targets[i], err = filepath.EvalSymlinks(c.Path); err != nil {
 			return cannotWrite(c.Path, err)
 		}
-		if staged[i], err = stage(targets[i], c); staged[i] != "" {
+		staged[i], err = stage(targets[i], c)
+		if staged[i] != "" {
 			defer os.Remove(staged[i])
 		}
 		if err != nil {

@@ -17,6 +17,10 @@ import (
 
 // conform checks that n has the shape of t, and wraps a scalar that stands for
 // a list. Errors call the value what.
+//
+// The decoder's KnownFields is not enough. The decoder refuses "hosts: a" for a list, which
+// version 1 of the formats allows. It silently drops an empty entry, a fraction and an unquoted
+// "!a". And it gives no line for the error of an UnmarshalText method.
 func conform(n *yaml.Node, t reflect.Type, what string) error {
 	for t.Kind() == reflect.Pointer {
 		t = t.Elem()
@@ -49,8 +53,8 @@ func conform(n *yaml.Node, t reflect.Type, what string) error {
 	case reflect.Interface:
 		return nil
 	}
-	// The decoder would drop the fraction.
-	if target.ShortTag() == "!!float" && !reflect.Zero(t).CanFloat() {
+	// What is left is an integer.
+	if target.ShortTag() != "!!int" {
 		return mismatch(target, what, "a whole number")
 	}
 	return conformScalar(target, t, what, "a number in range")
