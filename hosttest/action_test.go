@@ -42,14 +42,14 @@ func TestActionlint(t *testing.T) {
 		t.Fatal(err)
 	}
 	documented := workflowInDocs.FindStringSubmatch(read(t, root, "docs", "hosts.md"))
-	if documented == nil || !strings.Contains(documented[1], "policylint/policylint@main") {
+	if documented == nil || !strings.Contains(documented[1], "YOUR-ORG/policylint@main") {
 		t.Fatal("docs/hosts.md has no workflow that uses the action")
 	}
 
 	dir := t.TempDir()
 	write(t, dir, "action.yml", read(t, root, "action.yml"))
 	write(t, dir, ".github/workflows/inlined.yml", string(inlined))
-	write(t, dir, ".github/workflows/documented.yml", strings.Replace(documented[1], "policylint/policylint@main", "./", 1))
+	write(t, dir, ".github/workflows/documented.yml", strings.Replace(documented[1], "YOUR-ORG/policylint@main", "./", 1))
 	in(t, dir).commitAll()
 	in(t, dir).must("actionlint")
 }
