@@ -18,7 +18,7 @@ import (
 	"github.com/policylint/policylint/internal/roles/policy"
 )
 
-// An Escalation is all that one live entry point does about changes of policy.
+// An Escalation holds the changes to policy and the ledger operations that one live entry point may make.
 type Escalation struct {
 	*live.Entry
 	Installs []*install.Install // those that may widen
@@ -44,7 +44,7 @@ func (r *Roles) Escalations() []*Escalation {
 		if entry.Kind == live.Exported && !r.Strict && !r.recordsInPackage(entry.Func) {
 			continue
 		}
-		// A rule that runs out of budget here leaves what it has found to the next.
+		// The memo outlives a rule that runs out of budget here, so the next rule resumes the work.
 		e := r.escalated.Get(entry, func() *Escalation { return r.EscalationOf(entry) })
 		e.Installs = slices.DeleteFunc(e.Installs, func(in *install.Install) bool { return e.onlyNarrows(in) || e.IsStrictOnly(in) && !r.Strict })
 		if r.review(e); len(e.Installs) > 0 {
@@ -55,19 +55,25 @@ func (r *Roles) Escalations() []*Escalation {
 	return all
 }
 
-// asGrantingAPI returns an exported method as an escalation API, if it has the form of one: nothing in sight calls
-// it, it adds its argument to what is allowed, and it synchronizes, as it must to run beside the decisions.
+// asGrantingAPI returns an exported method as an escalation API, or nil. The method must have no caller in the
+// program, add its argument to an allowlist, and synchronize, as it has to if it runs while decisions do.
 func (r *Roles) asGrantingAPI(entry *live.Entry) *live.Entry {
 	fn := entry.Func
-	if entry.Kind != live.Exported || r.IsCommand() || len(fn.Callers) > 0 || fn.Receiver() == nil {
+	if entry.Kind != live.Exported || r.IsCommand() {
+		return nil
+	}
+	if len(fn.Callers) > 0 || fn.Receiver() == nil {
 		return nil
 	}
 	locks := slices.ContainsFunc(fn.Values, func(v *program.Value) bool { return r.Row(v, nil, model.Lock) != nil })
+	isArgument := func(leaf *valueflow.Step) bool { return leaf.Value.Op == ir.Param }
 	grants := func(in *install.Install) bool {
-		if !in.Widens || !in.Extends || in.Cell == nil || in.Cell.Polarity != policy.Allows {
+		switch {
+		case !in.Widens, !in.Extends:
+			return false
+		case in.Cell == nil, in.Cell.Polarity != policy.Allows:
 			return false
 		}
-		isArgument := func(leaf *valueflow.Step) bool { return leaf.Value.Op == ir.Param }
 		return (locks || in.At.Value.IsCall()) && slices.ContainsFunc(in.Grant.Inputs, isArgument)
 	}
 	if !slices.ContainsFunc(r.Installer.InstallsOf(entry), grants) {
@@ -90,7 +96,10 @@ func (r *Roles) recordsInPackage(fn *program.Func) bool {
 				continue
 			}
 			for _, callee := range v.Targets() {
-				if !seen[callee] && callee.Pkg == fn.Pkg && (r.Installer.MayInstall(callee) || r.Ledgers.MayStore(callee)) {
+				if seen[callee] || callee.Pkg != fn.Pkg {
+					continue
+				}
+				if r.Installer.MayInstall(callee) || r.Ledgers.MayStore(callee) {
 					seen[callee], queue = true, append(queue, callee)
 				}
 			}
@@ -139,9 +148,17 @@ func (r *Roles) EscalationOf(entry *live.Entry) *Escalation {
 }
 
 // IsStrictOnly reports whether an install is judged only in a strict run.
-// Only a record shows that an exported function with no telling name is for running tools.
+// An exported function with no telling name is assumed to be set-up code, unless it records the grant itself.
 func (e *Escalation) IsStrictOnly(in *install.Install) bool {
-	return in.Resolves || e.Kind == live.Exported && !(e.recordsItself && (e.namesRecordOf(in) || e.storesRecordOf(in)))
+	switch {
+	case in.Resolves:
+		return true
+	case e.Kind != live.Exported:
+		return false
+	case !e.recordsItself:
+		return true
+	}
+	return !e.namesRecordOf(in) && !e.storesRecordOf(in)
 }
 
 // onlyNarrows reports whether an install stacks a filter, which cannot widen, and the program does not treat that as a grant.
@@ -157,11 +174,14 @@ func (e *Escalation) namesRecordOf(in *install.Install) bool {
 func (e *Escalation) storesRecordOf(in *install.Install) bool {
 	syncs := slices.ContainsFunc(e.Ledger, func(op *ledger.Op) bool { return op.Kind == ledger.Syncs })
 	return slices.ContainsFunc(e.Records[in], func(op *ledger.Op) bool {
-		return op.Kind == ledger.Stores || op.Kind == ledger.Stages || syncs && op.Kind > ledger.Stages
+		if op.Kind == ledger.Stores || op.Kind == ledger.Stages {
+			return true
+		}
+		return syncs && op.Kind > ledger.Stages
 	})
 }
 
-// Level says how well the entry point and one of its installs are shown.
+// Level returns the lower of the levels of the entry point and of one of its installs.
 func (e *Escalation) Level(in *install.Install) evidence.Level {
 	return min(e.Evidence.Level(), in.Level)
 }

@@ -9,7 +9,7 @@ import (
 	"github.com/policylint/policylint/internal/model"
 )
 
-// A Check is the operation in which a decision holds what it judges against its rules.
+// A Check is the lookup or comparison in which a decision tests its subject against its rules.
 type Check struct {
 	Match    *valueflow.Step
 	Rules    valueflow.Ref // has no Value if the rules are constants
@@ -32,19 +32,27 @@ func (c *Check) Site() *program.Value {
 	return c.Match.Value
 }
 
-// mayCheck reports whether a test may be a check for some caller. It is cheap, and rules out nearly all.
+// mayCheck reports whether a test may be a check for some caller. It is a cheap filter that rules out nearly all tests.
 func (r *Enforcement) mayCheck(v *program.Value) bool {
 	test, ok := r.TestAt(valueflow.Ref{Value: v})
 	return ok && slices.ContainsFunc(test.pairs(), func(p pair) bool {
 		subject := valueflow.Ref{Value: p.subject}
 		switch {
-		case r.sieves.destinations.Of(subject)&(address|named|dialled) != 0, r.sieves.tables.Of(valueflow.Ref{Value: p.rules}) != 0:
+		case r.mayBeDestination(subject), r.sieves.tables.Of(valueflow.Ref{Value: p.rules}) != 0:
 			return true
 		case r.hasCallType(p.subject), test.holdsFlags() && r.answersCall(v.Func()):
 			return true
 		}
-		return r.intercepts() && r.sieves.intercepted.Of(subject) != 0
+		return r.mayBeIntercepted(subject)
 	})
+}
+
+func (r *Enforcement) mayBeDestination(ref valueflow.Ref) bool {
+	return r.sieves.destinations.Of(ref)&(address|named|dialled) != 0
+}
+
+func (r *Enforcement) mayBeIntercepted(ref valueflow.Ref) bool {
+	return r.intercepts() && r.sieves.intercepted.Of(ref) != 0
 }
 
 // checksBehind returns the checks that a verdict depends on, short of those that belong to other decisions.
@@ -83,7 +91,10 @@ func (r *Enforcement) mayRelayCheck(s *valueflow.Step, enters func(*valueflow.St
 		if c := r.candidateOf(fn); c != nil {
 			return !c.isAnchored
 		}
-		return !s.IsFailure() && !r.outcomes.passing[fn] && (r.isMatcher(fn) || enters(s))
+		if s.IsFailure() || r.outcomes.passing[fn] {
+			return false
+		}
+		return r.isMatcher(fn) || enters(s)
 	})
 }
 
@@ -98,7 +109,7 @@ func (r *Enforcement) isPredicate(s *valueflow.Step) bool {
 	})
 }
 
-// checkAt returns the check at a step, if it holds something that is judged against stored or constant rules.
+// checkAt returns the check at a step, or nil unless it tests a subject against stored or constant rules.
 func (r *Enforcement) checkAt(s *valueflow.Step, fn *program.Func, anySubject bool) *Check {
 	test, ok := r.TestAt(s.Ref)
 	if !ok || s.IsOutput() || r.tracksDuplicates(s, test) {
@@ -115,12 +126,12 @@ func (r *Enforcement) checkAt(s *valueflow.Step, fn *program.Func, anySubject bo
 		if !held.canBeRules(test, p.rules) {
 			continue
 		}
-		// One rule that is held against another is no request.
-		if own := r.provenanceOf(subject, fn); own.isConstant || own.isOwned && own.isMany && !own.isGiven {
-			continue
+		if r.provenanceOf(subject, fn).isRule() {
+			continue // two rules are compared
 		}
 		isAboutCall := r.answersCall(fn) && held.isStored && test.holdsFlags()
-		if !anySubject && !isAboutCall && !held.holdsAddresses && !r.subjectOf(subject).hasSign() {
+		needsDestination := !anySubject && !isAboutCall && !held.holdsAddresses
+		if needsDestination && !r.subjectOf(subject).hasSign() {
 			continue
 		}
 		if !held.isStored {
@@ -141,7 +152,8 @@ func (r *Enforcement) tracksDuplicates(s *valueflow.Step, test Test) bool {
 		return true
 	}
 	table, loop := r.PlaceOf(test.Table), s.Value.Block.Loop()
-	isScratch := table.IsLocal() && table.Root.Func() == s.Value.Func() && (loop == nil || !loop.Open)
+	inOpenLoop := loop != nil && loop.Open
+	isScratch := table.IsLocal() && table.Root.Func() == s.Value.Func() && !inOpenLoop
 	return slices.ContainsFunc(s.Value.Func().Values, func(v *program.Value) bool {
 		if v.Op != ir.Update || r.PlaceOf(v.Args[0]) != table || r.PlaceOf(v.Args[1]) != r.PlaceOf(test.Key) {
 			return false
@@ -150,32 +162,40 @@ func (r *Enforcement) tracksDuplicates(s *valueflow.Step, test Test) bool {
 	})
 }
 
-// isAlwaysAdded reports whether a key that a lookup misses is then added with nobody asked.
+// isAlwaysAdded reports whether the update depends on the lookup alone, as in: if !seen[k] { seen[k] = true }.
 func isAlwaysAdded(lookup, update *program.Value) bool {
 	controls := update.Block.Controls()
 	return len(controls) == 1 && controls[0].From == lookup.Block
 }
 
-// CarriesVerdict keeps the search for checks away from how texts and collections are put together:
-// those matter only as the operands of a check, or where they are an enumerated verdict.
+// CarriesVerdict reports whether a step of a slice may carry a verdict. It excludes the parts of strings and
+// collections, unless they are booleans or values of an enumerated type.
 func CarriesVerdict(s *valueflow.Step) bool {
 	if s.Within {
-		t := s.Value.Type
-		return !s.From.Changed && (t.Kind == ir.Bool || (t.Kind == ir.Int || t.Kind == ir.String) && t.Symbol != nil)
+		return !s.From.Changed && isBoolOrEnum(s.Value.Type)
 	}
 	if s.Via != valueflow.Computed {
 		return !s.IsOutput() || !s.Write.Derived
 	}
 	if from := s.From.Value; from.Op == ir.Binary && from.Type.Kind == ir.Bool {
-		return slices.ContainsFunc(from.Args, func(arg *program.Value) bool {
-			return arg.Op == ir.Const || arg.Plain().IsGlobalLoad()
-		}) && !s.Value.IsBuiltin("len")
+		isFixed := func(arg *program.Value) bool { return arg.Op == ir.Const || arg.Plain().IsGlobalLoad() }
+		return slices.ContainsFunc(from.Args, isFixed) && !s.Value.IsBuiltin("len")
 	}
 	switch t := s.Value.Type; t.Kind {
 	case ir.Bool, ir.Tuple, ir.Interface:
 		return true
 	case ir.Int:
 		return !s.From.Site().IsCall() || isOrdering(s.Value)
+	}
+	return false
+}
+
+func isBoolOrEnum(t *program.Type) bool {
+	switch t.Kind {
+	case ir.Bool:
+		return true
+	case ir.Int, ir.String:
+		return t.Symbol != nil
 	}
 	return false
 }

@@ -143,7 +143,7 @@ func (o *outline) bypasses(edge program.Edge) bool {
 	return edge.From.Loop() != nil || !other.LeadsAround(o.passes, o.checks)
 }
 
-// spares reports whether an edge avoids the refusal that the other way leads straight to, and is not just the way to another.
+// spares reports whether an edge avoids a refusal that the other edge leads straight to, and does not lead only to other refusals.
 func (o *outline) spares(edge program.Edge) bool {
 	avoids := func(refusal *program.Block) bool {
 		gates := refusal.Gates()
@@ -199,12 +199,15 @@ func readsKeptVerdict(cond *program.Value, d *Decision) bool {
 	})
 }
 
-// Matters reports whether the two ways of the branch at a Decides step can give different results.
+// Matters reports whether the two edges of the branch at a Decides step can give different results.
 // A branch that only picks among error messages does not.
 func (r *Enforcement) Matters(s *valueflow.Step) bool {
 	choice := s.From.Value
 	call, result := choice.Source()
-	if !call.IsCall() || s.Frame == nil || s.Frame.Call != call || call.IsOpaque() {
+	if !call.IsCall() || call.IsOpaque() {
+		return true
+	}
+	if s.Frame == nil || s.Frame.Call != call {
 		return true
 	}
 	results := func(edge program.Edge) (values []*program.Value, fails bool) {

@@ -16,12 +16,12 @@ type Decision struct {
 	Case   evidence.Case
 
 	verdicts []verdict
-	// A function that acts on its checks, or is named for them, is where they belong.
-	// One that merely returns their outcome may serve many ends, so each caller is judged apart.
+	// isAnchored says that the function acts on its checks or is named for a verdict, so the checks belong to it.
+	// A function that only returns their outcome may have many uses, so each of its callers is a candidate instead.
 	isAnchored bool
 }
 
-// Level says how well the decision is shown.
+// Level returns how strong the evidence for the decision is.
 func (d *Decision) Level() evidence.Level { return d.Case.Level() }
 
 // findDecisions goes up from the tests that may be checks to the functions that act on them, and weighs each.
@@ -50,7 +50,10 @@ func (r *Enforcement) findDecisions() {
 	var funcs []*program.Func
 	for _, fn := range r.Funcs {
 		d := r.candidateOf(fn)
-		if d == nil || !d.isAnchored && relayed[fn] || fn.Pos().Line == 0 {
+		if d == nil || fn.Pos().Line == 0 {
+			continue
+		}
+		if !d.isAnchored && relayed[fn] {
 			continue
 		}
 		r.weigh(d)

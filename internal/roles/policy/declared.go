@@ -28,19 +28,23 @@ func (r *Enforcement) findDeclaredPolicy() {
 			cell.Holder, cell.Switch = holds, v.Type.Deref().Kind == ir.Bool
 		}
 		r.Policy.containers[v.Type.Deref()] = true
-		if len(r.Policy.Cell(v.Symbol).Decisions) == 0 && !r.PlaceOf(v).IsLocal() && !r.Changes(r.PlaceOf(v).Root) {
-			r.addRead(read)
-			for _, user := range v.Users() {
-				if user.Op == ir.Load {
-					r.addRead(Read{Step: &valueflow.Step{Ref: valueflow.Ref{Value: user}}})
-				}
+		if len(r.Policy.Cell(v.Symbol).Decisions) > 0 {
+			continue
+		}
+		if place := r.PlaceOf(v); place.IsLocal() || r.Changes(place.Root) {
+			continue
+		}
+		r.addRead(read)
+		for _, user := range v.Users() {
+			if user.Op == ir.Load {
+				r.addRead(Read{Step: &valueflow.Step{Ref: valueflow.Ref{Value: user}}})
 			}
 		}
 	}
 }
 
-// findRulesOfDeclared gives a declared decision in which no check was recognised,
-// such as one that leaves the matching to a library, the stored state that its verdicts are computed from.
+// findRulesOfDeclared handles a declared decision with no recognised check, such as one that leaves the
+// matching to a library. All stored state that its verdicts are computed from becomes policy.
 func (r *Enforcement) findRulesOfDeclared() {
 	for _, d := range r.Decisions {
 		if !d.Case.Has(evidence.Declared) || slices.ContainsFunc(d.Checks, func(c *Check) bool { return c.Rules.Value != nil }) {
@@ -51,7 +55,10 @@ func (r *Enforcement) findRulesOfDeclared() {
 			verdicts = append(verdicts, valueflow.Ref{Value: v.value})
 		}
 		r.Slice(valueflow.Query{Derive: true, Visit: func(s *valueflow.Step) bool {
-			if s.IsFailure() && s.Site().IsOpaque() || isHandle(s) || r.CallsDecision(s.Site()) {
+			if s.IsFailure() && s.Site().IsOpaque() {
+				return false
+			}
+			if isHandle(s) || r.CallsDecision(s.Site()) {
 				return false
 			}
 			cell := s.Value

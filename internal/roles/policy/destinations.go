@@ -24,7 +24,8 @@ func (r *Enforcement) IsHostOfRequest(s *valueflow.Step) bool {
 	return s.Value.Type.In(model.Request) && s.Passes(isHost) && !s.Passes(isInput)
 }
 
-// AddressChecks returns the tests for a private or local address that are made by a function on which a verdict depends, by one that it calls, or by their predicates.
+// AddressChecks returns the tests for a private or local address on which a verdict may depend:
+// those in a function with a Condition, in one that it calls, or in a predicate below that.
 func (r *Enforcement) AddressChecks() (checks []*Check) {
 	deciding := map[*program.Func]*Decision{}
 	for _, c := range r.Conditions() {
@@ -63,8 +64,8 @@ func askersOf(fn *program.Func) []*program.Func {
 	return askers
 }
 
-// IsCheckedAtDial reports whether a function that makes a library's connections, or that it asks before each, may run
-// a test, and does not go by way of the function apartFrom. Any test for a kind of address stands for another.
+// IsCheckedAtDial reports whether a dial hook or a custom transport may run a test, without also reaching the
+// function apartFrom. All tests for a class of address, such as IsPrivate and IsLoopback, count as the same test.
 func (r *Enforcement) IsCheckedAtDial(test *program.Value, apartFrom *program.Func) bool {
 	sites := program.NewSites(test)
 	if r.Row(test, nil, model.Classify) != nil {
@@ -88,5 +89,5 @@ func (r *Enforcement) MayDescribeRequest(v *program.Value) bool {
 		return true
 	}
 	ref := valueflow.Ref{Value: v}
-	return r.sieves.destinations.Of(ref)&(address|named|dialled) != 0 || r.intercepts() && r.sieves.intercepted.Of(ref) != 0
+	return r.mayBeDestination(ref) || r.mayBeIntercepted(ref)
 }

@@ -1,4 +1,9 @@
 // Package policy finds the decisions of a program, and the stored state that they read.
+//
+// A candidate is a function that tests a destination or an intercepted call against stored or constant
+// rules, and acts on the outcome or returns it. Its evidence is weighed, and the policy is the backward
+// slice from the rules of the candidates that are kept. Candidates are overapproximated. The weighing is
+// a heuristic that errs both ways, and the slices are bounded, so policy that lies far from its test is missed.
 package policy
 
 import (
@@ -65,5 +70,5 @@ func Find(g *valueflow.Graph, d declared.Roles, signs *confine.Signs, tools *too
 	return r
 }
 
-// IsCheck reports whether a decision holds what it judges against its rules in v.
+// IsCheck reports whether v is the lookup or comparison of some decision's Check.
 func (r *Enforcement) IsCheck(v *program.Value) bool { return r.matches[v] }

@@ -16,7 +16,7 @@ type Memory struct {
 	Cell *Cell // the innermost field or variable on the way to it; nil if there is none
 }
 
-// Level says how well the best of the decisions that read the memory is shown.
+// Level returns the highest level among the decisions that read the memory.
 func (m Memory) Level() evidence.Level {
 	if m.Cell == nil {
 		return m.Read.Level()
@@ -67,7 +67,12 @@ func (r *Enforcement) findMemory() {
 			}
 		}
 	}
-	// A decision may read a copy of a struct, as a method with a value receiver does. The fields of the original are policy too.
+	r.addOriginals(add)
+}
+
+// addOriginals adds the fields of a struct of which a decision reads a copy, as a method with a value receiver does.
+func (r *Enforcement) addOriginals(add func(*pointsto.Location, Memory)) {
+	p := r.Policy
 	for _, read := range p.Reads {
 		if !read.Path.HasOwnField() || read.Value.Type.Kind != ir.Pointer {
 			continue

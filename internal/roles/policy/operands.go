@@ -30,7 +30,7 @@ type operand struct {
 	fn   *program.Func
 }
 
-// nearest is how many values behind an operand or a verdict are looked at. Stored rules lie close to their test, and that to its verdict.
+// nearest bounds the slices from an operand or a verdict. Stored rules are assumed to lie close to their test, and the test to its verdict.
 const nearest = 1000
 
 // provenanceOf returns where ref comes from, as far up as the parameters of fn.
@@ -49,7 +49,7 @@ func (r *Enforcement) provenanceOf(ref valueflow.Ref, fn *program.Func) provenan
 	})
 }
 
-// noteStep adds what a step shows to p, and reports whether the history of the operand goes on there.
+// noteStep adds what a step shows to p, and reports whether the slice continues past it.
 func (r *Enforcement) noteStep(p *provenance, s *valueflow.Step, fn *program.Func) bool {
 	v := s.Value
 	if isHandle(s) {
@@ -94,8 +94,12 @@ func (p *provenance) noteOrigin(s *valueflow.Step, start valueflow.Ref, fn *prog
 	case v.Op == ir.Global, v.IsReceiver():
 		p.isStored, p.isOwned, p.isGlobal = true, true, p.isGlobal || v.Op == ir.Global
 	case v.Op == ir.Param:
-		p.isStored = p.isStored || s.Path.HasOwnField() || v.Type.IsCollection() && !isDocument(v)
-		p.isGiven = p.isGiven || s.Path == nil && isTextOrAddress(v.Type)
+		if s.Path.HasOwnField() || v.Type.IsCollection() && !isDocument(v) {
+			p.isStored = true
+		}
+		if s.Path == nil && isTextOrAddress(v.Type) {
+			p.isGiven = true
+		}
 		p.names = append(p.names, v.Name())
 	case v.Op == ir.Alloc && v.Func() == fn && v.Type.Kind == ir.Map:
 		// A map that is made before a loop and read in it outlives each turn.
@@ -127,11 +131,24 @@ func (r *Enforcement) isMeasured(s *valueflow.Step) bool {
 // An error says nothing of the data beside it, and an object that is handed to a library whole is not copied into the result.
 func isMadeOf(s *valueflow.Step) bool {
 	t := s.Value.Type
-	if s.IsFailure() || t.IsContext() || s.Changed && isDocument(s.Value) {
+	if s.IsFailure() || t.IsContext() {
 		return false
 	}
-	isObject := t.Kind == ir.Pointer && len(t.Elem.Fields) > 0 && s.Value.Mode&ir.Address == 0 && s.Value.Op != ir.Alloc
-	return !isObject || s.Path != nil || !s.Changed
+	if !s.Changed {
+		return true
+	}
+	if isDocument(s.Value) {
+		return false
+	}
+	return s.Path != nil || !isObjectPointer(s.Value)
+}
+
+// isObjectPointer reports whether v points to an existing struct of the program, and is not just the address of a variable or field.
+func isObjectPointer(v *program.Value) bool {
+	if v.Op == ir.Alloc || v.Mode&ir.Address != 0 {
+		return false
+	}
+	return v.Type.Kind == ir.Pointer && len(v.Type.Elem.Fields) > 0
 }
 
 // isDocument reports whether v is untyped data, such as decoded JSON, in which anything may lie anywhere. Variadic arguments are not.
@@ -149,10 +166,15 @@ func (r *Enforcement) holdsMany(s *valueflow.Step) bool {
 	if !t.IsCollection() {
 		return v.Op == ir.Field && t.In(model.File)
 	}
-	if v.Op == ir.Alloc || t.Source() != "" || r.SourceOf(s) != "" || isKeyedRecord(s) {
+	switch {
+	case v.Op == ir.Alloc, isKeyedRecord(s):
 		return false
+	case t.Source() != "", r.SourceOf(s) != "":
+		return false
+	case isBytes(t) && t.Elem.Symbol == nil:
+		return !s.Changed || v.Op == ir.Field
 	}
-	return !isBytes(t) || t.Elem.Symbol != nil || !s.Changed || v.Op == ir.Field
+	return true
 }
 
 // isKeyedRecord reports whether a step is a map from which one object is taken by its key, and one field of that.
@@ -166,13 +188,30 @@ func isKeyedRecord(s *valueflow.Step) bool {
 // isTableOfAddresses reports whether a step is a stored collection whose type or name says that it holds destinations.
 func (r *Enforcement) isTableOfAddresses(s *valueflow.Step) bool {
 	v, t := s.Value, s.Value.Type.Deref()
-	if !v.IsOwnField() && v.Op != ir.Global || !t.IsCollection() && !t.IsLibrary() || t.Source() != "" {
+	switch {
+	case !isFieldOrGlobal(v), t.Source() != "":
 		return false
+	case t.IsCollection():
+		return hasDestinationEntries(t) || names.HoldsDestinations(v.Symbol.Base())
 	}
-	if t.IsCollection() && (t.Elem.Source() == model.Destination || t.Kind == ir.Map && t.Key.Source() == model.Destination) {
+	return t.IsLibrary() && names.HoldsDestinations(v.Symbol.Base())
+}
+
+func isFieldOrGlobal(v *program.Value) bool { return v.IsOwnField() || v.Op == ir.Global }
+
+func hasDestinationEntries(collection *program.Type) bool {
+	if collection.Kind == ir.Map && collection.Key.Source() == model.Destination {
 		return true
 	}
-	return names.HoldsDestinations(v.Symbol.Base())
+	return collection.Elem.Source() == model.Destination
+}
+
+// isRule reports whether the operand is a constant or an entry of a stored collection, with no input in it.
+func (p provenance) isRule() bool {
+	if p.isConstant {
+		return true
+	}
+	return p.isOwned && p.isMany && !p.isGiven
 }
 
 func (p provenance) isNamedForRules() bool { return slices.ContainsFunc(p.names, names.IsRules) }
@@ -190,5 +229,8 @@ func (p provenance) canBeRules(test Test, rules *program.Value) bool {
 		return p.isOwned && !p.isGlobal || p.isNamedForRules() // a matcher, such as a regular expression
 	}
 	// A single value is a rule only if its name says so.
-	return len(p.names) > 0 && (names.Polarity(p.names[0]) != 0 || p.isOwned && p.isNamedForRules())
+	if len(p.names) == 0 {
+		return false
+	}
+	return names.Polarity(p.names[0]) != 0 || p.isOwned && p.isNamedForRules()
 }

@@ -98,10 +98,10 @@ func (r *Enforcement) indexDials() {
 	}
 	r.Slice(valueflow.Query{Derive: true, Ascend: true, Admit: r.CarriesDestination, Visit: func(s *valueflow.Step) bool {
 		v := s.Value
-		if v.Op == ir.Const || v.Op == ir.Global || v.IsReceiver() && s.Frame == nil {
+		if v.Op == ir.Const || v.Op == ir.Global || !r.hasHistory(s) {
 			return false
 		}
-		if !r.hasHistory(s) {
+		if v.IsReceiver() && s.Frame == nil {
 			return false
 		}
 		if s.Frame != nil {
@@ -111,7 +111,9 @@ func (r *Enforcement) indexDials() {
 			o.passes[s.Reader()] = true
 		}
 		o.requests[v] = true
-		o.dialled[v] = o.dialled[v] || s.Path.LastField() == nil && isTextOrAddress(v.Type)
+		if s.Path.LastField() == nil && isTextOrAddress(v.Type) {
+			o.dialled[v] = true
+		}
 		return true
 	}}, operands...)
 }
@@ -136,7 +138,10 @@ func (r *Enforcement) indexPaths() {
 // indexURLs finds the texts that are parsed into a library's object, of which the host is then taken.
 func (r *Enforcement) indexURLs() {
 	for v := range r.Values() {
-		if v.Symbol == nil || len(v.Args) != 1 || v.Args[0].Op != ir.Extract || r.SourceOf(&valueflow.Step{Ref: valueflow.Ref{Value: v}}) != model.Destination {
+		if v.Symbol == nil || len(v.Args) != 1 || v.Args[0].Op != ir.Extract {
+			continue
+		}
+		if r.SourceOf(&valueflow.Step{Ref: valueflow.Ref{Value: v}}) != model.Destination {
 			continue
 		}
 		if parse, _ := v.Args[0].Source(); parse.IsOpaque() && len(parse.Args) == 1 && parse.Args[0].Type.Kind == ir.String {
@@ -154,7 +159,10 @@ func (r *Enforcement) isPayload(s *valueflow.Step) bool {
 	if s.Via != valueflow.Computed {
 		return false
 	}
-	if t := s.Value.Type; t.Kind == ir.Map || t.Kind == ir.Interface && t.Source() == "" || t.In(model.Memory) {
+	switch t := s.Value.Type; {
+	case t.Kind == ir.Map, t.In(model.Memory):
+		return true
+	case t.Kind == ir.Interface && t.Source() == "":
 		return true
 	}
 	from := s.From.Site()
@@ -180,12 +188,20 @@ func (r *Enforcement) dialledBy(call *program.Value) (operands []*program.Value,
 	if row := r.Row(call, nil, model.Egress, model.Forward); row != nil {
 		return call.Data(row), true
 	}
-	if call.Op == ir.Call && (call.Symbol.Func != nil || len(call.Symbol.Rows) > 0) || len(call.Arguments()) == 0 {
+	isKnown := call.Op == ir.Call && (call.Symbol.Func != nil || len(call.Symbol.Rows) > 0)
+	if isKnown || len(call.Arguments()) == 0 {
 		return nil, false
 	}
+	return call.Arguments(), hasDialSignature(call) || call.IsOpaque() && names.IsDialling(names.Called(call))
+}
+
+// hasDialSignature reports whether a call takes a string or an address, and returns a connection.
+func hasDialSignature(call *program.Value) bool {
 	results := call.ResultTypes()
-	connects := len(results) > 0 && results[0].In(model.Connection) && slices.ContainsFunc(call.Arguments(), func(arg *program.Value) bool { return isTextOrAddress(arg.Type) })
-	return call.Arguments(), connects || call.IsOpaque() && names.IsDialling(names.Called(call))
+	if len(results) == 0 || !results[0].In(model.Connection) {
+		return false
+	}
+	return slices.ContainsFunc(call.Arguments(), func(arg *program.Value) bool { return isTextOrAddress(arg.Type) })
 }
 
 // ReplyAt returns how an instruction settles an intercepted call, or 0.

@@ -9,7 +9,7 @@ import (
 )
 
 // A Point is a caller that hands a decision its subject, and enforces the verdict or returns it to one that does.
-// The rules treat the whole way as one decision, but a reader may look for it at any of its points.
+// The rules treat the whole call chain as one decision, but the inventory lists each point, since a user may look for any of them.
 type Point struct {
 	Func     *program.Func
 	Decision *Decision
@@ -40,9 +40,13 @@ type pointWalk struct {
 }
 
 func (w *pointWalk) add(fn *program.Func, enforces bool) {
-	isKnown := func(p Point) bool { return p.Func == fn }
-	isWithdrawn := w.declared.Withdraws("decision", fn.Outermost().Symbol)
-	if fn.Pos().Line != 0 && fn != w.decision.Func && !isWithdrawn && !slices.ContainsFunc(w.points, isKnown) {
+	if fn.Pos().Line == 0 || fn == w.decision.Func {
+		return
+	}
+	if w.declared.Withdraws("decision", fn.Outermost().Symbol) {
+		return
+	}
+	if !slices.ContainsFunc(w.points, func(p Point) bool { return p.Func == fn }) {
 		w.points = append(w.points, Point{fn, w.decision, enforces})
 	}
 }
@@ -50,7 +54,10 @@ func (w *pointWalk) add(fn *program.Func, enforces bool) {
 // ascend adds the callers that hand fn the subject and see to its verdict, and reports whether there are any.
 func (w *pointWalk) ascend(fn *program.Func, judged *subject) (isEnforced bool) {
 	for _, call := range fn.Callers {
-		if !judged.carriers[call] || call.IsOpaque() || live.IsDispatch(call) || w.isForSetting(call, w.decision) {
+		if !judged.carriers[call] || call.IsOpaque() {
+			continue
+		}
+		if live.IsDispatch(call) || w.isForSetting(call, w.decision) {
 			continue
 		}
 		if _, seen := w.enforced[call]; !seen {
@@ -72,7 +79,7 @@ func (w *pointWalk) visit(call *program.Value, judged *subject) bool {
 	uses := w.usesOf(call)
 	w.noteActions(&e, fn, uses, judged)
 	isRelayed := uses.isReturned && w.returnsVerdictOf(call) && w.ascend(fn, judged)
-	enforces := e.refusal != nil || e.wording != nil || e.turnsDown
+	enforces := e.isRefused() || e.turnsDown
 	if enforces || isRelayed {
 		w.add(fn, enforces)
 	}

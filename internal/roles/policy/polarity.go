@@ -84,7 +84,13 @@ func (r *Enforcement) hasOwnVerdict(check *Check) bool {
 	if field == nil {
 		field = r.PlaceOf(check.Rules.Value).Path.LastField()
 	}
-	return field != nil && field.Rest == nil && field.Head.Owner != nil && (!field.Head.Type.IsCollection() || field.Head.Type.Source() == model.Destination) && HoldsVerdict(field.Head.Owner)
+	if field == nil || field.Rest != nil || field.Head.Owner == nil {
+		return false
+	}
+	if t := field.Head.Type; t.IsCollection() && t.Source() != model.Destination {
+		return false
+	}
+	return HoldsVerdict(field.Head.Owner)
 }
 
 // HoldsVerdict reports whether a rule of type t says for itself whether it allows or denies.

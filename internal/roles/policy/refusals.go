@@ -30,7 +30,7 @@ func (r *Enforcement) Refusal(b *program.Block) *program.Value {
 	})
 }
 
-// chosenRefusal returns the phi that b gives a refusal. If b branches, that is only a default, and must be a status to count.
+// chosenRefusal returns the phi whose operand from b is a refusal. If b branches, the operand is only a default, and counts only if it is status 403.
 func (r *Enforcement) chosenRefusal(b *program.Block) *program.Value {
 	for _, next := range b.Succs {
 		from := slices.Index(next.Preds, b)
@@ -88,7 +88,7 @@ func (r *Enforcement) isWordedRefusal(v *program.Value) bool {
 		if v.Type.Kind == ir.Bool {
 			return false
 		}
-		// A function that returns a Block makes one, and blocks nothing.
+		// NewBlock(), which returns a Block, is a constructor and no refusal.
 		if names.IsRefusingCall(names.Called(v)) && (v.Type.IsError() || !names.IsRefusingConstant(v.Type.Name())) {
 			return true
 		}
@@ -119,7 +119,11 @@ func (r *Enforcement) onlyLogs(b *program.Block) bool {
 // isRelayed reports whether an errno comes from a call that failed, and so is no verdict.
 func (r *Enforcement) isRelayed(errno *program.Value) bool {
 	return r.Find(valueflow.Query{}, valueflow.Ref{Value: errno}, func(s *valueflow.Step) bool {
-		return s.Site().IsOpaque() || s.Value.Op == ir.Alloc && s.Value.Type.Elem.IsStatus() || s.Value.Op == ir.Assert
+		v := s.Value
+		if v.Op == ir.Alloc && v.Type.Elem.IsStatus() {
+			return true
+		}
+		return v.Op == ir.Assert || s.Site().IsOpaque()
 	}) != nil
 }
 
@@ -186,7 +190,7 @@ func (r *Enforcement) refusingEdges(b *program.Block) []program.Edge {
 	return edges
 }
 
-// alsoGuards reports whether an outer edge has a say in the refusal in b, which the edge inner leads to.
+// alsoGuards reports whether the refusal in b, which the edge inner leads to, also depends on an outer edge.
 func (r *Enforcement) alsoGuards(outer, inner program.Edge, b *program.Block) bool {
 	if r.Refusal(inner.To()) != nil && r.Refusal(inner.Other().To()) != nil {
 		return true // inner only chooses among ways to refuse

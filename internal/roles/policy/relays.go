@@ -75,7 +75,7 @@ func (r *Enforcement) isForSetting(call *program.Value, d *Decision) bool {
 }
 
 // followRequest goes back from a value of a relay to the parameters that it is taken from, and on to their arguments.
-// A request that is handled in an open loop has arrived there.
+// Each turn of an open loop is assumed to receive its own request, so the search stops there.
 func (rs *relays) followRequest(v *program.Value) {
 	fn := v.Func()
 	if rs.carries[v] || v.Type.IsContext() || rs.decision[fn] == nil {
@@ -99,8 +99,10 @@ func (rs *relays) followRequest(v *program.Value) {
 		return
 	}
 	for _, call := range fn.Callers {
-		loop := call.Block.Loop()
-		if arg := call.ArgumentFor(v); arg != nil && !call.IsOpaque() && (loop == nil || !loop.Open) {
+		if loop := call.Block.Loop(); loop != nil && loop.Open {
+			continue
+		}
+		if arg := call.ArgumentFor(v); arg != nil && !call.IsOpaque() {
 			rs.followRequest(arg)
 		}
 	}

@@ -33,13 +33,17 @@ func canBeVerdict(t *program.Type) bool {
 	return t.IsError() || t.Deref().Kind == ir.Struct && !t.IsLibrary()
 }
 
-// isNamedForVerdict reports whether fn returns something, changes nothing, and is called as a judge would be.
+// isNamedForVerdict reports whether fn can return a verdict and has a name such as checkHost or IsAllowed.
+// A method such as Allow(host) error that changes its receiver is a mutator instead.
 func (r *Enforcement) isNamedForVerdict(fn *program.Func) bool {
 	result, _ := r.VerdictResult(fn)
 	if result < 0 || !names.IsVerdict(fn.Name(), fn.Symbol.Qualifier()+" "+fn.Pkg.Name) {
 		return false
 	}
-	return !fn.Results[result].IsStatus() || fn.Receiver() == nil || !r.Changes(fn.Receiver()) || names.Polarity(fn.Name()) == 0
+	if !fn.Results[result].IsStatus() || fn.Receiver() == nil {
+		return true
+	}
+	return !r.Changes(fn.Receiver()) || names.Polarity(fn.Name()) == 0
 }
 
 // resultsDiffer reports whether the returns that can follow a branch may give different verdicts.
@@ -77,7 +81,10 @@ func (r *Enforcement) isSameVerdict(x, y *program.Value) bool {
 		return true
 	case x.Op == ir.Alloc:
 		return slices.EqualFunc(r.WritesTo(x), r.WritesTo(y), func(a, b *valueflow.Write) bool {
-			return a.Path == b.Path && a.Value != nil && b.Value != nil && a.Value.Op == ir.Const && r.isSameVerdict(a.Value, b.Value)
+			if a.Value == nil || b.Value == nil {
+				return false
+			}
+			return a.Path == b.Path && a.Value.Op == ir.Const && r.isSameVerdict(a.Value, b.Value)
 		})
 	}
 	return false

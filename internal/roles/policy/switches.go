@@ -12,9 +12,9 @@ import (
 	"github.com/policylint/policylint/internal/roles/names"
 )
 
-// findSwitches finds the flags and modes, kept beside the rules, that have a say in a verdict.
+// findSwitches finds the flags and modes, kept beside the rules, on which a verdict depends.
 func (r *Enforcement) findSwitches() {
-	// What only leads to the rules has flags of all kinds, so there only the decision's own count.
+	// A struct that only holds the owner of the rules has unrelated flags too, so there a flag counts only for the decisions that read the holder.
 	owners, holders := map[*program.Type]bool{}, map[*program.Type][]*Decision{}
 	for _, cell := range r.Policy.Cells {
 		switch {
@@ -37,12 +37,12 @@ func (r *Enforcement) findSwitches() {
 			if !r.isSwitch(s, cond, owners[v.Symbol.Owner] || slices.Contains(holders[v.Symbol.Owner], cond.Decision)) {
 				return v.Op == ir.Field
 			}
-			sense := r.PolarityAt(s, cond.Polarity)
+			polarity := r.PolarityAt(s, cond.Polarity)
 			if !isBoolean(v.Type) {
-				sense = Unknown
+				polarity = Unknown
 			}
 			read := Read{Step: s, Decision: cond.Decision}
-			r.addCell(v.Symbol, read, sense).Switch = true
+			r.addCell(v.Symbol, read, polarity).Switch = true
 			if v.Op == ir.Field {
 				r.addRead(Read{Step: &valueflow.Step{Ref: s.Arg(0), From: s}, Decision: cond.Decision})
 			}
@@ -55,18 +55,25 @@ func (r *Enforcement) findSwitches() {
 // either lets through what the rules would refuse, or is named for turning enforcement up or down.
 func (r *Enforcement) isSwitch(s *valueflow.Step, cond Condition, besideRules bool) bool {
 	v := s.Value
-	if cell := r.Policy.Cell(v.Symbol); cell != nil && !cell.Switch || r.declared.Withdraws("policy", v.Symbol) {
+	if cell := r.Policy.Cell(v.Symbol); cell != nil && !cell.Switch {
 		return false
 	}
-	if v.Symbol.Pkg == nil || r.requests[v.Symbol.Owner] && !besideRules || !isTestedAsFlag(s) || !r.provenanceOf(s.With(v), cond.Value.Func()).isStored {
+	switch {
+	case v.Symbol.Pkg == nil, r.declared.Withdraws("policy", v.Symbol):
+		return false
+	case r.requests[v.Symbol.Owner] && !besideRules:
+		return false
+	case !isTestedAsFlag(s), !r.provenanceOf(s.With(v), cond.Value.Func()).isStored:
 		return false
 	}
-	spares := cond.Bypasses || cond.Overrules
 	isNamed := names.SwitchPolarity(v.Symbol.Base()) != 0
-	if besideRules {
-		return spares || isNamed || cond.Value.Func() == cond.Decision.Func && r.picksVerdict(cond)
+	if !besideRules {
+		return isNamed && (cond.Bypasses || v.Func() == cond.Decision.Func)
 	}
-	return isNamed && (cond.Bypasses || v.Func() == cond.Decision.Func)
+	if isNamed || cond.Bypasses || cond.Overrules {
+		return true
+	}
+	return cond.Value.Func() == cond.Decision.Func && r.picksVerdict(cond)
 }
 
 // picksVerdict reports whether a condition is a verdict itself, or has a way that does not just fail.
@@ -82,8 +89,11 @@ func isTestedAsFlag(s *valueflow.Step) bool {
 		return true
 	}
 	return s.Passes(func(step *valueflow.Step) bool {
-		v := step.Value
-		return v.Op == ir.Binary && v.Args[1].Op == ir.Const && (v.Args[1].Name() != "" || strings.ContainsFunc(v.Args[1].Text(), isLetterOrDigit))
+		if !hasConstantOperand(step.Value) {
+			return false
+		}
+		mode := step.Value.Args[1]
+		return mode.Name() != "" || strings.ContainsFunc(mode.Text(), isLetterOrDigit)
 	})
 }
 
@@ -92,10 +102,10 @@ func isLetterOrDigit(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigi
 // carriesFlag keeps the search for switches to values that are themselves flags or verdicts.
 func (r *Enforcement) carriesFlag(s *valueflow.Step) bool {
 	call, _ := s.Value.Source()
-	if s.Via == valueflow.Decides && !r.Matters(s) || s.Value.Type.IsError() && call.IsCall() {
+	if s.Via == valueflow.Decides && !r.Matters(s) {
 		return false
 	}
-	if call.IsCall() && slices.ContainsFunc(call.Callees(), r.LeadsToDecision) {
+	if call.IsCall() && (s.Value.Type.IsError() || slices.ContainsFunc(call.Callees(), r.LeadsToDecision)) {
 		return false
 	}
 	t := s.Value.Type.Deref()

@@ -25,9 +25,14 @@ func (r *Enforcement) isLookupTable(global *program.Value) bool {
 		}
 		hasWords, hasOthers := false, false
 		r.Slice(valueflow.Query{Derive: true, Heap: true, Visit: func(s *valueflow.Step) bool {
-			v := s.Value
-			hasWords = hasWords || v.Op == ir.Const && v.Text() != "" || v.IsOpaque() && len(v.Args) == 0
-			hasOthers = hasOthers || v.Op == ir.Const && isHostName(v.Text()) || !r.isCompiledIn(s)
+			switch v := s.Value; {
+			case v.Op == ir.Const && v.Text() != "":
+				hasWords = true
+				hasOthers = hasOthers || isHostName(v.Text())
+			case v.IsOpaque() && len(v.Args) == 0:
+				hasWords = true
+			}
+			hasOthers = hasOthers || !r.isCompiledIn(s)
 			return !hasOthers
 		}}, stored...)
 		return hasWords && !hasOthers
@@ -48,7 +53,7 @@ func (r *Enforcement) isCompiledIn(s *valueflow.Step) bool {
 // tableOf returns the fields and variables that lead to the collection which a check reads.
 func (r *Enforcement) tableOf(check *Check) (way []*program.Value) {
 	r.Slice(valueflow.Query{Visit: func(s *valueflow.Step) bool {
-		if s.Value.IsOwnField() || s.Value.Op == ir.Global {
+		if isFieldOrGlobal(s.Value) {
 			way = append(way, s.Value)
 			t := s.Value.Type.Deref()
 			return !t.IsCollection() || t.Source() == model.Destination
@@ -76,8 +81,11 @@ func (r *Enforcement) changesTable(check *Check) bool {
 	})
 }
 
-// fillsOnMiss reports whether a check looks up an entry with content, which the decision or its helper then has another function
-// add under the same key. So does a cache, or a table of connections, whatever else the decision refuses.
+// fillsOnMiss reports whether a check looks up an entry that is no flag, and the decision or its helper then
+// calls a function that adds one under the same key. That is the shape of a cache or a table of connections:
+//
+//	if c, ok := p.conns[host]; ok { return c }
+//	return p.open(host)
 func (r *Enforcement) fillsOnMiss(check *Check) bool {
 	test, _ := r.TestAt(check.Match.Ref)
 	way := r.tableOf(check)
@@ -100,8 +108,10 @@ func (r *Enforcement) fillsOnMiss(check *Check) bool {
 			return arg.Op != ir.Const && !arg.Type.IsContext() && slices.ContainsFunc(keys, func(key *program.Value) bool { return r.PlaceOf(key) == r.PlaceOf(arg) })
 		}
 		return slices.ContainsFunc(asking.Func().Values, func(call *program.Value) bool {
-			mayFill := slices.ContainsFunc(call.Callees(), func(fn *program.Func) bool { return filling[fn] })
-			return mayFill && call != asking && asking.Precedes(call) && slices.ContainsFunc(call.Args, isKey)
+			if call == asking || !slices.ContainsFunc(call.Callees(), func(fn *program.Func) bool { return filling[fn] }) {
+				return false
+			}
+			return asking.Precedes(call) && slices.ContainsFunc(call.Args, isKey)
 		})
 	}
 	if fills(check.Site(), r.Argument(check.Subject).Value) {
@@ -122,19 +132,24 @@ func (r *Enforcement) routes(check *Check) bool {
 		return false
 	}
 	entry := lookup.Result(0)
-	return r.outcomes.routes[lookup] || r.outcomes.requests[entry] || entry != nil && entry.Type.In(model.Connection)
+	if r.outcomes.routes[lookup] || r.outcomes.requests[entry] {
+		return true
+	}
+	return entry != nil && entry.Type.In(model.Connection)
 }
 
 // fetches reports whether a decision looks up a text or an object to return it, as a getter does, and has no refusal for a miss.
-// What a predicate looks up never gets that far.
+// A lookup below a call that returns a bool does not count.
 func (r *Enforcement) fetches(check *Check) bool {
 	test, _ := r.TestAt(check.Match.Ref)
 	fn, entry := check.Decision.Func, check.Match.Site().Result(0)
 	if test.Table == nil || test.holdsFlags() || entry == nil {
 		return false
 	}
-	if len(fn.Results) > 0 && entry.Type.Kind == ir.Pointer && fn.Results[0] == entry.Type && !fn.Results[len(fn.Results)-1].IsError() {
-		return true
+	if n := len(fn.Results); n > 0 && !fn.Results[n-1].IsError() {
+		if entry.Type.Kind == ir.Pointer && fn.Results[0] == entry.Type {
+			return true
+		}
 	}
 	if len(r.actionsOf(fn).refusing) > 0 || slices.ContainsFunc(check.Match.Frame.Calls(), givesFlag) {
 		return false
@@ -176,10 +191,20 @@ func (r *Enforcement) isInEditor(check *Check) bool {
 	if fn == check.Decision.Func || fn.Receiver() == nil || len(r.actionsOf(fn).refusing) > 0 {
 		return false
 	}
-	if n := len(fn.Results); n > 2 || n > 0 && !fn.Results[n-1].IsError() || n == 2 && fn.Results[0].Kind != ir.Bool {
-		return false
+	return returnsOnlySuccess(fn) && r.Changes(fn.Receiver())
+}
+
+// returnsOnlySuccess reports whether the results of fn are (), (error) or (bool, error).
+func returnsOnlySuccess(fn *program.Func) bool {
+	switch results := fn.Results; len(results) {
+	case 0:
+		return true
+	case 1:
+		return results[0].IsError()
+	case 2:
+		return results[0].Kind == ir.Bool && results[1].IsError()
 	}
-	return r.Changes(fn.Receiver())
+	return false
 }
 
 // inspectsContent reports whether the call that makes a check is repeated with some bytes that are no destination, as by a scanner for secrets.

@@ -10,7 +10,7 @@ import (
 	"github.com/policylint/policylint/internal/model"
 )
 
-// A Test is an operation that holds values against one another.
+// A Test is a lookup or a comparison.
 type Test struct {
 	Table *program.Value // the container, if it is a lookup
 	Key   *program.Value
@@ -21,7 +21,9 @@ type Test struct {
 func (r *Enforcement) TestAt(ref valueflow.Ref) (test Test, ok bool) {
 	switch v := ref.Value; v.Op {
 	case ir.Index:
-		return Test{Table: v.Args[0], Key: v.Args[1]}, v.Args[1].Op != ir.Const && !v.Args[1].IsCounter() || v.Args[0].Type.Kind == ir.Map
+		table, key := v.Args[0], v.Args[1]
+		isPosition := key.Op == ir.Const || key.IsCounter()
+		return Test{Table: table, Key: key}, table.Type.Kind == ir.Map || !isPosition
 	case ir.Binary:
 		return Test{Sides: v.Args}, (v.Type.Kind == ir.Bool || v.Text() == "&") && v.Args[1].Mode&ir.Nil == 0
 	case ir.Call, ir.Invoke, ir.Extract:
@@ -32,13 +34,22 @@ func (r *Enforcement) TestAt(ref valueflow.Ref) (test Test, ok bool) {
 		if row := r.Row(call, ref.Frame, model.Lookup, model.Search); row != nil {
 			return Test{Table: call.Operand(row.Subject), Key: call.Operand(row.Key)}, true
 		}
-		if v.Op == ir.Extract && len(call.Args) > 0 && call.Args[0].Type.Kind == ir.Interface && call.Mode&ir.Receiver == 0 {
-			break // it can fail, and is given a device to ask, such as a file system
+		if v.Op == ir.Extract && takesInterfaceFirst(call) {
+			break // as in fs.Glob(fsys, pattern): it asks a device, and compares nothing
 		}
-		compares := v.Type.Kind == ir.Bool && len(call.Args) >= 2 && len(call.Callbacks()) == 0 || isOrdering(v)
+		compares := isLibraryPredicate(v, call) || isOrdering(v)
 		return Test{Sides: call.Args}, compares && r.Row(call, ref.Frame, model.Exchange, model.Insert, model.Replace) == nil
 	}
 	return Test{}, false
+}
+
+func takesInterfaceFirst(call *program.Value) bool {
+	return len(call.Args) > 0 && call.Args[0].Type.Kind == ir.Interface && call.Mode&ir.Receiver == 0
+}
+
+// isLibraryPredicate reports whether result is a boolean that a call computes from two or more operands, with no callback.
+func isLibraryPredicate(result, call *program.Value) bool {
+	return result.Type.Kind == ir.Bool && len(call.Args) >= 2 && len(call.Callbacks()) == 0
 }
 
 // isOrdering reports whether a library call compares two like values for a callback, as in a binary search.
@@ -49,7 +60,7 @@ func isOrdering(call *program.Value) bool {
 	return call.Func().Parent != nil && slices.ContainsFunc(call.Users(), func(user *program.Value) bool { return user.Op == ir.Return })
 }
 
-// A pair is one way to read a test: as holding a subject against rules.
+// A pair is one way to read a test: which operand is the rules, and which the subject.
 type pair struct{ rules, subject *program.Value }
 
 // pairs returns the ways to read a test that the form of its operands allows.
@@ -98,10 +109,13 @@ func (t Test) wholeKey() *program.Value {
 }
 
 func canBeRules(v *program.Value) bool {
-	if v.Op == ir.Const {
+	switch {
+	case v.Op == ir.Const:
 		return isHostName(v.Text())
+	case v.IsBuiltin("len"), v.IsCounter(), v.Type.IsError():
+		return false
 	}
-	return !v.IsBuiltin("len") && !v.IsCounter() && !v.Type.IsError() && v.Plain().Type.Kind != ir.Bool
+	return v.Plain().Type.Kind != ir.Bool
 }
 
 // isHostName reports whether a constant has the form of a domain, a suffix of one, or an address.
@@ -133,7 +147,10 @@ func (t Test) holdsFlags() bool {
 		return true
 	case ir.Struct:
 		return len(elem.Fields) == 0 && !elem.IsLibrary()
-	default:
-		return elem.Kind == ir.Int && elem.Symbol != nil || t.Table.Type.Kind == ir.Slice && elem == t.Key.Type
+	case ir.Int:
+		if elem.Symbol != nil {
+			return true
+		}
 	}
+	return t.Table.Type.Kind == ir.Slice && t.Table.Type.Elem == t.Key.Type
 }

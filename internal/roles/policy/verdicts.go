@@ -56,7 +56,10 @@ func (r *Enforcement) actionsOf(fn *program.Func) *actions {
 
 // approvesDial reports whether b returns no error from a function that a library asks before it dials.
 func (r *Enforcement) approvesDial(b *program.Block) bool {
-	return r.outcomes.hooks[b.Func] && b.Last() != nil && b.Last().Op == ir.Return && !b.ReturnsFailure()
+	if !r.outcomes.hooks[b.Func] || b.Last() == nil {
+		return false
+	}
+	return b.Last().Op == ir.Return && !b.ReturnsFailure()
 }
 
 // makesError reports whether b returns an error that is not the failure of some call.
@@ -74,10 +77,11 @@ func withholdingEdges(fn *program.Func, passes []*program.Block) (edges []progra
 			if b.Dominates(edge.From) {
 				continue // it has run by then, and only its next turn depends on the branch
 			}
-			other, loop := edge.Other(), edge.From.Loop()
-			// In a search, or a loop over addresses, the next turn may still come to a pass.
-			skipsTurn := loop != nil && !loop.Open && loop.Header != edge.From && other.LeadsAround(fn.Ends(), passes) && slices.Contains(b.Gates(), edge)
-			if (skipsTurn || !slices.ContainsFunc(passes, other.Leads)) && !slices.Contains(edges, other) {
+			other := edge.Other()
+			if slices.Contains(edges, other) {
+				continue
+			}
+			if skipsTurn(edge, b, passes) || !slices.ContainsFunc(passes, other.Leads) {
 				edges = append(edges, other)
 			}
 		}
@@ -85,14 +89,31 @@ func withholdingEdges(fn *program.Func, passes []*program.Block) (edges []progra
 	return edges
 }
 
-// serves reports whether an edge may lead to success with a result of its own. A cache hit spares a dial, but refuses nothing.
+// skipsTurn reports whether edge leads straight to pass within a bounded loop, and its other side can end the
+// function without any of the passes. The next turn may still reach one, but for another address:
+//
+//	for _, ip := range ips {
+//		if blocked(ip) { continue }
+//		dial(ip)
+//	}
+func skipsTurn(edge program.Edge, pass *program.Block, passes []*program.Block) bool {
+	loop := edge.From.Loop()
+	if loop == nil || loop.Open || loop.Header == edge.From {
+		return false
+	}
+	return edge.Other().LeadsAround(pass.Func.Ends(), passes) && slices.Contains(pass.Gates(), edge)
+}
+
+// serves reports whether an edge leads to "return x, nil" with a computed x. A cache hit avoids a dial in that way, but refuses nothing.
 func (r *Enforcement) serves(edge program.Edge) bool {
 	return slices.ContainsFunc(edge.From.Func.Returns, func(ret *program.Value) bool {
-		last := len(ret.Args) - 1
-		if last < 1 || !ret.Args[last].Type.IsError() || !ret.Args[last].IsZero() || !edge.Guards(ret.Block) {
+		if len(ret.Args) < 2 || ret.Args[0].Op == ir.Const {
 			return false
 		}
-		return ret.Args[0].Op != ir.Const && r.Refusal(ret.Block) == nil
+		if err := ret.Args[len(ret.Args)-1]; !err.Type.IsError() || !err.IsZero() {
+			return false
+		}
+		return edge.Guards(ret.Block) && r.Refusal(ret.Block) == nil
 	})
 }
 
@@ -128,7 +149,10 @@ func (r *Enforcement) actedOn(fn *program.Func) (found []verdict) {
 func (r *Enforcement) onlyDenies(edge program.Edge) bool {
 	fn := edge.From.Func
 	result, polarity := r.VerdictResult(fn)
-	if result < 0 || fn.Results[result].Kind != ir.Bool || polarity == Denies || r.outcomes.passing[fn] {
+	if result < 0 || fn.Results[result].Kind != ir.Bool {
+		return false
+	}
+	if polarity == Denies || r.outcomes.passing[fn] {
 		return false
 	}
 	return !slices.ContainsFunc(fn.Returns, func(ret *program.Value) bool {
@@ -163,10 +187,14 @@ func (r *Enforcement) returned(fn *program.Func) (found []verdict) {
 	}
 	seen := map[*program.Block]bool{}
 	add := func(edge program.Edge, meaning Polarity) {
-		if !seen[edge.From] && !(r.onlyDenies(edge) && r.onlyDenies(edge.Other())) {
-			seen[edge.From] = true
-			found = append(found, verdict{edge.From.Condition(), meaning, program.Edge{From: edge.From, True: meaning == Denies}})
+		if seen[edge.From] {
+			return
 		}
+		if r.onlyDenies(edge) && r.onlyDenies(edge.Other()) {
+			return
+		}
+		seen[edge.From] = true
+		found = append(found, verdict{edge.From.Condition(), meaning, program.Edge{From: edge.From, True: meaning == Denies}})
 	}
 	// The branches whose meaning is plain go first.
 	for _, ret := range fn.Returns {

@@ -1,15 +1,9 @@
 package policy
 
 import (
-	"slices"
-
 	"github.com/policylint/policylint/internal/analysis/program"
-	"github.com/policylint/policylint/internal/analysis/valueflow"
-	"github.com/policylint/policylint/internal/ir"
 	"github.com/policylint/policylint/internal/model"
-	"github.com/policylint/policylint/internal/roles/confine"
 	"github.com/policylint/policylint/internal/roles/evidence"
-	"github.com/policylint/policylint/internal/roles/live"
 	"github.com/policylint/policylint/internal/roles/names"
 )
 
@@ -39,7 +33,7 @@ func (r *Enforcement) weigh(d *Decision) {
 func (r *Enforcement) caseOf(check *Check) (c evidence.Case) {
 	judged := r.subjectOf(check.Subject)
 	e := r.effectOf(check, judged)
-	// Words of refusal are evidence only where other words do not say that what is refused is coming in.
+	// A refusal in a function such as rejectInbound is about incoming requests, and no evidence of an egress decision.
 	if e.wording != nil && names.IsInbound(e.wording.Func().Name()) {
 		e.wording = nil
 	}
@@ -79,11 +73,11 @@ func (r *Enforcement) addSubject(c *evidence.Case, check *Check, judged *subject
 	}
 }
 
-// addEffect adds what the outcome comes to. That it goes out of sight says little, unless the subject or a name shows it to be a verdict.
+// addEffect adds the evidence of an effect. An outcome that leaves the program weighs less if nothing else shows it to be a verdict.
 func addEffect(c *evidence.Case, e effect, isNamed bool) {
 	if e.withholds != nil {
 		c.Add(evidence.Asymmetry, "%s lets the request through on one outcome only", e.withholds.Func())
-		if !e.turnsDown && e.refusal == nil && e.wording == nil {
+		if !e.turnsDown && !e.isRefused() {
 			c.Add(evidence.Diverts, "the other outcome is neither a refusal nor an error")
 		}
 	}
@@ -93,9 +87,10 @@ func addEffect(c *evidence.Case, e effect, isNamed bool) {
 	case e.wording != nil:
 		c.Add(evidence.NamesRefusal, "%s speaks of refusal on the outcome", e.wording.Func())
 	}
+	isShown := isNamed || e.wording != nil || c.Has(evidence.JudgesDestination)
 	switch {
 	case c.Has(evidence.Asymmetry), c.Has(evidence.Refuses):
-	case e.leaves && !isNamed && e.wording == nil && !c.Has(evidence.JudgesDestination):
+	case e.leaves && !isShown:
 		c.Add(evidence.AnswersOutside, "the outcome goes to code that is out of sight")
 	case e.leaves:
 		c.Add(evidence.LeavesProgram, "the outcome goes to code that is out of sight")
@@ -120,22 +115,16 @@ func (r *Enforcement) addDoubts(c *evidence.Case, check *Check, judged *subject)
 	if judged.isInbound {
 		c.Add(evidence.JudgesCaller, "it asks where the request comes from")
 	}
-	isAboutCall := judged.isIntercepted || r.answersCall(fn)
-	if judged.isPath && !isAboutCall {
-		c.Add(evidence.JudgesFile, "that is opened as a file")
-	}
-	if !isAboutCall && (check.rules.isFixed || check.rules.isConstant && !check.rules.spellsHost) {
-		c.Add(evidence.FixedWords, "the other side is a fixed list of words, with no destination in it")
-	}
-	if !isAboutCall && c.Has(evidence.Diverts) && check.Polarity != Allows {
-		c.Add(evidence.AnswersItself, "what is not in the table goes on, as with a cache")
+	if !judged.isIntercepted && !r.answersCall(fn) {
+		addDestinationDoubts(c, check, judged)
 	}
 	if check.Rules.Value == nil {
 		c.Add(evidence.ConstantRules, "its rules are compiled in")
 		return
 	}
-	// A decision that refuses may also learn, or ask and remember the answer.
-	if (!r.refuses(c, fn) || r.isInEditor(check)) && r.changesTable(check) || r.fillsOnMiss(check) {
+	// A decision that refuses may also write its table, to remember what the user has answered.
+	mayLearn := r.refuses(c, fn) && !r.isInEditor(check)
+	if !mayLearn && r.changesTable(check) || r.fillsOnMiss(check) {
 		c.Add(evidence.ChangesTable, "it changes that table itself")
 	}
 	if r.comparesAlike(check) && !c.Has(evidence.Refuses) && !c.Has(evidence.NamesRefusal) {
@@ -161,6 +150,19 @@ func (r *Enforcement) addDoubts(c *evidence.Case, check *Check, judged *subject)
 	}
 }
 
+// addDestinationDoubts adds the doubts that do not apply to a decision on an intercepted call.
+func addDestinationDoubts(c *evidence.Case, check *Check, judged *subject) {
+	if judged.isPath {
+		c.Add(evidence.JudgesFile, "that is opened as a file")
+	}
+	if rules := check.rules; rules.isFixed || rules.isConstant && !rules.spellsHost {
+		c.Add(evidence.FixedWords, "the other side is a fixed list of words, with no destination in it")
+	}
+	if c.Has(evidence.Diverts) && check.Polarity != Allows {
+		c.Add(evidence.AnswersItself, "what is not in the table goes on, as with a cache")
+	}
+}
+
 // comparesAlike reports whether both sides of a check are the same field, as in a test of whether an object has changed.
 func (r *Enforcement) comparesAlike(check *Check) bool {
 	field := r.PlaceOf(check.Subject.Value).Path.LastField()
@@ -176,63 +178,6 @@ func (r *Enforcement) refuses(c *evidence.Case, fn *program.Func) bool {
 		return c.Has(evidence.JudgesDestination) || c.Has(evidence.NamesRules)
 	}
 	return c.Has(evidence.Asymmetry) && len(r.actionsOf(fn).failing) > 0
-}
-
-func (r *Enforcement) addTie(c *evidence.Case, check *Check, judged *subject, e effect) {
-	code := []*program.Func{check.Decision.Func}
-	for _, call := range check.Decision.Func.Callers {
-		if call.Op == ir.Call {
-			code = append(code, call.Func())
-		}
-	}
-	for _, acting := range []*program.Value{e.withholds, e.refusal, e.wording} {
-		if acting != nil {
-			code = append(code, acting.Func())
-		}
-	}
-	for f := check.Match.Frame; f != nil; f = f.Caller {
-		code = append(code, f.Callee)
-	}
-	var data []*program.Symbol
-	if check.Rules.Value != nil {
-		r.sliceRules(check, false, func(s *valueflow.Step) {
-			if s.Value.IsOwnField() || s.Value.Op == ir.Global {
-				data = append(data, s.Value.Symbol)
-			}
-		})
-	}
-	sign, closeness := r.signs.Tie(code, e.funcs, data)
-	// A distant sign speaks for what a tool asks of the program, and not for the program's own affairs.
-	isForTool := judged.isIntercepted || slices.ContainsFunc(e.funcs, r.tools.IsBuiltIn)
-	isRelayed := e.isDialled && slices.ContainsFunc(e.funcs, r.servesClient)
-	if closeness >= confine.Hosted && isForTool || closeness == confine.Fenced && isRelayed {
-		closeness = max(closeness, confine.Far)
-	}
-	switch closeness {
-	case confine.Untied:
-		c.Add(evidence.UntiedFromSign, "nothing ties it to a sign of confinement")
-	case confine.Loose, confine.Hosted, confine.Fenced:
-		c.Add(evidence.LooselyTied, "all that ties it to confinement is that, far off, %s", sign.Message)
-	case confine.Far:
-		c.Add(evidence.TiedToSign, "it is reached from where %s", sign.Message)
-		if e.withholds != nil && e.refusal == nil && e.wording == nil && !judged.isIntercepted {
-			c.Add(evidence.Unexplained, "it may only pick among ways to go, since nothing is refused")
-		}
-		if !c.Has(evidence.JudgesDestination) && !e.leaves {
-			c.Add(evidence.Unexplained, "only names speak of a destination")
-		}
-		if c.Has(evidence.ConstantRules) && e.refusal == nil && !c.Has(evidence.NamesVerdict) {
-			c.Add(evidence.Unexplained, "it may only sort destinations, since nothing shows the constants to be rules")
-		}
-	case confine.Near:
-		c.Add(evidence.BesideSign, "%s", sign.Message)
-	}
-}
-
-// servesClient reports whether fn is the handler of a request or a connection.
-func (r *Enforcement) servesClient(fn *program.Func) bool {
-	isHandler := func(e *live.Entry) bool { return e.Kind == live.Event && e.Loop == nil }
-	return slices.ContainsFunc(r.live.EntriesOf(fn), isHandler) || slices.ContainsFunc(fn.Params, isConnection)
 }
 
 func isConnection(v *program.Value) bool { return v.Type.In(model.Connection) }
