@@ -10,17 +10,22 @@ import (
 	"github.com/policylint/policylint/internal/roles/names"
 )
 
-func (r *resumption) isBarrier(v *program.Value) bool {
+func (r *resumeChecker) isBarrier(v *program.Value) bool {
 	if !v.IsCall() || r.Withdraws("barrier", v) {
 		return false
 	}
-	isOwn := v.Op == ir.Apply || v.Symbol.Pkg != nil
-	return r.Declares("barrier", v) || r.Row(v, nil, model.Barrier) != nil || isOwn && names.IsBarrier(names.Called(v))
+	if r.Declares("barrier", v) || r.Row(v, nil, model.Barrier) != nil {
+		return true
+	}
+	return isOwnCall(v) && names.IsBarrier(names.Called(v))
 }
+
+// isOwnCall reports whether a call is of a func value, or of a function or method that the program declares.
+func isOwnCall(call *program.Value) bool { return call.Op == ir.Apply || call.Symbol.Pkg != nil }
 
 // barrierFor names the barrier that the program has for an install, or returns "".
 // It has one if a package on the way to the install calls or declares one.
-func (r *resumption) barrierFor(p *proof) string {
+func (r *resumeChecker) barrierFor(p *proof) string {
 	near := map[*program.Package]bool{}
 	for _, ref := range valueflow.Stack(p.install.At) {
 		near[ref.Value.Func().Pkg] = true
@@ -32,19 +37,32 @@ func (r *resumption) barrierFor(p *proof) string {
 		}
 	}
 	for _, ref := range valueflow.Stack(p.install.At) {
-		if v := ref.Value; v.IsCall() && v.Op != ir.Apply && v.Mode&ir.Receiver != 0 && !v.Args[0].Type.IsLibrary() {
-			for _, m := range v.Args[0].Type.Deref().Methods {
-				if names.IsBarrier(m.Name) && m.Name != v.Symbol.Base() && (m.Symbol == nil || m.Symbol.Func == nil || len(m.Symbol.Func.Callers) == 0) {
-					return m.Name
-				}
-			}
+		if name := unusedBarrierBeside(ref.Value); name != "" {
+			return name
+		}
+	}
+	return ""
+}
+
+// unusedBarrierBeside names a barrier method that the receiver of a call has, and that is never seen to be called. It returns "" if there is none.
+func unusedBarrierBeside(call *program.Value) string {
+	if !call.IsCall() || call.Op == ir.Apply {
+		return ""
+	}
+	if call.Mode&ir.Receiver == 0 || call.Args[0].Type.IsLibrary() {
+		return ""
+	}
+	for _, m := range call.Args[0].Type.Deref().Methods {
+		isCalled := m.Symbol != nil && m.Symbol.Func != nil && len(m.Symbol.Func.Callers) > 0
+		if !isCalled && m.Name != call.Symbol.Base() && names.IsBarrier(m.Name) {
+			return m.Name
 		}
 	}
 	return ""
 }
 
 // shutsDown reports whether fn waits only so that it can end: it closes or kills something, and installs nothing.
-func (r *resumption) shutsDown(fn *program.Func) bool {
+func (r *resumeChecker) shutsDown(fn *program.Func) bool {
 	return !r.Installer.MayInstall(fn) && slices.ContainsFunc(fn.Values, func(v *program.Value) bool {
 		return v.IsBuiltin("close") || r.Row(v, nil, model.Close, model.Kill) != nil
 	})

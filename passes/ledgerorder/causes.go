@@ -117,7 +117,7 @@ func (c *causes) joinByInstall(f *flawed, earlier []*flawed) bool {
 	return false
 }
 
-// answersFor reports whether f is in an exported function that records nothing, and the way of other leads through that.
+// answersFor reports whether f is in an exported function that records nothing, and the call stack of other passes through that function.
 func (f *flawed) answersFor(other *flawed) bool {
 	if f.record != nil || !f.entry.IsForImporters() {
 		return false
@@ -125,8 +125,8 @@ func (f *flawed) answersFor(other *flawed) bool {
 	return slices.ContainsFunc(other.stack[1:], func(ref valueflow.Ref) bool { return ref.Value.Func() == f.entry.Func })
 }
 
-// faultyHelper returns where in the stack of a the ways of a and b meet, if two functions
-// have one flaw because they call a helper that installs the same data and is never right.
+// faultyHelper returns the index in a's stack at which the stacks of a and b meet. It succeeds if two functions
+// have the same flaw because they call a helper that installs the same data, and no caller of that helper is sound.
 func (c *causes) faultyHelper(a, b *flawed) (depth int, ok bool) {
 	if a.rule != b.rule || a.site().Func() == b.site().Func() {
 		return 0, false
@@ -135,7 +135,7 @@ func (c *causes) faultyHelper(a, b *flawed) (depth int, ok bool) {
 	for i > 0 && j > 0 && a.stack[i-1].Value == b.stack[j-1].Value {
 		i, j = i-1, j-1
 	}
-	// A decision makes its own grants, whoever asks it.
+	// A decision that remembers its own answers is the cause itself, whatever data its callers pass.
 	decides := slices.ContainsFunc(a.stack[i:], func(ref valueflow.Ref) bool { return c.DecisionOf(ref.Value.Func()) != nil })
 	if !decides && !sameSources(a.install.Grant, b.install.Grant) {
 		return 0, false
@@ -184,7 +184,10 @@ func sameGrant(a, b *install.Install) bool {
 		return true
 	}
 	if len(a.Grant.Inputs) == 0 || len(b.Grant.Inputs) == 0 {
-		return !a.Extends || !b.Extends || a.Kernel || b.Kernel
+		if a.Kernel || b.Kernel {
+			return true
+		}
+		return !a.Extends || !b.Extends
 	}
 	if !isReload(a) && !isReload(b) && !a.Grant.IsFromFile() {
 		return false

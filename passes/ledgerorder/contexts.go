@@ -15,18 +15,18 @@ import (
 // that leads only to the ledger are alike, and a trace may name another call of the same ledger.
 const maxRecords = 12
 
-// An effect is what the operations have in common that move the state alike.
+// An effect identifies the ledger operations that change the state in the same way.
 type effect struct {
 	at   *program.Value
 	kind ledger.Kind
 }
 
-// witness returns the operation that stands for op in a state: past maxRecords, the first with the same effect.
-func (x *exploration) witness(op *ledger.Op) *ledger.Op {
+// representative returns the operation that stands for op in a state: past maxRecords, the first with the same effect.
+func (x *exploration) representative(op *ledger.Op) *ledger.Op {
 	if len(x.records) <= maxRecords {
 		return op
 	}
-	return x.witnesses.Get(effect{op.At.Value, op.Kind}, func() *ledger.Op { return op })
+	return x.representatives.Get(effect{op.At.Value, op.Kind}, func() *ledger.Op { return op })
 }
 
 // A trunk is the call stacks that lead to some goals.

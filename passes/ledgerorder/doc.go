@@ -4,6 +4,11 @@
 // An escalation must run record, widen, barrier, resume. For each change that
 // may widen what is enforced while a tool runs, the analyzer proves that order
 // on every path from the handler, loop or callback that makes it.
+//
+// The proofs are typestate explorations. They overapproximate the feasible
+// paths, so a record that depends on a condition which they cannot follow is
+// reported. They cover only the installs and entry points that were inferred,
+// so a change that is not recognised as one goes unreported.
 package ledgerorder
 
 import (

@@ -39,7 +39,7 @@ func checkEarlyResume(s *check.Subject) {
 	if len(s.Escalations()) == 0 {
 		return
 	}
-	r := &resumption{Subject: s}
+	r := &resumeChecker{Subject: s}
 	var events []*program.Value
 	for v := range s.Values() {
 		if r.mayResume(v) || r.isBarrier(v) || s.ReplyAt(v) != 0 {
@@ -59,13 +59,13 @@ func checkEarlyResume(s *check.Subject) {
 	}
 }
 
-type resumption struct {
+type resumeChecker struct {
 	*check.Subject
 	events   *program.Sites // the releases, barriers and replies
 	barriers []*program.Value
 }
 
-func (r *resumption) check(p *proof) {
+func (r *resumeChecker) check(p *proof) {
 	barrier, reported := r.barrierFor(p), false
 	report := func(resume valueflow.Ref, problem string) {
 		if !reported {
@@ -102,7 +102,7 @@ func (r *resumption) check(p *proof) {
 			}
 		case r.Row(v, ref.Frame, model.Pause) != nil || v.IsCall() && names.IsPausing(names.Called(v)):
 			at.resumed = valueflow.Ref{}
-		case r.isBarrier(v) && at.phase == installed && !slices.Contains(p.install.At.Frame.Calls(), v) && v.Mode&ir.Go == 0:
+		case at.phase == installed && r.waitsForInstall(v, p):
 			return outcomes(ref, release{phase: inForce, refusing: at.refusing}, at)
 		case v.IsCall() && v.IsConcurrent():
 			for _, o := range x.Call(ref, at) {
@@ -125,7 +125,12 @@ func (r *resumption) check(p *proof) {
 	run(x, p.entry, release{})
 }
 
-func (r *resumption) report(p *proof, resume valueflow.Ref, problem string) {
+// waitsForInstall reports whether v is a barrier that this goroutine waits for, and not a call on the stack of the install itself.
+func (r *resumeChecker) waitsForInstall(v *program.Value, p *proof) bool {
+	return r.isBarrier(v) && v.Mode&ir.Go == 0 && !slices.Contains(p.install.At.Frame.Calls(), v)
+}
+
+func (r *resumeChecker) report(p *proof, resume valueflow.Ref, problem string) {
 	change, site := valueflow.Diverge(p.install.At, resume)
 	t := p.traceFromEntry()
 	t.Calls(resume.Frame.Calls())

@@ -15,15 +15,15 @@ import (
 	"github.com/policylint/policylint/internal/rule/finding"
 )
 
-// An admission is a lookup on which it depends whether a queued packet is dropped.
+// An admission is a lookup that decides whether a queued packet is dropped.
 type admission struct {
 	lookup valueflow.Ref
 	table  pointsto.Set
 	drop   *program.Value
 }
 
-// checkEarlyVerdicts finds a packet that is accepted before the table by which another queue admits the next one
-// knows of it. Such a table, of connections say, need not be policy.
+// checkEarlyVerdicts finds a packet that is accepted before its flow is added to the table in which
+// another queue looks up the next packet. That table, of connections for example, need not be policy.
 //
 //	queue.SetVerdict(id, accept)
 //	tracked[flow] = true
@@ -68,7 +68,8 @@ func admissionsOf(s *check.Subject, drop *program.Value) (found []admission) {
 		}
 		q := valueflow.Query{Derive: true, Control: true}
 		q.Admit = func(step *valueflow.Step) bool {
-			return !step.IsFailure() && (policy.CarriesVerdict(step) || step.Value.Type.Kind == ir.Pointer && step.From.Value.Op == ir.Binary)
+			isNilTest := step.Value.Type.Kind == ir.Pointer && step.From.Value.Op == ir.Binary
+			return !step.IsFailure() && (isNilTest || policy.CarriesVerdict(step))
 		}
 		q.Visit = func(step *valueflow.Step) bool {
 			test, _ := s.TestAt(step.Ref)

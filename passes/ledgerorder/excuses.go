@@ -8,8 +8,12 @@ import (
 	"github.com/policylint/policylint/internal/model"
 )
 
-// isExcused reports whether a path that takes an edge has a reason to go on after the failure, or cannot be one that has failed.
-func (a *aftermath) isExcused(edge program.Edge, inHelper bool) bool {
+// isExcused reports whether a path that takes an edge goes on after the failure by design, or cannot be one that has failed.
+// Going on is by design if the edge singles out one kind of error, or a setting chooses it:
+//
+//	if errors.Is(err, fs.ErrNotExist) { ... }
+//	if err != nil && cfg.Strict { return err }
+func (a *failurePaths) isExcused(edge program.Edge, inHelper bool) bool {
 	cond, holds := edge.From.Condition(), edge.True
 	for cond.Op == ir.Not {
 		cond, holds = cond.Args[0], !holds
@@ -20,9 +24,9 @@ func (a *aftermath) isExcused(edge program.Edge, inHelper bool) bool {
 	switch {
 	case a.singlesOut(cond):
 		return holds
-	case cond.Op == ir.Binary && cond.Args[0].Op == ir.Invoke && cond.Args[0].Args[0].Type.IsContext() && cond.Args[0].Type.IsError():
-		return !holds // the work has been called off
-	case cond.Op == ir.Binary && cond.Args[0].IsBuiltin("len") && cond.Args[1].IsZero() && a.holdsOtherResult(cond.Args[0].Args[0]):
+	case testsContextError(cond):
+		return !holds // the work has been cancelled
+	case cond.Op == ir.Binary && a.testsLengthOfResult(cond):
 		return holds == (cond.Text() == ">")
 	case cond.Op == ir.Binary && a.holdsOtherResult(cond.Args[0]):
 		// A failed call yields nothing, and a raw system call says so in its first result as well.
@@ -35,24 +39,34 @@ func (a *aftermath) isExcused(edge program.Edge, inHelper bool) bool {
 	return (inHelper || a.isOnlyOnFailure(edge.From)) && !rejoins(edge)
 }
 
-func isErrno(call *program.Value) bool {
-	results := call.ResultTypes()
-	last := results[len(results)-1]
-	return last.IsStatus() && !last.IsError()
+// testsContextError reports whether cond compares ctx.Err().
+func testsContextError(cond *program.Value) bool {
+	if cond.Op != ir.Binary || cond.Args[0].Op != ir.Invoke {
+		return false
+	}
+	call := cond.Args[0]
+	return call.Args[0].Type.IsContext() && call.Type.IsError()
 }
 
-func (a *aftermath) isOtherResult(v *program.Value) bool {
+// testsLengthOfResult reports whether a comparison is of len(x) with 0, for a result x of the failed call.
+func (a *failurePaths) testsLengthOfResult(comparison *program.Value) bool {
+	length := comparison.Args[0]
+	return length.IsBuiltin("len") && comparison.Args[1].IsZero() && a.holdsOtherResult(length.Args[0])
+}
+
+// isOtherResult reports whether v is a result of the failed call other than its error.
+func (a *failurePaths) isOtherResult(v *program.Value) bool {
 	call, _ := v.Source()
 	return call == a.call && v != errorOf(a.call)
 }
 
 // holdsOtherResult reports whether, on every path of the failure so far, a variable is such a result.
-func (a *aftermath) holdsOtherResult(v *program.Value) bool {
+func (a *failurePaths) holdsOtherResult(v *program.Value) bool {
 	return !slices.ContainsFunc(a.values(v), func(v *program.Value) bool { return !a.isOtherResult(v) })
 }
 
 // singlesOut reports whether a condition holds for one kind of error, such as a file that does not exist or a process that is gone.
-func (a *aftermath) singlesOut(cond *program.Value) bool {
+func (a *failurePaths) singlesOut(cond *program.Value) bool {
 	site, _ := cond.Source()
 	if site.Op == ir.Binary {
 		return site.Args[0].Type.IsStatus() && !site.Args[1].IsZero()
@@ -64,7 +78,7 @@ func (a *aftermath) singlesOut(cond *program.Value) bool {
 }
 
 // describesFailure reports whether v is an error, its text, or the output of the call that has failed.
-func (a *aftermath) describesFailure(v *program.Value) bool {
+func (a *failurePaths) describesFailure(v *program.Value) bool {
 	switch {
 	case v.Type.IsStatus(), a.isOtherResult(v) && v.Type.Kind == ir.Slice && a.Row(a.call, nil, model.Start) != nil:
 		return true
@@ -75,7 +89,7 @@ func (a *aftermath) describesFailure(v *program.Value) bool {
 }
 
 // isSetting reports whether a condition only reads what was stored or passed in.
-func (a *aftermath) isSetting(v *program.Value) bool {
+func (a *failurePaths) isSetting(v *program.Value) bool {
 	switch v.Op {
 	case ir.Const, ir.Param, ir.FreeVar, ir.Global, ir.Field, ir.Alloc:
 		return !v.Type.IsStatus()
@@ -92,11 +106,14 @@ func rejoins(edge program.Edge) bool {
 	return slices.ContainsFunc(edge.From.Func.Blocks, func(b *program.Block) bool { return edge.Leads(b) && edge.Other().Leads(b) })
 }
 
-// hasStrictTwin reports whether a setting chooses between the call and another of the same function.
-func (a *aftermath) hasStrictTwin() bool {
+// hasStrictTwin reports whether a setting chooses between the call and another call of the same function, whose error is used.
+func (a *failurePaths) hasStrictTwin() bool {
 	return slices.ContainsFunc(a.call.Block.Controls(), func(e program.Edge) bool {
 		return a.isSetting(e.From.Condition()) && slices.ContainsFunc(a.call.Func().Values, func(v *program.Value) bool {
-			return v.IsCall() && v.Symbol != nil && v.Symbol == a.call.Symbol && e.Other().Guards(v.Block) && isUsed(errorOf(v))
+			if !v.IsCall() || v.Symbol == nil || v.Symbol != a.call.Symbol {
+				return false
+			}
+			return e.Other().Guards(v.Block) && isUsed(errorOf(v))
 		})
 	})
 }

@@ -12,15 +12,14 @@ import (
 	"github.com/policylint/policylint/internal/roles/evidence"
 	"github.com/policylint/policylint/internal/roles/live"
 	"github.com/policylint/policylint/internal/rule/check"
-	"github.com/policylint/policylint/internal/rule/finding"
 )
 
-// confinement holds the calls that put the kernel's filters in force, and those that run a tool or serve one.
-type confinement struct {
+// An installChecker holds the calls that put the kernel's filters in force, and those that run a tool or serve one.
+type installChecker struct {
 	*check.Subject
 	installs, running *program.Sites
 	judged            map[*program.Value]bool
-	found             openings
+	found             failOpens
 }
 
 // checkFailedInstalls follows the error of each kernel install up to the function that goes on in spite of it.
@@ -29,7 +28,7 @@ func checkFailedInstalls(s *check.Subject) {
 	if len(installs) == 0 {
 		return
 	}
-	c := &confinement{Subject: s, installs: program.NewSites(installs...), judged: map[*program.Value]bool{}}
+	c := &installChecker{Subject: s, installs: program.NewSites(installs...), judged: map[*program.Value]bool{}}
 	defer c.found.report(s) // even if the budget runs out
 	running := s.Calls(model.Exec, model.Dispatch, model.RunGuest)
 	for _, child := range s.Helpers {
@@ -46,14 +45,14 @@ func checkFailedInstalls(s *check.Subject) {
 	}
 }
 
-// An ascent is a call that leads to an install. One that is shown to confine goes on where a lesser one has been.
+// An ascent is a call that leads to an install. The level is part of the key, so that a call is visited again for an install with better evidence.
 type ascent struct {
 	call  *program.Value
 	level evidence.Level
 }
 
 // ascend judges the outermost call on the stack of an install, and then the callers that are told of its failure.
-func (c *confinement) ascend(install valueflow.Ref, seen map[ascent]bool) {
+func (c *installChecker) ascend(install valueflow.Ref, seen map[ascent]bool) {
 	call := valueflow.Outermost(install)
 	if c.judged[call] || !typestate.CanFail(call) || call.Mode&ir.Defer != 0 {
 		return
@@ -83,14 +82,14 @@ func (c *confinement) ascend(install valueflow.Ref, seen map[ascent]bool) {
 }
 
 // isFallback reports whether v is an install that is tried only because another has failed. It is judged in its own right.
-func (c *confinement) isFallback(v, failed *program.Value) bool {
+func (c *installChecker) isFallback(v, failed *program.Value) bool {
 	if !c.installs.RunBy(v) || v.Func() != failed.Func() {
 		return false
 	}
 	return slices.ContainsFunc(failingEdges(failed), func(e program.Edge) bool { return !e.Other().Leads(v.Block) }) && isUsed(errorOf(v))
 }
 
-func (c *confinement) judge(a *aftermath, install valueflow.Ref, level evidence.Level) bool {
+func (c *installChecker) judge(a *failurePaths, install valueflow.Ref, level evidence.Level) bool {
 	next, how, sure := c.goesOn(a, install)
 	if next == nil || a.hasStrictTwin() || c.stopsOnStatus(a) {
 		return false
@@ -107,7 +106,7 @@ func (c *confinement) judge(a *aftermath, install valueflow.Ref, level evidence.
 		t.Add(install.Value, "%s is the install that fails", install.Value.CalleeName())
 	}
 	t.Add(next, "%s %s", next.Func(), how)
-	c.found.add(&opening{
+	c.found.add(&failOpen{
 		call: a.call, lost: install.Value, trace: t, level: min(level, sure),
 		outcome: fmt.Sprintf("%s %s without %s", a.call.Func(), how, c.filterName(install)),
 		remedy:  "Return the error, or exit, before any tool runs. If running unconfined is ever wanted, make that a setting which the user has to turn on.",
@@ -116,21 +115,18 @@ func (c *confinement) judge(a *aftermath, install valueflow.Ref, level evidence.
 }
 
 // stopsOnStatus reports whether the failure also shows in another result of the call, on which the function may yet stop.
-func (c *confinement) stopsOnStatus(a *aftermath) bool {
+func (c *installChecker) stopsOnStatus(a *failurePaths) bool {
 	here := valueflow.Query{Derive: true, Control: true, Visit: func(s *valueflow.Step) bool { return !s.IsFailure() }}
 	isStatus := func(s *valueflow.Step) bool { return a.isOtherResult(s.Value) }
 	return slices.ContainsFunc(a.call.Func().Blocks, func(b *program.Block) bool {
-		stops := func(next *program.Block) bool {
-			return next.ReturnsFailure() || len(next.Succs) == 0 && next.Last().Op != ir.Return
-		}
-		if b.Condition() == nil || !a.reaches(b.Last()) || !slices.ContainsFunc(b.Succs, stops) {
+		if b.Condition() == nil || !a.reaches(b.Last()) || !slices.ContainsFunc(b.Succs, failsOrExits) {
 			return false
 		}
 		return c.Find(here, valueflow.Ref{Value: b.Condition()}, isStatus) != nil
 	})
 }
 
-func (c *confinement) filterName(install valueflow.Ref) string {
+func (c *installChecker) filterName(install valueflow.Ref) string {
 	switch {
 	case c.Row(install.Value, nil, model.Attach) != nil:
 		return "its BPF filter"
@@ -143,7 +139,7 @@ func (c *confinement) filterName(install valueflow.Ref) string {
 }
 
 // goesOn returns the instruction by which a function carries on as if the call had succeeded, and how well that is shown.
-func (c *confinement) goesOn(a *aftermath, install valueflow.Ref) (next *program.Value, how string, level evidence.Level) {
+func (c *installChecker) goesOn(a *failurePaths, install valueflow.Ref) (next *program.Value, how string, level evidence.Level) {
 	fn := a.call.Func()
 	if i := slices.IndexFunc(a.calls, c.StartsTool); i >= 0 {
 		return a.calls[i], "starts the tool", evidence.Certain
@@ -170,22 +166,25 @@ func (c *confinement) goesOn(a *aftermath, install valueflow.Ref) (next *program
 }
 
 // tellsByResult reports whether an error branch returns a result of its own, by which the caller may know of the failure.
-func (c *confinement) tellsByResult(a *aftermath) bool {
+func (c *installChecker) tellsByResult(a *failurePaths) bool {
 	return slices.ContainsFunc(a.returns, func(ret *program.Value) bool {
 		return slices.ContainsFunc(ret.Args, func(result *program.Value) bool {
-			return !result.Type.IsStatus() && (a.isOnlyOnFailure(ret.Block) || result.Type.Kind == ir.Bool && c.dependsOnCall(a, result))
+			if result.Type.IsStatus() {
+				return false
+			}
+			return a.isOnlyOnFailure(ret.Block) || result.Type.Kind == ir.Bool && c.dependsOnCall(a, result)
 		})
 	})
 }
 
 // dependsOnCall reports whether a value is made from a result of the call, or chosen by one.
-func (c *confinement) dependsOnCall(a *aftermath, v *program.Value) bool {
+func (c *installChecker) dependsOnCall(a *failurePaths, v *program.Value) bool {
 	here := valueflow.Query{Derive: true, Control: true, Visit: func(s *valueflow.Step) bool { return s.Frame == nil }}
 	return c.Find(here, valueflow.Ref{Value: v}, func(s *valueflow.Step) bool { return s.Site() == a.call }) != nil
 }
 
-// isResultIgnored reports whether a caller for which an install confines drops all that it is told.
-func (c *confinement) isResultIgnored(install valueflow.Ref) bool {
+// isResultIgnored reports whether some caller drops all the results of the function, although the install is certain to confine there.
+func (c *installChecker) isResultIgnored(install valueflow.Ref) bool {
 	return slices.ContainsFunc(valueflow.Outermost(install).Func().Callers, func(caller *program.Value) bool {
 		if caller.IsOpaque() || len(caller.Users()) > 0 {
 			return false
@@ -195,30 +194,37 @@ func (c *confinement) isResultIgnored(install valueflow.Ref) bool {
 	})
 }
 
-func (c *confinement) runs(v *program.Value) bool {
+func (c *installChecker) runs(v *program.Value) bool {
 	return v.IsCall() && (c.StartsTool(v) || c.running.RunBy(v))
 }
 
 // runsAfter reports whether the function of a call can go on to run a tool or to serve.
-func (c *confinement) runsAfter(call *program.Value) bool {
+func (c *installChecker) runsAfter(call *program.Value) bool {
 	return slices.ContainsFunc(call.Func().Values, func(v *program.Value) bool { return v != call && c.runs(v) && call.Precedes(v) })
 }
 
-func (c *confinement) callersRun(fn *program.Func, seen map[*program.Func]bool) bool {
+func (c *installChecker) callersRun(fn *program.Func, seen map[*program.Func]bool) bool {
 	if seen[fn] {
 		return false
 	}
 	seen[fn] = true
 	return slices.ContainsFunc(fn.Callers, func(call *program.Value) bool {
-		return call.Mode&(ir.Defer|ir.Go) == 0 && !call.IsOpaque() && (c.runsAfter(call) || c.callersRun(call.Func(), seen))
+		if call.Mode&(ir.Defer|ir.Go) != 0 || call.IsOpaque() {
+			return false
+		}
+		return c.runsAfter(call) || c.callersRun(call.Func(), seen)
 	})
 }
 
-// checkPreparations judges the calls whose failure skips an install. One that gives the install nothing only probes for a feature.
-func (c *confinement) checkPreparations(install valueflow.Ref, level evidence.Level) {
+// checkPreparations judges the calls whose failure skips an install. A call whose results the install
+// does not use is assumed to probe for a feature, and is judged only in a strict run.
+func (c *installChecker) checkPreparations(install valueflow.Ref, level evidence.Level) {
 	call := valueflow.Outermost(install)
 	for _, v := range call.Func().Values {
-		if !v.IsCall() || c.judged[v] || !typestate.CanFail(v) || !v.Dominates(call) || c.installs.Has(v) {
+		if !v.IsCall() || !typestate.CanFail(v) || !v.Dominates(call) {
+			continue
+		}
+		if c.judged[v] || c.installs.Has(v) {
 			continue
 		}
 		skips := slices.ContainsFunc(failingEdges(v), func(e program.Edge) bool { return !e.Leads(call.Block) && !e.To().ReturnsFailure() })
@@ -229,27 +235,6 @@ func (c *confinement) checkPreparations(install valueflow.Ref, level evidence.Le
 	}
 }
 
-func (c *confinement) feeds(source, call *program.Value) bool {
-	here := valueflow.Query{Derive: true, Visit: func(s *valueflow.Step) bool { return s.Frame == nil }}
-	return slices.ContainsFunc(call.Args, func(arg *program.Value) bool {
-		return c.Find(here, valueflow.Ref{Value: arg}, func(s *valueflow.Step) bool { return s.Site() == source }) != nil
-	})
-}
-
-// checkBestEffort reports a filter that is told to succeed where it cannot be enforced, whatever the user wants.
-func (c *confinement) checkBestEffort() {
-	for _, call := range c.Calls(model.BestEffort) {
-		a := &aftermath{Subject: c.Subject, call: call}
-		if slices.ContainsFunc(call.Block.Controls(), func(e program.Edge) bool { return a.isSetting(e.From.Condition()) && rejoins(e) }) {
-			continue
-		}
-		var t check.Trace
-		t.Add(call, "no setting chooses this")
-		c.Report(call, finding.Finding{
-			Rule:    "fail-open",
-			Message: fmt.Sprintf("%s lets the install succeed on a kernel that enforces none of it, and the tool then runs unconfined", call.CalleeName()),
-			Trace:   t,
-			Remedy:  "Ask for best effort only if the user has, or check the kernel's version of the interface first.",
-		})
-	}
+func (c *installChecker) feeds(source, call *program.Value) bool {
+	return slices.ContainsFunc(call.Args, func(arg *program.Value) bool { return isComputedFrom(c.Subject, arg, source) })
 }

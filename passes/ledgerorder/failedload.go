@@ -5,7 +5,6 @@ import (
 
 	"github.com/policylint/policylint/internal/analysis/memo"
 	"github.com/policylint/policylint/internal/analysis/program"
-	"github.com/policylint/policylint/internal/analysis/typestate"
 	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/ir"
 	"github.com/policylint/policylint/internal/model"
@@ -21,8 +20,8 @@ const (
 	waiving                    // nothing is refused, since an empty allow list allows all
 )
 
-// loading holds the calls whose results become rules, and whose failure is not simply returned.
-type loading struct {
+// A loadChecker holds the calls whose results become rules, and whose failure is not simply returned.
+type loadChecker struct {
 	*check.Subject
 	reading *program.Sites // the calls that read or decode a document
 	serving *program.Sites // those that take requests, or run a tool
@@ -32,7 +31,7 @@ type loading struct {
 	holders []*holder
 	held    map[valueflow.Ref]*holder
 	waived  memo.Map[*policy.Cell, bool]
-	found   openings
+	found   failOpens
 }
 
 // A holder is a pointer through which rules are read.
@@ -59,7 +58,7 @@ const stepsToLoads = 60_000
 //	if err != nil { continue }
 //	denied = append(denied, block)
 func checkFailedLoads(s *check.Subject) {
-	l := &loading{Subject: s, checks: map[valueflow.Ref]*policy.Check{}, byCall: map[*program.Value]*load{}, held: map[valueflow.Ref]*holder{}}
+	l := &loadChecker{Subject: s, checks: map[valueflow.Ref]*policy.Check{}, byCall: map[*program.Value]*load{}, held: map[valueflow.Ref]*holder{}}
 	defer l.found.report(s) // even if the budget runs out
 	var rules []valueflow.Ref
 	for _, d := range s.Decisions {
@@ -84,7 +83,7 @@ func checkFailedLoads(s *check.Subject) {
 	l.checkUnbuiltChecks()
 }
 
-func (l *loading) add(call *program.Value, mark uint8, c *policy.Check, flow *valueflow.Step) {
+func (l *loadChecker) add(call *program.Value, mark uint8, c *policy.Check, flow *valueflow.Step) {
 	found := l.byCall[call]
 	if found == nil {
 		found = &load{call: call, check: c, flow: flow}
@@ -96,9 +95,9 @@ func (l *loading) add(call *program.Value, mark uint8, c *policy.Check, flow *va
 	found.marks |= mark
 }
 
-// findObjects adds the calls that return an object with rules in it. The slice from the rules passes those by
+// findObjects adds the calls that return an object with rules in it. The slice from the rules misses those
 // once the object has been through memory, so this one follows the pointers through which the rules are read.
-func (l *loading) findObjects() {
+func (l *loadChecker) findObjects() {
 	var starts []valueflow.Ref
 	for _, h := range l.holders {
 		starts = append(starts, h.Ref)
@@ -108,7 +107,11 @@ func (l *loading) findObjects() {
 		if s.From == nil {
 			s.Mark = h.marks
 		}
-		if call := s.Site(); s.Path == nil && call.IsCall() && l.reads(call) && maySwallow(call) && !l.IsGuessed(s) {
+		call := s.Site()
+		if s.Path != nil || !call.IsCall() {
+			return true
+		}
+		if l.reads(call) && maySwallow(call) && !l.IsGuessed(s) {
 			l.add(call, s.Mark, h.check, nil)
 		}
 		return true
@@ -116,7 +119,7 @@ func (l *loading) findObjects() {
 }
 
 // noteHolder keeps the pointer from which a step selects a field.
-func (l *loading) noteHolder(s *valueflow.Step) {
+func (l *loadChecker) noteHolder(s *valueflow.Step) {
 	base := s.Arg(0)
 	if v := base.Value; v.Type.Kind != ir.Pointer || v.Op == ir.Alloc || v.Mode&ir.Address != 0 {
 		return
@@ -132,17 +135,8 @@ func (l *loading) noteHolder(s *valueflow.Step) {
 	h.marks |= s.Mark
 }
 
-// maySwallow reports whether a call can fail, and its function does not just return an error then.
-func maySwallow(call *program.Value) bool {
-	if !typestate.CanFail(call) {
-		return false
-	}
-	edges := failingEdges(call)
-	return len(edges) == 0 || slices.ContainsFunc(edges, func(e program.Edge) bool { return !e.To().ReturnsFailure() })
-}
-
 // admit follows the rules and the texts that they are made from. A field on the way that is named for denying or allowing says which they do.
-func (l *loading) admit(s *valueflow.Step) bool {
+func (l *loadChecker) admit(s *valueflow.Step) bool {
 	t := s.Value.Type
 	if s.IsFailure() || t.IsContext() || t.In(model.Request, model.Connection) {
 		return false
@@ -160,7 +154,7 @@ func (l *loading) admit(s *valueflow.Step) bool {
 	return true
 }
 
-func (l *loading) isWaivedIfEmpty(cell *policy.Cell) bool {
+func (l *loadChecker) isWaivedIfEmpty(cell *policy.Cell) bool {
 	if cell == nil || cell.Polarity != policy.Allows || cell.Holder {
 		return false
 	}
@@ -169,7 +163,10 @@ func (l *loading) isWaivedIfEmpty(cell *policy.Cell) bool {
 
 // isDocument reports whether t can hold rules that have yet to be parsed.
 func isDocument(t *program.Type) bool {
-	return t.Innermost().Kind == ir.String || t.Kind == ir.Slice && t.Elem.Kind == ir.Int || t.Source() == model.Destination
+	if t.Kind == ir.Slice && t.Elem.Kind == ir.Int {
+		return true
+	}
+	return t.Innermost().Kind == ir.String || t.Source() == model.Destination
 }
 
 func markOf(p policy.Polarity, otherwise uint8) uint8 {
@@ -182,7 +179,7 @@ func markOf(p policy.Polarity, otherwise uint8) uint8 {
 	return otherwise
 }
 
-func (l *loading) visit(s *valueflow.Step) bool {
+func (l *loadChecker) visit(s *valueflow.Step) bool {
 	if s.From == nil {
 		s.Mark = markOf(l.checks[s.Ref].Polarity, 0)
 	}
@@ -202,8 +199,8 @@ func (l *loading) visit(s *valueflow.Step) bool {
 }
 
 // addCallers adds the calls of a function that stores the rules itself, and returns only an error.
-// One that goes on to serve takes the enforcement with it, and one that fills whatever it is given has other uses.
-func (l *loading) addCallers(fn *program.Func, flow *valueflow.Step, seen map[*program.Func]bool) {
+// It skips a function that also serves, since nothing is served if that fails, and one that fills an argument of any type.
+func (l *loadChecker) addCallers(fn *program.Func, flow *valueflow.Step, seen map[*program.Func]bool) {
 	isAnything := func(p *program.Value) bool {
 		return p.Type.Kind == ir.Interface && p.Type.Symbol == nil || p.Type.Kind == ir.TypeParam
 	}
@@ -225,11 +222,8 @@ func (l *loading) addCallers(fn *program.Func, flow *valueflow.Step, seen map[*p
 	}
 }
 
-func isReturned(call *program.Value) bool {
-	return slices.ContainsFunc(call.Users(), func(user *program.Value) bool { return user.Op == ir.Return })
-}
-
-func (l *loading) reads(call *program.Value) bool {
+// reads reports whether a call may read or decode a document.
+func (l *loadChecker) reads(call *program.Value) bool {
 	return l.reading.RunBy(call)
 }
 

@@ -10,8 +10,8 @@ import (
 	"github.com/policylint/policylint/internal/rule/finding"
 )
 
-// An opening is a failure that a function goes on from, with less enforced.
-type opening struct {
+// A failOpen is a failure after which a function goes on with less enforced.
+type failOpen struct {
 	call            *program.Value // what fails
 	lost            *program.Value // the install or the check that is then of no effect
 	outcome, remedy string
@@ -19,10 +19,10 @@ type opening struct {
 	level           evidence.Level
 }
 
-// openings gives one finding for all the failures after which a function does without the same install or check.
-type openings []*opening
+// failOpens merges the failures that lose the same install or check in one function into one finding.
+type failOpens []*failOpen
 
-func (all *openings) add(o *opening) {
+func (all *failOpens) add(o *failOpen) {
 	for _, first := range *all {
 		if first.call.Func() == o.call.Func() && first.lost == o.lost && first.level >= o.level {
 			first.trace.Add(o.call, "it does the same when %s fails", o.call.CalleeName())
@@ -32,11 +32,11 @@ func (all *openings) add(o *opening) {
 	*all = append(*all, o)
 }
 
-func (all *openings) has(call *program.Value) bool {
-	return slices.ContainsFunc(*all, func(o *opening) bool { return o.call == call })
+func (all *failOpens) has(call *program.Value) bool {
+	return slices.ContainsFunc(*all, func(o *failOpen) bool { return o.call == call })
 }
 
-func (all *openings) report(s *check.Subject) {
+func (all *failOpens) report(s *check.Subject) {
 	for _, o := range *all {
 		f := finding.Finding{Rule: "fail-open", Message: fmt.Sprintf("when %s fails, %s", o.call.CalleeName(), o.outcome), Trace: o.trace, Remedy: o.remedy}
 		if o.level < evidence.Certain {

@@ -11,9 +11,9 @@ import (
 	"github.com/policylint/policylint/internal/rule/check"
 )
 
-// An aftermath is what a function goes on to do once one of its calls has failed.
-// It leaves out the paths that deal with the failure, and those that have an excuse.
-type aftermath struct {
+// A failurePaths holds what a function goes on to do once one of its calls has failed. It leaves out the
+// paths that handle the failure, and those that go on by design (see isExcused).
+type failurePaths struct {
 	*check.Subject
 	call *program.Value
 
@@ -27,26 +27,26 @@ type aftermath struct {
 	crossed map[[2]*program.Block]bool
 }
 
-// fate is the state of a path.
-type fate struct {
+// failureState is the typestate of one path.
+type failureState struct {
 	failed bool
 	block  *program.Block // the latest, once it has failed
 }
 
-// afterFailure explores the function of a call. A path has dealt with the failure once it comes to an instruction for which settles holds.
-func afterFailure(s *check.Subject, call *program.Value, settles func(*program.Value) bool) *aftermath {
-	a := &aftermath{Subject: s, call: call, branches: failingEdges(call), ran: map[*program.Value]bool{}, crossed: map[[2]*program.Block]bool{}}
-	x := &typestate.Explorer[fate]{Graph: s.Graph, Enters: func(*program.Func) bool { return false }, Cross: a.cross}
-	x.Step = func(ref valueflow.Ref, at fate) []typestate.Outcome[fate] {
+// afterFailure explores the function of a call. A path has handled the failure once it comes to an instruction for which settles holds.
+func afterFailure(s *check.Subject, call *program.Value, settles func(*program.Value) bool) *failurePaths {
+	a := &failurePaths{Subject: s, call: call, branches: failingEdges(call), ran: map[*program.Value]bool{}, crossed: map[[2]*program.Block]bool{}}
+	x := &typestate.Explorer[failureState]{Graph: s.Graph, Enters: func(*program.Func) bool { return false }, Cross: a.cross}
+	x.Step = func(ref valueflow.Ref, at failureState) []typestate.Outcome[failureState] {
 		switch v := ref.Value; {
 		case v == call && ref.Frame == nil:
 			if !typestate.CanFail(call) {
-				return typestate.Stay(fate{true, v.Block})
+				return typestate.Stay(failureState{true, v.Block})
 			}
-			return typestate.Either(fate{}, fate{true, v.Block})
+			return typestate.Either(failureState{}, failureState{true, v.Block})
 		case !at.failed:
 		case a.handsOn(v), settles(v):
-			return typestate.Stay(fate{})
+			return typestate.Stay(failureState{})
 		case ref.Frame == nil && !a.ran[v]:
 			if a.ran[v] = true; v.IsCall() {
 				a.calls = append(a.calls, v)
@@ -55,7 +55,7 @@ func afterFailure(s *check.Subject, call *program.Value, settles func(*program.V
 		return nil
 	}
 	fn := call.Func()
-	for _, end := range x.Run(fn, fate{}) {
+	for _, end := range x.Run(fn, failureState{}) {
 		switch ret := end.State.block; {
 		case !end.State.failed:
 		case reportsFailure(fn) && end.Status != typestate.Zero:
@@ -67,96 +67,63 @@ func afterFailure(s *check.Subject, call *program.Value, settles func(*program.V
 	return a
 }
 
-func (a *aftermath) cross(from, to *program.Block, f *program.Frame, at fate) fate {
+func (a *failurePaths) cross(from, to *program.Block, f *program.Frame, at failureState) failureState {
 	if !at.failed {
 		return at
 	}
 	if from.Condition() != nil && a.isExcused(program.Edge{From: from, True: from.Succs[0] == to}, f != nil && canStop(f.Callee)) {
-		return fate{}
+		return failureState{}
 	}
 	if f != nil {
 		return at
 	}
 	// The next turn of an open loop serves another request.
-	if loop := to.Loop(); loop != nil && loop.Open && loop.Header == to && loop.Contains(a.call.Block) {
+	if a.startsNextTurn(to) {
 		a.waits = true
-		return fate{}
+		return failureState{}
 	}
 	a.crossed[[2]*program.Block{from, to}] = true
-	return fate{true, to}
+	return failureState{true, to}
 }
 
-// canStop reports whether a helper can fail, exit or act on an error, and does more than word a message.
+// startsNextTurn reports whether b is the header of an open loop around the call.
+func (a *failurePaths) startsNextTurn(b *program.Block) bool {
+	loop := b.Loop()
+	if loop == nil || !loop.Open {
+		return false
+	}
+	return loop.Header == b && loop.Contains(a.call.Block)
+}
+
+// canStop reports whether a helper may act on an error. One that returns only a string is assumed to format a message.
 func canStop(fn *program.Func) bool {
 	return len(fn.Results) != 1 || fn.Results[0].Kind != ir.String
 }
 
-func reportsFailure(fn *program.Func) bool {
-	return len(fn.Results) > 0 && fn.Results[len(fn.Results)-1].IsStatus()
-}
-
-// errorOf returns the error of a call, or nil if it is dropped or there is none.
-func errorOf(call *program.Value) *program.Value {
-	if !typestate.CanFail(call) {
-		return nil
-	}
-	return call.Result(len(call.ResultTypes()) - 1)
-}
-
-// failingEdges returns the branches that are taken if the error of a call is not nil.
-func failingEdges(call *program.Value) []program.Edge { return edgesIfNonZero(errorOf(call)) }
-
-// edgesIfNonZero returns the branches that are taken if v, which may be nil, is not zero.
-func edgesIfNonZero(v *program.Value) (edges []program.Edge) {
-	copies := []*program.Value{v}
-	for i := 0; i < len(copies) && copies[i] != nil; i++ {
-		for _, user := range copies[i].Users() {
-			next := []*program.Value{user}
-			switch {
-			case user.Op == ir.Store && user.Args[1] == copies[i]:
-				next = loadsAfter(user)
-			case user.Op == ir.Binary && user.Args[1].IsZero() && user.Block.Condition() == user:
-				edges = append(edges, program.Edge{From: user.Block, True: user.Text() != "=="})
-				continue
-			case user.Op != ir.Phi && user.Op != ir.Copy:
-				continue
-			}
-			copies = append(copies, slices.DeleteFunc(next, func(v *program.Value) bool { return slices.Contains(copies, v) })...)
-		}
-	}
-	return edges
-}
-
-// loadsAfter returns the loads of a variable that see one store to it.
-func loadsAfter(store *program.Value) []*program.Value {
-	users := store.Args[0].Users()
-	return slices.DeleteFunc(slices.Clone(users), func(load *program.Value) bool {
-		return load.Op != ir.Load || !store.Precedes(load) || slices.ContainsFunc(users, func(other *program.Value) bool {
-			return other.Op == ir.Store && other != store && store.Precedes(other) && other.Dominates(load)
-		})
-	})
-}
-
 // handsOn reports whether an instruction leaves the failure to other code, or ends the work.
-func (a *aftermath) handsOn(v *program.Value) bool {
+func (a *failurePaths) handsOn(v *program.Value) bool {
 	isError := func(arg *program.Value) bool { return arg.Type.IsError() && !arg.IsZero() }
 	switch {
 	case v.Op == ir.Send, v.Op == ir.Select:
 		return slices.ContainsFunc(v.Args, isError)
 	case v.Op == ir.Store:
 		return isError(v.Args[1]) && v.Args[0].Op != ir.Alloc
-	case !v.IsCall() || !a.isOnlyOnFailure(v.Block) && !slices.Contains(v.Args, errorOf(a.call)):
+	case !v.IsCall():
+		return false
+	case !a.isOnlyOnFailure(v.Block) && !slices.Contains(v.Args, errorOf(a.call)):
 		return false
 	case a.endsWork(v):
 		return true
 	case v.Op == ir.Call && !v.IsOpaque():
 		return slices.ContainsFunc(v.Symbol.Func.Values, a.endsWork) || slices.ContainsFunc(v.Symbol.Func.Params, a.keepsError)
+	case !v.IsOpaque(), len(v.ResultTypes()) > 0:
+		return false
 	}
-	return v.IsOpaque() && len(v.ResultTypes()) == 0 && a.Row(v, nil, model.Log) == nil && slices.ContainsFunc(v.Args, isError)
+	return a.Row(v, nil, model.Log) == nil && slices.ContainsFunc(v.Args, isError) // onError(err)
 }
 
 // endsWork reports whether an instruction kills a process, or cancels a context that its function has not made just to time a call.
-func (a *aftermath) endsWork(v *program.Value) bool {
+func (a *failurePaths) endsWork(v *program.Value) bool {
 	if v.Op == ir.Apply && v.Args[0].Type.Is("context", "CancelFunc") {
 		made, _ := v.Args[0].Plain().Source()
 		return v.Func() == a.call.Func() || !made.IsCall()
@@ -165,19 +132,19 @@ func (a *aftermath) endsWork(v *program.Value) bool {
 }
 
 // keepsError reports whether a helper sends the error that it is given, or stores it in an object that it has not made.
-func (a *aftermath) keepsError(param *program.Value) bool {
+func (a *failurePaths) keepsError(param *program.Value) bool {
 	return param.Type.IsError() && slices.ContainsFunc(param.Users(), func(user *program.Value) bool {
 		return slices.ContainsFunc(a.WritesBy(user), func(w *valueflow.Write) bool { return w.Row == nil && !w.IsLocal() })
 	})
 }
 
 // isOnlyOnFailure reports whether a block lies in an error branch of the call.
-func (a *aftermath) isOnlyOnFailure(b *program.Block) bool {
+func (a *failurePaths) isOnlyOnFailure(b *program.Block) bool {
 	return b.Func == a.call.Func() && slices.ContainsFunc(a.branches, func(e program.Edge) bool { return e.Guards(b) })
 }
 
 // reaches reports whether an instruction may run after the failure.
-func (a *aftermath) reaches(v *program.Value) bool {
+func (a *failurePaths) reaches(v *program.Value) bool {
 	if v.Block == a.call.Block {
 		return a.call.Precedes(v)
 	}
@@ -185,7 +152,7 @@ func (a *aftermath) reaches(v *program.Value) bool {
 }
 
 // values returns what a phi, or a variable such as a result, may be after the failure.
-func (a *aftermath) values(v *program.Value) (values []*program.Value) {
+func (a *failurePaths) values(v *program.Value) (values []*program.Value) {
 	seen := map[*program.Value]bool{}
 	var add func(*program.Value)
 	add = func(v *program.Value) {
@@ -220,7 +187,7 @@ func (a *aftermath) values(v *program.Value) (values []*program.Value) {
 }
 
 // trace starts with the call and its error branch.
-func (a *aftermath) trace() (t check.Trace) {
+func (a *failurePaths) trace() (t check.Trace) {
 	if len(a.branches) == 0 {
 		t.Add(a.call, "nothing tests the error of %s", a.call.CalleeName())
 		return t
@@ -228,4 +195,34 @@ func (a *aftermath) trace() (t check.Trace) {
 	t.Add(a.call, "%s can fail", a.call.CalleeName())
 	t.Add(a.branches[0].From.Condition(), "when %s fails, %s goes on", a.call.CalleeName(), a.call.Func())
 	return t
+}
+
+// goesToNextTurn reports whether the failure skips one element of a collection.
+func (a *failurePaths) goesToNextTurn() bool {
+	loop := a.call.Block.Loop()
+	return loop != nil && !loop.Open && slices.ContainsFunc(loop.Header.Preds, func(b *program.Block) bool {
+		return a.crossed[[2]*program.Block{b, loop.Header}]
+	})
+}
+
+// isEmpty reports whether, after the failure, v is nil, a new object with nothing put in it, or a result of the call itself.
+func (a *failurePaths) isEmpty(v *program.Value) bool {
+	return !slices.ContainsFunc(a.values(v), func(v *program.Value) bool {
+		if site, _ := v.Source(); v.IsZero() || site == a.call {
+			return false
+		}
+		if v.Op == ir.Load {
+			v = v.Args[0]
+		}
+		return v.Op != ir.Alloc || slices.ContainsFunc(a.WritesTo(v), func(w *valueflow.Write) bool {
+			if !a.ran[w.At] || !a.isOnlyOnFailure(w.At.Block) {
+				return false
+			}
+			return w.Value != nil && w.Value != v && !a.isEmptyPart(w.Value)
+		})
+	})
+}
+
+func (a *failurePaths) isEmptyPart(v *program.Value) bool {
+	return v.IsZero() || v.Op == ir.Alloc && len(a.WritesTo(v)) == 0
 }

@@ -16,7 +16,7 @@ import (
 	"github.com/policylint/policylint/internal/rule/finding"
 )
 
-// checkFilterAsGrant finds, under -strict, code that takes the filter's word for it that something was granted.
+// checkFilterAsGrant finds, under -strict, code that infers a grant from what the filter permits, instead of asking the ledger.
 func checkFilterAsGrant(s *check.Subject) {
 	if !s.Strict {
 		return
@@ -29,13 +29,21 @@ func checkFilterAsGrant(s *check.Subject) {
 		}
 	}
 	for _, fn := range s.Funcs {
-		if names.IsAttribution(fn.Name()) && len(fn.Results) > 0 && s.Ledgers.HasLedger(fn.Pkg) && !consultsLedger(s, fn) {
-			for _, ret := range fn.Returns {
-				if read := readsFilter(s, valueflow.Ref{Value: ret.Args[0]}, true); read != nil && !ret.Args[0].Type.IsError() {
-					reportFilterAsGrant(s, read, fmt.Sprintf("%s says what was granted from what the filter permits, and never asks the ledger", fn))
-					break
-				}
-			}
+		if len(fn.Results) > 0 && names.IsAttribution(fn.Name()) {
+			checkAttribution(s, fn)
+		}
+	}
+}
+
+// checkAttribution finds a function, named for saying what was granted, whose result depends on the filter and not on the ledger.
+func checkAttribution(s *check.Subject, fn *program.Func) {
+	if !s.Ledgers.HasLedger(fn.Pkg) || consultsLedger(s, fn) {
+		return
+	}
+	for _, ret := range fn.Returns {
+		if read := readsFilter(s, valueflow.Ref{Value: ret.Args[0]}, true); read != nil && !ret.Args[0].Type.IsError() {
+			reportFilterAsGrant(s, read, fmt.Sprintf("%s says what was granted from what the filter permits, and never asks the ledger", fn))
+			return
 		}
 	}
 }
@@ -45,7 +53,10 @@ func checkShortcut(s *check.Subject, in *install.Install, op *ledger.Op) {
 	_, record := valueflow.Diverge(in.At, op.At)
 	for _, edge := range record.Value.Block.AllControls() {
 		around := edge.Other()
-		if around.Leads(record.Value.Block) || s.Refusal(around.To()) != nil || !succeedsAfter(around, record) || consultsLedger(s, edge.From.Func) {
+		if around.Leads(record.Value.Block) || s.Refusal(around.To()) != nil {
+			continue
+		}
+		if !succeedsAfter(around, record) || consultsLedger(s, edge.From.Func) {
 			continue
 		}
 		if read := readsFilter(s, record.With(edge.From.Condition()), false); read != nil {
@@ -72,10 +83,15 @@ func readsFilter(s *check.Subject, ref valueflow.Ref, byControl bool) *valueflow
 // consultsLedger reports whether fn asks a store, or something named for a ledger, a question.
 func consultsLedger(s *check.Subject, fn *program.Func) bool {
 	return slices.ContainsFunc(fn.Values, func(v *program.Value) bool {
-		if !v.IsCall() || v.Type.IsError() || v.Type.Kind == ir.Invalid || len(v.ResultTypes()) == 0 || s.Row(v, nil, model.Write) != nil {
+		switch {
+		case !v.IsCall(), len(v.ResultTypes()) == 0:
 			return false
+		case v.Type.IsError(), v.Type.Kind == ir.Invalid, s.Row(v, nil, model.Write) != nil:
+			return false // it returns no answer
+		case s.Row(v, nil, model.Restore, model.ReadFile, model.Query) != nil:
+			return true
 		}
-		return s.Row(v, nil, model.Restore, model.ReadFile, model.Query) != nil || v.Mode&ir.Receiver != 0 && names.IsLedger(v.Args[0].String()+" "+v.Args[0].Type.Name())
+		return v.Mode&ir.Receiver != 0 && names.IsLedger(v.Args[0].String()+" "+v.Args[0].Type.Name())
 	})
 }
 

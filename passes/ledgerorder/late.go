@@ -77,7 +77,8 @@ func (p *proof) isHiddenUntilRecorded() bool {
 		case at.open && op != nil:
 			for _, o := range p.advance(ref, at.progress, op) {
 				next := at
-				next.progress, next.open = o.State, o.State.stage != durable && !(o.State.stage == failed && canUndo)
+				awaitsRollback := o.State.stage == failed && canUndo
+				next.progress, next.open = o.State, o.State.stage != durable && !awaitsRollback
 				results = append(results, typestate.Outcome[exposure]{State: next, Status: o.Status})
 			}
 			return results

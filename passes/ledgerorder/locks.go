@@ -41,15 +41,22 @@ func (l *locks) at(ref valueflow.Ref) (lockSet, model.Effect) {
 	if row := l.Row(v, ref.Frame, model.Lock, model.ReadLock, model.Unlock); row != nil {
 		return l.bit(ref.With(v.Operand(row.Subject))), row.Effect
 	}
-	if v.Op == ir.Send || v.IsReceive() {
-		if token := v.Args[0].Type.Elem; token != nil && token.Kind == ir.Struct && len(token.Fields) == 0 && !token.IsLibrary() {
-			if v.Op == ir.Send {
-				return l.bit(ref.Arg(0)), model.Lock
-			}
-			return l.bit(ref.Arg(0)), model.Unlock
-		}
+	switch {
+	case v.Op == ir.Send && isSemaphore(v.Args[0].Type):
+		return l.bit(ref.Arg(0)), model.Lock
+	case v.IsReceive() && isSemaphore(v.Args[0].Type):
+		return l.bit(ref.Arg(0)), model.Unlock
 	}
 	return 0, ""
+}
+
+// isSemaphore reports whether a channel's elements are empty structs.
+func isSemaphore(channel *program.Type) bool {
+	token := channel.Elem
+	if token == nil || token.Kind != ir.Struct {
+		return false
+	}
+	return len(token.Fields) == 0 && !token.IsLibrary()
 }
 
 func (l *locks) bit(mutex valueflow.Ref) lockSet {

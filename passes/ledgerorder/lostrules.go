@@ -15,7 +15,7 @@ import (
 const keepOrRefuse = "Return the error, keep the previous rules, or refuse everything until the rules have loaded."
 
 // judge reports a load whose failure leaves less to be refused.
-func (l *loading) judge(load *load) {
+func (l *loadChecker) judge(load *load) {
 	call, decision := load.call, load.check.Decision
 	if !l.reads(call) && l.isConstant(call) {
 		return
@@ -27,20 +27,9 @@ func (l *loading) judge(load *load) {
 	if a.hasStrictTwin() || l.abandonsWork(a) || !l.losesRules(a) {
 		return
 	}
-	var outcome string
-	switch {
-	case l.leavesOutCheck(a):
-		outcome = "leaves out the check"
-	case load.marks == denying:
-		outcome = "goes on without the rules that deny"
-	case load.marks == 0 && load.check.IsMixed && a.goesToNextTurn() && !l.reads(call):
-		outcome = "goes on without a rule that may deny"
-	case load.marks&(allowing|waiving) == waiving && l.reads(call) && call.Block.Loop() == nil:
-		outcome = "goes on with an empty allow list, which allows all"
-	case l.reads(call) && l.isSkippedIfNil(a):
-		outcome = "goes on with no rules"
-	default:
-		return // an empty allow list refuses everything
+	outcome := l.outcomeOf(load, a)
+	if outcome == "" {
+		return
 	}
 	t := a.trace()
 	level := decision.Level()
@@ -50,17 +39,39 @@ func (l *loading) judge(load *load) {
 		}
 	}
 	t.At(decision.Func.Pos(), "%s decides by those rules", decision.Func)
-	l.found.add(&opening{
+	l.found.add(&failOpen{
 		call: call, lost: load.check.Match.Value, trace: t, level: level,
 		outcome: fmt.Sprintf("%s %s, and what %s should refuse is let through", call.Func(), outcome, decision.Func),
 		remedy:  keepOrRefuse,
 	})
 }
 
+// outcomeOf says how the failure of a load leaves less to be refused, or returns "" if it does not.
+func (l *loadChecker) outcomeOf(load *load, a *failurePaths) string {
+	switch {
+	case l.leavesOutCheck(a):
+		return "leaves out the check"
+	case load.marks == denying:
+		return "goes on without the rules that deny"
+	case !l.reads(load.call):
+		if load.marks == 0 && load.check.IsMixed && a.goesToNextTurn() {
+			return "goes on without a rule that may deny"
+		}
+	case load.marks&(allowing|waiving) == waiving && load.call.Block.Loop() == nil:
+		return "goes on with an empty allow list, which allows all"
+	case l.isSkippedIfNil(a):
+		return "goes on with no rules"
+	}
+	return "" // an empty allow list refuses everything
+}
+
 // abandonsWork reports whether main, or a function that goes on to serve or to decide, does neither after the failure.
-func (l *loading) abandonsWork(a *aftermath) bool {
+func (l *loadChecker) abandonsWork(a *failurePaths) bool {
 	works := func(v *program.Value) bool {
-		return v != a.call && v.IsCall() && (l.serves(v) || slices.ContainsFunc(v.Targets(), l.LeadsToDecision))
+		if v == a.call || !v.IsCall() {
+			return false
+		}
+		return l.serves(v) || slices.ContainsFunc(v.Targets(), l.LeadsToDecision)
 	}
 	if slices.ContainsFunc(a.calls, works) {
 		return false
@@ -71,12 +82,12 @@ func (l *loading) abandonsWork(a *aftermath) bool {
 	return slices.ContainsFunc(a.call.Func().Values, func(v *program.Value) bool { return works(v) && a.call.Precedes(v) })
 }
 
-func (l *loading) serves(call *program.Value) bool {
+func (l *loadChecker) serves(call *program.Value) bool {
 	return l.StartsTool(call) || l.serving.RunBy(call)
 }
 
 // isConstant reports whether all the texts that a call is given are compiled in, so that it cannot fail.
-func (l *loading) isConstant(call *program.Value) bool {
+func (l *loadChecker) isConstant(call *program.Value) bool {
 	isFromOutside := func(v *program.Value) bool {
 		if v.Op == ir.Global {
 			return v.Symbol.Pkg == nil // a library's, such as os.Args
@@ -86,9 +97,9 @@ func (l *loading) isConstant(call *program.Value) bool {
 	return !l.hasOrigin(valueflow.Query{Derive: true, Heap: true, Ascend: true}, isFromOutside, valueflow.Ref{}.WithEach(call.Arguments())...)
 }
 
-// hasOrigin reports whether some origin of the starts satisfies match. Its answer that there is none
-// silences a finding, so it has no limit but the budget, and ends at the first that it finds.
-func (l *loading) hasOrigin(q valueflow.Query, match func(*program.Value) bool, starts ...valueflow.Ref) (found bool) {
+// hasOrigin reports whether some origin of the starts satisfies match. A false answer suppresses
+// a finding, so the slice has no limit but the budget. It ends at the first match.
+func (l *loadChecker) hasOrigin(q valueflow.Query, match func(*program.Value) bool, starts ...valueflow.Ref) (found bool) {
 	q.Visit = func(*valueflow.Step) bool { return !found }
 	q.Origin = func(s *valueflow.Step) { found = found || match(s.Value) }
 	l.Slice(q, starts...)
@@ -96,18 +107,24 @@ func (l *loading) hasOrigin(q valueflow.Query, match func(*program.Value) bool, 
 }
 
 // isOtherSource reports whether v gets the rules in another way because the call has failed: from a default, or by another syntax.
-func (l *loading) isOtherSource(v, failed *program.Value) bool {
+func (l *loadChecker) isOtherSource(v, failed *program.Value) bool {
 	if !v.IsCall() || v.Func() != failed.Func() {
 		return false
 	}
 	if v != failed && takesPlaceOf(v, failed) {
 		return true
 	}
-	if !slices.ContainsFunc(failingEdges(failed), func(e program.Edge) bool { return e.Guards(v.Block) }) {
+	if !isInErrorBranch(v.Block, failed) {
 		return false
 	}
 	return l.byCall[v] != nil || slices.ContainsFunc(v.ResultTypes(), func(t *program.Type) bool {
-		return t.Source() == model.Destination || !t.IsStatus() && t.Kind != ir.String && slices.Contains(failed.ResultTypes(), t)
+		switch {
+		case t.Source() == model.Destination:
+			return true
+		case t.IsStatus(), t.Kind == ir.String:
+			return false
+		}
+		return slices.Contains(failed.ResultTypes(), t)
 	})
 }
 
@@ -121,34 +138,13 @@ func takesPlaceOf(v, failed *program.Value) bool {
 }
 
 // failsInTurn reports whether v decodes the document that the call has failed to read. It is judged in its own right.
-func (l *loading) failsInTurn(v, failed *program.Value) bool {
+func (l *loadChecker) failsInTurn(v, failed *program.Value) bool {
 	return l.Row(v, nil, model.Decode) != nil && slices.Contains(usesOf(failed), v)
-}
-
-// usesOf returns the instructions that take the results of a call, directly or through a phi, other than to compare them.
-func usesOf(call *program.Value) (uses []*program.Value) {
-	var copies []*program.Value
-	for i := range len(call.ResultTypes()) - 1 {
-		if result := call.Result(i); result != nil {
-			copies = append(copies, result)
-		}
-	}
-	for i := 0; i < len(copies); i++ {
-		for _, user := range copies[i].Users() {
-			if user.Op == ir.Binary || slices.Contains(uses, user) {
-				continue
-			}
-			if uses = append(uses, user); user.Op == ir.Phi {
-				copies = append(copies, user)
-			}
-		}
-	}
-	return uses
 }
 
 // losesRules reports whether a function goes on with nothing, or something empty, in place of the results of the call.
 // In live code, to store nothing keeps the previous rules.
-func (l *loading) losesRules(a *aftermath) bool {
+func (l *loadChecker) losesRules(a *failurePaths) bool {
 	uses := usesOf(a.call)
 	if slices.ContainsFunc(uses, func(v *program.Value) bool { return v.Op == ir.Phi && a.reaches(v) && !a.isEmpty(v) }) {
 		return false
@@ -173,20 +169,8 @@ func (l *loading) losesRules(a *aftermath) bool {
 	return len(fn.Callers) == 0 || slices.ContainsFunc(fn.Callers, func(call *program.Value) bool { return !makesUpForNil(call) })
 }
 
-func returnsOnlyStatus(fn *program.Func) bool {
-	return !slices.ContainsFunc(fn.Results, func(t *program.Type) bool { return !t.IsStatus() })
-}
-
-// goesToNextTurn reports whether the failure skips one element of a collection.
-func (a *aftermath) goesToNextTurn() bool {
-	loop := a.call.Block.Loop()
-	return loop != nil && !loop.Open && slices.ContainsFunc(loop.Header.Preds, func(b *program.Block) bool {
-		return a.crossed[[2]*program.Block{b, loop.Header}]
-	})
-}
-
 // readersOfOutput returns the instructions that take the variable which a call decodes into.
-func (l *loading) readersOfOutput(call *program.Value) (readers []*program.Value) {
+func (l *loadChecker) readersOfOutput(call *program.Value) (readers []*program.Value) {
 	for _, w := range l.WritesBy(call) {
 		if w.Root.Op == ir.Alloc && w.Root.Func() == call.Func() {
 			readers = append(readers, w.Root.Users()...)
@@ -203,7 +187,7 @@ func makesUpForNil(call *program.Value) bool {
 	}
 	return slices.ContainsFunc(edgesIfNonZero(result), func(e program.Edge) bool {
 		ifNil := e.Other()
-		if to := ifNil.To(); to.ReturnsFailure() || len(to.Succs) == 0 && to.Last().Op != ir.Return {
+		if failsOrExits(ifNil.To()) {
 			return true
 		}
 		return slices.ContainsFunc(call.Func().Values, func(v *program.Value) bool {
@@ -212,34 +196,15 @@ func makesUpForNil(call *program.Value) bool {
 	})
 }
 
-// isEmpty reports whether, after the failure, v is nil, a new object with nothing put in it, or a result of the call itself.
-func (a *aftermath) isEmpty(v *program.Value) bool {
-	return !slices.ContainsFunc(a.values(v), func(v *program.Value) bool {
-		if site, _ := v.Source(); v.IsZero() || site == a.call {
-			return false
-		}
-		if v.Op == ir.Load {
-			v = v.Args[0]
-		}
-		return v.Op != ir.Alloc || slices.ContainsFunc(a.WritesTo(v), func(w *valueflow.Write) bool {
-			return a.ran[w.At] && a.isOnlyOnFailure(w.At.Block) && w.Value != nil && w.Value != v && !a.isEmptyPart(w.Value)
-		})
-	})
-}
-
-func (a *aftermath) isEmptyPart(v *program.Value) bool {
-	return v.IsZero() || v.Op == ir.Alloc && len(a.WritesTo(v)) == 0
-}
-
 // leavesOutCheck reports whether the result of the call joins a list of checks only if the call succeeds.
-func (l *loading) leavesOutCheck(a *aftermath) bool {
+func (l *loadChecker) leavesOutCheck(a *failurePaths) bool {
 	return slices.ContainsFunc(usesOf(a.call), func(v *program.Value) bool {
 		return !a.reaches(v) && l.isCheckValue(v) && isListed(v)
 	})
 }
 
 // isCheckValue reports whether v makes a func value or an interface through which a decision is called.
-func (l *loading) isCheckValue(v *program.Value) bool {
+func (l *loadChecker) isCheckValue(v *program.Value) bool {
 	if v.Op == ir.Bound {
 		return l.LeadsToDecision(v.Symbol.Func)
 	}
@@ -248,18 +213,24 @@ func (l *loading) isCheckValue(v *program.Value) bool {
 	})
 }
 
-// isListed reports whether v is put in a list as something that can be called, which an operand of a log line is not.
+// isListed reports whether v is a func, or a value with methods, that is stored in a slice. Errors do not count, since they are listed for logging.
 func isListed(v *program.Value) bool {
 	if v.Type.Kind != ir.Signature && len(v.Type.Deref().Methods) == 0 || v.Type.IsError() {
 		return false
 	}
 	return slices.ContainsFunc(v.Users(), func(user *program.Value) bool {
-		return user.Op == ir.Store && user.Args[0].Op == ir.Index || user.Op == ir.Copy && isListed(user)
+		switch user.Op {
+		case ir.Store:
+			return user.Args[0].Op == ir.Index
+		case ir.Copy:
+			return isListed(user)
+		}
+		return false
 	})
 }
 
 // isSkippedIfNil reports whether the failure leaves a nil pointer for the rules, and a request is let through where that is nil.
-func (l *loading) isSkippedIfNil(a *aftermath) bool {
+func (l *loadChecker) isSkippedIfNil(a *failurePaths) bool {
 	result := a.call.Result(0)
 	if result == nil || result.Type.Kind != ir.Pointer {
 		return false
@@ -276,7 +247,17 @@ func (l *loading) isSkippedIfNil(a *aftermath) bool {
 		if test.Op != ir.Binary || test.Args[1].Mode&ir.Nil == 0 || test.Args[0].Type != result.Type {
 			return false
 		}
-		allowsIfNil := c.Polarity == policy.Allows && test.Text() == "==" || c.Polarity == policy.Denies && test.Text() == "!="
-		return allowsIfNil && l.PointsTo(valueflow.Ref{Value: test.Args[0]}).Overlaps(objects)
+		return allowsIfEqual(c) && l.PointsTo(valueflow.Ref{Value: test.Args[0]}).Overlaps(objects)
 	})
+}
+
+// allowsIfEqual reports whether a comparison lets the request through when its operands are equal.
+func allowsIfEqual(c policy.Condition) bool {
+	switch c.Value.Text() {
+	case "==":
+		return c.Polarity == policy.Allows
+	case "!=":
+		return c.Polarity == policy.Denies
+	}
+	return false
 }

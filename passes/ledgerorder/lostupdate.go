@@ -13,12 +13,15 @@ import (
 )
 
 // checkLostUpdates finds a replacement of the rules that has no record, and can undo a concurrent change.
-// That it has no record is a flaw of its own, which another mend removes.
+// The missing record is reported apart, since adding one does not remove the race.
 func checkLostUpdates(s *check.Subject) {
 	reported := map[*program.Func]bool{}
 	for _, e := range s.Escalations() {
 		for _, in := range e.Installs {
-			if !in.Replaces || len(e.Records[in]) > 0 || e.IsStrictOnly(in) || e.Level(in) < evidence.Certain {
+			if !in.Replaces || len(e.Records[in]) > 0 {
+				continue
+			}
+			if e.IsStrictOnly(in) || e.Level(in) < evidence.Certain {
 				continue
 			}
 			p := newExploration(s, e, nil).add(in)
@@ -116,7 +119,10 @@ func (p *proof) skippedLock() (site *program.Value, f finding.Finding) {
 
 // areSiblings reports whether two functions are different methods of one type.
 func areSiblings(a, b *program.Func) bool {
-	return a != b && a.Receiver() != nil && b.Receiver() != nil && a.Receiver().Type.Deref() == b.Receiver().Type.Deref()
+	if a.Receiver() == nil || b.Receiver() == nil {
+		return false
+	}
+	return a != b && a.Receiver().Type.Deref() == b.Receiver().Type.Deref()
 }
 
 func (p *proof) traceFromEntry() (t check.Trace) {

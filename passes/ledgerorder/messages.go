@@ -41,7 +41,7 @@ func callsLiteral(v *program.Value) bool {
 	return v.IsCall() && len(v.Args) > 0 && v.Args[0].Op == ir.Closure
 }
 
-// traceTo returns the way from where the install and the record part to the record itself.
+// traceTo returns the calls from where the stacks of the install and the record diverge, down to the record.
 func (p *proof) traceTo(op *ledger.Op, message string) (t check.Trace) {
 	_, record := valueflow.Diverge(p.install.At, op.At)
 	t.Calls(op.At.Frame.Calls()[slices.Index(valueflow.Stack(op.At), record):])

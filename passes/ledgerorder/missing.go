@@ -39,7 +39,13 @@ func (p *proof) skip(op *ledger.Op) (t check.Trace) {
 	stack := valueflow.Stack(op.At)
 	for _, ref := range stack[slices.Index(stack, record):] {
 		for _, edge := range ref.Value.Block.AllControls() {
-			if ref == record && skipsTo(edge.Other(), record.Value, change.Value) || ref != record && succeedsAfter(edge.Other(), ref) {
+			var skips bool
+			if ref == record {
+				skips = skipsTo(edge.Other(), record.Value, change.Value)
+			} else {
+				skips = succeedsAfter(edge.Other(), ref)
+			}
+			if skips {
 				t.Add(edge.From.Condition(), "one way from here does not reach %s", p.recordName(op))
 				return t
 			}
@@ -53,7 +59,10 @@ func (p *proof) skip(op *ledger.Op) (t check.Trace) {
 
 // skipsTo reports whether an edge, out of a branch that lies on every way to the install, goes there without the record.
 func skipsTo(edge program.Edge, record, install *program.Value) bool {
-	return edge.Leads(install.Block) && edge.From.Dominates(install.Block) && (!edge.Leads(record.Block) || edge.From.Loop() != nil)
+	if !edge.Leads(install.Block) || !edge.From.Dominates(install.Block) {
+		return false
+	}
+	return !edge.Leads(record.Block) || edge.From.Loop() != nil
 }
 
 // succeedsAfter reports whether the function can return without an error after the edge, and without passing ref.

@@ -47,8 +47,6 @@ func isInForkedChild(s *check.Subject, install *program.Value) bool {
 	})
 }
 
-func isUsed(v *program.Value) bool { return v != nil && len(v.Users()) > 0 }
-
 func reportPartial(s *check.Subject, call *program.Value, t check.Trace, format, remedy string) {
 	if t == nil {
 		t.Add(call, "the filter is installed here")

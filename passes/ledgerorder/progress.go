@@ -16,7 +16,7 @@ type stage uint8
 
 const (
 	unrecorded stage = iota
-	failed           // it went wrong, or may have without anyone's knowing
+	failed           // the write has failed, or cannot report that it has
 	detached         // another goroutine is writing it
 	pending          // it is written, but a crash would lose it
 	flushed          // likewise, but it has left its buffer
@@ -27,8 +27,11 @@ const (
 type progress struct {
 	stage stage
 	op    *ledger.Op // what wrote the record, or failed to
-	owed  *proof     // an install that has run without a record
+	owed  *proof     // an install that has run, and has no record yet
 }
+
+// isPending reports whether the record is written by an operation of some kind, and is not durable yet.
+func (at progress) isPending(kind ledger.Kind) bool { return at.stage == pending && at.op.Kind == kind }
 
 func (at progress) at(s stage) progress {
 	at.stage = s
@@ -52,7 +55,7 @@ func (x *exploration) step(ref valueflow.Ref, op *ledger.Op, at progress) []type
 		if at.owed != nil && at.owed.later != nil {
 			at.owed = nil // one late record is enough
 		}
-		op = x.witness(op)
+		op = x.representative(op)
 		if v.Mode&ir.Go != 0 {
 			return typestate.Stay(x.detach(at, op))
 		}
@@ -61,14 +64,14 @@ func (x *exploration) step(ref valueflow.Ref, op *ledger.Op, at progress) []type
 	switch {
 	case v.IsCall() && v.IsConcurrent():
 		return x.fork(ref, at)
-	case awaitsResult(x.Subject, ref) && (at.stage == detached || at.stage == pending && at.op.Kind == ledger.Queues):
+	case awaitsResult(x.Subject, ref) && (at.stage == detached || at.isPending(ledger.Queues)):
 		return typestate.Either(at.at(durable), at.failing(at.op))
 	}
 	return nil
 }
 
-// arrive notes the state in which the install runs. A path goes on owing either its record or that of an earlier one,
-// so that the states grow with the number of installs, and not with their subsets.
+// arrive notes the state in which the install runs. A state remembers only one install that still lacks a record, so
+// the path forks if there is an earlier one. The states then grow with the number of installs, and not with their subsets.
 func (p *proof) arrive(way valueflow.Ref, at progress) []typestate.Outcome[progress] {
 	seen := at
 	seen.owed = nil
@@ -110,10 +113,13 @@ func (x *exploration) returned(call valueflow.Ref, o typestate.Outcome[progress]
 	return o.State
 }
 
-// awaitsResult reports whether an instruction waits for another goroutine to say how it fared.
+// awaitsResult reports whether an instruction waits for an error from another goroutine.
 func awaitsResult(s *check.Subject, ref valueflow.Ref) bool {
 	v := ref.Value
-	return v.IsReceive() && v.ResultTypes()[0].IsError() || s.Row(v, ref.Frame, model.Join) != nil && typestate.CanFail(v)
+	if v.IsReceive() {
+		return v.ResultTypes()[0].IsError()
+	}
+	return s.Row(v, ref.Frame, model.Join) != nil && typestate.CanFail(v)
 }
 
 func (x *exploration) detach(at progress, op *ledger.Op) progress {
@@ -123,7 +129,7 @@ func (x *exploration) detach(at progress, op *ledger.Op) progress {
 	return progress{stage: detached, op: op, owed: at.owed}
 }
 
-// noteLater tells a record that comes after the install from that of the next turn of a loop.
+// noteLater notes a record that follows the install, unless it belongs to the next turn of a loop.
 func (p *proof) noteLater(record *ledger.Op, way valueflow.Ref) {
 	if p == nil || p.later != nil {
 		return
@@ -142,7 +148,8 @@ func (x *exploration) advance(ref valueflow.Ref, at progress, op *ledger.Op) []t
 		return x.settle(ref, at, op)
 	}
 	isSideNote := op.Kind == ledger.Remembers || op.Kind == ledger.Queues
-	if at.op != op && (at.stage == durable || isSideNote && at.stage != unrecorded) {
+	hasBetter := at.stage == durable || isSideNote && at.stage != unrecorded
+	if at.op != op && hasBetter {
 		return typestate.Stay(at)
 	}
 	at.op = op
@@ -166,29 +173,40 @@ func outcomes[S comparable](call valueflow.Ref, success, failure S) []typestate.
 }
 
 // settle applies a flush, sync or commit to the record that is under way.
-func (x *exploration) settle(ref valueflow.Ref, at progress, op *ledger.Op) (results []typestate.Outcome[progress]) {
-	if op.Kind == ledger.Commits {
-		for _, o := range x.explorer.Call(ref, at) {
-			switch staged := o.State; {
-			case o.Status != typestate.Zero && o.Status != typestate.Unknown:
-				o.State = x.returned(ref, o)
-				results = append(results, o)
-			case staged.stage == pending && staged.op.Kind == ledger.Stages && x.Ledgers.SkipsSync(op):
-				results = append(results, typestate.Either(staged.at(flushed), staged.failing(op))...)
-			case staged.stage == pending && staged.op.Kind == ledger.Stages:
-				results = append(results, typestate.Either(staged.at(durable), staged.failing(op))...)
-			default:
-				results = append(results, typestate.Stay(staged)...)
-			}
+func (x *exploration) settle(ref valueflow.Ref, at progress, op *ledger.Op) []typestate.Outcome[progress] {
+	switch op.Kind {
+	case ledger.Commits:
+		return x.commit(ref, at, op)
+	case ledger.Flushes:
+		if at.isPending(ledger.Buffers) {
+			return outcomes(ref, at.at(flushed), at.failing(op))
 		}
-		return results
-	}
-	switch {
-	case op.Kind == ledger.Flushes && at.stage == pending && at.op.Kind == ledger.Buffers:
-		return outcomes(ref, at.at(flushed), at.failing(op))
-	case op.Kind == ledger.Flushes && at.stage == pending && at.op.Kind == ledger.BuffersSynced,
-		op.Kind == ledger.Syncs && (at.stage == flushed || at.stage == pending && at.op.Kind == ledger.WritesFile) && op.Covers(at.op):
-		return outcomes(ref, at.at(durable), at.failing(op))
+		if at.isPending(ledger.BuffersSynced) {
+			return outcomes(ref, at.at(durable), at.failing(op))
+		}
+	case ledger.Syncs:
+		isInFile := at.stage == flushed || at.isPending(ledger.WritesFile)
+		if isInFile && op.Covers(at.op) {
+			return outcomes(ref, at.at(durable), at.failing(op))
+		}
 	}
 	return typestate.Stay(at)
+}
+
+// commit applies a commit, after any callback that stages the record, as in db.Update(func(tx) error { ... }).
+func (x *exploration) commit(ref valueflow.Ref, at progress, op *ledger.Op) (results []typestate.Outcome[progress]) {
+	for _, o := range x.explorer.Call(ref, at) {
+		switch staged := o.State; {
+		case o.Status != typestate.Zero && o.Status != typestate.Unknown:
+			o.State = x.returned(ref, o)
+			results = append(results, o)
+		case !staged.isPending(ledger.Stages):
+			results = append(results, typestate.Stay(staged)...)
+		case x.Ledgers.SkipsSync(op):
+			results = append(results, typestate.Either(staged.at(flushed), staged.failing(op))...)
+		default:
+			results = append(results, typestate.Either(staged.at(durable), staged.failing(op))...)
+		}
+	}
+	return results
 }

@@ -40,13 +40,13 @@ type exploration struct {
 
 	isStrictOnly bool
 
-	installs  map[valueflow.Site]*proof
-	ops       map[valueflow.Site]*ledger.Op
-	leadsTo   map[valueflow.Site]*ledger.Op // the calls that lead to a record and not to an install
-	paths     map[string]bool               // of the records' files, where a setting gives the whole path
-	witnesses memo.Map[effect, *ledger.Op]
-	nonEmpty  memo.Map[valueflow.Ref, bool]
-	explorer  *typestate.Explorer[progress]
+	installs        map[valueflow.Site]*proof
+	ops             map[valueflow.Site]*ledger.Op
+	leadsTo         map[valueflow.Site]*ledger.Op // the calls that lead to a record and not to an install
+	paths           map[string]bool               // of the records' files, where a setting gives the whole path
+	representatives memo.Map[effect, *ledger.Op]
+	nonEmpty        memo.Map[valueflow.Ref, bool]
+	explorer        *typestate.Explorer[progress]
 }
 
 // prove returns a proof for each install of an entry point that needs a record.
@@ -92,7 +92,7 @@ func newExploration(s *check.Subject, e *roles.Escalation, records []*ledger.Op)
 			}
 		}
 		for _, call := range valueflow.Stack(op.At) {
-			x.leadsTo[valueflow.SiteOf(call)] = x.witness(op)
+			x.leadsTo[valueflow.SiteOf(call)] = x.representative(op)
 		}
 	}
 	for _, op := range e.Ledger {
@@ -125,7 +125,7 @@ func (x *exploration) explore() {
 	}
 }
 
-// takeWorstWay makes the stack of the install one by which it is reached with the least of a record.
+// takeWorstWay sets the stack of the install to one on which it is reached at the earliest stage of its record.
 func (p *proof) takeWorstWay() {
 	if len(p.arrivals) == 0 {
 		return
@@ -152,7 +152,10 @@ func newExplorer[S comparable](x *exploration, step func(valueflow.Ref, *ledger.
 		Graph:  x.Graph,
 		Enters: func(fn *program.Func) bool { return toAll.funcs[fn] || also != nil && also(fn) },
 		Bars: func(f *program.Frame) bool {
-			return !toAll.has(f) && (also == nil || !also(f.Callee) || f.Call.IsGuessed())
+			if toAll.has(f) {
+				return false
+			}
+			return also == nil || !also(f.Callee) || f.Call.IsGuessed()
 		},
 		Context: b.contextOf,
 		Step: func(ref valueflow.Ref, at S) []typestate.Outcome[S] {
@@ -207,7 +210,7 @@ func (p *proof) arrival(stages ...stage) (progress, bool) {
 	return p.arrivals[i].progress, true
 }
 
-// confidence says how well the roles behind a finding on the install are shown.
+// confidence is low if a role behind the install is doubtful, or the exploration has stopped telling feasible branches apart.
 func (p *proof) confidence() finding.Confidence {
 	if p.entry.Level(p.install) < evidence.Certain || p.explorer != nil && p.explorer.IsCoarse() {
 		return finding.ConfidenceLow

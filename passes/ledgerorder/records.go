@@ -48,7 +48,7 @@ func judge(p *proof) *flaw {
 	return nil
 }
 
-// isLeftToCallers reports whether the callers of an exported function could make up for its flaw.
+// isLeftToCallers reports whether the flaw is in an exported function whose importers may be the ones to record or lock.
 func isLeftToCallers(p *proof, f *flaw) bool {
 	e, fn := p.entry, p.entry.Func
 	switch {
@@ -68,8 +68,8 @@ func isLeftToCallers(p *proof, f *flaw) bool {
 	return !isPlain || strings.Contains("/"+fn.Pkg.Path+"/", "/internal/")
 }
 
-// place returns where in its stack the debt of an install can go no further: in the
-// function that also leads to the record, or else where the request is first handled.
+// place returns the index in an install's stack at which its flaw is reported: the
+// function that also leads to the record, or else the one that first handles the request.
 func place(p *proof, f *flaw) int {
 	stack, i := valueflow.Stack(p.install.At), 0
 	if f.record != nil {
@@ -94,7 +94,10 @@ func firstWithPos(stack []valueflow.Ref, i int) int {
 
 // isLoopBody reports whether fn is the body of a range over the iterator that call runs.
 func isLoopBody(fn *program.Func, call *program.Value) bool {
-	return call.Op == ir.Apply && len(call.Args) == 2 && call.Args[1].Op == ir.Closure && call.Args[1].Symbol.Func == fn
+	if call.Op != ir.Apply || len(call.Args) != 2 {
+		return false
+	}
+	return call.Args[1].Op == ir.Closure && call.Args[1].Symbol.Func == fn
 }
 
 // dispatches reports whether a call only hands a connection or a request on to its handler.

@@ -12,7 +12,7 @@ import (
 	"github.com/policylint/policylint/internal/roles/policy"
 )
 
-func (r *resumption) mayResume(v *program.Value) bool {
+func (r *resumeChecker) mayResume(v *program.Value) bool {
 	switch {
 	case v.Op == ir.Send:
 		return isAllowReply(v)
@@ -23,8 +23,7 @@ func (r *resumption) mayResume(v *program.Value) bool {
 	case r.Row(v, nil, model.WriteFile, model.Write) != nil:
 		return r.thaws(valueflow.Ref{Value: v})
 	}
-	isOwn := v.Op == ir.Apply || v.Symbol.Pkg != nil
-	if !isOwn || !names.IsResuming(names.Called(v)) {
+	if !isOwnCall(v) || !names.IsResuming(names.Called(v)) {
 		return false
 	}
 	// An object that has only just been made holds no paused tool.
@@ -32,11 +31,11 @@ func (r *resumption) mayResume(v *program.Value) bool {
 }
 
 // holdsRelease reports whether fn shows how it releases the tool, so that its name is not needed.
-func (r *resumption) holdsRelease(fn *program.Func) bool {
+func (r *resumeChecker) holdsRelease(fn *program.Func) bool {
 	return slices.ContainsFunc(fn.Values, func(v *program.Value) bool { return r.Row(v, nil, model.Reply) != nil })
 }
 
-func (r *resumption) resumes(ref valueflow.Ref) bool {
+func (r *resumeChecker) resumes(ref valueflow.Ref) bool {
 	v := ref.Value
 	switch {
 	case !r.events.Has(v) || !r.mayResume(v):
@@ -50,7 +49,7 @@ func (r *resumption) resumes(ref valueflow.Ref) bool {
 }
 
 // thaws reports whether a call writes 0 to a cgroup's freezer.
-func (r *resumption) thaws(call valueflow.Ref) bool {
+func (r *resumeChecker) thaws(call valueflow.Ref) bool {
 	v := call.Value
 	isFreezer := func(path string) bool { return strings.HasSuffix(path, "cgroup.freeze") }
 	if !slices.ContainsFunc(v.Func().Pkg.Strings, isFreezer) {
@@ -69,11 +68,18 @@ func isAllowReply(send *program.Value) bool {
 	}
 	if value.Op == ir.Load && value.Args[0].Op == ir.Alloc {
 		return slices.ContainsFunc(value.Args[0].Users(), func(field *program.Value) bool {
-			return field.Op == ir.Field && policy.PolarityOfName(field.Symbol.Base()) == policy.Allows &&
-				slices.ContainsFunc(field.Users(), func(store *program.Value) bool {
-					return store.Op == ir.Store && store.Args[1].Op == ir.Const && !store.Args[1].IsZero()
-				})
+			if field.Op != ir.Field || policy.PolarityOfName(field.Symbol.Base()) != policy.Allows {
+				return false
+			}
+			return slices.ContainsFunc(field.Users(), storesNonZeroConstant)
 		})
 	}
-	return value.Op == ir.Const && (value.Type.Kind == ir.Bool && !value.IsZero() || policy.PolarityOfName(value.Name()+" "+value.Text()) == policy.Allows)
+	if value.Op != ir.Const {
+		return false
+	}
+	return value.Type.Kind == ir.Bool && !value.IsZero() || policy.PolarityOfName(value.Name()+" "+value.Text()) == policy.Allows
+}
+
+func storesNonZeroConstant(v *program.Value) bool {
+	return v.Op == ir.Store && v.Args[1].Op == ir.Const && !v.Args[1].IsZero()
 }

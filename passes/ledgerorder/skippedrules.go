@@ -14,20 +14,30 @@ import (
 
 // checkSkippedRules finds a rule that is left out of a list, whatever its verdict, because some part of it does not compile.
 // That part need not be one that a decision reads: it may be for the kernel.
-func (l *loading) checkSkippedRules() {
+func (l *loadChecker) checkSkippedRules() {
 	lists := map[*program.Type]*policy.Cell{}
 	for _, cell := range l.Policy.Cells {
-		if s := cell.Symbol; s != nil && s.Type != nil && s.Type.Kind == ir.Slice && policy.HoldsVerdict(s.Type.Elem.Deref()) {
-			lists[s.Type] = cell
+		if cell.Symbol == nil || cell.Symbol.Type == nil {
+			continue
+		}
+		if t := cell.Symbol.Type; t.Kind == ir.Slice && policy.HoldsVerdict(t.Elem.Deref()) {
+			lists[t] = cell
 		}
 	}
 	for v := range l.Values() {
 		cell := lists[v.Type]
-		if cell == nil || !v.IsBuiltin("append") || v.Block.Loop() == nil || l.onlyAllows(v) {
+		if cell == nil || !v.IsBuiltin("append") {
+			continue
+		}
+		loop := v.Block.Loop()
+		if loop == nil || l.onlyAllows(v) {
 			continue
 		}
 		for _, call := range v.Func().Values {
-			if call.IsCall() && call.Block.Loop() == v.Block.Loop() && maySwallow(call) && l.compilesPartOf(call, v) {
+			if !call.IsCall() || call.Block.Loop() != loop {
+				continue
+			}
+			if maySwallow(call) && l.compilesPartOf(call, v) {
 				l.judgeSkip(call, v, cell)
 			}
 		}
@@ -35,7 +45,7 @@ func (l *loading) checkSkippedRules() {
 }
 
 // onlyAllows reports whether the rules that are appended have a fixed verdict, which is not to deny.
-func (l *loading) onlyAllows(addition *program.Value) bool {
+func (l *loadChecker) onlyAllows(addition *program.Value) bool {
 	fields := addition.Type.Elem.Deref().Fields
 	i := slices.IndexFunc(fields, func(f *program.Symbol) bool { return f.Type.IsBasic() && names.IsRuleVerdict(f.Base()) })
 	if i < 0 {
@@ -49,7 +59,7 @@ func (l *loading) onlyAllows(addition *program.Value) bool {
 }
 
 // compilesPartOf reports whether a call turns a text into a part of what is appended.
-func (l *loading) compilesPartOf(call, addition *program.Value) bool {
+func (l *loadChecker) compilesPartOf(call, addition *program.Value) bool {
 	isText := func(arg *program.Value) bool { return arg.Type.Kind == ir.String && arg.Op != ir.Const }
 	if !slices.ContainsFunc(call.Arguments(), isText) || l.reads(call) || l.Row(call, nil, model.Resolve) != nil {
 		return false
@@ -58,7 +68,7 @@ func (l *loading) compilesPartOf(call, addition *program.Value) bool {
 	return l.Find(here, valueflow.Ref{Value: addition.Args[1]}, func(s *valueflow.Step) bool { return s.Site() == call }) != nil
 }
 
-func (l *loading) judgeSkip(call, addition *program.Value, cell *policy.Cell) {
+func (l *loadChecker) judgeSkip(call, addition *program.Value, cell *policy.Cell) {
 	if l.found.has(call) || l.isForOneVerdict(call) {
 		return
 	}
@@ -70,7 +80,7 @@ func (l *loading) judgeSkip(call, addition *program.Value, cell *policy.Cell) {
 	}
 	t := a.trace()
 	t.Add(addition, "the rule is not added to %s", cell)
-	l.found.add(&opening{
+	l.found.add(&failOpen{
 		call: call, lost: call, trace: t, level: cell.Level(),
 		outcome: fmt.Sprintf("%s goes on without a rule that may deny", call.Func()),
 		remedy:  keepOrRefuse,
@@ -78,13 +88,13 @@ func (l *loading) judgeSkip(call, addition *program.Value, cell *policy.Cell) {
 }
 
 // isForOneVerdict reports whether the verdict of a rule is looked at before the call is made, or once it has failed.
-func (l *loading) isForOneVerdict(call *program.Value) bool {
+func (l *loadChecker) isForOneVerdict(call *program.Value) bool {
 	here := valueflow.Query{Derive: true, Visit: func(s *valueflow.Step) bool { return s.Frame == nil }}
 	isVerdict := func(s *valueflow.Step) bool {
 		return s.Value.IsOwnField() && names.IsRuleVerdict(s.Value.Symbol.Base())
 	}
 	return slices.ContainsFunc(call.Func().Blocks, func(b *program.Block) bool {
-		if b.Condition() == nil || !slices.ContainsFunc(failingEdges(call), func(e program.Edge) bool { return e.Guards(b) }) && !chooses(b, call) {
+		if b.Condition() == nil || !isInErrorBranch(b, call) && !chooses(b, call) {
 			return false
 		}
 		return l.Find(here, valueflow.Ref{Value: b.Condition()}, isVerdict) != nil

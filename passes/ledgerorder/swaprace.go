@@ -72,7 +72,7 @@ func (p *proof) race(at section, l *locks) *flaw {
 		record: at.record,
 		remedy: "Hold one mutex from reading the old rules, through the record, until the new rules are in place.",
 	}
-	// A lock that only the ledger's own methods take says nothing about the caller.
+	// A lock that only the ledger's own methods take is not the caller's, and does not count as released.
 	released := at.atRecord & (l.takenOn(p.install.At) | at.held)
 	switch {
 	case p.install.Replaces && at.read != nil && at.sinceRead == 0:

@@ -63,15 +63,30 @@ func checkPinned(s *check.Subject, install *program.Value, events *program.Sites
 		ends := x.Run(root, thread{pinned: startsPinned(s, root)})
 
 		// An importer may yet lock the thread before an exported function, and start the tool after it.
-		isUncalled := len(root.Callers) == 0 && !root.IsStart() && root.Pkg.Name != "main" && root.Parent == nil
-		isOpen := (root.IsExported() || isUncalled) && !s.IsEntry(root)
-		leavesThread := slices.ContainsFunc(ends, func(o typestate.Outcome[thread]) bool { return o.State.installed && !o.State.covered }) && !unpinned
-		if reached && (escape != nil || !isOpen && (unpinned || !started) || isOpen && leavesThread) {
+		escapes := unpinned || !started
+		if isForImporters(s, root) {
+			isUncovered := func(o typestate.Outcome[thread]) bool { return o.State.installed && !o.State.covered }
+			escapes = !unpinned && slices.ContainsFunc(ends, isUncovered)
+		}
+		if reached && (escapes || escape != nil) {
 			reportPartial(s, install, traceEscape(root, stack, install, escape), "%s filters only the calling thread, and the tool can run on another",
 				"Call runtime.LockOSThread first, and exec or start the tool from this same goroutine. Or cover all threads: for seccomp with SECCOMP_FILTER_FLAG_TSYNC, for Landlock with go-landlock or, from ABI 8, LANDLOCK_RESTRICT_SELF_TSYNC.")
 			return
 		}
 	}
+}
+
+// isForImporters reports whether the callers of root may lie outside the program.
+func isForImporters(s *check.Subject, root *program.Func) bool {
+	switch {
+	case s.IsEntry(root):
+		return false
+	case root.IsExported():
+		return true
+	case root.IsStart(), root.Pkg.Name == "main":
+		return false
+	}
+	return len(root.Callers) == 0 && root.Parent == nil
 }
 
 // goroutineRoots returns the outermost functions that run fn on their own goroutine.

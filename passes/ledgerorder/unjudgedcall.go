@@ -14,7 +14,7 @@ import (
 //
 //	if err := judge(pid); err != nil { log.Print(err) }
 //	unix.PtraceCont(pid, 0)
-func (k *skipping) checkUnjudgedCalls(d *policy.Decision) {
+func (k *skipChecker) checkUnjudgedCalls(d *policy.Decision) {
 	for _, c := range d.Checks {
 		if fetch := k.returnedFetch(c); fetch != nil {
 			k.followFailure(d.Func, fetch, c, map[*program.Func]bool{})
@@ -24,13 +24,16 @@ func (k *skipping) checkUnjudgedCalls(d *policy.Decision) {
 }
 
 // returnedFetch returns a call by which a decision reads the intercepted call, and whose failure it returns in place of a verdict.
-func (k *skipping) returnedFetch(c *policy.Check) *program.Value {
+func (k *skipChecker) returnedFetch(c *policy.Check) *program.Value {
 	fn := c.Decision.Func
 	if !reportsFailure(fn) {
 		return nil
 	}
 	for _, v := range fn.Values {
-		if v.IsCall() && typestate.CanFail(v) && k.fetches(v) && !maySwallow(v) {
+		if !v.IsCall() || !typestate.CanFail(v) {
+			continue
+		}
+		if k.fetches(v) && !maySwallow(v) {
 			return v
 		}
 	}
@@ -38,7 +41,7 @@ func (k *skipping) returnedFetch(c *policy.Check) *program.Value {
 }
 
 // followFailure goes up from fn for as long as its failure is passed on.
-func (k *skipping) followFailure(fn *program.Func, fetch *program.Value, c *policy.Check, seen map[*program.Func]bool) {
+func (k *skipChecker) followFailure(fn *program.Func, fetch *program.Value, c *policy.Check, seen map[*program.Func]bool) {
 	if seen[fn] {
 		return
 	}
@@ -52,7 +55,7 @@ func (k *skipping) followFailure(fn *program.Func, fetch *program.Value, c *poli
 			k.followFailure(call.Func(), fetch, c, seen)
 			continue
 		}
-		i := slices.IndexFunc(a.calls, func(v *program.Value) bool { return k.ReplyAt(v) != 0 && k.Passes(v) })
+		i := slices.IndexFunc(a.calls, k.continues)
 		if i < 0 {
 			continue
 		}
@@ -60,7 +63,7 @@ func (k *skipping) followFailure(fn *program.Func, fetch *program.Value, c *poli
 		t := a.trace()
 		t.Add(fetch, "it fails when %s does, and the call is then not judged", fetch.CalleeName())
 		t.Add(a.calls[i], "%s lets the call go on", call.Func())
-		k.found.add(&opening{
+		k.found.add(&failOpen{
 			call: call, lost: c.Match.Value, trace: t, level: c.Decision.Level(),
 			outcome: fmt.Sprintf("%s lets the intercepted call go on unjudged", call.Func()),
 			remedy:  refuseUnjudged,
@@ -69,18 +72,15 @@ func (k *skipping) followFailure(fn *program.Func, fetch *program.Value, c *poli
 }
 
 // dealsWith reports whether v may refuse the intercepted call because another has failed: it does more than log.
-func (k *skipping) dealsWith(v, failed *program.Value) bool {
-	if !slices.ContainsFunc(failingEdges(failed), func(e program.Edge) bool { return v.Func() == failed.Func() && e.Guards(v.Block) }) {
+func (k *skipChecker) dealsWith(v, failed *program.Value) bool {
+	if v.Func() != failed.Func() || !isInErrorBranch(v.Block, failed) {
 		return false
 	}
-	if k.Refusal(v.Block) != nil && !k.continues(v.Block) {
-		return true
-	}
-	return k.changesCall(v) || k.isRetry(v, failed)
+	return k.refuses(v.Block) || k.changesCall(v) || k.isRetry(v, failed)
 }
 
 // changesCall reports whether v writes to an object that it has not made, such as the registers or the reply, or calls a function that does.
-func (k *skipping) changesCall(v *program.Value) bool {
+func (k *skipChecker) changesCall(v *program.Value) bool {
 	if v.IsCall() && !v.IsOpaque() {
 		return slices.ContainsFunc(v.Callees(), func(fn *program.Func) bool {
 			return slices.ContainsFunc(fn.Params, k.Changes) || k.altering.ReachedBy(fn)

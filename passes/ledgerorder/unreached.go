@@ -9,7 +9,7 @@ import (
 )
 
 // unreached finds an install that no explored path runs, although no branch rules it out.
-// What is unknown is not safe: with no record before it in the text it has none, and otherwise it is named as unchecked.
+// With no record before it in the source, it is reported as unrecorded. Otherwise it is reported, with low confidence, as not checked.
 func unreached(p *proof) *flaw {
 	if len(p.arrivals) > 0 || p.explorer.RulesOut(p.install.At) {
 		return nil

@@ -35,7 +35,7 @@ func (t *tracer) isFilledByPeer(field *program.Symbol) bool {
 }
 
 // claimIn returns the label of a field that is reached through the fields of path.
-// In a request to run a command, the arguments and the directory are what is judged, so the request must ask for egress.
+// The request must also name a destination or a system call. In a request to run a command, the arguments and the directory are the subject, and no key.
 func claimIn(field *program.Symbol, path []*program.Symbol) valueflow.Label {
 	if field.Owner == nil {
 		return 0

@@ -11,7 +11,7 @@ import (
 	"github.com/policylint/policylint/internal/model"
 )
 
-// A history is where the destination that an instruction is given comes from, in all its callers.
+// A history is the backward slice, through all callers, of the destination that an instruction is given.
 type history struct {
 	at      valueflow.Ref
 	steps   []*valueflow.Step
@@ -42,7 +42,7 @@ func (h *hosts) isMadeForRequest(object *program.Value) bool {
 	})
 }
 
-// exit returns the instruction by which the function that a step has come up to leads on to the start of the history.
+// exit returns the instruction, in the outermost function of a step, through which the value flows on towards p.at.
 func (p *history) exit(s *valueflow.Step) *program.Value {
 	fn := valueflow.Outermost(s.Ref).Func()
 	for ; s.From != nil; s = s.From {
@@ -80,7 +80,7 @@ func (h *hosts) findDials() {
 	h.dialling = program.NewSites(slices.DeleteFunc(calls, func(call *program.Value) bool { return h.PossibleRow(call, model.Egress) == nil })...)
 	for _, call := range h.dialling.All {
 		at, to := valueflow.Ref{Value: call}, call.Data(h.PossibleRow(call, model.Egress))[0]
-		if t := to.Type; t.Kind != ir.String && !t.In(model.Request) && t.Source() != model.Destination || h.needsMissingFunc(call) {
+		if !canNameDestination(to.Type) || h.needsMissingFunc(call) {
 			continue
 		}
 		d := &dial{history: h.historyUntil(at, at.With(to), isJudged)}
@@ -97,6 +97,10 @@ func (h *hosts) findDials() {
 	})
 }
 
+func canNameDestination(t *program.Type) bool {
+	return t.Kind == ir.String || t.In(model.Request) || t.Source() == model.Destination
+}
+
 // findRewrites finds the stores by which a request is sent elsewhere than it says.
 //
 //	req.URL.Host = target
@@ -106,12 +110,16 @@ func (d *dial) findRewrites(h *hosts, ends func(*valueflow.Step) bool) {
 			continue
 		}
 		for _, w := range h.WritesTo(s.Value) {
-			last := w.Path.LastField()
-			if w.Value != nil && last != nil && (last.Head.Is("net/url", "URL.Host") || last.Head.Is("net/http", "Request.URL")) {
+			if w.Value != nil && isURLOfRequest(w.Path.LastField()) {
 				d.rewrites.steps = append(d.rewrites.steps, h.historyUntil(s.With(w.At), s.With(w.Value), ends).steps...)
 			}
 		}
 	}
+}
+
+// isURLOfRequest reports whether a path starts with the field of a request that says where it is sent.
+func isURLOfRequest(field *valueflow.Path) bool {
+	return field != nil && (field.Head.Is("net/url", "URL.Host") || field.Head.Is("net/http", "Request.URL"))
 }
 
 // isRelayOf reports whether v is the request about which a proxy library asks before it dials.
@@ -119,7 +127,7 @@ func (d *dial) isRelayOf(v *program.Value) bool {
 	return v.Op == ir.Param && slices.Contains(d.relayed, v.Func())
 }
 
-// needsMissingFunc reports whether a call only stands in for a func value that is nil, and every caller gives one.
+// needsMissingFunc reports whether a call is the default for a nil func value, and so never runs because every caller passes one.
 func (h *hosts) needsMissingFunc(call *program.Value) bool {
 	return slices.ContainsFunc(call.Block.AllControls(), func(e program.Edge) bool {
 		cond := e.From.Condition()

@@ -6,6 +6,11 @@
 // select the rules, select a cached verdict or override the verdict, and reports
 // those whose key has the label of a mutable name. Labels flow by data alone, for
 // each field apart, and a number passes only through libraries that convert it.
+//
+// The slices are bounded, and leave out set-up code and what libraries do with
+// a value. The analyzer thus underapproximates the keys that reach a verdict.
+// Where only the name of a variable or field says that an integer is a pid or
+// a descriptor, it can also report one that is not.
 package mutablekey
 
 import (

@@ -10,9 +10,9 @@ import (
 
 // The marks on the way from a key back to its sources.
 const (
-	onlyText      uint8 = 1 << iota // a library has read or asked something by it, so a number there is only a handle
-	calledPID                       // it goes on to an integer that is named as a pid
-	calledFD                        // or as a descriptor
+	onlyText      uint8 = 1 << iota // it is passed to a library that reads or asks something by it, so a number there is only a handle
+	calledPID                       // it flows to an integer that is named as a pid
+	calledFD                        // it flows to an integer that is named as a descriptor
 	laterArgument                   // it is a list, of which an element other than the first is taken
 	kept                            // it is stored for later
 )
@@ -28,7 +28,7 @@ func (t *tracer) carries(s *valueflow.Step) bool {
 		s.Mark |= kept
 	}
 	if s.Mark&kept != 0 && s.Value.Type.IsDocument() {
-		return false // what is kept as untyped data cannot be told from all else that is
+		return false // stored untyped data is not field-sensitive, so it would alias all other such data
 	}
 	if s.Write == nil {
 		s.Mark = t.markAfter(from, s.Mark)
@@ -54,13 +54,16 @@ func (t *tracer) carries(s *valueflow.Step) bool {
 		return true
 	}
 	s.Mark = s.Mark&kept | onlyText
-	return from.IsOutput() || isPlainData(from.Value.Type) && from.Path.LastField() == nil || t.Row(call, nil, model.Next) != nil
+	if from.IsOutput() || t.Row(call, nil, model.Next) != nil {
+		return true
+	}
+	return isPlainData(from.Value.Type) && from.Path.LastField() == nil
 }
 
 // markAfter adds to a mark what the value at s says of those that it comes from.
 func (t *tracer) markAfter(s *valueflow.Step, mark uint8) uint8 {
 	v := s.Value
-	if v.Op == ir.Index && v.Args[0].Type.Innermost().Kind == ir.Int && v.Args[1].Op == ir.Const && !v.Args[1].IsZero() {
+	if takesLaterInteger(v) {
 		return mark | laterArgument
 	}
 	if mark&onlyText != 0 {
@@ -73,6 +76,14 @@ func (t *tracer) markAfter(s *valueflow.Step, mark uint8) uint8 {
 		return mark&^calledPID | calledFD
 	}
 	return mark
+}
+
+// takesLaterInteger reports whether v is ints[i], for a constant i other than 0.
+func takesLaterInteger(v *program.Value) bool {
+	if v.Op != ir.Index || v.Args[0].Type.Innermost().Kind != ir.Int {
+		return false
+	}
+	return v.Args[1].Op == ir.Const && !v.Args[1].IsZero()
 }
 
 // numberCalled returns what an integer is used as, or what its variable, its field or a call out of sight is named as.
@@ -99,7 +110,7 @@ func (t *tracer) numberCalled(s *valueflow.Step) model.Source {
 }
 
 // standsForIdentity reports whether a step is a pointer to a struct that is not read through.
-// An object that is compared or formatted does not stand for all that it can reach.
+// Comparing or formatting such a pointer does not depend on the fields behind it.
 func standsForIdentity(s *valueflow.Step) bool {
 	if !isObject(s.Ref) || s.IsOutput() {
 		return false

@@ -13,7 +13,7 @@ import (
 	"github.com/policylint/policylint/internal/rule/finding"
 )
 
-// A claim is one of the ways in which a client says where it is going. It can make each as it likes.
+// A claim is one of the ways in which a client says where it is going. The client chooses each independently of the others.
 type claim struct {
 	*valueflow.Step
 	what string
@@ -53,10 +53,19 @@ func (h *hosts) claimAt(s *valueflow.Step) string {
 		return ""
 	case h.Row(site, nil, model.Claim) != nil:
 		return requestHost
-	case v.Op == ir.Param && s.Frame == nil && h.IsEntry(v.Func()) && !slices.ContainsFunc(v.Func().Callers, isInSight):
+	case h.isGivenByLibrary(s):
 		return requestHost
 	}
 	return ""
+}
+
+// isGivenByLibrary reports whether a step is a parameter of an entry point that only libraries call.
+func (h *hosts) isGivenByLibrary(s *valueflow.Step) bool {
+	if s.Value.Op != ir.Param || s.Frame != nil {
+		return false
+	}
+	fn := s.Value.Func()
+	return h.IsEntry(fn) && !slices.ContainsFunc(fn.Callers, isInSight)
 }
 
 func isInSight(call *program.Value) bool { return !call.IsOpaque() }
@@ -81,8 +90,10 @@ func (h *hosts) checkClaims() {
 		for _, j := range h.judgements {
 			for _, c := range judged[j] {
 				isSame, isBefore := slices.ContainsFunc(dialled, c.is), precedes(j, c, d, dialled)
-				isJudged = isJudged || isSame && (isBefore || c.what == requestHost)
-				if isBefore && !isSame && by == nil {
+				switch {
+				case isSame && (isBefore || c.what == requestHost):
+					isJudged = true
+				case isBefore && by == nil:
 					by, other = j, c
 				}
 			}

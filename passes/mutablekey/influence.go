@@ -9,8 +9,8 @@ import (
 	"github.com/policylint/policylint/internal/model"
 )
 
-// The marks of the slice from verdicts and rules say what a value is to the decision. They
-// follow one another in this order, so the slice ends where a value no longer has any of these parts.
+// The marks of the slice from verdicts and rules say what part a value plays in the decision. A mark only
+// changes to a later one in this list, and the slice ends where a value plays none of these parts.
 const (
 	verdict        uint8 = iota // the verdict, or a condition that settles it
 	rules                       // the rules, or what holds them
@@ -25,14 +25,7 @@ func (x *search) influences(s *valueflow.Step) bool {
 		return false
 	}
 	switch {
-	case s.Mark != rules && s.From.Distant && (s.Via == valueflow.Stored || s.IsFieldStore()):
-		// The code that stored the rules or a verdict is judged by its own tests, and not by the state that those read in turn.
-		return false
-	case s.Mark == operand && s.Base && s.Via == valueflow.Stored && !x.IsRelay(s.Write.At.Func()):
-		return false
-	case isCondition(s.Mark) && s.Path.LastField() != nil && (s.Distant || s.Base):
-		return false // a condition counts by its tests, and not by the object that it reads a flag from
-	case s.Mark == operand && s.Base && s.Path.LastField() != nil && !x.IsRelay(s.Value.Func()) && !x.preparesDecision(s):
+	case x.leavesDecision(s):
 		return false
 	case s.Within:
 		return x.preparesDecision(s) && isPartOfInterest(s)
@@ -47,10 +40,32 @@ func (x *search) influences(s *valueflow.Step) bool {
 		s.Path = nil
 	}
 	// A flag in a collection is an entry, and no longer the verdict of this request.
-	if s.Mark != rules && s.Mark != operand && s.Path.Has(program.Elem) && !becomesOperand(s) {
+	isFlagMark := s.Mark != rules && s.Mark != operand
+	if isFlagMark && s.Path.Has(program.Elem) && !becomesOperand(s) {
 		return false
 	}
 	return s.Mark != operand || x.mayBeEntry(s)
+}
+
+// leavesDecision reports whether a step goes on to state that is not read for the request at hand.
+func (x *search) leavesDecision(s *valueflow.Step) bool {
+	if s.Mark == rules {
+		return false
+	}
+	// Of the code that has stored the rules or a verdict, only its own tests count, and not the state that those read in turn.
+	if s.From.Distant && (s.Via == valueflow.Stored || s.IsFieldStore()) {
+		return true
+	}
+	inField := s.Path.LastField() != nil
+	switch {
+	case isCondition(s.Mark):
+		return inField && (s.Distant || s.Base) // a condition counts by its tests, and not by the object that it reads a flag from
+	case s.Mark != operand, !s.Base:
+		return false
+	case s.Via == valueflow.Stored && !x.IsRelay(s.Write.At.Func()):
+		return true
+	}
+	return inField && !x.IsRelay(s.Value.Func()) && !x.preparesDecision(s)
 }
 
 func isCondition(mark uint8) bool { return mark == choosesRules || mark == choosesOperand }
@@ -58,7 +73,10 @@ func isCondition(mark uint8) bool { return mark == choosesRules || mark == choos
 // isInterior reports whether a step is the address of a struct within another, which is looked up with that other.
 func isInterior(s *valueflow.Step) bool {
 	v := s.Value
-	return v.Op == ir.Field && v.Mode&ir.Address != 0 && s.Path == nil && len(v.Type.Elem.Fields) > 0
+	if v.Op != ir.Field || v.Mode&ir.Address == 0 {
+		return false
+	}
+	return s.Path == nil && len(v.Type.Elem.Fields) > 0
 }
 
 // mayBeEntry reports whether an operand may still be, or lie in, what a lookup has given. That ends at the fields of a
@@ -95,14 +113,18 @@ func (x *search) keepsEntry(field *program.Symbol) bool {
 	})
 }
 
+// mayRunBesideTool reports whether v may run while a tool does.
 func (x *search) mayRunBesideTool(v *program.Value) bool {
-	return x.IsLive(v) || x.LeadsToDecision(v.Func()) && !v.Func().IsStart() || v.Func().IsExported() && !x.IsCommand()
+	return x.runsForRequest(v) || v.Func().IsExported() && !x.IsCommand()
 }
 
 // servesRequest reports whether a step lies in code that runs for a request, and not in set-up.
 func (x *search) servesRequest(s *valueflow.Step) bool {
-	top := valueflow.Outermost(s.Ref)
-	return x.IsLive(top) || x.LeadsToDecision(top.Func()) && !top.Func().IsStart()
+	return x.runsForRequest(valueflow.Outermost(s.Ref))
+}
+
+func (x *search) runsForRequest(v *program.Value) bool {
+	return x.IsLive(v) || x.LeadsToDecision(v.Func()) && !v.Func().IsStart()
 }
 
 // preparesDecision reports whether a step lies in code that hands a request down to a decision. Elsewhere, what is put together is kept for later.
@@ -110,8 +132,8 @@ func (x *search) preparesDecision(s *valueflow.Step) bool {
 	return !s.Distant && x.IsRelay(valueflow.Outermost(s.Ref).Func()) && x.servesRequest(s)
 }
 
-// isPartOfInterest judges a value that is stored within the one at hand.
-// The texts and details that go with a verdict settle nothing.
+// isPartOfInterest reports whether the slice follows a value that is stored within the one at hand.
+// Of a verdict it follows the flags, and not the messages and details beside them.
 func isPartOfInterest(s *valueflow.Step) bool {
 	switch s.Mark {
 	case rules:
@@ -124,12 +146,19 @@ func isPartOfInterest(s *valueflow.Step) bool {
 
 // isFlag reports whether t is a boolean or an enumeration.
 func isFlag(t *program.Type) bool {
-	return t.Kind == ir.Bool || t.IsBasic() && t.Symbol != nil && !t.IsLibrary()
+	if t.Kind == ir.Bool {
+		return true
+	}
+	return t.IsBasic() && t.Symbol != nil && !t.IsLibrary()
 }
 
+// becomesOperand marks a step as an operand, and reports whether the slice follows it.
 func becomesOperand(s *valueflow.Step) bool {
-	if s.Mark == choosesOperand || s.Distant && s.Value.Type.Kind != ir.Int {
-		return false // in code that stores rules, only a score is followed to what it is given for
+	if s.Mark == choosesOperand {
+		return false
+	}
+	if s.Distant && s.Value.Type.Kind != ir.Int {
+		return false // in code that stores rules, only integers such as scores are followed
 	}
 	s.Mark, s.Base = operand, isHandle(s.Value.Type)
 	return true
@@ -137,10 +166,14 @@ func becomesOperand(s *valueflow.Step) bool {
 
 // isHandle reports whether values of type t are tested by their identity, and not by their content.
 func isHandle(t *program.Type) bool {
-	return t.Kind == ir.Pointer || t.Kind == ir.Map || t.Kind == ir.Chan || t.Kind == ir.Signature || t.Kind == ir.Interface
+	switch t.Kind {
+	case ir.Pointer, ir.Map, ir.Chan, ir.Signature, ir.Interface:
+		return true
+	}
+	return false
 }
 
-// chooses judges the condition of a branch that picks the value at hand.
+// chooses reports whether the slice follows the condition of a branch that picks the value at hand, and marks the step.
 func (x *search) chooses(s *valueflow.Step) bool {
 	if !x.Matters(s) {
 		return false
@@ -148,7 +181,10 @@ func (x *search) chooses(s *valueflow.Step) bool {
 	switch s.Mark {
 	case rules:
 		s.Mark = choosesRules
-		return x.preparesDecision(s) || picksObject(s) && !isNilTest(s.Value) && !givesUp(s.Edge.From)
+		if x.preparesDecision(s) {
+			return true
+		}
+		return picksObject(s) && !isNilTest(s.Value) && !givesUp(s.Edge.From)
 	case verdict:
 		return !s.Distant
 	case choosesRules, choosesOperand:
@@ -176,7 +212,7 @@ func isReadyMade(v *program.Value) bool {
 	return slices.Contains([]ir.Op{ir.Const, ir.Load, ir.Field, ir.Index, ir.Element, ir.MapKey}, v.Op)
 }
 
-// feeds judges a value from which the one at hand is computed.
+// feeds reports whether the slice follows a value from which the one at hand is computed, and marks the step.
 func (x *search) feeds(s *valueflow.Step) bool {
 	t, user := s.Value.Type, s.From.Site()
 	switch {
@@ -190,7 +226,8 @@ func (x *search) feeds(s *valueflow.Step) bool {
 		s.Base = true
 		return true
 	case s.Mark == operand:
-		return x.preparesDecision(s) && !isHandle(t) && (!user.IsCall() || x.Converts(user))
+		isCopy := !user.IsCall() || x.Converts(user)
+		return isCopy && !isHandle(t) && x.preparesDecision(s)
 	case isFlag(t), t.Kind == ir.Tuple, t.IsStatus():
 		return true
 	}
@@ -198,8 +235,10 @@ func (x *search) feeds(s *valueflow.Step) bool {
 	if !isTest && !isComparison(user) || !becomesOperand(s) {
 		return false
 	}
-	// Whether a text is there does not depend on how it was put together.
-	s.Base = s.Base || t.Kind == ir.String && isComparison(user) && user.Args[1].IsZero()
+	// The test s == "" does not depend on the parts that s was put together from.
+	if t.Kind == ir.String && isComparison(user) && user.Args[1].IsZero() {
+		s.Base = true
+	}
 	return true
 }
 
@@ -207,7 +246,9 @@ func (x *search) feeds(s *valueflow.Step) bool {
 func (x *search) endsAt(s *valueflow.Step) bool {
 	call := s.Site()
 	switch {
-	case s.IsFailure() && (s.Mark != verdict || call.IsCall() && !x.mayRefuse(call)):
+	case s.IsFailure() && s.Mark != verdict:
+		return true
+	case s.IsFailure() && call.IsCall() && !x.mayRefuse(call):
 		return true
 	case s.Mark == rules:
 		return false

@@ -124,14 +124,14 @@ func keepIf(o *origin, keep bool) *origin {
 func (t *tracer) isHarmless(o *origin) bool {
 	switch o.kind {
 	case keyPID:
-		// One that takes the place of "self" in a path which the call names is judged with that path.
+		// A pid that replaces "self" in the path of an intercepted call is part of the subject, and no key.
 		if o.Passes(t.spellsProcPath) && t.isJoinedWith(o, isToolMemory) {
 			return true
 		}
-		// A start time tells a pid from its next owner.
+		// A pid with its start time identifies one process, even if the pid is reused.
 		return !t.Strict && t.isJoinedWith(o, isStartTime) || t.isTracee(o.Start().Ref)
 	case keyCwd:
-		// A directory that completes a path which the call names is judged with it.
+		// A directory that completes the relative path of an intercepted call is part of the subject, and no key.
 		return t.isJoinedWith(o, isToolMemory)
 	}
 	return false

@@ -66,6 +66,9 @@ func (t *tracer) isOnlyConfiguration(k *key) bool {
 		return false
 	}
 	return slices.ContainsFunc(k.value.Users(), func(user *program.Value) bool {
-		return user.Type.Kind != ir.Bool && (user.IsCall() || user.Op == ir.Binary) && t.Row(user, nil, model.Log) == nil
+		if user.Type.Kind == ir.Bool || t.Row(user, nil, model.Log) != nil {
+			return false
+		}
+		return user.IsCall() || user.Op == ir.Binary
 	})
 }

@@ -1,6 +1,7 @@
 package mutablekey
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -71,7 +72,10 @@ func (t *tracer) spellsProcPath(s *valueflow.Step) bool {
 
 // isRacy reports whether a file counts as an identity that is looked up by pid.
 func (t *tracer) isRacy(process, file string) bool {
-	return t.Strict && !isSelf(process) && file != "mem" && file != "fd"
+	if !t.Strict || isSelf(process) {
+		return false
+	}
+	return file != "mem" && file != "fd"
 }
 
 func isSelf(process string) bool { return strings.HasSuffix(process, "self") }
@@ -141,8 +145,9 @@ func statusLine(s *valueflow.Step) valueflow.Label {
 
 func headingAmong(operands []*program.Value, f *program.Frame) (valueflow.Label, bool) {
 	for _, v := range operands {
-		if v = v.Plain(); v.Op == ir.Param && f != nil && f.Callee == v.Func() && f.Call.ArgumentFor(v) != nil {
-			v = f.Call.ArgumentFor(v)
+		v = v.Plain()
+		if v.Op == ir.Param && f != nil && f.Callee == v.Func() {
+			v = cmp.Or(f.Call.ArgumentFor(v), v)
 		}
 		if v.Op == ir.Convert {
 			v = v.Args[0]

@@ -50,7 +50,7 @@ func checkKeys(s *check.Subject) {
 			starts = append(starts, start{c.Match.Ref, settlesVerdict, d}, start{c.Rules, selectsRules, d})
 		}
 	}
-	// A cause is reported once, so the surest and plainest account of it goes first.
+	// A cause is reported once, so certain decisions and the most direct uses go first.
 	for _, level := range []evidence.Level{evidence.Certain, evidence.Doubtful} {
 		for _, u := range []use{selectsRules, overridesVerdict, settlesVerdict} {
 			x.searchFrom(starts, level, u)
@@ -87,7 +87,7 @@ func (x *search) searchFrom(starts []start, level evidence.Level, u use) {
 
 	keyed := map[*valueflow.Step]bool{}
 	for _, s := range steps {
-		// What picks a key that is itself mutable is the same flaw.
+		// A key that only picks another mutable key is part of the same flaw.
 		if s.Passes(func(on *valueflow.Step) bool { return keyed[on.From] && on.Via != valueflow.Same }) {
 			continue
 		}

@@ -63,11 +63,19 @@ func (h *hosts) skipsRules(fn *program.Func, l *lookup) evidence.Level {
 		if field := h.rulesOf(other); l.by.check == nil || field != nil && field == h.rulesOf(l.by) {
 			return evidence.Rejected
 		}
-		if other.check == nil && l.by.check.Polarity == policy.Denies || other.check != nil && other.check.Polarity == l.by.check.Polarity {
+		if resembles(other, l.by.check) {
 			level = evidence.Doubtful
 		}
 	}
 	return level
+}
+
+// resembles reports whether a judgement has the polarity of a check. A test for a class of address denies.
+func resembles(j *judgement, c *policy.Check) bool {
+	if j.check == nil {
+		return c.Polarity == policy.Denies
+	}
+	return j.check.Polarity == c.Polarity
 }
 
 // rulesOf returns the field or variable that holds the rules of a judgement, or nil.
@@ -111,7 +119,7 @@ func (h *hosts) routeOf(d *dial) *route {
 	if first := call.Args[0]; first.Type.Kind != ir.String {
 		r.follow(first)
 	}
-	// Whoever has made the socket, it sends to the address that it is given.
+	// A dial of a resolved address goes there, whichever library has made the socket.
 	if to := call.Data(h.PossibleRow(call, model.Egress))[0].Type; to.Kind != ir.String && !to.In(model.Request) {
 		r.unknown = false
 	}
@@ -136,11 +144,16 @@ func (r *route) followAll(set pointsto.Set) {
 			r.followAll(r.Pointers.Receiver(l.Object))
 		case l.Type != nil && l.Type.Deref().Method("RoundTrip") != nil:
 			r.dialers = append(r.dialers, l.Type.Deref().Method("RoundTrip"))
-		case l.Object.Kind == pointsto.External && site.IsCall() && site.Symbol != nil && site.Symbol.Path != "net/http":
-			r.unknown = r.unknown || len(site.Symbol.Rows) == 0
+		case l.Object.Kind == pointsto.External && site.IsCall():
+			r.unknown = r.unknown || isUnmodelled(site.Symbol)
 		}
 		r.followSettings(l)
 	}
+}
+
+// isUnmodelled reports whether a library function may return a client or dialer of which the models know nothing.
+func isUnmodelled(maker *program.Symbol) bool {
+	return maker != nil && maker.Path != "net/http" && len(maker.Rows) == 0
 }
 
 func (r *route) followSettings(object *pointsto.Location) {
