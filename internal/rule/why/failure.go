@@ -59,5 +59,5 @@ func (x *explainer) stopAtFailure(call *program.Value) string {
 			"a test for one kind of error excuses the failure", call.CalleeName())
 	}
 	return fmt.Sprintf("if %s fails, nothing is seen to be let through: its result is not followed into rules that deny, or into an allow list "+
-		"that allows all when empty; a failure is not followed through a field, a channel or a list of checks that is left empty", call.CalleeName())
+		"that allows all when empty; a failure is not followed through a field, a channel or a boolean result", call.CalleeName())
 }

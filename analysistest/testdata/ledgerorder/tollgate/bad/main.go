@@ -55,7 +55,7 @@ func main() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	g := &egressGate{hosts: map[string]bool{"proxy.golang.org": true}, trail: f, agent: os.Args[1]}
+	g := &egressGate{hosts: map[string]bool{"modules.example.com": true}, trail: f, agent: os.Args[1]}
 	admin := http.NewServeMux()
 	admin.HandleFunc("POST /hosts/{host}", func(w http.ResponseWriter, r *http.Request) { // want "policy-served"
 		if err := g.open(r.PathValue("host")); err != nil {
