@@ -242,6 +242,8 @@ const (
 	File        Class = "file"         // an open file
 	Connection  Class = "connection"   // a stream to a peer
 	Request     Class = "request"      // a message from a peer that awaits an answer
+	Handler     Class = "handler"      // something that answers requests, or routes them to what does
+	Folder      Class = "folder"       // an open folder, in which files are named by relative paths
 	Memory      Class = "memory"       // a reader or writer of bytes in memory
 	Transaction Class = "transaction"  // an open transaction
 	Batch       Class = "batch"        // a queue of commands, whose errors come with its commit
@@ -254,7 +256,7 @@ const (
 	Immutable   Class = "immutable"    // a value through which nothing can be changed
 )
 
-var classes = []Class{File, Connection, Request, Memory, Transaction, Batch, Outcome, ScriptTable, BPFMap, Flag, Mutex, Cell, Immutable}
+var classes = []Class{File, Connection, Request, Handler, Folder, Memory, Transaction, Batch, Outcome, ScriptTable, BPFMap, Flag, Mutex, Cell, Immutable}
 
 // A Timing says when a library calls the functions that it is given.
 type Timing string

@@ -45,7 +45,7 @@ func (r *Roles) Escalations() []*Escalation {
 			continue
 		}
 		// The memo outlives a rule that runs out of budget here, so the next rule resumes the work.
-		e := r.escalated.Get(entry, func() *Escalation { return r.EscalationOf(entry) })
+		e := r.escalated.Get(entry, func() *Escalation { return r.escalationOf(entry) })
 		e.Installs = slices.DeleteFunc(e.Installs, func(in *install.Install) bool { return e.onlyNarrows(in) || e.IsStrictOnly(in) && !r.Strict })
 		if r.review(e); len(e.Installs) > 0 {
 			all = append(all, e)
@@ -124,8 +124,8 @@ func (r *Roles) decisionEntries() (entries []*live.Entry) {
 	return entries
 }
 
-// EscalationOf returns what would be installed and recorded if entry were run.
-func (r *Roles) EscalationOf(entry *live.Entry) *Escalation {
+// escalationOf returns what would be installed and recorded if entry were run.
+func (r *Roles) escalationOf(entry *live.Entry) *Escalation {
 	e := &Escalation{Entry: entry, Writes: r.Installer.InstallsOf(entry), Records: map[*install.Install][]*ledger.Op{}}
 	for _, in := range e.Writes {
 		if in.Widens {

@@ -1,7 +1,8 @@
 // Package roles infers, once for all passes, the parts that code plays in confining a tool.
 //
 // The order is fixed, since each step needs the last: confinement (without it,
-// stop), tools, live entry points, decisions, policy, installs, ledgers.
+// stop), tools, live entry points, decisions, policy, installs, ledgers. Each
+// has a package of its own, whose comment says in which direction it errs.
 package roles
 
 import (

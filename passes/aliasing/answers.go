@@ -112,7 +112,7 @@ func (sv *supervisor) answerOfCall(ref valueflow.Ref) (a answer) {
 	if a&continues == 0 || a == continues && !sv.isTracing(call) {
 		return a
 	}
-	// A tracer's helper often both changes the tracee and resumes it. Its name then says which is the point.
+	// A tracer's helper often both changes the tracee and resumes it. Its name then says whether it refuses or allows.
 	switch name := names.Called(call); {
 	case names.IsRefusal(name):
 		return refuses
@@ -181,7 +181,7 @@ func (sv *supervisor) resumeAfter(edge program.Edge, goOns, takeOvers []*program
 	if !edge.LeadsAround(ends, obstacles) {
 		return nil
 	}
-	// A tracer's resume has a place of its own; a flag that was set beforehand has none.
+	// A call that resumes a tracee is the place to report. For a flag that was set beforehand, the branch is.
 	resume := sv.defaultResume(edge.From.Last())
 	if resume != nil && !resume.IsCall() {
 		return edge.From.Condition()

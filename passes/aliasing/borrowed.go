@@ -161,7 +161,7 @@ func (tm *toolMemory) describe(s *check.Subject, step *valueflow.Step) string {
 		return "memory of the guest, from " + site.CalleeName()
 	}
 	if isText(step) || tool.IsExtensionPoint(v.Type) {
-		return "" // a tool that supplies another limits nobody but that one
+		return "" // the rules in an extension point that a tool returns confine only that extension
 	}
 	switch {
 	case tm.results[site]:
@@ -182,6 +182,7 @@ func isOutermostArgument(step *valueflow.Step) bool {
 }
 
 // isWritableFromOutside reports whether another package can name all the fields on a path.
+// A tool cannot set an unexported field of what it passes, so the memory there is the runtime's own.
 func isWritableFromOutside(path *valueflow.Path) bool {
 	return !slices.ContainsFunc(path.Fields(), func(field *program.Symbol) bool { return field.Owner != nil && !isVisible(field) })
 }

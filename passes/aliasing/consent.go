@@ -116,3 +116,41 @@ func isWithin(s *check.Subject, collection valueflow.Ref, written pointsto.Set) 
 		return written.Has(l) || isPolicy && s.Pointers.Leads(written, l)
 	})
 }
+
+// isTrusted reports whether someone is shown the bytes that a step loads, and must agree before they are used.
+func isTrusted(s *check.Subject, load *valueflow.Step) bool {
+	isLoad := func(step *valueflow.Step) bool { return step.Site() == load.Site() }
+	isContent := func(arg valueflow.Ref) bool {
+		return s.Find(valueflow.Query{Derive: true, Visit: func(step *valueflow.Step) bool { return !step.IsFailure() }}, arg, isLoad) != nil
+	}
+	seen := map[*program.Func]bool{}
+	for _, step := range load.Chain() {
+		fn := step.Value.Func()
+		if seen[fn] {
+			continue
+		}
+		seen[fn] = true
+		for _, call := range fn.Values {
+			if !asksForYesOrNo(call) {
+				continue
+			}
+			g := &gate{Subject: s, load: load, seen: map[*program.Value]bool{}}
+			if !g.isGatedBy(call.Result(0), true) || !isAnswer(s, step.With(call.Result(0))) {
+				continue
+			}
+			if slices.ContainsFunc(step.WithEach(call.Arguments()), isContent) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// asksForYesOrNo reports whether a call to the program's own code yields a boolean first.
+func asksForYesOrNo(call *program.Value) bool {
+	if !call.IsCall() || call.Op == ir.Call && call.IsOpaque() {
+		return false
+	}
+	answer := call.Result(0)
+	return answer != nil && answer.Type.Kind == ir.Bool
+}

@@ -3,6 +3,10 @@
 //
 // It follows memory by allocation site, from the few values that cross to a
 // tool, and descriptors and paths from where they are made to where a tool gets them.
+//
+// Points-to overapproximates the memory that a tool can reach. Paths are
+// compared by how the program spells them, so a mount or a file whose path is
+// only known at run time may be missed.
 package aliasing
 
 import (

@@ -17,7 +17,7 @@ type exposures struct {
 	guards   func() *guards
 }
 
-// An opening is where a file is opened, and a way in which the tool gets it.
+// An opening is the call that opens a file, with a hand-over by which the tool gets it.
 type opening struct {
 	*handover
 	file *valueflow.Step

@@ -81,7 +81,8 @@ func checkFile(s *check.Subject) {
 		}
 		loadsOf[file] = append(loadsOf[file], l)
 	}
-	// One file may have several spellings, so a load that a finding covers brings no other. The closest mount says most.
+	// One file may have several spellings, so a load that is already reported suppresses the other files that it reads.
+	// The file with the most specific mount goes first.
 	slices.SortStableFunc(files, func(a, b string) int { return loadsOf[b][0].mount.compare(loadsOf[a][0].mount) })
 	covered := map[valueflow.Site]bool{}
 	for _, file := range files {

@@ -70,7 +70,10 @@ func firstPartOf(s *check.Subject, v *program.Value) *program.Value {
 			return parts[0]
 		}
 	}
-	if v.Op == ir.Call && len(v.Args) > 0 && v.Args[0].Type.Kind == ir.String && s.Row(v, nil, model.Format) == nil {
+	if v.Op != ir.Call || len(v.Args) == 0 {
+		return nil
+	}
+	if v.Args[0].Type.Kind == ir.String && s.Row(v, nil, model.Format) == nil {
 		return v.Args[0] // as for filepath.Clean and filepath.Dir
 	}
 	return nil

@@ -22,7 +22,7 @@ type listener struct {
 	seeksGuards bool
 }
 
-// A way leads from a listener to one of its handlers.
+// A way is a chain of routers and middleware from a listener to one of its handlers.
 type way struct {
 	handler   *program.Func
 	route     *program.Value // the last registration on it, if any
@@ -69,7 +69,7 @@ func (v *serving) isShared(at valueflow.Ref) bool {
 }
 
 func isHandlerType(t *program.Type) bool {
-	return t.HasMethod("ServeHTTP") || t.Is("net/http", "Handler") || t.Is("net/http", "HandlerFunc") || t.Is("net/http", "ServeMux")
+	return t.HasMethod("ServeHTTP") || t.In(model.Handler)
 }
 
 // wayTo returns the way by which the listener's requests come to a grant with no guard, or nil. A route that is

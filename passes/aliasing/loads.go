@@ -50,7 +50,7 @@ func findLoads(s *check.Subject) (loads []load) {
 	}
 	loads = append(followToFiles(s, others), followToFiles(s, denying)...)
 
-	// A name says least, so it speaks only for the reads that nothing else leads to.
+	// A name is the weakest evidence, so it counts only for the loads that no other input leads to.
 	var named []input
 	for _, setting := range namedSettings(s) {
 		named = append(named, inputOf(setting, setting))
@@ -113,14 +113,14 @@ func (f *loadFinder) visit(step *valueflow.Step, read policy.Read) bool {
 	if row == nil {
 		return f.Row(step.Site(), nil, model.Map) == nil && f.staysInPath(step) // a mapping is policy-mapped
 	}
-	if t := step.Value.Type; step.Mark == inPath && (t.Is("io/fs", "FS") || t.Is("os", "Root")) {
+	if step.Mark == inPath && step.Value.Type.In(model.Folder) {
 		return false // the folder in which the file is read
 	}
 	if call := step.Site(); call.Mode&ir.Receiver != 0 && isWalkedTo(f.Subject, step.With(call.Args[0])) {
 		return false
 	}
 	for _, file := range f.Files(step.Ref, row) {
-		// To edit a file is no load of it.
+		// A load whose content is written back to the same file is an edit, and not a load of rules.
 		if file != f.copies[step.Start().Ref].file {
 			f.loads = append(f.loads, load{Step: step, file: file, read: read})
 		}
@@ -214,53 +214,4 @@ func (f *loadFinder) addStore(open *valueflow.Step, row *model.Row, read policy.
 			f.loads = append(f.loads, load{Step: open, file: file, read: read})
 		}
 	}
-}
-
-// addLoader adds the files that a library's loader reads, for a setting that is taken from it.
-func (f *loadFinder) addLoader(setting *valueflow.Step, read policy.Read) {
-	for _, call := range f.callsOnLoader(setting.Site(), model.LoadSettings) {
-		files := f.namedFor(call, model.SettingsFile)
-		names := f.namedFor(call, model.SettingsName)
-		if len(names) == 0 {
-			names = []string{"config"}
-		}
-		for _, folder := range f.namedFor(call, model.SettingsFolder) {
-			for _, name := range names {
-				files = append(files, folder+"/"+name)
-			}
-		}
-		step := &valueflow.Step{Ref: valueflow.Ref{Value: call}, From: setting, Via: valueflow.Stored}
-		for _, file := range files {
-			f.loads = append(f.loads, load{Step: step, file: file, read: read})
-		}
-	}
-}
-
-// callsOnLoader returns the calls with an effect that work on the same loader as another call.
-func (f *loadFinder) callsOnLoader(call *program.Value, effect model.Effect) []*program.Value {
-	loader := model.Operand{Kind: model.Receiver}
-	return slices.DeleteFunc(f.Calls(effect), func(other *program.Value) bool {
-		a, b := call.Operand(loader), other.Operand(loader)
-		if a == nil || b == nil {
-			return a != b || call.Symbol.Path != other.Symbol.Path
-		}
-		return !f.PointsTo(valueflow.Ref{Value: a}).Overlaps(f.PointsTo(valueflow.Ref{Value: b}))
-	})
-}
-
-// namedFor returns the texts that calls with an effect give to a loader before it loads.
-func (f *loadFinder) namedFor(loading *program.Value, effect model.Effect) (texts []string) {
-	calls := f.callsOnLoader(loading, effect)
-	for _, call := range calls {
-		isReplaced := func(later *program.Value) bool {
-			if effect == model.SettingsFolder {
-				return false // folders add up
-			}
-			return isBefore(call, later) && later.Func() == loading.Func() && later.Dominates(loading)
-		}
-		if !isBefore(loading, call) && !slices.ContainsFunc(calls, isReplaced) {
-			texts = append(texts, textsOf(f.Subject, call.Operand(call.Symbol.Row(effect).Subject))...)
-		}
-	}
-	return texts
 }

@@ -3,7 +3,6 @@ package aliasing
 import (
 	"cmp"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -58,8 +57,11 @@ type mounts []*mount
 // add adds a mount for each source. Without targets, the tool sees each under its own name.
 func (ms *mounts) add(m mount, sources, targets []string) {
 	for _, source := range sources {
-		if !isSpecific(source) || len(sources) > 1 && valueflow.IsInHome(source) && !strings.Contains(path.Clean(source), "/") {
-			continue // among other spellings, the bare home is what a helper makes of a "~" that nobody passes
+		if !isSpecific(source) {
+			continue
+		}
+		if len(sources) > 1 && isBareHome(source) {
+			continue // it comes from a helper's branch for the argument "~", which no caller is assumed to pass
 		}
 		seenAt := targets
 		if len(targets) == 0 || slices.Equal(sources, targets) {
@@ -91,7 +93,7 @@ func (ms mounts) exposing(file string, sharesDirectory func(starts ...*program.V
 		}
 		switch {
 		case !m.writable, !holds, m.isFolder && rest == "":
-		case m.source == "/" && isOptional(m.site): // to open everything on request is the user's way out of the sandbox
+		case m.source == "/" && isOptional(m.site): // a writable root on request is a deliberate opt-out
 		case rest == "" && strings.HasSuffix(file, "[i]›"): // two arguments need not be the same one
 		case best != nil && m.compare(best) <= 0:
 		case ms.protects(m, rest):
@@ -157,7 +159,7 @@ func (m *mount) replaces(writable *mount) bool {
 	case m.pinned:
 		return true
 	case writable.source == "/":
-		return true // to open everything, where it could be read-only, is the user's way out of the sandbox
+		return true // a writable root, where it could be read-only, is a deliberate opt-out
 	case !m.ordered, m.isOneOf && !m.isRemount:
 		return false
 	}
@@ -175,35 +177,4 @@ func (m *mount) precedes(other *mount) bool {
 // isBefore reports whether a always runs before b, where both run.
 func isBefore(a, b *program.Value) bool {
 	return a.Func() == b.Func() && a.Precedes(b) && !b.Precedes(a)
-}
-
-// cutDir returns the rest of a path that is at or under dir.
-func cutDir(file, dir string) (rest string, ok bool) {
-	if file == dir {
-		return "", true
-	}
-	if rest, ok = strings.CutPrefix(file, strings.TrimSuffix(dir, "/")); !ok {
-		return "", false
-	}
-	return strings.CutPrefix(rest, "/")
-}
-
-// isSpecific reports whether a text can be told from others: it is not empty, and has no nameless part.
-// An option is no path either, though it may seem to be one, since the elements of a command line are not told apart.
-func isSpecific(text string) bool {
-	return text != "" && text[0] != '-' && !strings.Contains(text, "‹…›")
-}
-
-// rooted matches a path that starts at a root, of Windows too, or with a part that is unknown.
-var rooted = regexp.MustCompile(`^([/\\~$‹]|[A-Za-z]:)`)
-
-// ownDirectory matches the variable that a program, or its shell, expands to the working directory.
-var ownDirectory = regexp.MustCompile(`^\$(PWD\b|\{PWD\}|\(pwd\))`)
-
-func absolute(file string) string {
-	file = ownDirectory.ReplaceAllLiteralString(file, valueflow.WorkingDirectory)
-	if !rooted.MatchString(file) {
-		file = valueflow.WorkingDirectory + "/" + file
-	}
-	return path.Clean(file)
 }

@@ -31,8 +31,8 @@ func onlyObeys(s *check.Subject, b *tool.Boundary) bool {
 	})
 }
 
-// isToolsCopy reports whether the memory of an access is made anew for each hand-over, and is
-// then read only by built-in tools, which get it from there. Such a tool limits nobody but itself.
+// isToolsCopy reports whether the memory of an access is made anew for each hand-over, and is then
+// read only by the built-in tools that receive it. A tool that writes it changes no rule but its own.
 func isToolsCopy(s *check.Subject, b *tool.Boundary, a *access) bool {
 	object := a.location.Object
 	isBesideHandOver := func(ref valueflow.Ref) bool {

@@ -80,7 +80,10 @@ func (r *reacher) walk(given, site *program.Value, visit func(*access) bool) {
 
 func (r *reacher) add(a access) {
 	id := state{a.location, a.fn, a.typ, a.writable}
-	if a.location == nil && a.fn == nil || r.seen[id] || r.skipped[id] {
+	if a.location == nil && a.fn == nil {
+		return
+	}
+	if r.seen[id] || r.skipped[id] {
 		return
 	}
 	r.seen[id] = true

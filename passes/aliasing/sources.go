@@ -56,7 +56,8 @@ func walkEnforced(s *check.Subject, suspect suspects, visit func(step *valueflow
 			}}, ref)
 			continue
 		}
-		if t.IsReference() || t.Kind == ir.String || t.Kind == ir.Interface && !isUnboxed(read) {
+		switch {
+		case t.IsReference(), t.Kind == ir.String, t.Kind == ir.Interface && !isUnboxed(read):
 			start(ref, read)
 		}
 		if t.IsCollection() && (t.Elem.Kind == ir.String || t.Elem.IsReference()) {
@@ -129,7 +130,7 @@ func ruleInputs(s *check.Subject) (inputs []input) {
 	return inputs
 }
 
-// What rules are computed from fans out to most of a large program, and the files that they are read from lie near.
+// The slice from the rules fans out to most of a large program, and the files that they are read from are assumed to lie near.
 // A slice may take stepsPerInput for each input, and at least minSteps.
 const minSteps, stepsPerInput = 30_000, 500
 

@@ -98,7 +98,10 @@ func (g *gate) refuses(mismatch program.Edge) bool {
 	fn := mismatch.From.Func
 	for _, step := range g.load.Chain() {
 		use := step.Reader()
-		if use != nil && use.Func() == fn && mismatch.Other().Leads(use.Block) && !mismatch.Leads(use.Block) {
+		if use == nil || use.Func() != fn {
+			continue
+		}
+		if mismatch.Other().Leads(use.Block) && !mismatch.Leads(use.Block) {
 			return true
 		}
 	}

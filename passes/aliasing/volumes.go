@@ -67,7 +67,7 @@ func parseVolume(spec string) volume {
 
 // meansReadOnly reports whether an option keeps writes from the source. Podman's O sends them to an overlay.
 func meansReadOnly(option string) bool {
-	return option == "ro" || option == "rro" || option == "readonly" || option == "O"
+	return slices.Contains([]string{"ro", "rro", "readonly", "O"}, option)
 }
 
 // split cuts a text at a separator, but not within its unknown parts.

@@ -56,7 +56,10 @@ func (ms *mounts) addRewrittenSpecs(s *check.Subject, o option) {
 		return false
 	}}, operand)
 	s.Slice(valueflow.Query{Heap: true, Ascend: true, Visit: func(step *valueflow.Step) bool {
-		if step.Write == nil || step.Path != nil || step.Value.Type.Kind != ir.String || step.Value.Op == ir.Load {
+		if step.Write == nil || step.Path != nil {
+			return true
+		}
+		if step.Value.Type.Kind != ir.String || step.Value.Op == ir.Load {
 			return true
 		}
 		ms.addSpec(s, o.site(), step.Ref, s.Texts(step.Ref))

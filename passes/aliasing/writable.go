@@ -61,7 +61,7 @@ func findMounts(s *check.Subject) mounts {
 	return ms
 }
 
-// runsOtherCode reports whether anything but the program itself comes under the rules that it sets. Many a daemon only restricts itself.
+// runsOtherCode reports whether anything but the program itself comes under the rules that it sets. A daemon may only restrict itself.
 func runsOtherCode(s *check.Subject) bool {
 	return !s.IsCommand() || s.Count(model.Exec, model.Start, model.Guest, model.RunGuest)+len(s.Boundaries)+len(s.BuiltIn) > 0
 }

@@ -77,7 +77,9 @@ func place(p *proof, f *flaw) int {
 		i = slices.Index(stack, site)
 	} else {
 		for j := 1; j < len(stack); j++ {
-			if fn := stack[j].Value.Func(); p.IsEntry(fn) || isLoopBody(fn, stack[i].Value) || j == i+1 && dispatches(stack[i].Value, fn) {
+			fn, call := stack[j].Value.Func(), stack[i].Value
+			isDispatched := j == i+1 && dispatches(call, fn)
+			if isDispatched || p.IsEntry(fn) || isLoopBody(fn, call) {
 				i = j
 			}
 		}

@@ -2,6 +2,7 @@
 version: 1
 models:
   - {packages: [os, github.com/google/renameio, gopkg.in/natefinch/lumberjack.v2], symbols: [File, PendingFile, Logger], class: file}
+  - {packages: [os, io/fs], symbols: [Root, FS], class: folder}
   - {packages: [os], symbols: [Open, OpenRoot, DirFS, Root.Open, Root.OpenRoot], effect: open, subject: arg0}
   - {packages: [os], symbols: [OpenInRoot], effect: open, subject: arg1, key: arg0}
   - {packages: [os], symbols: [Root.FS], same: [recv -> result]}

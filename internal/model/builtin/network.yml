@@ -19,6 +19,7 @@ models:
   - {packages: [net/netip], symbols: [Addr, AddrPort, Prefix], class: immutable}
   - {packages: [net, crypto/tls, net/http], symbols: [Conn, TCPConn, UnixConn, ResponseWriter], class: connection}
   - {packages: [net/http], symbols: [Request], class: request}
+  - {packages: [net/http], symbols: [Handler, HandlerFunc, ServeMux], class: handler}
 
   - {packages: [net, crypto/tls], symbols: [Dial, DialTimeout, Dialer.Dial], effect: egress, data: [arg1]}
   - {packages: [net, crypto/tls], symbols: [Dialer.DialContext, DialTCP, DialUDP, DialIP, DialWithDialer], effect: egress, data: [arg2]}

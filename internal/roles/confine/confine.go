@@ -1,4 +1,7 @@
-// Package confine finds the signs that a program confines something, and which code each sign speaks for.
+// Package confine finds the signs that a program confines something, and the code to which each sign applies.
+//
+// A sign is a call, a constant, a name or a declared role. Signs are overapproximated, since a program that has
+// none is not analysed further. How closely a sign is tied to a decision is one piece of the evidence on that.
 package confine
 
 import (
@@ -23,16 +26,16 @@ type Sign struct {
 	kind    kind
 }
 
-// A kind says how far a sign speaks.
+// A kind says to how much of the program a sign applies. Earlier kinds apply to more.
 type kind uint8
 
 const (
-	gateway   kind = iota // a guest, a supervisor, a proxy or a declared role, by which a tool's requests come in: for its package, and what that uses
+	gateway   kind = iota // a guest, a supervisor, a proxy or a declared role, by which a tool's requests come in: its package, and what that uses
 	launch                // a sandbox: likewise, but a tool in it reaches the rest of the program only as a client
-	proxied               // a child behind a proxy: for its package, and the types that are handled with it, since the proxy may be anyone's
+	proxied               // a child behind a proxy: its package, and the types that are handled with it, since the proxy may be anyone's
 	extension             // an extension point, or a package's name: likewise
-	naming                // a name: for the code and the types that bear it, and what those use
-	firewall              // a firewall, which serves many ends: only for the code that leads to it
+	naming                // a name: the code and the types that have it, and what those use
+	firewall              // a firewall, which has many uses: only the code that leads to it
 )
 
 // Signs holds the signs of one program.
@@ -118,7 +121,10 @@ func (s *Signs) findHosts() {
 		return
 	}
 	for v := range s.prog.Values() {
-		if v.Op != ir.Invoke && v.Op != ir.Apply || len(v.Args) < 2 || !tool.IsExtensionPoint(v.Args[0].Type) {
+		if v.Op != ir.Invoke && v.Op != ir.Apply {
+			continue
+		}
+		if len(v.Args) < 2 || !tool.IsExtensionPoint(v.Args[0].Type) {
 			continue
 		}
 		sign, host := &Sign{v.Pos(), v.Args[0].Type.Name() + " is an extension point", extension}, v.Func().Outermost()
@@ -214,7 +220,11 @@ func sandboxIn(text string) string {
 		return ""
 	}
 	for _, words := range shell.Commands(text) {
-		if l, ok := tool.LaunchIn(words); ok && isSandboxProgram(l.Program) && len(l.Words) > 0 && strings.HasPrefix(l.Words[0], "-") {
+		l, ok := tool.LaunchIn(words)
+		if !ok || !isSandboxProgram(l.Program) {
+			continue
+		}
+		if len(l.Words) > 0 && strings.HasPrefix(l.Words[0], "-") {
 			return l.Program
 		}
 	}

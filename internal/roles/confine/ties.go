@@ -9,7 +9,7 @@ import (
 	"github.com/policylint/policylint/internal/ir"
 )
 
-// ties holds what the signs speak for beyond their own code.
+// ties holds the code and the types to which the signs apply, beyond their own functions.
 type ties struct {
 	called      map[*program.Func]*Sign           // the functions that code with a sign may run
 	handled     map[*program.Type]*Sign           // the types that such code handles
@@ -24,14 +24,14 @@ type Closeness uint8
 
 const (
 	Untied Closeness = iota
-	Loose            // a name, of which any large program has some, is connected with it from afar
-	Hosted           // an extension point is
-	Fenced           // a sandbox or a firewall is
-	Far              // a guest, a supervisor or a proxy is
+	Loose            // it is connected through calls or types with a name for confinement, of which any large program has some
+	Hosted           // likewise with an extension point
+	Fenced           // likewise with a sandbox or a firewall
+	Far              // likewise with a guest, a supervisor or a proxy
 	Near             // the sign lies in that code or its data, or in its package
 )
 
-// Tie returns the closest sign that speaks for some code, for the callers that use it, or for the fields and variables that it reads.
+// Tie returns the closest sign that applies to some code, to the callers that use it, or to the fields and variables that it reads.
 func (s *Signs) Tie(code, callers []*program.Func, data []*program.Symbol) (*Sign, Closeness) {
 	if s.ties == nil {
 		s.ties = s.findTies()
@@ -88,7 +88,7 @@ func (s *Signs) nearAny(code []*program.Func, data []*program.Symbol) *Sign {
 	return nil
 }
 
-// stronger returns the sign whose kind speaks further, or else the first. Either may be nil.
+// stronger returns the sign whose kind applies to more, or else the first. Either may be nil.
 func stronger(a, b *Sign) *Sign {
 	if a == nil || b != nil && b.kind < a.kind {
 		return b
@@ -98,7 +98,7 @@ func stronger(a, b *Sign) *Sign {
 
 // near returns a sign in fn or its package, or in the name of something that it uses.
 func (s *Signs) near(fn *program.Func) *Sign {
-	if sign := cmp.Or(s.borne(fn), s.inPackage[fn.Pkg]); sign != nil {
+	if sign := cmp.Or(s.ownSign(fn), s.inPackage[fn.Pkg]); sign != nil {
 		return sign
 	}
 	for _, v := range fn.Values {
@@ -116,8 +116,8 @@ func leadsToFirewall(fn *program.Func) *Sign {
 	return &Sign{fn.Pos(), fn.String() + " changes the firewall", firewall}
 }
 
-// borne returns a sign in fn or the declaration around it, or in the name of its receiver's type.
-func (s *Signs) borne(fn *program.Func) *Sign {
+// ownSign returns a sign in fn or the declaration around it, or in the name of its receiver's type.
+func (s *Signs) ownSign(fn *program.Func) *Sign {
 	declaration := fn.Outermost()
 	sign := cmp.Or(s.inFunc[fn], s.inFunc[declaration])
 	if receiver := declaration.Receiver(); receiver != nil {
@@ -140,7 +140,7 @@ func (s *Signs) findTies() *ties {
 	}
 	maps.Copy(t.changing, t.dispatching)
 	for _, fn := range s.prog.Funcs {
-		sign := stronger(s.borne(fn), s.inPackage[fn.Pkg])
+		sign := stronger(s.ownSign(fn), s.inPackage[fn.Pkg])
 		if sign != nil && sign.kind != proxied {
 			t.call(fn, sign)
 		}
@@ -154,7 +154,7 @@ func (s *Signs) findTies() *ties {
 			}
 		}
 	}
-	// What the host of a tool handles, it may hand to the tool.
+	// The function that calls an extension point may pass it any of the types that it uses.
 	for _, call := range s.handOvers {
 		sign := &Sign{call.Pos(), call.Args[0].Type.Name() + " is an extension point", gateway}
 		for _, v := range call.Func().Values {
@@ -176,7 +176,7 @@ func isSetting(v *program.Value) bool {
 	return v.Op == ir.Global || v.IsOwnField() && !v.Symbol.Owner.Generic
 }
 
-// wiredBy returns the sign of some code or type that fn uses. What else it handles, it may hand to that.
+// wiredBy returns the sign of some code or type that fn uses. Any other type that fn uses is assumed to be passed to that.
 func (s *Signs) wiredBy(fn *program.Func) *Sign {
 	for _, v := range fn.Values {
 		var sign *Sign
@@ -184,7 +184,7 @@ func (s *Signs) wiredBy(fn *program.Func) *Sign {
 			sign = cmp.Or(s.ofType[t], s.inPackage[t.Symbol.Pkg])
 		}
 		if v.Op == ir.Call && v.Symbol.Func != nil {
-			sign = cmp.Or(sign, s.borne(v.Symbol.Func), s.inPackage[v.Symbol.Pkg])
+			sign = cmp.Or(sign, s.ownSign(v.Symbol.Func), s.inPackage[v.Symbol.Pkg])
 		}
 		if sign != nil {
 			return sign
@@ -193,8 +193,8 @@ func (s *Signs) wiredBy(fn *program.Func) *Sign {
 	return nil
 }
 
-// change marks fn and those that call it directly. A call that is dynamic, or comes from another package,
-// counts only as the last: a firewall often stands behind an interface, and in the end all of a program leads to it.
+// change marks fn and its static callers in the same package. A dynamic call, or one from another package, is followed
+// one step only: a firewall often stands behind an interface, and transitively most of a program leads to it.
 func (t *ties) change(fn *program.Func) {
 	if t.changing[fn] {
 		return

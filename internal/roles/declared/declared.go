@@ -57,8 +57,11 @@ func (d Roles) Withdraws(role string, s *program.Symbol) bool {
 
 // GivesCall reports whether a call's function, method or any of its targets has the role.
 func (d Roles) GivesCall(role string, call *program.Value) bool {
-	return len(d) > 0 && call.IsCall() && (d.Gives(role, call.Symbol) ||
-		slices.ContainsFunc(call.Callees(), func(fn *program.Func) bool { return d.Gives(role, fn.Symbol) }))
+	if len(d) == 0 || !call.IsCall() {
+		return false
+	}
+	hasRole := func(fn *program.Func) bool { return d.Gives(role, fn.Symbol) }
+	return d.Gives(role, call.Symbol) || slices.ContainsFunc(call.Callees(), hasRole)
 }
 
 // GivesAny reports whether a symbol is given any role.

@@ -1,4 +1,4 @@
-// Package evidence weighs what speaks for and against a role.
+// Package evidence weighs the evidence for and against a role.
 //
 // Candidates for a role are generated broadly, and each collects the features
 // that it shows. No feature reads a count or size of the whole program, and a
@@ -11,7 +11,7 @@ import (
 	"strings"
 )
 
-// A Level says how well a role is shown.
+// A Level says how strong the evidence for a role is.
 type Level uint8
 
 const (

@@ -10,18 +10,23 @@ import (
 	"github.com/policylint/policylint/internal/roles/policy"
 )
 
-// nearestTests is how many values behind a condition are searched for the test that it stands for.
+// nearestTests bounds the slice from a condition to the test behind it.
 const nearestTests = 300
 
-// remembersVerdict reports whether a change only notes what the rules already say.
+// remembersVerdict reports whether a change only caches what the rules already say, and so grants nothing.
 func (r *run) remembersVerdict(in *Install) bool {
-	if len(in.Data) == 0 {
-		return r.tendsCache(in)
+	switch {
+	case len(in.Data) == 0:
+	case r.isVerdict(in.Data[0]), r.followsMatch(in), r.indexesRule(in), r.keepsMember(in):
+		return true
 	}
-	return r.isVerdict(in.Data[0]) || r.followsMatch(in) || r.indexesRule(in) || r.keepsMember(in) || r.tendsCache(in)
+	return r.tendsCache(in)
 }
 
-// tendsCache reports whether a decision, on its way to a verdict and with nobody asked, changes a table of its own whose entries expire.
+// tendsCache reports whether a decision changes a table that it reads, whose entries hold a flag and a time.
+// That is taken for a cache of verdicts, unless the change depends on an answer from outside:
+//
+//	p.recent[host] = entry{ok: ok, expires: now.Add(ttl)}
 func (r *run) tendsCache(in *Install) bool {
 	if in.Cell == nil || in.Cell.Symbol == nil || !expires(in.Cell.Read.Value.Type.Innermost()) {
 		return false
@@ -73,7 +78,7 @@ func (r *run) isVerdict(value valueflow.Ref) bool {
 	if value.Value.Plain().Type.Kind == ir.Pointer {
 		return false
 	}
-	// An interface of which only some implementations decide by rules, such as one for prompts, gives an answer.
+	// A call through an interface may ask a person, unless every implementation leads to a decision.
 	asksOthers := func(s *valueflow.Step) bool {
 		return s.Site().Op == ir.Invoke && slices.ContainsFunc(s.Site().Callees(), func(fn *program.Func) bool { return !r.enforcement.LeadsToDecision(fn) })
 	}
@@ -86,7 +91,7 @@ func (r *run) isVerdict(value valueflow.Ref) bool {
 	}) != nil
 }
 
-// followsMatch reports whether a decision that reads what is changed gets there only after a table has allowed the same thing, and asks nobody:
+// followsMatch reports whether a decision adds to a table that it reads only what another table has just allowed:
 //
 //	if p.seen[host] || p.matches(host) { p.seen[host] = true }
 func (r *run) followsMatch(in *Install) bool {
@@ -110,8 +115,8 @@ func (r *run) marksAllowed() bool {
 	return false
 }
 
-// isAllowedAt reports whether every path to an instruction of d has had a hit in a table of what
-// is allowed, for some of the grant if one is given, and has asked nobody since.
+// isAllowedAt reports whether every path to an instruction of d has had a hit in an allowlist, for some of
+// the grant if one is given, and no later branch on an answer from outside.
 func (r *run) isAllowedAt(ref valueflow.Ref, d *policy.Decision, grant *Content) bool {
 	allows := func(e program.Edge) bool { return r.allowsOn(e, ref.Frame, d, grant) }
 	for _, edge := range guardsOf(ref.Value) {
@@ -188,28 +193,13 @@ func (r *Finder) entryOf(v *program.Value) *program.Value {
 	for v.Op == ir.Field || v.Op == ir.Load {
 		v = v.Args[0]
 	}
-	if v.Op == ir.Index || v.Op == ir.Element || v.Op == ir.Alloc && v.Block.Loop() != nil {
+	switch v.Op {
+	case ir.Index, ir.Element:
 		return v
+	case ir.Alloc:
+		if v.Block.Loop() != nil {
+			return v
+		}
 	}
 	return nil
-}
-
-// dropMirrored leaves out the kernel installs that only copy rules which are in force, in a run that does not widen those.
-// The emptying that goes before such a copy is part of it.
-func dropMirrored(installs []*Install) {
-	if slices.ContainsFunc(installs, func(in *Install) bool { return in.Widens && !in.Kernel }) {
-		return
-	}
-	for _, fill := range installs {
-		grant := fill.Grant
-		if !fill.Kernel || fill.Stacks || len(grant.Policy) == 0 || len(grant.Subject()) > 0 {
-			continue
-		}
-		fill.Widens = false
-		for _, lift := range installs {
-			if lift.lifts && lift.At.Frame == fill.At.Frame && valueflow.Precedes(lift.At, fill.At) {
-				lift.Widens = false
-			}
-		}
-	}
 }

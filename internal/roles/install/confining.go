@@ -33,7 +33,7 @@ func (r *Finder) Attachments() []*program.Value {
 
 // Confines says how well it is shown that one of the ConfiningCalls, in a call stack, takes something away from a tool.
 // A firewall does so by dropping egress, or by diverting it to the program's own decisions.
-// IsOpen says that the callers of the stack may yet show more.
+// isOpen says that a longer stack, with the callers of this one, may give a higher level.
 func (r *Finder) Confines(at valueflow.Ref) (level evidence.Level, isOpen bool) {
 	switch {
 	case r.Row(at.Value, at.Frame, model.Restrict, model.RestrictThread) != nil:
@@ -63,9 +63,6 @@ func (r *Finder) Replaces(at valueflow.Ref) bool {
 func (r *Finder) ChangesKernel(at valueflow.Ref) bool {
 	return r.Row(at.Value, at.Frame, kernelEffects...) != nil && (&run{Finder: r}).kernelInstall(at) != nil
 }
-
-// AllowsAllIfEmpty reports whether decisions skip an allow list that has no entries.
-func (r *Finder) AllowsAllIfEmpty(cell *policy.Cell) bool { return r.allowsAllIfEmpty(cell) }
 
 // commandConfines goes up to the callers for as long as they may spell more of the rule.
 func (r *Finder) commandConfines(at valueflow.Ref, seen map[*program.Value]bool) (level evidence.Level, isOpen bool) {
@@ -116,7 +113,10 @@ func (r *Finder) batchConfines(commit valueflow.Ref) evidence.Level {
 // MayFilterEgress reports whether a call that adds or queues a firewall rule may say which egress is let out.
 func (r *Finder) MayFilterEgress(call *program.Value) bool {
 	u := r.ruleOf(valueflow.Ref{}.WithEach(call.Data(r.Row(call, nil, model.RuleAdd, model.QueueAdd))))
-	if u.isForOtherTraffic() || u.says(rewriting...) && !u.has(policy.Allows) && !u.has(policy.Denies) {
+	if u.isForOtherTraffic() {
+		return false
+	}
+	if hasVerdict := u.has(policy.Allows) || u.has(policy.Denies); !hasVerdict && u.says(rewriting...) {
 		return false
 	}
 	return u.says(egressHooks...) || r.levelBeside(call) == evidence.Certain

@@ -52,8 +52,8 @@ func (r *Finder) FilesOf(c *Content) (files []string) {
 	return files
 }
 
-// nearest is how many values a slice looks at that only relates an install to other code. What lies further
-// off, such as all that went into the output of a whole run, says nothing of which grant a record or a test is for.
+// nearest bounds the slices that relate an install to other code. Values that lie further off are assumed
+// to say nothing of which grant a record or a test is for.
 const nearest = 3000
 
 func (r *Finder) sliceContent(refs []valueflow.Ref) *Content {
@@ -202,7 +202,10 @@ func (r *Finder) readsStandingPolicy(s *valueflow.Step) bool {
 
 func (r *Finder) predatesRequest(origin *valueflow.Step) bool {
 	v := origin.Value
-	if v.IsReceiver() || v.Op == ir.Global || origin.Mark == capturedAtSetUp || r.isRegistered(origin) {
+	switch {
+	case v.IsReceiver(), v.Op == ir.Global:
+		return true
+	case origin.Mark == capturedAtSetUp, r.isRegistered(origin):
 		return true
 	}
 	return v.Op == ir.Alloc && !r.live.IsLive(valueflow.Outermost(origin.Ref))

@@ -130,8 +130,8 @@ func (r *run) classifyRule(in *Install, u rule, does action) {
 	in.Widens = in.Widens && !u.isForOtherTraffic()
 }
 
-// isShownGrant reports whether an addition to a firewall shows itself to be a grant of egress: by its chain or, since
-// someone has to ask for a grant, by data from outside. A script that cannot be read shows nothing.
+// isShownGrant reports whether an addition to a firewall is evidently a grant of egress: it is in an output chain,
+// or holds data from outside, as a requested grant does. A script whose text is unknown does not count.
 func (in *Install) isShownGrant() bool {
 	u := in.rule
 	if u.syntax != nil && u.lacksAction && !u.has(policy.Allows) {
@@ -173,51 +173,4 @@ func (r *Finder) rulesAdded() []rule {
 		}
 	}
 	return r.addedRules
-}
-
-// classifyBatch judges the commit of a batch by what was queued for it.
-func (r *run) classifyBatch(in *Install) {
-	var flush *Install
-	for _, queued := range r.queuedFor(in.At) {
-		row := r.Row(queued.Value, queued.Frame, queueEffects...)
-		part := &Install{Data: queued.WithEach(queued.Value.Data(row))}
-		does := map[model.Effect]action{model.QueueAdd: adding, model.QueueRemove: removing, model.QueueReset: flushing}[row.Effect]
-		r.classifyRule(part, r.ruleOf(part.Data), does)
-		in.Replaces, in.Extends = in.Replaces || part.Replaces, in.Extends || part.Extends
-		switch {
-		case queued.Value.Symbol.Row(model.NewChain) != nil:
-			in.builds = true
-		case !part.Widens:
-		case does == flushing:
-			flush = part
-		default:
-			in.Widens, in.lifts, in.Data = true, part.lifts, append(in.Data, part.Data...)
-			in.rule.words = append(in.rule.words, part.rule.words...)
-		}
-	}
-	switch {
-	case flush != nil && !in.Extends:
-		in.Verb, in.Widens, in.lifts = "flushes", true, true
-	case in.Replaces:
-		in.Verb = "replaces the rules of"
-	}
-}
-
-var queueEffects = []model.Effect{model.QueueAdd, model.QueueRemove, model.QueueReset}
-
-// queuedFor returns the queued changes after which commit is the next commit.
-func (r *run) queuedFor(commit valueflow.Ref) (queued []valueflow.Ref) {
-	var earlier []valueflow.Ref
-	for _, call := range r.batching {
-		switch {
-		case call == commit || !valueflow.Precedes(call, commit):
-		case r.Row(call.Value, nil, model.Apply) != nil:
-			earlier = append(earlier, call)
-		default:
-			queued = append(queued, call)
-		}
-	}
-	return slices.DeleteFunc(queued, func(change valueflow.Ref) bool {
-		return slices.ContainsFunc(earlier, func(other valueflow.Ref) bool { return valueflow.Precedes(change, other) })
-	})
 }

@@ -3,6 +3,9 @@
 // A write is an install if points-to says that it may change memory that a decision reads, and its
 // object was not made on the way. A kernel call is one if a model says so. Each is judged in the
 // call stack by which one entry point reaches it, since one callee often serves set-up as well.
+//
+// A change is assumed to widen unless it is shown to narrow, to cache a verdict or to be set-up, so
+// widening is overapproximated. Installs that lie more than maxWay calls from an entry point are missed.
 package install
 
 import (
@@ -155,7 +158,7 @@ func (r *Finder) InstallsOf(entry *live.Entry) (installs []*Install) {
 		if ref.Value.IsOpaque() {
 			x.calls = append(x.calls, ref)
 		}
-		if r.queueing.Has(ref.Value) && r.Row(ref.Value, ref.Frame, queueEffects...) != nil || r.candidates.Has(ref.Value) && r.Row(ref.Value, nil, model.Apply) != nil {
+		if r.queuesOrCommits(ref) {
 			x.batching = append(x.batching, ref)
 		}
 	})
@@ -174,7 +177,7 @@ func (r *Finder) InstallsOf(entry *live.Entry) (installs []*Install) {
 	return installs
 }
 
-// writeOf makes all the ways to one write alike, but for a firewall command, which its callers spell.
+// writeOf returns the key by which like call stacks to a write are merged. Those to a firewall command stay apart, since its callers spell the rule.
 func writeOf(site valueflow.Ref) valueflow.Ref {
 	if isSpelledByCallers(site.Value) {
 		return site
@@ -219,6 +222,7 @@ func (r *run) isDoubtful() bool {
 	return r.entry.Evidence.Level() == evidence.Doubtful || r.entry.Kind == live.Exported
 }
 
+// isFarFetched reports whether a doubtful install, or one of a doubtful entry point, lies too deep to be judged.
 func (r *run) isFarFetched(in *Install) bool {
 	return (in.Level < evidence.Certain || r.isDoubtful()) && in.At.Frame.Len() > maxDoubtfulWay
 }

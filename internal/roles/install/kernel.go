@@ -105,7 +105,7 @@ func (r *run) classifyMapChange(in *Install, row *model.Row) *Install {
 	return in
 }
 
-// dropRebuilt leaves the emptying of a kernel table to the install that fills it again, which replaces its rules.
+// dropRebuilt clears Widens on the flush of a kernel table that the same run then fills again. Only the filling is judged.
 func dropRebuilt(installs []*Install) {
 	for _, lift := range installs {
 		if !lift.lifts || len(lift.Grant.Inputs) > 0 {
@@ -113,6 +113,29 @@ func dropRebuilt(installs []*Install) {
 		}
 		for _, fill := range installs {
 			if fill.Extends && fill.Target == lift.Target && valueflow.Precedes(lift.At, fill.At) {
+				lift.Widens = false
+			}
+		}
+	}
+}
+
+// dropMirrored leaves out the kernel installs that only copy rules which are in force, in a run that does not widen those.
+// The emptying that goes before such a copy is part of it.
+func dropMirrored(installs []*Install) {
+	if slices.ContainsFunc(installs, func(in *Install) bool { return in.Widens && !in.Kernel }) {
+		return
+	}
+	for _, fill := range installs {
+		grant := fill.Grant
+		if !fill.Kernel || fill.Stacks {
+			continue
+		}
+		if len(grant.Policy) == 0 || len(grant.Subject()) > 0 {
+			continue
+		}
+		fill.Widens = false
+		for _, lift := range installs {
+			if lift.lifts && lift.At.Frame == fill.At.Frame && valueflow.Precedes(lift.At, fill.At) {
 				lift.Widens = false
 			}
 		}

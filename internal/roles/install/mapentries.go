@@ -25,8 +25,8 @@ func (r *Finder) isKeyedByDestination(put *program.Value) bool {
 	return r.Find(q, valueflow.Ref{Value: key}, func(s *valueflow.Step) bool { return s.Value.Type.Deref().Source() == model.Destination }) != nil
 }
 
-// storesTag reports whether a write to a BPF map stores a mere number that is worked out at run time, as one
-// does that labels a process for the events. A set stores a constant, and a table of rules a verdict, a record or an address.
+// storesTag reports whether a write to a BPF map stores a plain integer that is computed at run time, such as
+// a label for a process's events. A set stores a constant instead, and a table of rules a verdict, a struct or an address.
 func (r *Finder) storesTag(put *program.Value) bool {
 	value := put.Data(put.Symbol.Row(model.MapPut))[0]
 	if value.Plain().Type.Deref().Kind != ir.Int {
@@ -36,10 +36,20 @@ func (r *Finder) storesTag(put *program.Value) bool {
 	r.Slice(valueflow.Query{Derive: true, Ascend: true, Limit: nearestEntry, Visit: func(s *valueflow.Step) bool {
 		v := s.Value
 		isRule = isRule || v.Type.Source() == model.Destination || isNamedForRules(v)
-		varies = varies || v.Op == ir.Field || v.Op == ir.Binary || v.IsOpaque() || v.Op == ir.Param && len(v.Func().Callers) == 0
+		varies = varies || isComputedAtRunTime(v)
 		return !isRule
 	}}, valueflow.Ref{Value: value})
 	return varies && !isRule
+}
+
+func isComputedAtRunTime(v *program.Value) bool {
+	switch v.Op {
+	case ir.Field, ir.Binary:
+		return true
+	case ir.Param:
+		return len(v.Func().Callers) == 0
+	}
+	return v.IsOpaque()
 }
 
 func isNamedForRules(v *program.Value) bool {

@@ -233,7 +233,8 @@ func (r *run) describe(in *Install, way []*program.Symbol) (polarity policy.Pola
 			cells = append(cells, cell)
 		}
 	}
-	if memory.Cell != nil && (len(cells) == 0 || len(way) > 0 && cells[0].Symbol != way[0]) {
+	startsAtCell := len(cells) > 0 && cells[0].Symbol == way[0]
+	if memory.Cell != nil && !startsAtCell {
 		cells = slices.Insert(cells, 0, memory.Cell)
 	}
 	for i, cell := range cells {

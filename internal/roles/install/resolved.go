@@ -41,7 +41,7 @@ func (r *run) asksNameServer(leaf *valueflow.Step) bool {
 	return slices.ContainsFunc(question.Constants, func(s *valueflow.Step) bool { return dnsOverHTTPS.MatchString(s.Value.Text()) })
 }
 
-// resolvesRequestedName reports whether a request chooses the name of a lookup. An answer that only passes through is taken for one to an allowed question.
+// resolvesRequestedName reports whether a request chooses the name of a lookup. A DNS answer that is only relayed is assumed to be for an allowed name.
 func (r *run) resolvesRequestedName(lookup *valueflow.Step) bool {
 	call := lookup.Site()
 	return call.IsCall() && len(r.ContentOf(lookup.Ref.WithEach(call.Arguments())...).Inputs) > 0
@@ -74,7 +74,7 @@ func (r *run) searchesHeldTable(value valueflow.Ref) bool {
 	return len(table.Inputs) == 0 && len(table.Ambient) > 0
 }
 
-// joinRefresh counts with the refresh of a name's addresses all that the same call writes beside them, and that nobody has asked for.
+// joinRefresh extends Resolves to the other installs of the same call, if they hold no data from outside.
 func joinRefresh(installs []*Install) {
 	for _, refresh := range installs {
 		if !refresh.Resolves || refresh.At.Frame == nil {

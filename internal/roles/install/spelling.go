@@ -9,8 +9,8 @@ import (
 	"github.com/policylint/policylint/internal/roles/policy"
 )
 
-// A firewall's rules are often spelled far above the one helper that hands them all to the kernel.
-// Going up from that helper to where each rule is known spares the entry points whose rules cannot widen egress.
+// A firewall's rules are often spelled far above the one helper that hands them all to the kernel. This file goes up
+// from that helper to the calls that spell each rule, so that entry points whose rules cannot widen egress are not explored.
 
 // isSpelledByCallers reports whether a kernel call takes one rule as text.
 func isSpelledByCallers(call *program.Value) bool {
@@ -66,7 +66,8 @@ func (r *Finder) spellersOf(call *program.Value) (spellers []*program.Value) {
 		if widens {
 			spellers = append(spellers, top)
 		}
-		if widens || isSettled && (in.builds || in.Extends) {
+		fillsChain := in.builds || in.Extends
+		if widens || isSettled && fillsChain {
 			r.spelling[top] = true
 			for _, v := range stack {
 				r.onWayToFirewall[v] = true

@@ -21,11 +21,19 @@ func (r *run) classify(in *Install, c change, polarity policy.Polarity) {
 		in.Verb = "counts in"
 	case in.Cell != nil && in.Cell.Switch && !holdsRules(c.value.Plain().Type):
 		in.Verb, in.Widens = "sets", r.relaxes(in)
-	case c.inserts && (c.key == nil || !holdsRules(c.value.Plain().Type)), c.target.Op == ir.Index && !holdsRules(c.value.Plain().Type):
+	case c.setsPlainEntry():
 		r.classifyEntry(in, polarity)
 	default:
 		r.classifyAssignment(in, c, polarity)
 	}
+}
+
+// setsPlainEntry reports whether a change adds one rule, and does not store a whole set of them under a key.
+func (c change) setsPlainEntry() bool {
+	if c.inserts && c.key == nil {
+		return true
+	}
+	return (c.inserts || c.target.Op == ir.Index) && !holdsRules(c.value.Plain().Type)
 }
 
 func holdsRules(t *program.Type) bool {
@@ -44,7 +52,7 @@ func (r *run) removalWidens(in *Install, c change, polarity policy.Polarity) boo
 		held := r.polaritiesIn(c.target.Type.Innermost(), map[*program.Type]bool{})
 		return slices.Contains(held, policy.Denies) && !slices.Contains(held, policy.Allows)
 	}
-	return c.key == nil && r.allowsAllIfEmpty(in.Cell)
+	return c.key == nil && r.AllowsAllIfEmpty(in.Cell)
 }
 
 // polaritiesIn returns the polarities of the tables of rules that an object of type t holds.
@@ -149,7 +157,7 @@ func (r *run) classifyAssignment(in *Install, c change, polarity policy.Polarity
 	case c.target.Op == ir.Index:
 		in.Widens = polarity == policy.Denies
 	case !r.isFirstValue(in.At, c):
-		in.Widens = polarity == policy.Denies || in.Cell != nil && r.allowsAllIfEmpty(in.Cell)
+		in.Widens = polarity == policy.Denies || in.Cell != nil && r.AllowsAllIfEmpty(in.Cell)
 	}
 }
 

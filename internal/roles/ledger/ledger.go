@@ -1,4 +1,8 @@
 // Package ledger finds the operations that keep a record, and tells which of them record a grant.
+//
+// An operation is a modelled write, sync or commit, or a call through an interface of the program that has
+// no implementation in it. It records a grant if the slices of the two share an input. Both are
+// overapproximated, so a write that merely mentions a grant can hide a missing record.
 package ledger
 
 import (
@@ -139,16 +143,16 @@ func (r *Finder) OpsOf(entry *live.Entry) (ops []*Op) {
 	var reached []valueflow.Ref
 	r.live.Descend(entry, func(f *program.Frame) bool {
 		fn := f.Callee
-		if _, isDeclared := r.declared.Lookup("ledger", fn.Symbol); isDeclared || isLogger(fn) || hasManyBackends(f.Call) || live.IsUnlikely(f) {
+		if _, isDeclared := r.declared.Lookup("ledger", fn.Symbol); isDeclared || isLogger(fn) {
 			return false
 		}
-		return sites.ReachedBy(fn)
+		return !hasManyBackends(f.Call) && !live.IsUnlikely(f) && sites.ReachedBy(fn)
 	}, func(at valueflow.Ref) {
 		if sites.Has(at.Value) {
 			reached = append(reached, at)
 		}
 	})
-	// Ways that part at once, as two calls of an audit log do, stay apart.
+	// Long call stacks that differ in their first two calls, as two uses of an audit log do, stay apart.
 	byFirstCalls := func(at valueflow.Ref) [3]*program.Value {
 		calls := at.Frame.Calls()
 		return [...]*program.Value{calls[0], calls[1], at.Value}

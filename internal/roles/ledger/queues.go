@@ -27,7 +27,10 @@ func (r *Finder) queuedRecords(send *program.Value) (records []*program.Value) {
 
 // isSignal reports whether a message of type t only says that something is done.
 func isSignal(t *program.Type) bool {
-	return t.IsError() || t.Kind == ir.Bool || t.Kind == ir.Struct && len(t.Fields) == 0
+	if t.Kind == ir.Struct {
+		return len(t.Fields) == 0
+	}
+	return t.IsError() || t.Kind == ir.Bool
 }
 
 // isDrainedToStore reports whether a loop that receives from the same channel stores what it gets, and installs nothing.

@@ -12,9 +12,12 @@ import (
 	"github.com/policylint/policylint/internal/roles/tool"
 )
 
-// standsForLedger reports whether a call out of sight is handed data and can do little with it but keep it.
+// standsForLedger reports whether a dynamic call with no known target is assumed to store its arguments, going by its name and its results.
 func (r *Finder) standsForLedger(call *program.Value) bool {
-	if !isOwnDynamicCall(call) && !r.picksBackend(call) || len(call.Arguments()) == 0 || r.declared.Withdraws("ledger", call.Symbol) {
+	if !isOwnDynamicCall(call) && !r.picksBackend(call) {
+		return false
+	}
+	if len(call.Arguments()) == 0 || r.declared.Withdraws("ledger", call.Symbol) {
 		return false
 	}
 	holder, method := call.Args[0], names.Called(call)

@@ -11,13 +11,13 @@ import (
 	"github.com/policylint/policylint/internal/roles/names"
 )
 
-// findAPIs finds the exported functions that their own package does not answer for.
+// findAPIs finds the exported functions that are not just helpers of their own package.
 func (r *Liveness) findAPIs() {
 	for _, fn := range r.Funcs {
 		if !token.IsExported(fn.Name()) || fn.Pos().Line == 0 {
 			continue
 		}
-		if slices.ContainsFunc(fn.Callers, func(call *program.Value) bool { return r.answersFor(call, fn) }) {
+		if slices.ContainsFunc(fn.Callers, func(call *program.Value) bool { return r.makesHelper(call, fn) }) {
 			continue
 		}
 		switch {
@@ -31,9 +31,9 @@ func (r *Liveness) findAPIs() {
 	}
 }
 
-// answersFor reports whether a call from its own package makes fn a helper, which is judged with that caller.
+// makesHelper reports whether a call from its own package makes fn a helper, which is judged with that caller.
 // A constructor or an initializer does not, since fn can still be called once the tool runs.
-func (r *Liveness) answersFor(call *program.Value, fn *program.Func) bool {
+func (r *Liveness) makesHelper(call *program.Value, fn *program.Func) bool {
 	caller := call.Func()
 	if caller.Pkg != fn.Pkg || !call.HasPos() {
 		return false

@@ -49,7 +49,7 @@ func runsLater(row *model.Row) bool {
 
 func isDuration(v *program.Value) bool { return v.Type.Is("time", "Duration") }
 
-// isEvent reports whether a parameter can bring news. A pointer to one of the program's own structs is only handed back, as to an option.
+// isEvent reports whether a parameter can carry an event. A pointer to one of the program's own structs is assumed to be handed back, as to a functional option.
 func isEvent(param *program.Value) bool {
 	t := param.Type
 	if t.Kind == ir.Pointer && !t.IsLibrary() {
@@ -90,10 +90,13 @@ func (r *Liveness) findStoredCallbacks() {
 	}
 	opening := program.NewSites(r.Calls(model.Listen, model.Dispatch, model.Attach)...)
 	for _, fn := range r.Funcs {
-		if !stored[fn] || r.IsEntry(fn) || isAwaited(fn) || slices.ContainsFunc(fn.Callers, r.isOrdinaryCall) {
+		if !stored[fn] || r.IsEntry(fn) {
 			continue
 		}
-		// What main stores for no live code to call, and that goes on to open the program for requests, is a subcommand.
+		if isAwaited(fn) || slices.ContainsFunc(fn.Callers, r.isOrdinaryCall) {
+			continue
+		}
+		// A function that main stores, that no live code calls, and that starts to listen is a subcommand: cobra.Command{Run: serve}.
 		if opening.ReachedBy(fn) && isMadeAtStart(fn) && !slices.ContainsFunc(fn.Callers, r.IsLive) {
 			r.mark(r.atStart, fn, areMadeOnce)
 			continue

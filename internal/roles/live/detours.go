@@ -27,7 +27,8 @@ func WithoutDetours[K comparable](sites []valueflow.Ref, class func(valueflow.Re
 	return slices.DeleteFunc(sites, func(site valueflow.Ref) bool { return dropped[site] })
 }
 
-// IsUnlikely reports whether a way is long, and has gone through a call that is guessed, or through several with a choice of targets. The errors mount up.
+// IsUnlikely reports whether a call stack is long, and its dynamic calls have several other targets between them.
+// Each such call may be resolved wrongly for this stack, so the whole is assumed to be infeasible.
 func IsUnlikely(f *program.Frame) bool {
 	depth, choices := 0, 0
 	for ; f != nil; f = f.Caller {

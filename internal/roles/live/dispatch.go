@@ -30,7 +30,7 @@ func (r *Liveness) findDispatched() {
 				continue
 			}
 			feature := evidence.KeptInField
-			// A method that is told nothing, such as Start, is a step in a life cycle, and the live code may be that of other objects.
+			// A method without arguments, such as Start, is assumed to be a life-cycle step, which the live call may run only on other objects.
 			if r.atStart[job] || v.Op == ir.Invoke && !slices.ContainsFunc(argumentsOf(job), isEvent) {
 				feature = evidence.GivenWhileLive
 			}

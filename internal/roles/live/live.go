@@ -1,7 +1,9 @@
 // Package live finds the code that can run while a tool does.
 //
 // That is all that an entry point may call: a handler, an event loop, a callback that
-// is shown to be kept, or an escalation API. The rest is taken for set-up.
+// is shown to be kept, or an escalation API. The rest is taken for set-up. The call graph
+// overapproximates what an entry point reaches. The entry points themselves need evidence, so a
+// callback that an unmodelled library keeps may be missed.
 package live
 
 import (

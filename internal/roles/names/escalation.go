@@ -43,5 +43,8 @@ var tallies = words.Of("stat statistic counter count metric event byte packet te
 
 // IsFilterMap reports whether a BPF map is named for rules, and not for counting what they do.
 func IsFilterMap(name string) bool {
-	return (ruleWords.In(name) || allowing.In(name) || denying.In(name)) && !tallies.In(name)
+	if tallies.In(name) {
+		return false
+	}
+	return ruleWords.In(name) || allowing.In(name) || denying.In(name)
 }

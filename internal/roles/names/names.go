@@ -1,4 +1,7 @@
 // Package names reads identifiers and messages as English. No other package does.
+//
+// It matches the words of a name against short lists, and so errs both ways. Its
+// answers are evidence for a role, and are weighed with what the code does.
 package names
 
 import (

@@ -63,7 +63,7 @@ func isRefusingSentence(text string) bool {
 		switch {
 		case refusing[word] && !negated, word == "outside":
 			return true
-		case negated && (allowing.In(word) || ruleWords.In(word) || word == "scope" || word == "listed"):
+		case negated && meansPermitted(word):
 			return true
 		case previous == "off" && word == "limits", previous == "may" && word == "not":
 			return true
@@ -71,6 +71,14 @@ func isRefusingSentence(text string) bool {
 		previous, negated = word, negated || negating[word]
 	}
 	return false
+}
+
+// meansPermitted reports whether a word makes a refusal after a negation, as in "not allowed" and "out of scope".
+func meansPermitted(word string) bool {
+	if word == "scope" || word == "listed" {
+		return true
+	}
+	return allowing.In(word) || ruleWords.In(word)
 }
 
 var (
@@ -106,7 +114,10 @@ func IsVerdict(function, owner string) bool {
 	if Polarity(function) != 0 {
 		return true
 	}
-	return judging.Starts(function) && (IsRules(owner) || IsRules(function) || locating.In(function))
+	if !judging.Starts(function) {
+		return false
+	}
+	return IsRules(owner) || IsRules(function) || locating.In(function)
 }
 
 // IsAnswer reports whether a field or channel is named for carrying a verdict.

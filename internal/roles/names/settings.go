@@ -20,7 +20,10 @@ func IsEgressSetting(section, key string) bool {
 		return confines || outbound.In(section, key)
 	}
 	isOther := func(word string) bool {
-		return !switching[word] && !IsConfinement(word) && word != "default" && word != "network"
+		if word == "default" || word == "network" {
+			return false
+		}
+		return !switching[word] && !IsConfinement(word)
 	}
 	return confines && switching.In(key) && !slices.ContainsFunc(words.Split(key), isOther)
 }

@@ -70,7 +70,7 @@ var nouns = map[string]string{
 func (s Symbols) Hint(absent inventory.Symbol) string {
 	var alike []string
 	for symbol := range s {
-		if IsLike(absent, symbol) {
+		if isLike(absent, symbol) {
 			alike = append(alike, string(symbol))
 		}
 	}
@@ -81,8 +81,8 @@ func (s Symbols) Hint(absent inventory.Symbol) string {
 	return "; the nearest symbol is " + suggest.Nearest(string(absent), alike)
 }
 
-// IsLike reports whether one symbol may be a slip for another: they share the package, or the last name.
-func IsLike(a, b inventory.Symbol) bool { return a.Base() == b.Base() || a.Package() == b.Package() }
+// isLike reports whether one symbol may be a slip for another: they share the package, or the last name.
+func isLike(a, b inventory.Symbol) bool { return a.Base() == b.Base() || a.Package() == b.Package() }
 
 func (c *comparison) add(at inventory.Function, format string, args ...any) {
 	c.drifts = append(c.drifts, Drift{at.Symbol, at.Pos, fmt.Sprintf(format, args...)})

@@ -156,10 +156,10 @@ func (r *Tools) isScriptFunction(v *program.Value) bool {
 // IsGetter reports whether a call passes nothing to the tool and cannot fail, as one of Name. It only asks about the tool.
 func (b *Boundary) IsGetter() bool {
 	results := b.At.ResultTypes()
-	if !b.Returns || len(b.Given) > 0 || len(results) == 0 || b.At.Op != ir.Invoke {
+	if !b.Returns || b.At.Op != ir.Invoke || len(b.Given) > 0 {
 		return false
 	}
-	return !slices.ContainsFunc(results, (*program.Type).IsError)
+	return len(results) > 0 && !slices.ContainsFunc(results, (*program.Type).IsError)
 }
 
 // IsExtensionPoint reports whether tool code stands behind values of type t.

@@ -1,4 +1,7 @@
 // Package tool finds the code that a runtime confines, and the places where the two meet.
+//
+// A child process or a dynamic call is a tool only with evidence, such as a sandbox around it or the name of
+// its interface. Tools are thus underapproximated, and the user can declare those that are missed.
 package tool
 
 import (

@@ -23,7 +23,8 @@ func each(text string) iter.Seq[string] {
 		start, last := 0, rune(0)
 		for i, r := range text {
 			isLetter := unicode.IsLetter(r)
-			breaks := !isLetter || unicode.IsUpper(r) && (unicode.IsLower(last) || startsWord(text[i+utf8.RuneLen(r):]))
+			isHump := unicode.IsUpper(r) && (unicode.IsLower(last) || startsWord(text[i+utf8.RuneLen(r):]))
+			breaks := !isLetter || isHump
 			if breaks && i > start && !yield(text[start:i]) {
 				return
 			}
