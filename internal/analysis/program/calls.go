@@ -39,7 +39,7 @@ func (v *Value) AddCallee(fn *Func) {
 		caller.targets = map[*Value][]*Func{}
 	}
 	caller.targets[v] = append(caller.targets[v], fn)
-	fn.Callers = append(fn.Callers, v)
+	fn.Callers, fn.passers = append(fn.Callers, v), nil
 }
 
 // AddCallback records that a call out of the program is given fn.
@@ -76,6 +76,17 @@ func (v *Value) IsOpaque() bool {
 		return v.Symbol.Func == nil
 	}
 	return v.IsCall() && (v.Mode&opaque != 0 || len(v.Func().targets[v]) == 0)
+}
+
+// OpaqueCaller returns a call out of the program that may run fn, or nil.
+func (fn *Func) OpaqueCaller() *Value {
+	if len(fn.Makers) == 0 && fn.Receiver() == nil {
+		return nil // it is only ever called by name
+	}
+	if i := slices.IndexFunc(fn.Callers, (*Value).IsOpaque); i >= 0 {
+		return fn.Callers[i]
+	}
+	return nil
 }
 
 // Timing says when a call out of the program runs the functions that it is given.

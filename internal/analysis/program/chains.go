@@ -37,7 +37,7 @@ func (fn *Func) extend(chain []*Value, callee *Value, heads map[*Value][]*Value,
 		return true
 	case callee.Op == ir.Bound && callee.Symbol.Func != nil && callee.Symbol.Func != fn:
 		return true
-	case callee.Op != ir.Param, callee.Func() != helper, len(helper.Callers) == 0, slices.ContainsFunc(helper.Callers, (*Value).IsOpaque):
+	case callee.Op != ir.Param, callee.Func() != helper, len(helper.Callers) == 0, helper.OpaqueCaller() != nil:
 		return yield(chain)
 	}
 	if head, seen := heads[callee]; seen {
@@ -48,7 +48,8 @@ func (fn *Func) extend(chain []*Value, callee *Value, heads map[*Value][]*Value,
 		heads[callee] = whole[:len(whole)-len(chain)]
 		return yield(whole)
 	}
-	for _, call := range helper.Callers {
+	passers := callee.passers()
+	for _, call := range slices.Concat(passers.anyFunc, passers.byFunc[fn]) {
 		arg := call.ArgumentFor(callee)
 		if arg != nil && !fn.extend(slices.Concat([]*Value{call}, chain), arg, heads, note) {
 			return false

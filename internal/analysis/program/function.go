@@ -28,6 +28,7 @@ type Func struct {
 	users      [][]*Value
 	targets    map[*Value][]*Func
 	soleValues memo.Map[*Value, *Value]
+	passers    memo.Map[*Value, *passers] // by parameter
 
 	hasShapes, hasControls bool // see blockShape
 }

@@ -175,6 +175,7 @@ func (t *Type) IsDocument() bool {
 
 // mayBecome reports whether a struct may be taken for another. One without a name needs no conversion.
 func (t *Type) mayBecome(u *Type) bool {
-	isLoose := func(t *Type) bool { return t.isConverted || strings.Contains(t.Symbol.Name, "·") }
-	return len(t.Fields) == len(u.Fields) && (isLoose(t) || isLoose(u))
+	return len(t.Fields) == len(u.Fields) && (t.isLoose() || u.isLoose())
 }
+
+func (t *Type) isLoose() bool { return t.isConverted || strings.Contains(t.Symbol.Name, "·") }

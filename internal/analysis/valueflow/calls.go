@@ -183,8 +183,11 @@ func (w *slicer) expandParam(s *Step) {
 		w.origin(s)
 		return
 	}
-	known := false
-	for _, call := range fn.Callers {
+	calls, known := fn.Callers, false
+	if owner := s.Path.firstOwner(); owner != nil {
+		calls, known = param.CallersPassing(owner)
+	}
+	for _, call := range calls {
 		known = w.expandArgument(s, call, nil) && call.Func() != fn || known
 	}
 	if !known && param.IsReceiver() {

@@ -136,3 +136,14 @@ func (p *Path) String() string {
 	}
 	return b.String()
 }
+
+// firstOwner returns the struct that p starts in, past any elements of collections, or nil.
+func (p *Path) firstOwner() *program.Type {
+	for p != nil && p.Head == program.Elem {
+		p = p.Rest
+	}
+	if p == nil {
+		return nil
+	}
+	return p.Head.Owner
+}

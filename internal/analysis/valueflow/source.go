@@ -21,10 +21,8 @@ func (g *Graph) SourceOf(s *Step) model.Source {
 	case ir.Call, ir.Invoke:
 		return g.yielded(v, s.Frame, model.Operand{Kind: model.Result, Index: result})
 	case ir.Param:
-		for _, call := range v.Func().Callers {
-			if call.IsOpaque() {
-				return g.yielded(call, nil, model.Operand{Kind: model.Callback, Index: int(v.Int())})
-			}
+		if call := v.Func().OpaqueCaller(); call != nil {
+			return g.yielded(call, nil, model.Operand{Kind: model.Callback, Index: int(v.Int())})
 		}
 	}
 	return ""

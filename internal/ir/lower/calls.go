@@ -9,8 +9,8 @@ import (
 )
 
 // settleCalls returns the targets that variable type analysis finds for dynamic
-// calls from the package alone. It sees flows through nested containers and
-// pointers that the coarser resolver of whole programs passes over.
+// calls from the package alone. They serve a call for which points-to finds no
+// target, as when the container that holds it has been through a library.
 func settleCalls(functions []*ssa.Function) map[ssa.CallInstruction][]*ssa.Function {
 	scope := map[*ssa.Function]bool{}
 	var add func(*ssa.Function)
