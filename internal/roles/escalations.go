@@ -46,7 +46,10 @@ func (r *Roles) Escalations() []*Escalation {
 		}
 		// The memo outlives a rule that runs out of budget here, so the next rule resumes the work.
 		e := r.escalated.Get(entry, func() *Escalation { return r.escalationOf(entry) })
-		e.Installs = slices.DeleteFunc(e.Installs, func(in *install.Install) bool { return e.onlyNarrows(in) || e.IsStrictOnly(in) && !r.Strict })
+		e.Installs = slices.DeleteFunc(e.Installs, func(in *install.Install) bool {
+			isHidden := !r.Strict && e.IsStrictOnly(in)
+			return isHidden || e.onlyNarrows(in)
+		})
 		if r.review(e); len(e.Installs) > 0 {
 			all = append(all, e)
 		}
@@ -74,7 +77,8 @@ func (r *Roles) asGrantingAPI(entry *live.Entry) *live.Entry {
 		case in.Cell == nil, in.Cell.Polarity != policy.Allows:
 			return false
 		}
-		return (locks || in.At.Value.IsCall()) && slices.ContainsFunc(in.Grant.Inputs, isArgument)
+		synchronizes := locks || in.At.Value.IsCall()
+		return synchronizes && slices.ContainsFunc(in.Grant.Inputs, isArgument)
 	}
 	if !slices.ContainsFunc(r.Installer.InstallsOf(entry), grants) {
 		return nil

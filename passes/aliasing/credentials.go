@@ -50,7 +50,8 @@ func (v *serving) readsCredential(s *valueflow.Step) bool {
 	}
 	if input := v.Row(site, nil, model.Input); input != nil {
 		key := site.Operand(input.Key).Text()
-		return names.IsCredential(key) || site.Args[0].Type.Is("net/http", "Header") && !names.IsPlainHeader(key)
+		isOwnHeader := site.Args[0].Type.Is("net/http", "Header") && !names.IsPlainHeader(key)
+		return isOwnHeader || names.IsCredential(key)
 	}
 	if site.IsCall() {
 		return names.IsCredential(names.Called(site)) && slices.ContainsFunc(site.Args, mayHoldCredential)
@@ -70,8 +71,11 @@ func mayHoldCredential(v *program.Value) bool {
 // isSentByCaller reports whether a text is a parameter of a request, or a field of its body.
 func (v *serving) isSentByCaller(text valueflow.Ref) bool {
 	return v.Find(valueflow.Query{Derive: true}, text, func(s *valueflow.Step) bool {
+		if s.IsDecoding() {
+			return true
+		}
 		input := v.Row(s.Site(), nil, model.Input)
-		return s.IsDecoding() || input != nil && !names.IsPlainHeader(s.Site().Operand(input.Key).Text())
+		return input != nil && !names.IsPlainHeader(s.Site().Operand(input.Key).Text())
 	}) != nil
 }
 
@@ -91,7 +95,8 @@ func isStoredText(v *program.Value) bool {
 }
 
 func (v *serving) compares(s *valueflow.Step) bool {
-	return s.Value.Op == ir.Binary && s.Value.Args[1].Op != ir.Const || v.Row(s.Site(), nil, model.Authenticate) != nil
+	comparesVariables := s.Value.Op == ir.Binary && s.Value.Args[1].Op != ir.Const
+	return comparesVariables || v.Row(s.Site(), nil, model.Authenticate) != nil
 }
 
 // awaitsAnswer reports whether a step comes from a channel, the terminal, or an interface that is implemented out of sight.

@@ -162,7 +162,8 @@ func (sv *supervisor) checkInjection(fn *program.Func, goOns, takeOvers []*progr
 		}
 		for _, edge := range inject.Block.AllControls() {
 			cond := edge.From.Condition()
-			isJudged := d != nil && slices.ContainsFunc(d.Checks, func(c *policy.Check) bool { return c.Guard.From == edge.From }) || sv.asksDecision(cond)
+			isGuard := d != nil && slices.ContainsFunc(d.Checks, func(c *policy.Check) bool { return c.Guard.From == edge.From })
+			isJudged := isGuard || sv.asksDecision(cond)
 			if read := sv.bytesBehind(cond); isJudged && read != nil && !edge.Other().Leads(inject.Block) {
 				sv.flaws = append(sv.flaws, flaw{resume, edge, read, "the tool is given a descriptor and the call goes on"})
 				return

@@ -64,7 +64,10 @@ func (l *listener) findWays(seeksGuards bool) {
 func (v *serving) isShared(at valueflow.Ref) bool {
 	fn := valueflow.Outermost(at).Func()
 	return slices.ContainsFunc(slices.Concat(fn.Params, fn.FreeVars), func(p *program.Value) bool {
-		return !p.IsReceiver() && (isHandlerType(p.Type.Deref()) || p.Type.Deref().Is("net/http", "Server"))
+		if p.IsReceiver() {
+			return false
+		}
+		return isHandlerType(p.Type.Deref()) || p.Type.Is("net/http", "Server")
 	})
 }
 

@@ -43,7 +43,10 @@ func denies(s *check.Subject, read policy.Read) bool {
 
 // isNarrowed reports whether the value at a step is stored only where it is a mode that denies, or is in another list already.
 func isNarrowed(s *check.Subject, step *valueflow.Step) bool {
-	if step.Write == nil || step.Write.At.Op != ir.Store && step.Write.At.Op != ir.Update {
+	if step.Write == nil {
+		return false
+	}
+	if op := step.Write.At.Op; op != ir.Store && op != ir.Update {
 		return false
 	}
 	block := step.Write.At.Block

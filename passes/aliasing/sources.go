@@ -30,7 +30,10 @@ func walkEnforced(s *check.Subject, suspect suspects, visit func(step *valueflow
 	// Strings have no points-to sets, and only unsafe code can make one share memory.
 	sharesText := false
 	for v := range s.Values() {
-		sharesText = sharesText || v.IsBuiltin("String") && isSuspect(valueflow.Ref{Value: v.Args[0]})
+		if v.IsBuiltin("String") && isSuspect(valueflow.Ref{Value: v.Args[0]}) {
+			sharesText = true
+			break
+		}
 	}
 	reads := map[valueflow.Ref]policy.Read{}
 	var starts []valueflow.Ref

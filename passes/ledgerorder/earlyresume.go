@@ -100,7 +100,7 @@ func (r *resumeChecker) check(p *proof) {
 			case at.phase == installed && barrier != "":
 				report(ref, "without waiting for "+barrier+" after")
 			}
-		case r.Row(v, ref.Frame, model.Pause) != nil || v.IsCall() && names.IsPausing(names.Called(v)):
+		case r.Row(v, ref.Frame, model.Pause) != nil, v.IsCall() && names.IsPausing(names.Called(v)):
 			at.resumed = valueflow.Ref{}
 		case at.phase == installed && r.waitsForInstall(v, p):
 			return outcomes(ref, release{phase: inForce, refusing: at.refusing}, at)

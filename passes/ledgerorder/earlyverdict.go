@@ -87,7 +87,8 @@ func checkVerdict(s *check.Subject, accept *program.Value, admissions []admissio
 	reported := false
 	follows := func(ref valueflow.Ref) bool {
 		call := valueflow.Outermost(ref)
-		return accept.Precedes(call) || call.Mode&(ir.Go|ir.Defer) != 0 && call.Precedes(accept)
+		runsLater := call.Mode&(ir.Go|ir.Defer) != 0 && call.Precedes(accept)
+		return runsLater || accept.Precedes(call)
 	}
 	enters := func(f *program.Frame) bool { return adding.ReachedBy(f.Callee) }
 	s.Descend(&live.Entry{Func: accept.Func()}, enters, func(ref valueflow.Ref) {

@@ -172,7 +172,10 @@ func (c *installChecker) tellsByResult(a *failurePaths) bool {
 			if result.Type.IsStatus() {
 				return false
 			}
-			return a.isOnlyOnFailure(ret.Block) || result.Type.Kind == ir.Bool && c.dependsOnCall(a, result)
+			if a.isOnlyOnFailure(ret.Block) {
+				return true
+			}
+			return result.Type.Kind == ir.Bool && c.dependsOnCall(a, result)
 		})
 	})
 }

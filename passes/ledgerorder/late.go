@@ -95,7 +95,8 @@ func (p *proof) isHiddenUntilRecorded() bool {
 func (l *locks) takenByEveryDecision(cell *policy.Cell) lockSet {
 	common := ^lockSet(0)
 	for _, read := range l.Policy.Reads {
-		if read.Value.Op != ir.Field && read.Value.Op != ir.Global || read.Value.Symbol != cell.Symbol {
+		namesCell := read.Value.Op == ir.Field || read.Value.Op == ir.Global
+		if !namesCell || read.Value.Symbol != cell.Symbol {
 			continue
 		}
 		taken := l.takenOn(read.Ref)

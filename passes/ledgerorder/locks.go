@@ -75,7 +75,9 @@ func (l *locks) bit(mutex valueflow.Ref) lockSet {
 func (l *locks) takenOn(ref valueflow.Ref) (taken lockSet) {
 	for _, on := range valueflow.Stack(ref) {
 		for _, v := range on.Value.Func().Values {
-			if bit, effect := l.at(on.With(v)); (effect == model.Lock || effect == model.ReadLock) && v.Precedes(on.Value) {
+			bit, effect := l.at(on.With(v))
+			takes := effect == model.Lock || effect == model.ReadLock
+			if takes && v.Precedes(on.Value) {
 				taken |= bit
 			}
 		}

@@ -215,7 +215,8 @@ func (l *loadChecker) isCheckValue(v *program.Value) bool {
 
 // isListed reports whether v is a func, or a value with methods, that is stored in a slice. Errors do not count, since they are listed for logging.
 func isListed(v *program.Value) bool {
-	if v.Type.Kind != ir.Signature && len(v.Type.Deref().Methods) == 0 || v.Type.IsError() {
+	isCallable := v.Type.Kind == ir.Signature || len(v.Type.Deref().Methods) > 0
+	if !isCallable || v.Type.IsError() {
 		return false
 	}
 	return slices.ContainsFunc(v.Users(), func(user *program.Value) bool {

@@ -54,7 +54,10 @@ const maxReads = 4
 func (p *proof) staleCopy() (site *program.Value, f finding.Finding) {
 	in := p.install
 	reads := slices.DeleteFunc(slices.Clone(in.Grant.Policy), func(read *valueflow.Step) bool {
-		return !isBeside(read.Ref, in.At) || !in.Kernel && !p.PointsTo(read.With(read.Value)).Overlaps(in.Written)
+		if !isBeside(read.Ref, in.At) {
+			return true
+		}
+		return !in.Kernel && !p.PointsTo(read.With(read.Value)).Overlaps(in.Written)
 	})
 	if len(reads) == 0 || !in.Extends || live.IsLongWay(in.At) {
 		return nil, f

@@ -138,7 +138,8 @@ func (p *proof) noteLater(record *ledger.Op, way valueflow.Ref) {
 	op.At = way
 	change, call := valueflow.Diverge(p.install.At, op.At)
 	isNextTurn := valueflow.Precedes(op.At, p.install.At) && !change.Value.Dominates(call.Value)
-	if call.Value.Mode&ir.Defer != 0 || valueflow.Precedes(p.install.At, op.At) && !isNextTurn {
+	follows := valueflow.Precedes(p.install.At, op.At) && !isNextTurn
+	if follows || call.Value.Mode&ir.Defer != 0 {
 		p.later = &op
 	}
 }

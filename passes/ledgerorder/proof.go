@@ -54,7 +54,10 @@ func prove(s *check.Subject, e *roles.Escalation) (proofs []*proof) {
 	var all []*exploration
 	for _, in := range e.Installs {
 		records := e.Records[in]
-		if e.Level(in) < evidence.Certain && len(records) > maxRecords || s.Ledgers.Replays(in, records) {
+		if e.Level(in) < evidence.Certain && len(records) > maxRecords {
+			continue
+		}
+		if s.Ledgers.Replays(in, records) {
 			continue
 		}
 		if s.OnlyForwards(e, in) {
@@ -212,7 +215,8 @@ func (p *proof) arrival(stages ...stage) (progress, bool) {
 
 // confidence is low if a role behind the install is doubtful, or the exploration has stopped telling feasible branches apart.
 func (p *proof) confidence() finding.Confidence {
-	if p.entry.Level(p.install) < evidence.Certain || p.explorer != nil && p.explorer.IsCoarse() {
+	isCoarse := p.explorer != nil && p.explorer.IsCoarse()
+	if isCoarse || p.entry.Level(p.install) < evidence.Certain {
 		return finding.ConfidenceLow
 	}
 	return finding.ConfidenceHigh

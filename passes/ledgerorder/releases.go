@@ -77,7 +77,8 @@ func isAllowReply(send *program.Value) bool {
 	if value.Op != ir.Const {
 		return false
 	}
-	return value.Type.Kind == ir.Bool && !value.IsZero() || policy.PolarityOfName(value.Name()+" "+value.Text()) == policy.Allows
+	isTrue := value.Type.Kind == ir.Bool && !value.IsZero()
+	return isTrue || policy.PolarityOfName(value.Name()+" "+value.Text()) == policy.Allows
 }
 
 func storesNonZeroConstant(v *program.Value) bool {

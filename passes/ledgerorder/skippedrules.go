@@ -53,7 +53,10 @@ func (l *loadChecker) onlyAllows(addition *program.Value) bool {
 	}
 	verdict := valueflow.Ref{Value: addition.Args[1], Path: l.Prepend(program.Elem, l.Prepend(fields[i], nil))}
 	mayDeny := func(v *program.Value) bool {
-		return v.Op != ir.Alloc && (v.Op != ir.Const || l.PolarityOf(v, flagPolarity(fields[i])) == policy.Denies)
+		if v.Op == ir.Const {
+			return l.PolarityOf(v, flagPolarity(fields[i])) == policy.Denies
+		}
+		return v.Op != ir.Alloc
 	}
 	return !l.hasOrigin(valueflow.Query{Ascend: true}, mayDeny, verdict)
 }

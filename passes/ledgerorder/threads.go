@@ -111,7 +111,10 @@ func goroutineRoots(fn *program.Func) (roots []*program.Func) {
 
 // startsPinned reports whether root runs on the main goroutine, and an initializer has locked that to its thread.
 func startsPinned(s *check.Subject, root *program.Func) bool {
-	if s.IsEntry(root) && root.Pkg.Name != "main" || slices.ContainsFunc(root.Callers, (*program.Value).IsConcurrent) {
+	if s.IsEntry(root) && root.Pkg.Name != "main" {
+		return false
+	}
+	if slices.ContainsFunc(root.Callers, (*program.Value).IsConcurrent) {
 		return false
 	}
 	return root.Symbol.Name == "init" || slices.ContainsFunc(s.Calls(model.Pin), func(pin *program.Value) bool { return pin.Func().IsInitializer() })

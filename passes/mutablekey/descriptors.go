@@ -13,7 +13,10 @@ import (
 // isDescriptorArgument reports whether the program takes the first argument of an intercepted call, read at s, for a descriptor.
 func (t *tracer) isDescriptorArgument(s *valueflow.Step) bool {
 	return s.Passes(func(on *valueflow.Step) bool {
-		return names.Number(on.Value.Name()) == model.FD || !on.Distant && t.isForSocketCalls(on.Ref)
+		if names.Number(on.Value.Name()) == model.FD {
+			return true
+		}
+		return !on.Distant && t.isForSocketCalls(on.Ref)
 	}) || t.isUsedAsDescriptor(s.Value)
 }
 

@@ -90,7 +90,8 @@ func (t *tracer) originOf(key valueflow.Ref) *origin {
 // originAt returns the mutable name that a source brings to the key at the start of its slice, or nil.
 func (t *tracer) originAt(s *valueflow.Step, label valueflow.Label) *origin {
 	source := t.SourceOf(s)
-	if path := t.pathRead(s); path.Value != nil && (source != model.FD || s.Mark&onlyText != 0) {
+	isDescriptor := source == model.FD && s.Mark&onlyText == 0
+	if path := t.pathRead(s); path.Value != nil && !isDescriptor {
 		return t.procOrigin(s, path)
 	}
 	o := &origin{Step: s, kind: kindOf(label)}

@@ -132,7 +132,9 @@ func statusLine(s *valueflow.Step) valueflow.Label {
 	for _, step := range s.Chain() {
 		operands := slices.Clone(step.Site().Args)
 		for _, edge := range step.Value.Block.AllControls() {
-			if cond, _ := edge.From.Condition().Source(); edge.True || cond.Op == ir.Binary && cond.Text() == "!=" {
+			cond, _ := edge.From.Condition().Source()
+			isInequality := cond.Op == ir.Binary && cond.Text() == "!="
+			if edge.True || isInequality {
 				operands = append(operands, cond.Args...)
 			}
 		}

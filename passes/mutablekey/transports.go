@@ -52,7 +52,10 @@ func (h *hosts) resolvesAgain(d *dial, l *lookup, seen map[*dial]bool) evidence.
 // skipsRules says how well it is shown that fn does not apply the rules by which a lookup is judged.
 // Other rules of the same polarity may be a copy of those.
 func (h *hosts) skipsRules(fn *program.Func, l *lookup) evidence.Level {
-	if program.NewSites(l.by.test).ReachedBy(fn) || l.by.check == nil && program.NewSites(h.Calls(model.Classify)...).ReachedBy(fn) {
+	if program.NewSites(l.by.test).ReachedBy(fn) {
+		return evidence.Rejected
+	}
+	if l.by.check == nil && program.NewSites(h.Calls(model.Classify)...).ReachedBy(fn) {
 		return evidence.Rejected
 	}
 	level := evidence.Certain
@@ -60,7 +63,10 @@ func (h *hosts) skipsRules(fn *program.Func, l *lookup) evidence.Level {
 		if !program.NewSites(other.test).ReachedBy(fn) {
 			continue
 		}
-		if field := h.rulesOf(other); l.by.check == nil || field != nil && field == h.rulesOf(l.by) {
+		if l.by.check == nil {
+			return evidence.Rejected
+		}
+		if field := h.rulesOf(other); field != nil && field == h.rulesOf(l.by) {
 			return evidence.Rejected
 		}
 		if resembles(other, l.by.check) {

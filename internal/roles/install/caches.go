@@ -82,7 +82,10 @@ func (r *run) isVerdict(value valueflow.Ref) bool {
 	asksOthers := func(s *valueflow.Step) bool {
 		return s.Site().Op == ir.Invoke && slices.ContainsFunc(s.Site().Callees(), func(fn *program.Func) bool { return !r.enforcement.LeadsToDecision(fn) })
 	}
-	q := valueflow.Query{Visit: func(s *valueflow.Step) bool { return (!s.Value.Type.IsReference() || s.Path != nil) && !asksOthers(s) }}
+	q := valueflow.Query{Visit: func(s *valueflow.Step) bool {
+		isWholeReference := s.Value.Type.IsReference() && s.Path == nil
+		return !isWholeReference && !asksOthers(s)
+	}}
 	return r.Find(q, value, func(s *valueflow.Step) bool {
 		if s.Value.Type.IsReference() || asksOthers(s) {
 			return false

@@ -116,7 +116,8 @@ func (r *run) classifyCommand(in *Install) *Install {
 	}
 	options, u := r.ruleOf(in.Data[:1]), x.read(r.ruleOf(in.Data))
 	in.rule = u
-	in.builds = x.asks(options, toMake) || u.spells("table", "chain") && u.spells("add", "{")
+	declaresChain := u.spells("table", "chain") && u.spells("add", "{")
+	in.builds = declaresChain || x.asks(options, toMake)
 	switch {
 	case len(in.Data) == 1 && u.addsEmptyObject():
 	case x.asks(options, toAdd):

@@ -125,7 +125,8 @@ func (r *run) classifyRule(in *Install, u rule, does action) {
 	case removing:
 		in.Verb, in.lifts, in.Widens = "removes from", true, drops && !accepts
 	case flushing:
-		in.Verb, in.lifts, in.Replaces, in.Widens = "flushes", true, true, !accepts && (drops || r.mayHoldDrops(u))
+		in.Verb, in.lifts, in.Replaces = "flushes", true, true
+		in.Widens = !accepts && (drops || r.mayHoldDrops(u))
 	}
 	in.Widens = in.Widens && !u.isForOtherTraffic()
 }

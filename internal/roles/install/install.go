@@ -149,7 +149,10 @@ func (r *Finder) InstallsOf(entry *live.Entry) (installs []*Install) {
 		if r.certain.Within(f.Callee, longest-depth) || r.installing.Within(f.Callee, maxDoubtfulWay-depth) {
 			return true
 		}
-		return r.queueing.Within(f.Callee, longest-depth+1) || r.onWayToFirewall[f.Call] && r.candidates.ReachedBy(f.Callee)
+		if r.queueing.Within(f.Callee, longest-depth+1) {
+			return true
+		}
+		return r.onWayToFirewall[f.Call] && r.candidates.ReachedBy(f.Callee)
 	}
 	r.live.Descend(entry, enters, func(ref valueflow.Ref) {
 		if r.candidates.Has(ref.Value) && (!isSpelledByCallers(ref.Value) || r.isSpelled(ref)) {
@@ -224,5 +227,8 @@ func (r *run) isDoubtful() bool {
 
 // isFarFetched reports whether a doubtful install, or one of a doubtful entry point, lies too deep to be judged.
 func (r *run) isFarFetched(in *Install) bool {
-	return (in.Level < evidence.Certain || r.isDoubtful()) && in.At.Frame.Len() > maxDoubtfulWay
+	if in.At.Frame.Len() <= maxDoubtfulWay {
+		return false
+	}
+	return in.Level < evidence.Certain || r.isDoubtful()
 }

@@ -82,7 +82,10 @@ func (r *Finder) entryConfines(put valueflow.Ref, row *model.Row) (level evidenc
 func (r *Finder) isMadeToDeny(value valueflow.Ref, q valueflow.Query) bool {
 	denies := func(s *valueflow.Step) bool {
 		v := s.Value
-		return v.Op == ir.Const && (policy.PolarityOfName(v.Name()) == policy.Denies || policy.PolarityOfName(v.Text()) == policy.Denies)
+		if v.Op != ir.Const {
+			return false
+		}
+		return policy.PolarityOfName(v.Name()) == policy.Denies || policy.PolarityOfName(v.Text()) == policy.Denies
 	}
 	q.Limit = nearestEntry
 	for _, call := range valueflow.Stack(value)[:len(value.Frame.Calls())] {

@@ -91,7 +91,10 @@ func (r *run) opensSession(in *Install) bool {
 		return false
 	}
 	isConnection := func(s *valueflow.Step) bool {
-		return s.Path == nil && s.Value.Type.In(model.Connection) || r.SourceOf(s) == model.FD
+		if s.Path == nil && s.Value.Type.In(model.Connection) {
+			return true
+		}
+		return r.SourceOf(s) == model.FD
 	}
 	return slices.ContainsFunc(in.Keys, func(key valueflow.Ref) bool { return r.Find(valueflow.Query{}, key, isConnection) != nil })
 }

@@ -131,7 +131,10 @@ func (r *Finder) mayBeOpenedSynced(path *valueflow.Path, writer valueflow.Ref) b
 	objects := r.PointsTo(writer)
 	return !slices.ContainsFunc(r.Calls(model.Sync), func(sync *program.Value) bool {
 		subject := sync.Operand(sync.Symbol.Row(model.Sync).Subject)
-		return subject != nil && (subject.Type.IsBasic() || r.PointsTo(valueflow.Ref{Value: subject}).Overlaps(objects))
+		if subject == nil {
+			return false
+		}
+		return subject.Type.IsBasic() || r.PointsTo(valueflow.Ref{Value: subject}).Overlaps(objects)
 	})
 }
 

@@ -109,7 +109,10 @@ func namesLedger(at valueflow.Ref) bool {
 	if !v.IsCall() {
 		return false
 	}
-	return names.IsLedger(v.CalleeName()) || !v.IsOpaque() && names.IsSaving(names.Called(v))
+	if names.IsLedger(v.CalleeName()) {
+		return true
+	}
+	return !v.IsOpaque() && names.IsSaving(names.Called(v))
 }
 
 // IsNamedAt reports whether a call on the way to an operation is itself made to keep a record, and does not just happen to save something further down.

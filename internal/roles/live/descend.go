@@ -75,7 +75,10 @@ func (r *Liveness) instructionsOf(entry *Entry, fn *program.Func, f *program.Fra
 
 // BelongsTo reports whether an instruction that an entry leads to is the entry's own, and not that of another loop.
 func (r *Liveness) BelongsTo(entry *Entry, ref valueflow.Ref) bool {
-	return (ref.Frame != nil || entry.Covers(ref.Value)) && !r.inOtherLoop(entry, ref.Value)
+	if ref.Frame == nil && !entry.Covers(ref.Value) {
+		return false
+	}
+	return !r.inOtherLoop(entry, ref.Value)
 }
 
 func (r *Liveness) inOtherLoop(entry *Entry, v *program.Value) bool {

@@ -31,7 +31,8 @@ func (r *Liveness) findDispatched() {
 			}
 			feature := evidence.KeptInField
 			// A method without arguments, such as Start, is assumed to be a life-cycle step, which the live call may run only on other objects.
-			if r.atStart[job] || v.Op == ir.Invoke && !slices.ContainsFunc(argumentsOf(job), isEvent) {
+			isLifeCycleStep := v.Op == ir.Invoke && !slices.ContainsFunc(argumentsOf(job), isEvent)
+			if isLifeCycleStep || r.atStart[job] {
 				feature = evidence.GivenWhileLive
 			}
 			r.add(&Entry{Func: job, Evidence: showing(feature, v.Func().String()+" may run it")})

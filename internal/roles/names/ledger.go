@@ -37,7 +37,10 @@ func IsLedgerMethod(owner, method string) bool {
 
 // IsOtherService reports whether a method of an interface is named for logging, notifying, validating, approving or installing.
 func IsOtherService(typeName, method string) bool {
-	return otherDuties.Starts(method) || otherDuties.Ends(typeName) && !recording.In(method)
+	if otherDuties.Starts(method) {
+		return true
+	}
+	return otherDuties.Ends(typeName) && !recording.In(method)
 }
 
 // IsLogging reports whether a function of some package and type is named as a diagnostic logger's.

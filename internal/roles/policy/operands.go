@@ -54,7 +54,10 @@ func (r *Enforcement) noteStep(p *provenance, s *valueflow.Step, fn *program.Fun
 	v := s.Value
 	if isHandle(s) {
 		isRead := s.From.IsOutput() && s.From.Write.Row.Effect == model.ReadAt
-		p.isConstant, p.isStored = false, p.isStored || isRead && r.PlaceOf(v).Root.IsReceiver()
+		if isRead && r.PlaceOf(v).Root.IsReceiver() {
+			p.isStored = true
+		}
+		p.isConstant = false
 		return false
 	}
 	if !isMadeOf(s) || r.isMeasured(s) || v.Type.In(model.Connection) {

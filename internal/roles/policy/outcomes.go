@@ -192,7 +192,8 @@ func (r *Enforcement) dialledBy(call *program.Value) (operands []*program.Value,
 	if isKnown || len(call.Arguments()) == 0 {
 		return nil, false
 	}
-	return call.Arguments(), hasDialSignature(call) || call.IsOpaque() && names.IsDialling(names.Called(call))
+	isNamedDial := call.IsOpaque() && names.IsDialling(names.Called(call))
+	return call.Arguments(), isNamedDial || hasDialSignature(call)
 }
 
 // hasDialSignature reports whether a call takes a string or an address, and returns a connection.

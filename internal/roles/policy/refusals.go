@@ -131,7 +131,8 @@ func (r *Enforcement) isRelayed(errno *program.Value) bool {
 func (r *Enforcement) MeansRefusal(v *program.Value) bool {
 	switch {
 	case v.Op == ir.Const:
-		return v.Name() != "" && names.IsRefusingConstant(v.Name()) || r.saysRefusal(v.Text())
+		isNamed := v.Name() != "" && names.IsRefusingConstant(v.Name())
+		return isNamed || r.saysRefusal(v.Text())
 	case v.Op == ir.Box:
 		return r.MeansRefusal(v.Args[0]) || v.Type.IsError() && r.isRefusingError(v.Args[0].Type)
 	case v.IsGlobalLoad() && v.Type.IsError():

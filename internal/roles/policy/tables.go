@@ -157,7 +157,10 @@ func (r *Enforcement) fetches(check *Check) bool {
 	if entry.Type.Kind == ir.Bool || len(fn.Results) == 0 {
 		return entry.Type.Kind == ir.String
 	}
-	return fn.Results[0].Deref() == entry.Type.Deref() || len(fn.Results) > 1 && fn.Results[0].Kind != ir.Bool
+	if fn.Results[0].Deref() == entry.Type.Deref() {
+		return true
+	}
+	return len(fn.Results) > 1 && fn.Results[0].Kind != ir.Bool
 }
 
 func givesFlag(call *program.Value) bool { return call.Type.Kind == ir.Bool }

@@ -25,7 +25,8 @@ func (r *Enforcement) TestAt(ref valueflow.Ref) (test Test, ok bool) {
 		isPosition := key.Op == ir.Const || key.IsCounter()
 		return Test{Table: table, Key: key}, table.Type.Kind == ir.Map || !isPosition
 	case ir.Binary:
-		return Test{Sides: v.Args}, (v.Type.Kind == ir.Bool || v.Text() == "&") && v.Args[1].Mode&ir.Nil == 0
+		compares := v.Type.Kind == ir.Bool || v.Text() == "&"
+		return Test{Sides: v.Args}, compares && v.Args[1].Mode&ir.Nil == 0
 	case ir.Call, ir.Invoke, ir.Extract:
 		call, _ := v.Source()
 		if !call.IsOpaque() || call.Op == ir.Apply {

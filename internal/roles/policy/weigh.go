@@ -15,7 +15,8 @@ func (r *Enforcement) weigh(d *Decision) {
 		if i == 0 || c.Weight() > d.Case.Weight() {
 			d.Case = c
 		}
-		if c.Level() == evidence.Certain || c.Level() == evidence.Doubtful && !c.Has(evidence.ChangesTable) {
+		mayAskCache := c.Level() == evidence.Doubtful && c.Has(evidence.ChangesTable)
+		if c.Level() != evidence.Rejected && !mayAskCache {
 			kept = append(kept, check)
 		}
 	}

@@ -32,7 +32,11 @@ func (r *Tools) newChildWeigher() *childWeigher {
 
 func (w *childWeigher) weigh(c *Child) {
 	e, fn := &c.Evidence, c.Start.Func().Outermost()
-	if given, found := w.declared.Lookup("tool", fn.Symbol); given || !found && w.declared.Gives(declared.Child, fn.Symbol) {
+	given, found := w.declared.Lookup("tool", fn.Symbol)
+	if !found {
+		given = w.declared.Gives(declared.Child, fn.Symbol)
+	}
+	if given {
 		e.Add(evidence.Declared, "%s is declared a tool", fn)
 	} else if found {
 		e.Add(evidence.Withdrawn, "%s is declared to be no tool", fn)

@@ -90,8 +90,11 @@ func replyFieldOf(field *program.Symbol) int {
 
 // injects reports whether an ioctl adds a descriptor. Where a library computes the request number, the argument's type tells.
 func (r *Tools) injects(call *program.Value) bool {
+	if r.Row(call, nil, model.Inject) != nil {
+		return true
+	}
 	argument := call.Operand(call.Symbol.Row(model.Inject).Subject)
-	return r.Row(call, nil, model.Inject) != nil || argument != nil && names.IsInjection(argument.Plain().Type.Name())
+	return argument != nil && names.IsInjection(argument.Plain().Type.Name())
 }
 
 var memoryFile = regexp.MustCompile(`^/proc/[^/]*‹[^/]*/(task/[^/]*/)?mem$`)
