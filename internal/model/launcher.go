@@ -25,8 +25,10 @@ type Launcher struct {
 	Masks      []string `yaml:"masks"`      // followed by TARGET[:OPTIONS], through which the host's files cannot be changed
 	Devices    []string `yaml:"devices"`    // followed by arguments of the form KEY=VALUE
 	Network    []string `yaml:"network"`    // these switch the sandbox's network
+	Offline    []string `yaml:"offline"`    // these, with any value that they are given here, leave it no route out
 	Privileges []string `yaml:"privileges"` // these lift other limits
 
+	Sandbox bool `yaml:"sandbox"` // it has no other use, so a program that runs it confines something
 	Profile bool `yaml:"profile"` // it takes a Seatbelt profile
 }
 
@@ -57,6 +59,12 @@ func LauncherOf(program string) *Launcher {
 
 // Launchers returns all that are known.
 func Launchers() []*Launcher { return launchers() }
+
+// IsSandbox reports whether a program has no other use than to confine another.
+func IsSandbox(program string) bool {
+	l := LauncherOf(program)
+	return l != nil && l.Sandbox
+}
 
 // RunsSomething reports whether l runs a program when it is given some arguments.
 func (l *Launcher) RunsSomething(arguments []string) bool {

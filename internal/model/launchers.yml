@@ -1,5 +1,6 @@
 # Programs that run another in a sandbox, and what their options mean.
 - programs: [bwrap]
+  sandbox: true
   writable: [--bind, --bind-try, --dev-bind, --dev-bind-try]
   read-only: [--ro-bind, --ro-bind-try]
   masks: [--tmpfs, --remount-ro]
@@ -11,8 +12,10 @@
   volumes: [-v, --volume, --mount]
   masks: [--tmpfs]
   network: [--network, --net]
+  offline: [--internal, --network=none, --net=none]
   privileges: [--privileged, --cap-add, --security-opt]
 - programs: [nsjail]
+  sandbox: true
   folders: [-B, --bindmount]
   covers: [-R, --bindmount_ro]
   masks: [-T, --tmpfsmount]
@@ -23,6 +26,7 @@
   volumes: [--mount]
   network: [--net, --network]
 - programs: [firejail]
+  sandbox: true
   folders: [--whitelist, --read-write]
   covers: [--read-only]
   masks: [--blacklist, --tmpfs]
@@ -45,6 +49,7 @@
   verbs: [exec]
   devices: [disk]
 - programs: [sandbox-exec]
+  sandbox: true
   profile: true
 # Virtual machines, and the daemon that shares a folder with one.
 - programs: [qemu-system-*, qemu-kvm]
@@ -54,6 +59,11 @@
 - programs: [virtiofsd]
   verbs: [--shared-dir]
   folders: [--shared-dir]
-- programs: [minijail0, unshare, firecracker, cloud-hypervisor]
-- programs: [runc, crun, runsc]
+- programs: [cloud-hypervisor]
+- programs: [minijail0, unshare, firecracker]
+  sandbox: true
+- programs: [runsc]
+  sandbox: true
+  verbs: [run, create, exec, do]
+- programs: [runc, crun]
   verbs: [run, create, exec, do]

@@ -109,14 +109,17 @@ func isListed(s *check.Subject, v *program.Value) bool {
 
 // splicedOptions returns the stored lists that are appended to a command line before its last part.
 func splicedOptions(s *check.Subject, commandLine *program.Value) (lists []*program.Value) {
-	if commandLine = commandLine.Plain(); !commandLine.IsBuiltin("append") {
-		return nil
-	}
-	s.Slice(valueflow.Query{Visit: func(step *valueflow.Step) bool {
-		if v := step.Value; isAppend(v) && s.PlaceOf(v.Args[1]).Path.LastField() != nil {
+	const beforeLast = 1
+	s.Slice(valueflow.Query{Ascend: true, Visit: func(step *valueflow.Step) bool {
+		v := step.Value
+		if !isAppend(v) {
+			return true
+		}
+		if step.Mark == beforeLast && s.PlaceOf(v.Args[1]).Path.LastField() != nil {
 			lists = append(lists, v.Args[1])
 		}
+		step.Mark = beforeLast
 		return true
-	}}, valueflow.Ref{Value: commandLine.Args[0]})
+	}}, valueflow.Ref{Value: commandLine})
 	return lists
 }

@@ -6,8 +6,6 @@ package confine
 
 import (
 	"cmp"
-	"path"
-	"slices"
 	"strings"
 
 	"github.com/policylint/policylint/internal/analysis/program"
@@ -16,7 +14,6 @@ import (
 	"github.com/policylint/policylint/internal/roles/declared"
 	"github.com/policylint/policylint/internal/roles/names"
 	"github.com/policylint/policylint/internal/roles/tool"
-	"github.com/policylint/policylint/internal/text/shell"
 )
 
 // A Sign is a place that shows confinement.
@@ -63,6 +60,7 @@ func Find(p *program.Program, d declared.Roles) *Signs {
 			s.addFunc(v.Func(), &Sign{v.Pos(), why, k})
 		}
 	}
+	s.findOffline()
 	s.findTypes()
 	s.findFuncs(d)
 	s.findHosts()
@@ -186,7 +184,7 @@ func signAt(p *program.Program, v *program.Value, d declared.Roles) (why string,
 	switch name := programRunBy(p, v); {
 	case name != "" && model.FirewallOf(name) != nil:
 		return "the program runs " + name, firewall
-	case v.Symbol != nil && v.Symbol.Func == nil && isSandboxProgram(name):
+	case v.Symbol != nil && v.Symbol.Func == nil && model.IsSandbox(name):
 		return "the program runs " + name, launch
 	}
 	return "", 0
@@ -195,44 +193,3 @@ func signAt(p *program.Program, v *program.Value, d declared.Roles) (why string,
 func opensTunnel(text string) bool {
 	return strings.HasPrefix(text, "HTTP/1.") && strings.Contains(strings.ToLower(text), "200 connection established")
 }
-
-// programRunBy returns the constant that a call may take for the name of a program, or "".
-// A first-party helper, such as run("nft", args...), takes it first.
-func programRunBy(p *program.Program, call *program.Value) string {
-	var name *program.Value
-	if row := p.Row(call, nil, model.Command); row != nil {
-		name = call.Operand(row.Subject).Plain()
-		if lookUp, _ := name.Source(); lookUp.Op == ir.Call && lookUp.Symbol.Is("os/exec", "LookPath") {
-			name = lookUp.Args[0]
-		}
-	} else if call.Op == ir.Call && call.Symbol.Func != nil && len(call.Args) > 1 {
-		name = call.Args[0]
-	}
-	if name == nil || name.Op != ir.Const {
-		return ""
-	}
-	return name.Text()
-}
-
-// sandboxIn returns the sandbox program that a text runs with options, if that is a command for a shell, or "".
-func sandboxIn(text string) string {
-	if !strings.Contains(text, " -") || !slices.ContainsFunc(sandboxPrograms, func(name string) bool { return strings.Contains(text, name) }) {
-		return ""
-	}
-	for _, words := range shell.Commands(text) {
-		l, ok := tool.LaunchIn(words)
-		if !ok || !isSandboxProgram(l.Program) {
-			continue
-		}
-		if len(l.Words) > 0 && strings.HasPrefix(l.Words[0], "-") {
-			return l.Program
-		}
-	}
-	return ""
-}
-
-func isSandboxProgram(name string) bool {
-	return slices.Contains(sandboxPrograms, path.Base(name))
-}
-
-var sandboxPrograms = []string{"bwrap", "nsjail", "firejail", "runsc", "firecracker", "sandbox-exec", "unshare", "minijail0"}
