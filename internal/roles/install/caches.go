@@ -36,7 +36,7 @@ func (r *run) tendsCache(in *Install) bool {
 		return slices.Contains(in.Cell.Decisions, r.enforcement.DecisionOf(ref.Value.Func()))
 	})
 	return i >= 0 && !slices.ContainsFunc(stack[i:], func(ref valueflow.Ref) bool {
-		return slices.ContainsFunc(guardsOf(ref.Value), func(e program.Edge) bool { return r.isAnswer(ref.With(e.From.Condition())) })
+		return slices.ContainsFunc(guardsOf(ref.Value), func(e program.Edge) bool { return r.enforcement.IsAnswer(ref.With(e.From.Condition())) })
 	})
 }
 
@@ -123,7 +123,7 @@ func (r *run) marksAllowed() bool {
 func (r *run) isAllowedAt(ref valueflow.Ref, d *policy.Decision, grant *Content) bool {
 	allows := func(e program.Edge) bool { return r.allowsOn(e, ref.Frame, d, grant) }
 	for _, edge := range guardsOf(ref.Value) {
-		if r.isAnswer(ref.With(edge.From.Condition())) {
+		if r.enforcement.IsAnswer(ref.With(edge.From.Condition())) {
 			return false
 		}
 		if allows(edge) {
@@ -158,18 +158,6 @@ func (r *run) allowsOn(edge program.Edge, f *program.Frame, d *policy.Decision, 
 		}
 		judged := r.ContentOf(s.With(subject))
 		return grant == nil || len(judged.Subject()) == 0 || judged.Shares(grant)
-	}) != nil
-}
-
-// isAnswer reports whether a condition is an answer from outside: a message, a line of input, or the result of a callback.
-func (r *run) isAnswer(condition valueflow.Ref) bool {
-	q := valueflow.Query{Derive: true, Control: true, Share: true, Limit: nearestTests, Visit: func(s *valueflow.Step) bool { return !s.IsFailure() && policy.CarriesVerdict(s) }}
-	return r.Find(q, condition, func(s *valueflow.Step) bool {
-		site := s.Site()
-		if site.Op == ir.Apply || site.Op == ir.Invoke && site.Symbol.Pkg != nil {
-			return site.IsOpaque()
-		}
-		return site.IsReceive() || r.Row(site, nil, model.Next) != nil
 	}) != nil
 }
 

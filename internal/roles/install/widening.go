@@ -154,6 +154,10 @@ func (r *run) classifyAssignment(in *Install, c change, polarity policy.Polarity
 		in.Widens = true
 	case keeps:
 		in.Verb, in.Widens = "removes from", r.dropsDenials(in, news.kept, polarity)
+	case c.key != nil && in.Cell != nil && !in.Cell.Holder:
+		// The entry brings nothing, but the table is searched for its key: allowed[host] = new(meter).
+		in.Replaces = false
+		r.classifyEntry(in, polarity)
 	case c.target.Op == ir.Index:
 		in.Widens = polarity == policy.Denies
 	case !r.isFirstValue(in.At, c):

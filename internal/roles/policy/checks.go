@@ -143,7 +143,7 @@ func (r *Enforcement) checkAt(s *valueflow.Step, fn *program.Func, anySubject bo
 }
 
 // tracksDuplicates reports whether a lookup is in a map that the same function fills under the same key,
-// to skip what it has seen, to count, or to remember a result.
+// to skip what it has seen, to count, or to remember a result. A yes or no from outside is no result, but a rule.
 func (r *Enforcement) tracksDuplicates(s *valueflow.Step, test Test) bool {
 	if test.Table == nil {
 		return false
@@ -158,8 +158,27 @@ func (r *Enforcement) tracksDuplicates(s *valueflow.Step, test Test) bool {
 		if v.Op != ir.Update || r.PlaceOf(v.Args[0]) != table || r.PlaceOf(v.Args[1]) != r.PlaceOf(test.Key) {
 			return false
 		}
-		return isScratch || v.Args[2].Op != ir.Const || isAlwaysAdded(s.Value, v)
+		entry := v.Args[2]
+		switch {
+		case isScratch:
+			return true
+		case entry.Op == ir.Const:
+			return isAlwaysAdded(s.Value, v)
+		}
+		return !isBoolOrEnum(entry.Type) || !r.IsAnswer(s.With(entry))
 	})
+}
+
+// IsAnswer reports whether a condition is an answer from outside: a message, a line of input, or the result of a callback.
+func (r *Enforcement) IsAnswer(condition valueflow.Ref) bool {
+	q := valueflow.Query{Derive: true, Control: true, Share: true, Limit: nearest, Visit: func(s *valueflow.Step) bool { return !s.IsFailure() && CarriesVerdict(s) }}
+	return r.Find(q, condition, func(s *valueflow.Step) bool {
+		site := s.Site()
+		if site.Op == ir.Apply || site.Op == ir.Invoke && site.Symbol.Pkg != nil {
+			return site.IsOpaque()
+		}
+		return site.IsReceive() || r.Row(site, nil, model.Next) != nil
+	}) != nil
 }
 
 // isAlwaysAdded reports whether the update depends on the lookup alone, as in: if !seen[k] { seen[k] = true }.
