@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/policylint/policylint/internal/analysis/memo"
 	"github.com/policylint/policylint/internal/analysis/program"
 	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/roles/ledger"
@@ -47,23 +48,14 @@ func trunkOf(goals []valueflow.Ref) trunk {
 
 func (t trunk) has(f *program.Frame) bool { return t.funcs[f.Callee] && t.bases[f.Base()] }
 
-// branchOf returns the outermost frame of a stack that is off the trunk, or nil.
-func (t trunk) branchOf(f *program.Frame) (branch *program.Frame) {
-	for ; f != nil; f = f.Caller {
-		if !t.has(f) {
-			branch = f
-		}
-	}
-	return branch
-}
-
 // branches holds the operations below each call that leaves a trunk, where the ways to them are not told apart.
 type branches struct {
 	trunk
 	exact        map[valueflow.Site]*ledger.Op
 	instructions map[*program.Value]bool // of all the operations
 	ops          map[program.Context]map[*program.Value]*ledger.Op
-	alike        map[program.Context]program.Context // the first branch into the same function, with the same operations
+	alike        map[program.Context]program.Context      // the first branch into the same function, with the same operations
+	byFrame      memo.Map[*program.Frame, *program.Frame] // see branchOf
 }
 
 func (x *exploration) branchesOf(t trunk) *branches {
@@ -76,7 +68,7 @@ func (x *exploration) branchesOf(t trunk) *branches {
 	var frames []*program.Frame
 	for _, op := range x.entry.Ledger {
 		b.instructions[op.At.Value] = true
-		f := t.branchOf(op.At.Frame)
+		f := b.branchOf(op.At.Frame)
 		if f == nil || x.ops[valueflow.SiteOf(op.At)] == nil {
 			continue
 		}
@@ -96,6 +88,19 @@ func (x *exploration) branchesOf(t trunk) *branches {
 		}
 	}
 	return b
+}
+
+// branchOf returns the outermost frame of a stack that is off the trunk, or nil.
+func (b *branches) branchOf(f *program.Frame) *program.Frame {
+	if f == nil {
+		return nil
+	}
+	return b.byFrame.Get(f, func() *program.Frame {
+		if outer := b.branchOf(f.Caller); outer != nil || b.has(f) {
+			return outer
+		}
+		return f
+	})
 }
 
 // contextOf returns one context for all the frames below branches that are alike.

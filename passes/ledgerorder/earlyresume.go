@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/policylint/policylint/internal/analysis/memo"
 	"github.com/policylint/policylint/internal/analysis/program"
 	"github.com/policylint/policylint/internal/analysis/typestate"
 	"github.com/policylint/policylint/internal/analysis/valueflow"
@@ -73,10 +74,14 @@ func (r *resumeChecker) check(p *proof) {
 			r.report(p, resume, problem)
 		}
 	}
+	// One release stands for all those that would be reported at the same call. Each call stack would otherwise be a state.
+	var firstBelow memo.Map[*program.Value, valueflow.Ref]
 	var x *typestate.Explorer[release]
 	x = newExplorer(p.exploration, func(ref valueflow.Ref, _ *ledger.Op, at release) []typestate.Outcome[release] {
 		v := ref.Value
 		switch kind := r.ReplyAt(v); {
+		case reported:
+			return []typestate.Outcome[release]{} // the other paths end here
 		case p.isInstall(ref):
 			if at.resumed.Value != nil {
 				report(at.resumed, "before")
@@ -92,7 +97,8 @@ func (r *resumeChecker) check(p *proof) {
 		case r.resumes(ref) && !at.refusing:
 			switch {
 			case at.phase == notInstalled:
-				at.resumed = ref
+				_, call := valueflow.Diverge(p.install.At, ref)
+				at.resumed = firstBelow.Get(call.Value, func() valueflow.Ref { return ref })
 			case at.phase == installing:
 				report(ref, "while another goroutine has yet to finish the call in which")
 			case at.phase == installFailed:

@@ -66,6 +66,8 @@ func (p *proof) isHiddenUntilRecorded() bool {
 	}
 	x := newExplorer(p.exploration, func(ref valueflow.Ref, op *ledger.Op, at exposure) (results []typestate.Outcome[exposure]) {
 		switch bit, effect := l.at(ref); {
+		case !hidden:
+			return []typestate.Outcome[exposure]{} // one exposed path settles it, so the others end here
 		case effect == model.Lock:
 			at.held |= bit & guarding
 		case effect == model.Unlock:

@@ -154,7 +154,7 @@ func (r *run) classifyAssignment(in *Install, c change, polarity policy.Polarity
 		in.Widens = true
 	case keeps:
 		in.Verb, in.Widens = "removes from", r.dropsDenials(in, news.kept, polarity)
-	case c.key != nil && in.Cell != nil && !in.Cell.Holder:
+	case c.key != nil && r.isSearchedTable(in.Cell, c.target.Type):
 		// The entry brings nothing, but the table is searched for its key: allowed[host] = new(meter).
 		in.Replaces = false
 		r.classifyEntry(in, polarity)
@@ -163,6 +163,15 @@ func (r *run) classifyAssignment(in *Install, c change, polarity policy.Polarity
 	case !r.isFirstValue(in.At, c):
 		in.Widens = polarity == policy.Denies || in.Cell != nil && r.AllowsAllIfEmpty(in.Cell)
 	}
+}
+
+// isSearchedTable reports whether a check searches the very table of a cell, and does not just pass through it to the rules.
+func (r *Finder) isSearchedTable(cell *policy.Cell, table *program.Type) bool {
+	if cell == nil || cell.Read.Check == nil {
+		return false
+	}
+	test, _ := r.enforcement.TestAt(cell.Read.Check.Match.Ref)
+	return test.Table != nil && test.Table.Type == table
 }
 
 // isHandedIn reports whether a value is a whole object that arrives on a channel. It replaces the rules, even if it is given some of the old.
