@@ -61,7 +61,7 @@ var (
 	InspectsContent  = feature("inspects-content", -7, structure)  // it looks for the same patterns in a body
 	NoEffect         = feature("no-effect", -2, structure)
 	NoDestination    = feature("no-destination", -2, structure)
-	JudgesFile       = feature("judges-file", -5, structure)    // what it tests is opened as a file
+	JudgesFile       = feature("judges-file", -5, structure)    // what it tests is opened or resolved as a file
 	FixedWords       = feature("fixed-words", -7, structure)    // it tests against constants, of which none is a destination
 	Routes           = feature("routes", -5, structure)         // what it finds in the table is dialled
 	Validates        = feature("validates", -3, structure)      // it judges a setting, once, at set-up

@@ -195,7 +195,7 @@ func (r *run) standingOrigin(in *Install, written pointsto.Set) *valueflow.Step 
 		origins = r.OriginsBy(valueflow.Query{}, in.Memory)
 	}
 	for _, origin := range origins {
-		if origin.Value.Op == ir.Const || r.isNew(origin) {
+		if origin.Value.Op == ir.Const || r.isNew(origin) && !r.isPublished(origin) {
 			continue
 		}
 		objects := r.PointsTo(origin.Ref)
@@ -213,6 +213,19 @@ func (r *run) standingOrigin(in *Install, written pointsto.Set) *valueflow.Step 
 		}
 	}
 	return nil
+}
+
+// isPublished reports whether a new table has been put in force on its way to a write, and so is filled in place:
+//
+//	s.allowed = map[string]bool{}
+//	s.allowed[host] = true
+func (r *run) isPublished(table *valueflow.Step) bool {
+	return table.Value.Type.IsCollection() && table.Passes(func(s *valueflow.Step) bool {
+		if !s.IsFieldStore() || s.Write.At.Op != ir.Store || s.Write.At.Args[0].Op != ir.Field {
+			return false
+		}
+		return r.readsStandingPolicy(&valueflow.Step{Ref: s.With(s.Write.At.Args[0])})
+	})
 }
 
 // describe names the policy that in changes, and returns what an entry in it means. It reports false for a cache of verdicts.

@@ -6,6 +6,7 @@ import (
 	"github.com/policylint/policylint/internal/analysis/program"
 	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/ir"
+	"github.com/policylint/policylint/internal/roles/evidence"
 	"github.com/policylint/policylint/internal/roles/names"
 	"github.com/policylint/policylint/internal/roles/policy"
 )
@@ -158,6 +159,9 @@ func (r *run) classifyAssignment(in *Install, c change, polarity policy.Polarity
 		// The entry brings nothing, but the table is searched for its key: allowed[host] = new(meter).
 		in.Replaces = false
 		r.classifyEntry(in, polarity)
+		if !hasFieldOf(c.value.Type.Deref(), isTime) {
+			in.Level = min(in.Level, evidence.Doubtful) // unless it expires, it may as well track connections
+		}
 	case c.target.Op == ir.Index:
 		in.Widens = polarity == policy.Denies
 	case !r.isFirstValue(in.At, c):

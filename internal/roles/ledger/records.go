@@ -68,7 +68,11 @@ func (r *Finder) savesPolicy(op *Op, in *install.Install) bool {
 	saved := r.saved.Get(op.Content, func() map[*pointsto.Location]bool {
 		saved := map[*pointsto.Location]bool{}
 		for _, s := range slices.Concat(op.Content.Policy, op.Content.Ambient, op.Content.Inputs) {
-			r.addHeld(saved, r.PointsTo(s.Ref))
+			table := s.Ref
+			if s.Path != nil && s.Path.Head == program.Key {
+				table.Path = nil // a set is saved by its keys
+			}
+			r.addHeld(saved, r.PointsTo(table))
 		}
 		return saved
 	})
@@ -95,10 +99,13 @@ func (r *Finder) Replays(in *install.Install, records []*Op) bool {
 	if slices.ContainsFunc(records, func(op *Op) bool { return len(files) == 0 || valueflow.Precedes(op.At, in.At) }) {
 		return false
 	}
-	if slices.ContainsFunc(in.Grant.Inputs, r.comesFromLedger) || r.replaysSettings(in) {
+	if r.replaysSettings(in) {
 		return true
 	}
-	return len(files) > 0 && overlap(files, r.recordedFiles())
+	if len(files) > 0 {
+		return overlap(files, r.recordedFiles())
+	}
+	return slices.ContainsFunc(in.Grant.Inputs, r.comesFromLedger)
 }
 
 func (r *Finder) comesFromLedger(leaf *valueflow.Step) bool {

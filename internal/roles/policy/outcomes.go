@@ -118,13 +118,16 @@ func (r *Enforcement) indexDials() {
 	}}, operands...)
 }
 
-// indexPaths follows the paths that are opened back through the callers, as long as they stay whole.
+// indexPaths follows the paths that are opened or resolved back through the callers, as long as they stay whole.
 func (r *Enforcement) indexPaths() {
 	var paths []valueflow.Ref
 	for _, call := range r.Calls(model.ReadFile, model.Open) {
 		if row := r.Row(call, nil, model.ReadFile, model.Open); row != nil {
 			paths = append(paths, valueflow.Ref{Value: call.Operand(row.Subject)})
 		}
+	}
+	for _, call := range r.Calls(model.Relocate) {
+		paths = append(paths, valueflow.Ref{Value: call.Args[0]})
 	}
 	r.Slice(valueflow.Query{Ascend: true, Visit: func(s *valueflow.Step) bool {
 		if s.Value.Op == ir.Const || s.Path != nil || s.Frame != nil {

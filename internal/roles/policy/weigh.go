@@ -154,7 +154,7 @@ func (r *Enforcement) addDoubts(c *evidence.Case, check *Check, judged *subject)
 // addDestinationDoubts adds the doubts that do not apply to a decision on an intercepted call.
 func addDestinationDoubts(c *evidence.Case, check *Check, judged *subject) {
 	if judged.isPath {
-		c.Add(evidence.JudgesFile, "that is opened as a file")
+		c.Add(evidence.JudgesFile, "that is the path of a file")
 	}
 	if rules := check.rules; rules.isFixed || rules.isConstant && !rules.spellsHost {
 		c.Add(evidence.FixedWords, "the other side is a fixed list of words, with no destination in it")

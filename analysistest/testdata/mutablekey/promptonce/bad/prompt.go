@@ -42,7 +42,7 @@ func (f *Firewall) Check(p *process.Process, host string) (bool, error) {
 	if f.answers == nil {
 		f.answers = make(map[pair]bool)
 	}
-	f.answers[k] = yes
+	f.answers[k] = yes // want "ledger-missing"
 	return yes, nil
 }
 

@@ -49,6 +49,6 @@ func (g *Gate) Decide(control int, host string) Answer {
 		g.answers = make(map[question]Answer)
 	}
 	a := g.Ask(host)
-	g.answers[q] = a
+	g.answers[q] = a // want "ledger-missing"
 	return a
 }
