@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/policylint/policylint/internal/host/driver/golist"
 	"github.com/policylint/policylint/internal/host/driver/typecheck"
 )
 
@@ -29,6 +30,9 @@ func (g *graph) diagnose(s *scope) bool {
 	var ofScope *cause
 	if g.listFailure != nil {
 		ofScope = d.add(s.dir, g.relative(s.dir), g.listFailure.Error(), allAccepted(g.own))
+	}
+	for _, u := range g.cmd.Emptied {
+		d.addUnavailable(u)
 	}
 	nearest := make(map[*node]*cause)
 	for _, n := range g.all {
@@ -110,7 +114,9 @@ func (d *diagnosis) addLibrary(n *node) (added *cause) {
 		accepted = n.accepts("") || accepted && len(users) > 0
 	}
 	key := n.Path()
-	if n.Missing() && !n.FirstParty() {
+	if u := d.unavailable(n); u != nil {
+		added = d.add(u.Path, u.Path, u.Message, accepted)
+	} else if n.Missing() && !n.FirstParty() {
 		message := strings.TrimSpace(n.Error.Err)
 		added = d.add(d.keyOfMissing(message), n.Path(), message, accepted)
 	} else if n.Error != nil {
@@ -121,6 +127,26 @@ func (d *diagnosis) addLibrary(n *node) (added *cause) {
 	}
 	d.addImporters(added, n)
 	return added
+}
+
+// addUnavailable adds a module that cannot be had. If packages of it are imported, those say whether that is accepted.
+func (d *diagnosis) addUnavailable(u *golist.Unavailable) {
+	isImported := slices.ContainsFunc(d.all, func(n *node) bool { return n.Missing() && u.Holds(n.Path()) })
+	isTolerated := !slices.ContainsFunc(d.own, func(n *node) bool { return !n.accepts("") && !n.config.Tolerates(u.Path) })
+	d.add(u.Path, u.Path, u.Message, isImported || isTolerated)
+}
+
+// unavailable returns the module for lack of which a package is missing, or nil.
+func (g *graph) unavailable(n *node) (innermost *golist.Unavailable) {
+	if !n.Missing() || n.FirstParty() {
+		return nil
+	}
+	for _, u := range g.cmd.Emptied {
+		if u.Holds(n.Path()) && (innermost == nil || len(u.Path) > len(innermost.Path)) {
+			innermost = u
+		}
+	}
+	return innermost
 }
 
 // keyOfMissing tells apart the causes of missing packages by the go command's message. That

@@ -1,7 +1,9 @@
 package driver
 
 import (
+	"cmp"
 	"context"
+	"path/filepath"
 	"sync"
 
 	"github.com/policylint/policylint/internal/config"
@@ -46,7 +48,7 @@ func (n *node) rank() analyzer.Rank { return analyzer.Rank{Depth: n.depth, Path:
 // It may leave files in the folder tmp.
 func (g *graph) load(ctx context.Context, s *scope, tmp string) error {
 	g.stage("listing", 0)
-	pkgs, err := g.list(ctx, s)
+	pkgs, err := g.listAvailable(ctx, s, tmp)
 	if err != nil {
 		pkgs, err = g.listThroughStandIn(ctx, s, tmp, err)
 	}
@@ -74,6 +76,27 @@ func (g *graph) list(ctx context.Context, s *scope) (_ []*golist.Package, err er
 		return nil, err
 	}
 	return g.cmd.Graph(ctx, s.patterns())
+}
+
+// listAvailable lists the packages, and leaves out each module that cannot be had and would take others with it.
+func (g *graph) listAvailable(ctx context.Context, s *scope, tmp string) ([]*golist.Package, error) {
+	first, refusal := g.list(ctx, s)
+	cmd, pkgs, err := g.cmd, first, refusal
+	for {
+		obstacle := golist.Obstacle(s.patterns(), pkgs, err)
+		if obstacle == nil {
+			break
+		}
+		if cmd, err = cmd.Without(ctx, obstacle, cmp.Or(s.workFile, filepath.Join(s.dir, "go.mod")), tmp); err != nil {
+			break
+		}
+		pkgs, err = cmd.Graph(ctx, s.patterns())
+	}
+	if err != nil {
+		return first, refusal
+	}
+	g.cmd = cmd
+	return pkgs, nil
 }
 
 // listThroughStandIn lists the packages of modules that the go command refused with an error.

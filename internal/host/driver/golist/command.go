@@ -24,6 +24,8 @@ type Command struct {
 	Tags  string
 	Tests bool // list test variants too
 
+	Emptied []*Unavailable // see Without
+
 	flags []string // of a stand-in
 }
 

@@ -27,11 +27,13 @@ func (c Command) StandIns(modules []string, workFile, tmp string) ([]Command, er
 		next := c
 		next.flags = flags
 		// The go command must not search the network for what go.mod does not ask for.
-		next.Env = slices.Concat(c.Env, []string{"GOPROXY=off", "GONOPROXY=none", "GOSUMDB=off", "GOTOOLCHAIN=local"})
+		next.Env = slices.Concat(c.Env, offline, []string{"GOSUMDB=off", "GOTOOLCHAIN=local"})
 		commands = append(commands, next)
 	}
 	return commands, nil
 }
+
+var offline = []string{"GOPROXY=off", "GONOPROXY=none"}
 
 type standIn struct {
 	dir               string
@@ -66,10 +68,14 @@ func (s standIn) writeWorkspace(modules []string, workFile string) ([]string, er
 		}
 	}
 	files[workFile] = work
+	return writeOverlay(s.dir, files)
+}
 
+// writeOverlay writes files to dir, and returns the flags by which the go command sees them under their own paths.
+func writeOverlay(dir string, files map[string][]byte) ([]string, error) {
 	overlay := struct{ Replace map[string]string }{make(map[string]string)}
 	for path, content := range files {
-		overlay.Replace[path] = filepath.Join(s.dir, fmt.Sprint(len(overlay.Replace)))
+		overlay.Replace[path] = filepath.Join(dir, fmt.Sprint(len(overlay.Replace)))
 		if err := os.WriteFile(overlay.Replace[path], content, 0o666); err != nil {
 			return nil, err
 		}
@@ -78,7 +84,7 @@ func (s standIn) writeWorkspace(modules []string, workFile string) ([]string, er
 	if err != nil {
 		return nil, err
 	}
-	name := filepath.Join(s.dir, "overlay.json")
+	name := filepath.Join(dir, "overlay.json")
 	return []string{"-mod=readonly", "-overlay=" + name}, os.WriteFile(name, data, 0o666)
 }
 
@@ -124,9 +130,13 @@ func (s standIn) goMod(module string) ([]byte, error) {
 
 // hasModule reports whether there is a module in dir, as seen from the folder from.
 func hasModule(from, dir string) bool {
-	if !filepath.IsAbs(dir) {
-		dir = filepath.Join(from, dir)
-	}
-	_, err := os.Stat(filepath.Join(dir, "go.mod"))
+	_, err := os.Stat(filepath.Join(resolve(from, dir), "go.mod"))
 	return err == nil
+}
+
+func resolve(from, dir string) string {
+	if filepath.IsAbs(dir) {
+		return dir
+	}
+	return filepath.Join(from, dir)
 }
