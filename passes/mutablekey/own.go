@@ -13,7 +13,7 @@ import (
 func (t *tracer) isWhileDeciding(s *valueflow.Step) bool {
 	top := valueflow.Outermost(s.Ref)
 	fn := top.Func()
-	if !t.IsRelay(fn) || isReadOnce(s) || t.precedesTool(top) {
+	if !t.IsRelay(fn) || t.isReadOnce(s) || t.precedesTool(top) {
 		return false
 	}
 	if !t.judging[fn] && s.Passes((*valueflow.Step).IsFieldStore) {
@@ -34,11 +34,66 @@ func (t *tracer) precedesTool(v *program.Value) bool {
 	return slices.ContainsFunc(v.Func().Values, func(start *program.Value) bool { return t.StartsTool(start) && v.Precedes(start) })
 }
 
-// isReadOnce reports whether a value is kept, in memory or by sync.Once, on its way to the key.
-func isReadOnce(s *valueflow.Step) bool {
+// isReadOnce reports whether a value is kept, in memory, by sync.Once or from its first use, on its way to the key.
+func (t *tracer) isReadOnce(s *valueflow.Step) bool {
 	isKept := func(on *valueflow.Step) bool { return on.IsFieldStore() && !on.Write.IsLocal() }
-	runsOnce := func(call *program.Value) bool { return call.IsOpaque() && call.Timing() == model.Once }
-	return s.Distant || s.Passes(isKept) || slices.ContainsFunc(s.Frame.Calls(), runsOnce)
+	runsOnce := func(call *program.Value) bool {
+		return call.IsOpaque() && call.Timing() == model.Once || t.isFirstUse(call)
+	}
+	return s.Distant || s.Passes(isKept) || t.isFirstUse(s.Site()) || slices.ContainsFunc(s.Frame.Calls(), runsOnce)
+}
+
+// isFirstUse reports whether v runs only while a field of the receiver, or a global, is unset, and its function then sets that.
+//
+//	if s.detected {
+//		return s.paths
+//	}
+//	paths := detect()
+//	s.paths, s.detected = paths, true
+func (t *tracer) isFirstUse(v *program.Value) bool {
+	return slices.ContainsFunc(v.Block.AllControls(), func(edge program.Edge) bool {
+		tested := zeroOn(edge)
+		if tested == nil || tested.Op != ir.Load || edge.Other().Leads(v.Block) {
+			return false
+		}
+		latch := t.PlaceOf(tested.Args[0])
+		if latch.Path.Has(program.Elem) || latch.Root.Op != ir.Global && !latch.Root.IsReceiver() {
+			return false
+		}
+		var isSet, isReset bool
+		for _, store := range v.Func().Values {
+			if store.Op == ir.Store && v.Precedes(store) && isSamePlace(t.PlaceOf(store.Args[0]), latch) {
+				isSet, isReset = true, isReset || store.Args[1].IsZero()
+			}
+		}
+		return isSet && !isReset
+	})
+}
+
+func isSamePlace(a, b valueflow.Place) bool {
+	if a.Root.Op == ir.Global && b.Root.Op == ir.Global {
+		return a.Root.Symbol == b.Root.Symbol && a.Path == b.Path
+	}
+	return a.Root == b.Root && a.Path == b.Path
+}
+
+// zeroOn returns the value that an edge shows to be false, nil or empty, or nil.
+func zeroOn(edge program.Edge) *program.Value {
+	v, holds := edge.From.Condition(), edge.True
+	for v != nil && v.Op == ir.Not {
+		v, holds = v.Args[0], !holds
+	}
+	switch {
+	case v == nil:
+		return nil
+	case !isComparison(v) && !holds:
+		return v
+	case !isComparison(v) || !v.Args[1].IsZero():
+		return nil
+	case v.Text() == "==" && holds, v.Text() == "!=" && !holds:
+		return v.Args[0]
+	}
+	return nil
 }
 
 // isCalledFromOutside reports whether code out of sight can run fn, at a time of its own choosing.

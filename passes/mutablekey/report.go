@@ -17,8 +17,10 @@ import (
 func (x *search) report(k *key, u use, d *policy.Decision) {
 	s, o, site := k.at, k.origin, k.at.Site()
 	inDecision := valueflow.Outermost(s.Ref).Func() == d.Func
-	byName := cause{kind: o.kind, value: o.Site(), decision: d, inDecision: inDecision}
-	byPlace := cause{kind: o.kind, value: o.Site(), inDecision: inDecision}
+	byPlace := sourceCause(o)
+	byPlace.inDecision = inDecision
+	byName := byPlace
+	byName.decision = d
 	if k.table != nil {
 		byPlace = x.tableCause(k.table, o.kind)
 	} else if entry, _ := k.value.Plain().Source(); entry.Op == ir.Index && entry.Args[0].Type.Kind == ir.Map {
@@ -39,6 +41,17 @@ func (x *search) report(k *key, u use, d *policy.Decision) {
 		f.Confidence = finding.ConfidenceLow
 	}
 	x.Report(site, f)
+}
+
+// sourceCause stands for the read of a name. All that one function reads of one variable are one.
+func sourceCause(o *origin) cause {
+	read := o.Site()
+	if o.kind == keyEnv && o.isOwn && read.IsCall() {
+		if args := read.Arguments(); len(args) == 1 && args[0].Op == ir.Const {
+			return cause{kind: o.kind, reader: read.Func(), name: args[0].Text()}
+		}
+	}
+	return cause{kind: o.kind, value: read}
 }
 
 // tableCause stands for every lookup in a table by one kind of key.
@@ -96,6 +109,7 @@ type cause struct {
 	kind       *kind
 	field      *program.Symbol
 	value      *program.Value
+	reader     *program.Func
 	name       string
 	decision   *policy.Decision
 	inDecision bool
