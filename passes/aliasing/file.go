@@ -60,8 +60,7 @@ func checkFile(s *check.Subject) {
 	}
 	all := findLoads(s)
 	v := &verifier{Subject: s}
-	var files []string
-	loadsOf := map[string][]load{}
+	var exposed []load
 	for _, l := range all {
 		if l.isMereName(all) {
 			continue
@@ -75,6 +74,11 @@ func checkFile(s *check.Subject) {
 		if v.isVerified(l.Step) || isTrusted(s, l.Step) {
 			continue
 		}
+		exposed = append(exposed, l)
+	}
+	var files []string
+	loadsOf := map[string][]load{}
+	for _, l := range v.withoutDropped(exposed) {
 		file := causeOf(l.file)
 		if loadsOf[file] == nil {
 			files = append(files, file)

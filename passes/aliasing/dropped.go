@@ -1,0 +1,101 @@
+package aliasing
+
+import (
+	"slices"
+
+	"github.com/policylint/policylint/internal/analysis/program"
+	"github.com/policylint/policylint/internal/analysis/valueflow"
+	"github.com/policylint/policylint/internal/ir"
+	"github.com/policylint/policylint/internal/model"
+)
+
+// withoutDropped leaves out the loads that are dropped unless they are trusted. Of the other
+// loads of those files it keeps the ones that a tool may follow, since they get round the test.
+func (v *verifier) withoutDropped(loads []load) []load {
+	isTested := map[string]bool{}
+	loads = slices.DeleteFunc(loads, func(l load) bool {
+		isDropped := v.isDroppedUnlessTrusted(l)
+		isTested[l.file] = isTested[l.file] || isDropped
+		return isDropped
+	})
+	return slices.DeleteFunc(loads, func(l load) bool { return isTested[l.file] && !l.mayPrecedeTool(v.Subject) })
+}
+
+// isDroppedUnlessTrusted reports whether what a load gives lies in a field that is cleared, before its use,
+// on one outcome of a test of trust in that file. The test may read the file again.
+//
+//	switch store.Check(path, data) {
+//	case Denied, Unknown:
+//		cfg.Project = nil
+//	}
+func (v *verifier) isDroppedUnlessTrusted(l load) bool {
+	return slices.ContainsFunc(v.Writes, func(w *valueflow.Write) bool {
+		if w.At.Op != ir.Store || !w.Value.IsZero() || !w.At.Args[0].IsOwnField() {
+			return false
+		}
+		use := v.useThrough(w.At.Args[0].Symbol, l)
+		if use == nil {
+			return false
+		}
+		testsTrust := func(edge program.Edge) bool { return v.testsTrustIn(edge.From.Condition(), l) }
+		return slices.ContainsFunc(w.At.Block.Controls(), testsTrust) && runInOrder(valueflow.Outermost(l.Ref), w.At, use)
+	})
+}
+
+// useThrough returns where the flow from a load reads a field, or nil. A flow that goes
+// through memory may leave the field out, and pass only the object that it points to.
+func (v *verifier) useThrough(field *program.Symbol, l load) *program.Value {
+	chain := l.Chain()
+	if i := slices.IndexFunc(chain, func(step *valueflow.Step) bool { return step.Value.Op == ir.Field && step.Value.Symbol == field }); i >= 0 {
+		return chain[i].Value
+	}
+	for _, step := range chain {
+		if step.Value.Op != ir.Alloc || step.Value.Type != field.Type || step.From == nil {
+			continue
+		}
+		object := v.PointsTo(valueflow.Ref{Value: step.Value})
+		holdsObject := func(w *valueflow.Write) bool {
+			return w.Value != nil && slices.ContainsFunc(v.PointsTo(valueflow.Ref{Value: w.Value}), object.Has)
+		}
+		if slices.ContainsFunc(v.WritesOf(field), holdsObject) {
+			return step.From.Value
+		}
+	}
+	return nil
+}
+
+// testsTrustIn reports whether a condition is the verdict of a call that is given the bytes of a load's file,
+// and goes by a digest, a signature or someone's answer. One that only parses them is no such test.
+func (v *verifier) testsTrustIn(condition *program.Value, l load) bool {
+	isOfFile := func(read *valueflow.Step) bool {
+		row := v.Row(read.Site(), nil, model.ReadFile, model.Open)
+		return read.Site() == l.Site() || hasName(l.file) && slices.Contains(v.Files(read.Ref, row), l.file)
+	}
+	holdsBytes := func(arg *program.Value) bool { return slices.ContainsFunc(v.loadsIn(arg), isOfFile) }
+	ref := valueflow.Ref{Value: condition}
+	return v.Find(valueflow.Query{Derive: true, Limit: stepsToBytes}, ref, func(step *valueflow.Step) bool {
+		call := step.Site()
+		if step.Frame != nil || !call.IsCall() || !slices.ContainsFunc(call.Arguments(), holdsBytes) {
+			return false
+		}
+		return program.NewSites(v.Calls(model.Verify, model.Digest)...).RunBy(call) || isAnswer(v.Subject, ref)
+	}) != nil
+}
+
+// runInOrder reports whether some function runs three instructions one after another, itself or by its calls.
+func runInOrder(first, second, third *program.Value) bool {
+	firsts, seconds, thirds := program.NewSites(first), program.NewSites(second), program.NewSites(third)
+	for fn := range program.Reaching([]*program.Func{second.Func()}) {
+		for _, middle := range fn.Values {
+			if !seconds.RunBy(middle) {
+				continue
+			}
+			isBefore := func(v *program.Value) bool { return firsts.RunBy(v) && (v == middle || v.Precedes(middle)) }
+			isAfter := func(v *program.Value) bool { return thirds.RunBy(v) && middle.Precedes(v) }
+			if slices.ContainsFunc(fn.Values, isBefore) && slices.ContainsFunc(fn.Values, isAfter) {
+				return true
+			}
+		}
+	}
+	return false
+}
