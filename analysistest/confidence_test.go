@@ -79,6 +79,32 @@ func TestConfidence(t *testing.T) {
 			go http.ListenAndServe("localhost:3128", p)
 			exec.Command("bwrap", "tool").Run()
 		}`
+		mountedRules = `type EgressPolicy struct{ hosts map[string]bool }
+		func (p *EgressPolicy) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+			if !p.hosts[r.URL.Hostname()] { w.WriteHeader(http.StatusForbidden) }
+		}
+		func docker(args ...string) { exec.Command("docker", args...).Run() }
+		func main() {
+			host, _ := os.ReadFile("/var/lib/app/host")
+			go http.ListenAndServe("localhost:3128", &EgressPolicy{map[string]bool{string(host): true}})
+			docker("run", "--network=none", os.Args[1])
+			const volume = "/var/lib/app:/data"
+			%s
+		}`
+		givenAddress = `type EgressPolicy struct{ hosts map[string]bool }
+		func (p *EgressPolicy) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+			if !p.hosts[r.URL.Hostname()] { w.WriteHeader(http.StatusForbidden) }
+		}
+		func docker(args ...string) { exec.Command("docker", args...).Run() }
+		func main() {
+			p := &EgressPolicy{map[string]bool{}}
+			go http.ListenAndServe("localhost:3128", p)
+			admin := http.NewServeMux()
+			admin.HandleFunc("/allow", func(_ http.ResponseWriter, r *http.Request) { p.hosts[r.FormValue("host")] = true })
+			go http.ListenAndServe("172.17.0.1:9000", admin)
+			docker("run", "--network=none", os.Args[1])
+			docker("run", %s, "-e", "ADMIN=172.17.0.1:9000", os.Args[2])
+		}`
 	)
 	cases := map[string]struct {
 		source, operands, rule string
@@ -98,6 +124,16 @@ func TestConfidence(t *testing.T) {
 		"worded-outbound":    {wordedRefusal, `outbound`, "ledger-missing", false},
 		"few-backends":       {fetchedRules, `new(a), new(b)`, "ledger-missing", false},
 		"many-backends":      {fetchedRules, `new(a), new(b), new(c), new(d)`, "ledger-missing", true},
+		"fixed-image":        {mountedRules, `docker("run", "-i", "--rm", "-v", volume, "--name", os.Args[2], "index:1", "serve")`, "policy-file", true},
+		"fixed-appended":     {mountedRules, `args := []string{"run"}; for _, v := range os.Args { args = append(args, "-e", v) }; docker(append(args, "-v", volume, "index:1")...)`, "policy-file", true},
+		"chosen-image":       {mountedRules, `docker("run", "-v", volume, "--rm", os.Args[2])`, "policy-file", false},
+		"chosen-script":      {mountedRules, `docker(append([]string{"run", "-v", volume, "index:1", "sh"}, "-c", os.Args[2])...)`, "policy-file", false},
+		"chosen-command":     {mountedRules, `docker(append([]string{"run", "-v", volume, "index:1"}, os.Args...)...)`, "policy-file", false},
+		"fixed-attended":     {mountedRules, `docker("run", "-it", "-v", volume, "index:1")`, "policy-file", false},
+		"fixed-confined":     {mountedRules, `docker("run", "--network=none", "-v", volume, "index:1")`, "policy-file", false},
+		"fixed-with-project": {mountedRules, `dir, _ := os.Getwd(); docker("run", "-v", volume, "-v", dir+":/src", "index:1")`, "policy-file", false},
+		"privileged-daemon":  {givenAddress, `"-d", "--privileged"`, "policy-served", true},
+		"privileged-session": {givenAddress, `"-i", "--privileged"`, "policy-served", false},
 	}
 	tree := fixture.New(t, "-- go.mod --\nmodule example.com/app\ngo 1.24\n")
 	for name, c := range cases {

@@ -28,6 +28,11 @@ type Launcher struct {
 	Offline    []string `yaml:"offline"`    // these, with any value that they are given here, leave it no route out
 	Privileges []string `yaml:"privileges"` // these lift other limits
 
+	// The options of a container engine, which are followed by an image and its command.
+	Switches []string   `yaml:"switches"` // these take no operand, nor do short ones that are run together
+	Attended []string   `yaml:"attended"` // these give the container a terminal or a folder to work in
+	Daemon   [][]string `yaml:"daemon"`   // one of each list leaves it running with all of the host's privileges
+
 	Sandbox bool `yaml:"sandbox"` // it has no other use, so a program that runs it confines something
 	Profile bool `yaml:"profile"` // it takes a Seatbelt profile
 }
@@ -74,6 +79,40 @@ func (l *Launcher) RunsSomething(arguments []string) bool {
 // OnlyManages reports whether arguments, in their order, are a command such as "network create".
 func (l *Launcher) OnlyManages(arguments []string) bool {
 	return len(arguments) > 0 && slices.Contains(l.Manages, arguments[0])
+}
+
+// RunsImage reports whether l is a container engine.
+func (l *Launcher) RunsImage() bool { return len(l.Switches) > 0 }
+
+// IsSwitch reports whether an option takes no operand.
+func (l *Launcher) IsSwitch(option string) bool {
+	return !slices.ContainsFunc(separate(option), func(each string) bool { return !slices.Contains(l.Switches, each) })
+}
+
+// Attends reports whether options give a container a terminal or a folder to work in.
+func (l *Launcher) Attends(options []string) bool { return hasAny(options, l.Attended) }
+
+// IsPrivilegedDaemon reports whether options leave a container running with all of the host's privileges.
+func (l *Launcher) IsPrivilegedDaemon(options []string) bool {
+	return len(l.Daemon) > 0 && !slices.ContainsFunc(l.Daemon, func(needed []string) bool { return !hasAny(options, needed) })
+}
+
+func hasAny(options, wanted []string) bool {
+	return slices.ContainsFunc(separate(options...), func(option string) bool { return slices.Contains(wanted, option) })
+}
+
+// separate spells short options that are run together, such as -it, one by one.
+func separate(options ...string) (each []string) {
+	for _, option := range options {
+		if strings.HasPrefix(option, "--") {
+			each = append(each, option)
+			continue
+		}
+		for _, letter := range strings.TrimPrefix(option, "-") {
+			each = append(each, "-"+string(letter))
+		}
+	}
+	return each
 }
 
 // IsWrapper reports whether a program, or a shell's built-in, runs the command that its arguments spell.

@@ -14,6 +14,10 @@
   network: [--network, --net]
   offline: [--internal, --network=none, --net=none]
   privileges: [--privileged, --cap-add, --security-opt]
+  switches: [-d, --detach, -i, --interactive, -t, --tty, -P, --publish-all, -q, --quiet, --rm, --init, --privileged,
+    --read-only, --no-healthcheck, --oom-kill-disable, --sig-proxy, --replace]
+  attended: [-t, --tty, -w, --workdir]
+  daemon: [[--privileged], [-d, --detach]]
 - programs: [nsjail]
   sandbox: true
   folders: [-B, --bindmount]

@@ -99,16 +99,16 @@ func isStream(t *program.Type) bool {
 }
 
 func (v *serving) asGiven(a address) *reach {
-	child := v.given.values[a.listen]
+	to := v.given.values[a.listen]
 	for _, text := range v.Texts(a.Ref) {
-		if child == nil && isSpecific(text) && !strings.HasSuffix(text, ":0") {
-			child = v.given.spelling(text)
+		if isSpecific(text) && !strings.HasSuffix(text, ":0") {
+			to = surer(to, v.given.spelling(text))
 		}
 	}
-	if child == nil {
+	if to == nil {
 		return nil
 	}
-	return &reach{"at an address that the tool is given", "the tool is started with the address", child.Start, child.Level()}
+	return &reach{"at an address that the tool is given", "the tool is started with the address", to.start, to.level}
 }
 
 // underMount returns the reach of a socket in a directory that is opened to the tool. Connecting needs no right to write there.

@@ -8,6 +8,7 @@ import (
 	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/ir"
 	"github.com/policylint/policylint/internal/model"
+	"github.com/policylint/policylint/internal/roles/evidence"
 	"github.com/policylint/policylint/internal/roles/tool"
 	"github.com/policylint/policylint/internal/rule/check"
 )
@@ -15,25 +16,61 @@ import (
 // given holds what goes into the arguments and the environment of the tools.
 type given struct {
 	*check.Subject
-	values map[*program.Value]*tool.Child
-	fields map[*program.Symbol]bool
+	recipients []*recipient
+	values     map[*program.Value]*recipient
+	fields     map[*program.Symbol]bool
+}
+
+// A recipient is a child, with those of its lists of arguments and variables that are equally sure to be a tool's.
+type recipient struct {
+	start *program.Value
+	level evidence.Level
+	lists []valueflow.Ref
+}
+
+// surer returns a unless b is better shown to be a tool. Either may be nil.
+func surer(a, b *recipient) *recipient {
+	if a == nil || b != nil && b.level > a.level {
+		return b
+	}
+	return a
 }
 
 func findGiven(s *check.Subject) *given {
-	g := &given{Subject: s, values: map[*program.Value]*tool.Child{}, fields: map[*program.Symbol]bool{}}
+	g := &given{Subject: s, values: map[*program.Value]*recipient{}, fields: map[*program.Symbol]bool{}}
 	for _, child := range s.Children {
+		g.recipients = append(g.recipients, recipientsOf(child)...)
+	}
+	for _, to := range g.recipients {
 		s.Slice(valueflow.Query{Derive: true, Ascend: true, Limit: stepsToPeers, Visit: func(step *valueflow.Step) bool {
 			v := step.Value
 			if step.Frame == nil && v.Op != ir.Const && step.Path.LastField() == nil {
-				g.values[step.Site()] = child
+				g.values[step.Site()] = surer(to, g.values[step.Site()])
 			}
 			if v.IsOwnField() && step.Path.LastField() == nil {
 				g.fields[v.Symbol] = true
 			}
 			return !v.IsReceiver() || step.Frame != nil
-		}}, listsOf(child)...)
+		}}, to.lists...)
 	}
 	return g
+}
+
+// recipientsOf sets those command lines of a child apart that may be for a helper's container.
+func recipientsOf(child *tool.Child) []*recipient {
+	if !slices.ContainsFunc(child.Lines, func(line tool.CommandLine) bool { return line.Doubt != "" }) {
+		return []*recipient{{child.Start, child.Level(), listsOf(child)}}
+	}
+	sure := &recipient{child.Start, child.Level(), environmentOf(child)}
+	doubtful := &recipient{start: child.Start, level: evidence.Doubtful}
+	for _, line := range child.Lines {
+		to := sure
+		if line.Doubt != "" {
+			to = doubtful
+		}
+		to.lists = append(to.lists, valueflow.Ref{Value: line.List})
+	}
+	return []*recipient{sure, doubtful}
 }
 
 // listsOf returns the arguments and the environment of a child.
@@ -41,6 +78,10 @@ func listsOf(child *tool.Child) (lists []valueflow.Ref) {
 	for _, list := range child.Arguments {
 		lists = append(lists, valueflow.Ref{Value: list})
 	}
+	return append(lists, environmentOf(child)...)
+}
+
+func environmentOf(child *tool.Child) (lists []valueflow.Ref) {
 	for _, w := range child.Setting(model.Environment) {
 		lists = append(lists, valueflow.Ref{Value: w.Value})
 	}
@@ -60,14 +101,14 @@ func (g *given) has(ref valueflow.Ref) bool {
 	}) != nil
 }
 
-// spelling returns a child of which an argument or a variable ends in an address, or has it before a path.
-func (g *given) spelling(address string) *tool.Child {
-	for _, child := range g.Children {
-		for _, list := range listsOf(child) {
+// spelling returns the surest recipient of which an argument or a variable ends in an address, or has it before a path.
+func (g *given) spelling(address string) (best *recipient) {
+	for _, to := range g.recipients {
+		for _, list := range to.lists {
 			if slices.ContainsFunc(g.Words(list), func(word string) bool { return strings.Contains(word+"/", address+"/") }) {
-				return child
+				best = surer(best, to)
 			}
 		}
 	}
-	return nil
+	return best
 }

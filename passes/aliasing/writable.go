@@ -41,8 +41,15 @@ func findMounts(s *check.Subject) mounts {
 	}
 	launchers := findLaunchers(s)
 	for _, option := range findOptions(s, launchers) {
-		if !option.isForRuntime(s) {
-			ms.addOption(s, option)
+		if option.isForRuntime(s) {
+			continue
+		}
+		first := len(ms)
+		ms.addOption(s, option)
+		if s.MayBeForHelper(s.PlaceOf(option.store.Args[0]).Root) {
+			for _, m := range ms[first:] {
+				m.level = evidence.Doubtful
+			}
 		}
 	}
 	for _, child := range s.Children {

@@ -78,6 +78,7 @@ var (
 	BehindProxy      = feature("behind-proxy", 5, structure)
 	ChosenProgram    = feature("chosen-program", 2, structure)
 	GivenDescriptors = feature("given-descriptors", 3, structure)
+	MayBeHelper      = feature("may-be-helper", -2, structure)
 	Probes           = feature("probes", -20, structure)
 	NamedAsTool      = feature("named-as-tool", 3, name)
 )

@@ -28,6 +28,13 @@ func StartsTool(fn *program.Func, programs []*program.Value) bool {
 	return confined.In(fn.String()) || slices.ContainsFunc(programs, func(v *program.Value) bool { return confined.In(v.String()) })
 }
 
+var agents = words.Of("agent")
+
+// RunsToolImage reports whether a function, or a container image that it runs, is named for a tool, an agent or a sandbox.
+func RunsToolImage(fn *program.Func, images []*program.Value) bool {
+	return StartsTool(fn, images) || slices.ContainsFunc(images, func(v *program.Value) bool { return agents.In(v.String()) })
+}
+
 var reloading = words.Of("reload refresh")
 
 // IsReload reports whether the name of a function says that it is called again and again.

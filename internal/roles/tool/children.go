@@ -17,6 +17,7 @@ type Child struct {
 	Arguments []*program.Value // the lists that may be its arguments
 	Launcher  *model.Launcher  // set if the program is one, or its script runs one
 	Launches  []Launch         // if it runs a shell
+	Lines     []CommandLine    // where Arguments are put together
 	Evidence  evidence.Case    // that it is a tool
 
 	settings map[model.Effect][]*valueflow.Write
@@ -37,7 +38,8 @@ func (r *Tools) findChildren() {
 		w.all = append(w.all, r.childOf(start))
 	}
 	for _, child := range w.all {
-		if w.weigh(child); child.Level() == evidence.Rejected {
+		w.weigh(child)
+		if w.weighLines(child); child.Level() == evidence.Rejected {
 			r.Helpers = append(r.Helpers, child)
 			continue
 		}

@@ -79,6 +79,15 @@ func (w *childWeigher) weigh(c *Child) {
 	}
 }
 
+// weighLines makes a child doubtful if each container that it runs may be a helper.
+func (w *childWeigher) weighLines(c *Child) {
+	e := &c.Evidence
+	c.Lines = w.commandLines(c, e.Has(evidence.Declared) || e.Has(evidence.BehindProxy))
+	if len(c.Lines) > 0 && !slices.ContainsFunc(c.Lines, func(line CommandLine) bool { return line.Doubt == "" }) {
+		e.Add(evidence.MayBeHelper, "%s", c.Lines[0].Doubt)
+	}
+}
+
 // weighChoice adds the weaker evidence on a child whose program or script is chosen at run time, as no helper's is.
 func (w *childWeigher) weighChoice(c *Child, programs []string) {
 	e := &c.Evidence
