@@ -64,6 +64,7 @@ var (
 	JudgesFile       = feature("judges-file", -5, structure)    // what it tests is opened or resolved as a file
 	FixedWords       = feature("fixed-words", -7, structure)    // it tests against constants, of which none is a destination
 	Routes           = feature("routes", -5, structure)         // what it finds in the table is dialled
+	Translates       = feature("translates", -7, structure)     // what it finds in the table is the name that is judged
 	Validates        = feature("validates", -3, structure)      // it judges a setting, once, at set-up
 	JudgesCaller     = feature("judges-caller", -10, structure) // it tests where a request comes from
 	UntiedFromSign   = feature("untied-from-sign", -20, structure)

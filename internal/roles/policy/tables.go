@@ -163,6 +163,26 @@ func (r *Enforcement) fetches(check *Check) bool {
 	return len(fn.Results) > 1 && fn.Results[0].Kind != ir.Bool
 }
 
+// translates reports whether a lookup only finds the name that the decision goes on to judge:
+//
+//	if name := p.names[ip]; name != "" { host = name }
+//	return p.allowed[host]
+func (r *Enforcement) translates(check *Check) bool {
+	test, _ := r.TestAt(check.Match.Ref)
+	if test.Table == nil || test.holdsFlags() {
+		return false
+	}
+	isLookup := func(s *valueflow.Step) bool { return s.Site() == check.Match.Site() }
+	isText := func(s *valueflow.Step) bool {
+		return s.From == nil || s.From.Value.Type.Kind == ir.String || s.Path != nil
+	}
+	q := valueflow.Query{Derive: true, Share: true, Limit: nearest, Admit: isText}
+	return slices.ContainsFunc(check.Decision.Checks, func(other *Check) bool {
+		isOtherText := other.Match.Value != check.Match.Value && other.Subject.Value.Type.Kind == ir.String
+		return isOtherText && r.Find(q, other.Subject, isLookup) != nil
+	})
+}
+
 func givesFlag(call *program.Value) bool { return call.Type.Kind == ir.Bool }
 
 // searchesRequests reports whether the rules of a check lie in a table of the very objects that its subject is taken from, such as one of connections.

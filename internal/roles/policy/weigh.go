@@ -137,6 +137,9 @@ func (r *Enforcement) addDoubts(c *evidence.Case, check *Check, judged *subject)
 	if r.inspectsContent(check) {
 		c.Add(evidence.InspectsContent, "it holds content against the same rules")
 	}
+	if r.translates(check) {
+		c.Add(evidence.Translates, "what it finds there is judged in its turn")
+	}
 	if r.routes(check) {
 		c.Add(evidence.Routes, "what it finds there is dialled")
 	} else if r.fetches(check) {
