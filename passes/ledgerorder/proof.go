@@ -57,7 +57,7 @@ func prove(s *check.Subject, e *roles.Escalation) (proofs []*proof) {
 		if e.Level(in) < evidence.Certain && len(records) > maxRecords {
 			continue
 		}
-		if s.Ledgers.Replays(in, records) {
+		if s.Ledgers.Replays(in, records) || isRollback(e, in) {
 			continue
 		}
 		if s.OnlyForwards(e, in) {
@@ -77,6 +77,19 @@ func prove(s *check.Subject, e *roles.Escalation) (proofs []*proof) {
 		x.explore()
 	}
 	return proofs
+}
+
+// isRollback reports whether an install runs only if a record has failed, and makes again a change that came before that record:
+//
+//	set(next)
+//	if save(next) != nil { set(previous) }
+func isRollback(e *roles.Escalation, undo *install.Install) bool {
+	return slices.ContainsFunc(e.Installs, func(first *install.Install) bool {
+		return first.At.Value == undo.At.Value && slices.ContainsFunc(e.Records[first], func(record *ledger.Op) bool {
+			again, save := valueflow.Diverge(undo.At, record.At)
+			return save.Value.IsCall() && isInErrorBranch(again.Value.Block, save.Value) && valueflow.Precedes(first.At, record.At)
+		})
+	})
 }
 
 func newExploration(s *check.Subject, e *roles.Escalation, records []*ledger.Op) *exploration {

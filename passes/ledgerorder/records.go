@@ -3,7 +3,6 @@ package ledgerorder
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/policylint/policylint/internal/analysis/program"
 	"github.com/policylint/policylint/internal/analysis/valueflow"
@@ -65,7 +64,7 @@ func isLeftToCallers(p *proof, f *flaw) bool {
 	}
 	isPlain := names.IsEscalation(fn.Name()) || e.Evidence.Has(evidence.GrantsUnderLock)
 	isPlain = isPlain || p.install.Kernel && names.EndsInEscalation(fn.Name())
-	return !isPlain || strings.Contains("/"+fn.Pkg.Path+"/", "/internal/")
+	return !isPlain || fn.Pkg.IsInternal()
 }
 
 // place returns the index in an install's stack at which its flaw is reported: the

@@ -27,7 +27,7 @@ func (in *instance) yield(v *program.Value, i int) operand {
 func (a *Analysis) constrain(in *instance, v *program.Value) {
 	switch v.Op {
 	case ir.Alloc:
-		a.add(in.node(v), a.newObject(Allocated, v, in, pointee(v.Type)))
+		a.add(in.node(v), a.objectFor(Allocated, v, in, pointee(v.Type)))
 	case ir.Const:
 		// The zero value of a struct needs a location only for its type, by which generic code calls its methods.
 		if v.Type.Kind == ir.Struct && len(v.Type.Methods) > 0 {
@@ -89,18 +89,30 @@ func (a *Analysis) global(v *program.Value) *Location {
 }
 
 func (a *Analysis) constrainFunction(in *instance, v *program.Value) {
-	l := a.newObject(Function, v, in, v.Type)
-	a.add(in.node(v), l)
 	if v.Op == ir.Bound {
+		l := a.newObject(Function, v, in, v.Type)
 		l.Object.receiver = in.node(v.Args[0])
+		a.add(in.node(v), l)
 		return
 	}
+	a.add(in.node(v), a.closure(in, v))
 	if fn := v.Symbol.Func; fn != nil && len(v.Args) > 0 {
 		body := a.sharedInstance(fn)
 		for i, variable := range v.Args {
 			a.flow(in.node(variable), body.node(fn.FreeVars[i]))
 		}
 	}
+}
+
+// maxClosures is how many clones of a function get objects of their own for its literals.
+const maxClosures = 8
+
+// closure returns the object for a literal. Its body has one instance, so the object only tells which clone has made it.
+func (a *Analysis) closure(in *instance, v *program.Value) *Location {
+	if len(a.instances[in.fn]) <= maxClosures {
+		return a.newObject(Function, v, in, v.Type)
+	}
+	return a.closures.Get(v, func() *Location { return a.newObject(Function, v, nil, v.Type) })
 }
 
 // stepOf returns the part of its operand that an instruction selects.
@@ -189,10 +201,7 @@ func (a *Analysis) box(in *instance, site *program.Value, from operand, to *node
 	case from.typ.Kind == ir.TypeParam || from.typ.Kind == ir.Interface:
 		a.flow(from.node, to)
 	case from.node != nil || len(from.typ.Methods) > 0:
-		l := a.newObject(box, site, in, from.typ)
-		l.content = from.node
-		a.add(to, l)
-		a.boxes[from.typ.Deref()] = append(a.boxes[from.typ.Deref()], l)
+		a.add(to, a.newBox(site, in, from))
 	}
 }
 

@@ -76,7 +76,7 @@ func (c *libraryCall) makeResult(i int, result operand) {
 		return
 	}
 	if isFilled {
-		c.add(result.node, c.newObject(Allocated, site, c.in, pointee(result.typ)))
+		c.add(result.node, c.objectFor(Allocated, site, c.in, pointee(result.typ)))
 		return
 	}
 	c.add(result.node, c.newExternal(site, c.in, result.typ))

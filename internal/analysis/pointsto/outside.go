@@ -64,7 +64,7 @@ func isOwn(t *program.Type) bool {
 
 // newExternal returns an object, made out of sight, that a value of type t refers to.
 func (a *Analysis) newExternal(site *program.Value, in *instance, t *program.Type) *Location {
-	l := a.newObject(External, site, in, pointee(t))
+	l := a.objectFor(External, site, in, pointee(t))
 	if isOwn(l.Type) && !a.isSettled && a.isImporters(l.Object) {
 		a.add(nodeIn(a.held, l.Type), l)
 	}

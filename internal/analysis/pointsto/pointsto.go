@@ -28,6 +28,7 @@ type Analysis struct {
 
 	locations []*Location // by id
 	worklist  []*node
+	budget    int // how many more locations may be offered to sets
 	copies    map[[2]*Location]bool
 	arrays    map[growth][]*Location
 	interned  memo.Map[string, *Interned]
@@ -39,24 +40,36 @@ type Analysis struct {
 	dynamic    []*callSite
 	callbacks  []callback
 
-	globals  map[*program.Symbol]*Location
-	contexts []contextEntry
+	globals     map[*program.Symbol]*Location
+	closures    memo.Map[*program.Value, *Location] // see closure
+	contexts    []contextEntry
+	interpreter *interpreter
 	outside
 }
 
+// The budget is far above what a program with sparse sets needs. It ends a solution that has gone cubic.
+const baseOffers, offersPerValue = 400_000_000, 200
+
+// IsExhausted reports whether the analysis has run out of its budget, so that its sets are too small.
+func (a *Analysis) IsExhausted() bool { return a.budget < 0 }
+
 // Analyze solves the constraints of p, and records in it the targets of its dynamic calls.
-func Analyze(p *program.Program) *Analysis {
+func Analyze(p *program.Program) *Analysis { return analyze(p, baseOffers+offersPerValue*p.NumValues) }
+
+func analyze(p *program.Program, budget int) *Analysis {
 	p.CutExits()
 	a := &Analysis{
-		prog:       p,
-		copies:     map[[2]*Location]bool{},
-		arrays:     map[growth][]*Location{},
-		instances:  map[*program.Func][]*instance{},
-		shared:     map[*program.Func]*instance{},
-		clonedSize: map[*program.Func]int{},
-		overwrites: map[*program.Func]overwrites{},
-		globals:    map[*program.Symbol]*Location{},
-		outside:    newOutside(),
+		prog:        p,
+		copies:      map[[2]*Location]bool{},
+		arrays:      map[growth][]*Location{},
+		instances:   map[*program.Func][]*instance{},
+		shared:      map[*program.Func]*instance{},
+		clonedSize:  map[*program.Func]int{},
+		overwrites:  map[*program.Func]overwrites{},
+		globals:     map[*program.Symbol]*Location{},
+		outside:     newOutside(),
+		budget:      budget,
+		interpreter: findInterpreter(p),
 	}
 	for _, fn := range p.Funcs {
 		if len(fn.Callers) == 0 || !a.isCloned(fn) {

@@ -27,6 +27,20 @@ func TestOutsideCallersDoNotMixTypes(t *testing.T) {
 	expectAliases(t, f, pointsto.Analyze(f.Program))
 }
 
+func TestOnlyAMuchMadeRecursiveInterfaceHasItsObjectsMerged(t *testing.T) {
+	f := programtest.Link(t, "./testdata/interpreter")
+	expectAliases(t, f, pointsto.Analyze(f.Program))
+}
+
+func TestBudget(t *testing.T) {
+	for budget, want := range map[int]bool{10: true, 1_000_000: false} {
+		f := programtest.Link(t, "./testdata/objects")
+		if got := pointsto.AnalyzeWithin(f.Program, budget).IsExhausted(); got != want {
+			t.Errorf("with a budget of %d, exhausted is %t", budget, got)
+		}
+	}
+}
+
 func expectAliases(t *testing.T, f *programtest.Fixture, a *pointsto.Analysis) {
 	t.Helper()
 	f.Expect(t, "alias", func(probe *program.Value) string {

@@ -34,6 +34,9 @@ func (a *Analysis) add(n *node, l *Location) {
 }
 
 func (a *Analysis) offer(n *node, ids []int32) {
+	if a.budget -= len(ids); a.IsExhausted() {
+		return
+	}
 	idle := len(n.pending) == 0
 	for _, id := range ids {
 		if _, known := slices.BinarySearch(n.set, id); !known && a.locations[id].Type.MayBe(n.typ) {

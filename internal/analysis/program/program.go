@@ -44,6 +44,9 @@ type Package struct {
 	types   []*Type
 }
 
+// IsInternal reports whether only its own module may import the package.
+func (p *Package) IsInternal() bool { return strings.Contains("/"+p.Path+"/", "/internal/") }
+
 // Position turns a place in one of the package's files into one that stands alone.
 func (p *Package) Position(pos ir.Pos) ir.Position {
 	if pos.Line == 0 {

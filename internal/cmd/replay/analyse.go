@@ -54,6 +54,7 @@ func (m *module) listings() []check.Listing {
 	for i, indexes := range m.Programs {
 		for _, index := range indexes {
 			listings[i].Paths = append(listings[i].Paths, m.Packages[index].IR.Path)
+			listings[i].Files = append(listings[i].Files, len(m.Packages[index].IR.Files))
 		}
 		listings[i].Kind = fmt.Sprint(m.Packages[indexes[len(indexes)-1]].IR.Name == "main")
 	}

@@ -52,6 +52,7 @@ func (g *graph) batches(roots []*node) (batches []*batch) {
 		programs[i] = g.members(root)
 		for _, n := range programs[i] {
 			listings[i].Paths = append(listings[i].Paths, n.Path())
+			listings[i].Files = append(listings[i].Files, len(n.GoFiles)+len(n.CgoFiles))
 		}
 		if !g.Tests { // the variants of a package for tests share its path
 			listings[i].Kind = fmt.Sprint(root.Name == "main", root.config.Digest())

@@ -25,6 +25,8 @@ func (r *Liveness) findAPIs() {
 			r.add(&Entry{Func: fn, Kind: API, Evidence: showing(evidence.Declared, "it is exported and declared an install")})
 		case names.MentionsWidening(fn.Name()):
 			r.add(&Entry{Func: fn, Kind: API, Evidence: showing(evidence.NamedForWidening, "it is exported and named for widening access")})
+		case r.IsCommand() && fn.Pkg.IsInternal() && len(fn.Callers) > 0:
+			// No other module can call it, so the program shows how it is used.
 		case fn.IsExported():
 			r.Entries = append(r.Entries, &Entry{Func: fn, Kind: Exported, Evidence: showing(evidence.Importable, "it is exported")})
 		}

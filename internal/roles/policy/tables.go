@@ -163,7 +163,7 @@ func (r *Enforcement) fetches(check *Check) bool {
 	return len(fn.Results) > 1 && fn.Results[0].Kind != ir.Bool
 }
 
-// translates reports whether a lookup only finds the name that the decision goes on to judge:
+// translates reports whether a lookup only finds the name that the decision, or its caller, goes on to judge:
 //
 //	if name := p.names[ip]; name != "" { host = name }
 //	return p.allowed[host]
@@ -177,7 +177,13 @@ func (r *Enforcement) translates(check *Check) bool {
 		return s.From == nil || s.From.Value.Type.Kind == ir.String || s.Path != nil
 	}
 	q := valueflow.Query{Derive: true, Share: true, Limit: nearest, Admit: isText}
-	return slices.ContainsFunc(check.Decision.Checks, func(other *Check) bool {
+	others := check.Decision.Checks
+	for _, call := range check.Decision.Func.Callers {
+		if caller := r.candidateOf(call.Func()); caller != nil && call.Type.Kind == ir.String {
+			others = slices.Concat(others, caller.Checks)
+		}
+	}
+	return slices.ContainsFunc(others, func(other *Check) bool {
 		isOtherText := other.Match.Value != check.Match.Value && other.Subject.Value.Type.Kind == ir.String
 		return isOtherText && r.Find(q, other.Subject, isLookup) != nil
 	})

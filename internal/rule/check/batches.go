@@ -10,6 +10,7 @@ import (
 // A Listing is a program of a module: the import paths of a root and all its first-party imports, in the order of linking.
 type Listing struct {
 	Paths []string
+	Files []int  // how many each of those packages has
 	Kind  string // only programs of one kind are linked together, and none of the empty kind
 }
 
@@ -19,9 +20,9 @@ type Batch struct {
 	Extent   program.Extent
 }
 
-// minShared is how many packages a program must share with a larger one to be linked with that.
+// minShared is how many files a program must share with a larger one to be linked with that.
 // Linking together merges what the two pass to common code, so it is done only where much work is saved.
-const minShared = 24
+const minShared = 60
 
 // Batches divides the programs of a module so that little work is done twice.
 // The unused code of a package is left to the first batch that has it, which holds the largest such program.
@@ -68,9 +69,9 @@ func Batches(programs []Listing) (batches []Batch) {
 
 func (p Listing) joins(first Listing, members map[string]bool) bool {
 	shared := 0
-	for _, path := range p.Paths {
+	for i, path := range p.Paths {
 		if members[path] {
-			shared++
+			shared += p.Files[i]
 		}
 	}
 	return p.Kind != "" && p.Kind == first.Kind && shared >= minShared

@@ -9,13 +9,16 @@ import (
 )
 
 func TestBatches(t *testing.T) {
-	small := func(paths ...string) check.Listing { return check.Listing{Paths: paths, Kind: "command"} }
+	small := func(paths ...string) check.Listing {
+		return check.Listing{Paths: paths, Files: slices.Repeat([]int{1}, len(paths)), Kind: "command"}
+	}
 	large := func(kind string, paths ...string) check.Listing {
 		var common []string
 		for i := range 40 {
 			common = append(common, fmt.Sprint("common", i))
 		}
-		return check.Listing{Paths: append(common, paths...), Kind: kind}
+		paths = append(common, paths...)
+		return check.Listing{Paths: paths, Files: slices.Repeat([]int{2}, len(paths)), Kind: kind}
 	}
 	for _, c := range []struct {
 		name     string
@@ -32,6 +35,11 @@ func TestBatches(t *testing.T) {
 			[]string{"[b] 0", "[c] 1", "[a] 2"},
 		},
 		{"much is shared", []check.Listing{large("command", "a"), large("command", "x", "b"), small("x", "c")}, []string{"[b a] 0", "[c] 1"}},
+		{
+			"one large package is shared",
+			[]check.Listing{{Paths: []string{"lib", "a"}, Files: []int{99, 1}, Kind: "command"}, {Paths: []string{"lib", "b"}, Files: []int{99, 1}, Kind: "command"}},
+			[]string{"[a b] 0"},
+		},
 		{"kinds stay apart", []check.Listing{large("command", "a"), large("library", "b")}, []string{"[a] 0", "[b] 40"}},
 		{"the empty kind stays alone", []check.Listing{large("", "a"), large("", "b")}, []string{"[a] 0", "[b] 40"}},
 	} {

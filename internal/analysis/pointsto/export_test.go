@@ -1,0 +1,3 @@
+package pointsto
+
+var AnalyzeWithin = analyze
