@@ -11,14 +11,16 @@ package main
 
 import (
 	"os"
+	"runtime/debug"
 
 	"github.com/policylint/policylint/internal/host/cli"
-	"github.com/policylint/policylint/internal/host/gctuning"
 	"github.com/policylint/policylint/internal/host/vet"
 )
 
 func main() {
-	gctuning.Pace()
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(200) // most of the heap is a linked program, which stays live to the end
+	}
 	if vet.Is(os.Args[1:]) {
 		vet.Main()
 	}

@@ -16,8 +16,7 @@ import (
 	"fmt"
 	"io"
 	"os"
-
-	"github.com/policylint/policylint/internal/host/gctuning"
+	"runtime/debug"
 )
 
 var errUsage = errors.New(`usage:
@@ -25,7 +24,7 @@ var errUsage = errors.New(`usage:
   replay run [flags] FOLDER [WORD...]`)
 
 func main() {
-	gctuning.Pace()
+	debug.SetGCPercent(200) // as in the command
 	if err := dispatch(os.Args[1:], os.Stdout); err != nil {
 		fmt.Fprintln(os.Stderr, "replay:", err)
 		os.Exit(2)

@@ -20,7 +20,8 @@ type Source struct {
 // It runs the tool itself, which only asks the C compiler about the names that the package uses.
 // The go command would also compile the C code of the package and of all that it imports.
 func (t Target) RunCgo(ctx context.Context, p *Package, env []string) ([]Source, error) {
-	c := Command{Dir: p.Dir, Env: slices.Concat(env, []string{"GOOS=" + t.GOOS, "GOARCH=" + t.GOARCH, "CC=" + t.CC})}
+	// With several threads, cgo stops at whichever file fails first, and its error differs from run to run.
+	c := Command{Dir: p.Dir, Env: slices.Concat(env, []string{"GOOS=" + t.GOOS, "GOARCH=" + t.GOARCH, "CC=" + t.CC, "GOMAXPROCS=1"})}
 	flags, err := t.compilerFlags(ctx, c, p)
 	if err != nil {
 		return nil, err
