@@ -45,6 +45,7 @@ type Enforcement struct {
 
 	provenances  memo.Map[operand, provenance]
 	subjects     memo.Map[valueflow.Site, *subject]
+	choices      memo.Map[*program.Block, []*program.Value] // see chosenBy
 	actions      memo.Map[*program.Func, *actions]
 	refusals     memo.Map[*program.Block, *program.Value]
 	lookupTables memo.Map[*program.Symbol, bool]

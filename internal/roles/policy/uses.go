@@ -29,7 +29,7 @@ func (r *Enforcement) usesOf(v *program.Value) uses {
 		switch v.Op {
 		case ir.If:
 			u.branches[v.Block] = true
-			for _, chosen := range r.chosenBy(v.Block) {
+			for _, chosen := range r.choices.Get(v.Block, func() []*program.Value { return r.chosenBy(v.Block) }) {
 				follow(chosen)
 			}
 		case ir.Return:
