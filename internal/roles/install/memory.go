@@ -224,7 +224,8 @@ func (r *run) isPublished(table *valueflow.Step) bool {
 		if !s.IsFieldStore() || s.Write.At.Op != ir.Store || s.Write.At.Args[0].Op != ir.Field {
 			return false
 		}
-		return r.readsStandingPolicy(&valueflow.Step{Ref: s.With(s.Write.At.Args[0])})
+		field := s.Write.At.Args[0]
+		return r.policy.Cell(field.Symbol) != nil && !r.isAllNew(s.With(field.Args[0]))
 	})
 }
 
