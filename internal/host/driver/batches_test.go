@@ -33,7 +33,7 @@ func main() { runner.Start(Tool, new(rules.Rules)) }
 func TestProgramsLinkedTogetherGiveTheFindingsThatTheyGiveApart(t *testing.T) {
 	t.Parallel()
 	tree := fixture.Runtime(t)
-	const shared = 30
+	const shared = 70 // files, enough for one batch
 	for i := range shared {
 		tree.Write(fmt.Sprintf("common/p%d/p.go", i), "package p\n")
 	}
@@ -105,7 +105,7 @@ func main() { tool.Run(common.Hosts) }
 func TestAFindingThatJoinsTwoProgramsIsDoubtful(t *testing.T) {
 	t.Parallel()
 	tree := fixture.New(t, "-- go.mod --\nmodule example.com/app\ngo 1.24\n")
-	const shared = 30
+	const shared = 70 // files, enough for one batch
 	for i := range shared {
 		tree.Write(fmt.Sprintf("common/p%d/p.go", i), "package p\n")
 	}

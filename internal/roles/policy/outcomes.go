@@ -127,7 +127,7 @@ func (r *Enforcement) indexPaths() {
 		}
 	}
 	for _, call := range r.Calls(model.Relocate) {
-		paths = append(paths, valueflow.Ref{Value: call.Args[0]})
+		paths = append(paths, valueflow.Ref{}.WithEach(call.Arguments())...)
 	}
 	r.Slice(valueflow.Query{Ascend: true, Visit: func(s *valueflow.Step) bool {
 		if s.Value.Op == ir.Const || s.Path != nil || s.Frame != nil {
