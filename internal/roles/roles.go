@@ -49,9 +49,6 @@ func Infer(p *program.Program, configured map[string][]string, strict bool) (*Ro
 		return nil, nil
 	}
 	g := valueflow.New(p)
-	if g.Pointers.IsExhausted() {
-		return nil, fmt.Errorf("following the pointers: %w", valueflow.ErrExhausted)
-	}
 	r := &Roles{Graph: g, Strict: strict, Confinement: signs.First, declared: d}
 	for _, find := range []func(){
 		func() { r.Tools = tool.Find(g, d) },

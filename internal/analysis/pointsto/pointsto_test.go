@@ -1,11 +1,13 @@
 package pointsto_test
 
 import (
+	"errors"
 	"fmt"
 	"testing"
 
 	"github.com/policylint/policylint/internal/analysis/pointsto"
 	"github.com/policylint/policylint/internal/analysis/program"
+	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/testutil/programtest"
 )
 
@@ -38,6 +40,17 @@ func TestBudget(t *testing.T) {
 		if got := pointsto.AnalyzeWithin(f.Program, budget).IsExhausted(); got != want {
 			t.Errorf("with a budget of %d, exhausted is %t", budget, got)
 		}
+	}
+}
+
+func TestATaskFailsIfPointsToRunsOut(t *testing.T) {
+	g := valueflow.New(programtest.Link(t, "./testdata/objects").Program)
+	exhausted := pointsto.AnalyzeWithin(programtest.Link(t, "./testdata/objects").Program, 10)
+	if err := g.Try(func() { g.Pointers = exhausted }); !errors.Is(err, valueflow.ErrExhausted) {
+		t.Errorf("the task in which it runs out has the error %v", err)
+	}
+	if err := g.Try(func() { t.Error("a later task runs") }); !errors.Is(err, valueflow.ErrExhausted) {
+		t.Errorf("a later task has the error %v", err)
 	}
 }
 

@@ -19,6 +19,8 @@ const (
 // ErrExhausted says that a search gave up, so that the program is not called clean.
 var ErrExhausted = errors.New("the analysis ran out of its budget of steps, so findings may be missing")
 
+var errPointers = fmt.Errorf("following the pointers: %w", ErrExhausted)
+
 // A Budget counts the steps of one search.
 type Budget struct {
 	graph *Graph
@@ -48,9 +50,12 @@ func (b *Budget) Spend(steps int) bool {
 
 type bailout struct{}
 
-// Try runs a task, such as a rule. If that, or one of its searches, runs out of budget, the error wraps ErrExhausted.
+// Try runs a task, such as a rule. If that, one of its searches or points-to runs out of budget, the error wraps ErrExhausted.
 // A task that overspends is abandoned on the spot, since it would draw false conclusions from searches that were all cut short.
 func (g *Graph) Try(task func()) (err error) {
+	if g.Pointers.IsExhausted() {
+		return errPointers
+	}
 	g.inTask, g.taskSteps, g.err = true, 0, nil
 	defer func() {
 		g.inTask = false
@@ -59,7 +64,9 @@ func (g *Graph) Try(task func()) (err error) {
 		} else if p != nil {
 			panic(p)
 		}
-		err = g.err
+		if err = g.err; g.Pointers.IsExhausted() { // a query may solve further
+			err = errPointers
+		}
 	}()
 	task()
 	return nil
