@@ -18,11 +18,17 @@ import (
 )
 
 func main() {
-	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(200) // most of the heap is a linked program, which stays live to the end
-	}
 	if vet.Is(os.Args[1:]) {
+		collectAt(400) // the process ends after one package
 		vet.Main()
 	}
+	collectAt(200) // most of the heap is a linked program, which stays live to the end
 	os.Exit(cli.Run(os.Args[1:], os.Stdout, os.Stderr))
+}
+
+// collectAt gives GOGC a default.
+func collectAt(percent int) {
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(percent)
+	}
 }

@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/policylint/policylint/internal/ir"
 	"github.com/policylint/policylint/internal/roles/inventory"
@@ -57,14 +58,16 @@ func (s *Symbol) UnmarshalText(text []byte) error {
 // An ImportPattern is an import path in which "..." stands for any text, as for the go command.
 type ImportPattern string
 
-var importPatternSyntax = regexp.MustCompile(`^` + inventory.ImportPathSyntax + `$`)
+var importPatternSyntax = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^` + inventory.ImportPathSyntax + `$`)
+})
 
 // UnmarshalText refuses a pattern that could match no import path.
 func (p *ImportPattern) UnmarshalText(text []byte) error {
 	switch pattern := string(text); {
 	case strings.Contains(pattern, ","):
 		return fmt.Errorf("%.80q is read as one pattern; write a list as [a, b]", pattern)
-	case build.IsLocalImport(pattern), !importPatternSyntax.MatchString(strings.ReplaceAll(pattern, "...", "x")):
+	case build.IsLocalImport(pattern), !importPatternSyntax().MatchString(strings.ReplaceAll(pattern, "...", "x")):
 		return fmt.Errorf("malformed import path pattern %.200q; write a full path such as example.com/app/... or example.com/app/gen", pattern)
 	}
 	*p = ImportPattern(text)

@@ -112,14 +112,16 @@ func (s *Set) add(name string, data []byte) error {
 	return nil
 }
 
-var symbolSyntax = regexp.MustCompile(`^(\*|[\pL_][\pL\pN_]*)(\.(\*|[\pL_][\pL\pN_]*))?$`)
+var symbolSyntax = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(\*|[\pL_][\pL\pN_]*)(\.(\*|[\pL_][\pL\pN_]*))?$`)
+})
 
 func (r *Row) validate() error {
 	if len(r.Packages) == 0 || len(r.Symbols) == 0 {
 		return fmt.Errorf("both packages and symbols are required")
 	}
 	for _, symbol := range r.Symbols {
-		if !symbolSyntax.MatchString(symbol) {
+		if !symbolSyntax().MatchString(symbol) {
 			return fmt.Errorf("symbol %q is not of the form Name or Type.Name", symbol)
 		}
 	}

@@ -1,10 +1,13 @@
 package analyzer
 
 import (
+	"bytes"
+	"compress/flate"
 	"fmt"
 	"go/ast"
 	"go/build"
 	"go/types"
+	"io"
 	"slices"
 
 	"golang.org/x/tools/go/analysis"
@@ -24,7 +27,7 @@ type programFact struct {
 
 // A member is a unit, and where it was when it was lowered.
 type member struct {
-	Unit   *Unit
+	Unit   *Unit // with its IR deflated, since each importer gets a copy
 	Depth  int
 	Module string
 	Dir    string // may be stale, if the fact comes from a cache
@@ -70,6 +73,7 @@ func (p *programFact) assemble(pass *analysis.Pass, files []*ast.File) (err erro
 	if self.Unit, err = Lower(pass.Fset, files, pkg, info, build.Default.GOOS+"/"+build.Default.GOARCH); err != nil {
 		return err
 	}
+	self.Unit.IR = deflate(self.Unit.IR)
 	slices.SortFunc(p.Members, func(a, b member) int { return a.rank().Compare(b.rank()) })
 	p.Members = slices.CompactFunc(p.Members, func(a, b member) bool { return a.rank() == b.rank() })
 	p.Members = append(p.Members, self)
@@ -81,12 +85,24 @@ func (p *programFact) assemble(pass *analysis.Pass, files []*ast.File) (err erro
 func (p *programFact) decode() ([]*ir.Package, error) {
 	pkgs := make([]*ir.Package, len(p.Members))
 	for i, m := range p.Members {
-		var err error
-		if pkgs[i], err = ir.Decode(m.Unit.IR); err != nil {
+		encoded, err := io.ReadAll(flate.NewReader(bytes.NewReader(m.Unit.IR)))
+		if err == nil {
+			pkgs[i], err = ir.Decode(encoded)
+		}
+		if err != nil {
 			return nil, fmt.Errorf("%s: %w", m.Unit.Path, err)
 		}
 	}
 	return pkgs, nil
+}
+
+// deflate cannot fail, since the level is valid and the writer is a buffer.
+func deflate(data []byte) []byte {
+	var out bytes.Buffer
+	w, _ := flate.NewWriter(&out, flate.BestSpeed)
+	_, _ = w.Write(data)
+	_ = w.Close()
+	return out.Bytes()
 }
 
 // claim notes that site is reported, and says whether it was not before.

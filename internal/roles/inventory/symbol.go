@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"regexp"
 	"strings"
+	"sync"
 )
 
 // A Symbol names a declaration by import path: path.Name or path.Type.Member.
@@ -15,8 +16,11 @@ const ImportPathSyntax = `[\pL\pN_~+-][\pL\pN_.~+-]*(/[\pL\pN_.~+-]+)*`
 const member = `\.[\pL_][\pL\pN_]*`
 
 var (
-	symbolSyntax = regexp.MustCompile(`^(` + ImportPathSyntax + member + `|\(\*?` + ImportPathSyntax + member + `\)` + member + `)$`)
-	unbracket    = strings.NewReplacer("(", "", ")", "", "*", "")
+	// Unicode classes are slow to compile, and go vet starts a process for each package.
+	symbolSyntax = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^(` + ImportPathSyntax + member + `|\(\*?` + ImportPathSyntax + member + `\)` + member + `)$`)
+	})
+	unbracket = strings.NewReplacer("(", "", ")", "", "*", "")
 )
 
 // Plain returns text without the brackets that (*path.Type).Method has.
@@ -24,7 +28,7 @@ func Plain(text string) Symbol { return Symbol(unbracket.Replace(text)) }
 
 // UnmarshalText refuses a malformed symbol, and drops the brackets of a method.
 func (s *Symbol) UnmarshalText(text []byte) error {
-	if !symbolSyntax.Match(text) {
+	if !symbolSyntax().Match(text) {
 		return fmt.Errorf("malformed symbol %.200q; write import/path.Name, import/path.Type.Field or (*import/path.Type).Method", text)
 	}
 	*s = Plain(string(text))
