@@ -61,15 +61,19 @@ func hashFiles(n *golist.Package) (whole, declared digest) {
 		sum := sha256.Sum256(fmt.Appendf(nil, "%q %q %q", n.Dir, n.GoFiles, n.CgoFiles))
 		return sum, sum
 	}
+	// A dependency is seldom edited, and with cgo, comments declare things too.
+	isOutlined := n.FirstParty() && len(n.CgoFiles) == 0
 	all, outlines := sha256.New(), sha256.New()
 	for _, path := range append(n.Sources(), n.Abs(n.HFiles)...) {
 		// An unreadable file hashes as empty, which no valid one does; the type checker names it.
 		src, _ := os.ReadFile(path)
 		hashFile(all, path, src)
-		if len(n.CgoFiles) == 0 { // with cgo, comments declare things too
-			src = outline.Of(src)
+		if isOutlined {
+			hashFile(outlines, path, outline.Of(src))
 		}
-		hashFile(outlines, path, src)
+	}
+	if !isOutlined {
+		outlines = all
 	}
 	return digest(all.Sum(nil)), digest(outlines.Sum(nil))
 }

@@ -1,11 +1,13 @@
 package driver
 
 import (
+	"bytes"
 	"go/ast"
 	"go/build"
 	"go/build/constraint"
 	"go/parser"
 	"go/token"
+	"io"
 	"os"
 	"path/filepath"
 	"slices"
@@ -71,10 +73,11 @@ func isSource(name string) bool {
 
 // whySkipped gives no reason for a file that no build has, such as a generator behind the tag "ignore".
 func (g *graph) whySkipped(path string) Skipped {
-	file, _ := parser.ParseFile(token.NewFileSet(), path, nil, parser.ImportsOnly|parser.ParseComments)
-	if file == nil {
+	src, err := os.ReadFile(path)
+	if err != nil {
 		return Skipped{}
 	}
+	file, _ := parser.ParseFile(token.NewFileSet(), path, src, parser.ImportsOnly|parser.ParseComments|parser.SkipObjectResolution)
 	own := ownTags(file)
 	if slices.Contains(own, "ignore") {
 		return Skipped{}
@@ -83,6 +86,7 @@ func (g *graph) whySkipped(path string) Skipped {
 	fits := func(goos string, cgo bool, tags []string) bool {
 		ctx := build.Default
 		ctx.GOOS, ctx.GOARCH, ctx.CgoEnabled, ctx.BuildTags = goos, g.target.GOARCH, cgo, tags
+		ctx.OpenFile = func(string) (io.ReadCloser, error) { return io.NopCloser(bytes.NewReader(src)), nil }
 		ok, _ := ctx.MatchFile(filepath.Split(path))
 		return ok
 	}
