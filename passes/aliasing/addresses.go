@@ -9,6 +9,7 @@ import (
 	"github.com/policylint/policylint/internal/ir"
 	"github.com/policylint/policylint/internal/model"
 	"github.com/policylint/policylint/internal/roles/evidence"
+	"github.com/policylint/policylint/internal/roles/tool"
 )
 
 // A reach says how the tool can connect to a listener.
@@ -156,7 +157,8 @@ func (v *serving) separatesNetwork() bool {
 			return true
 		}
 	}
-	if slices.ContainsFunc(findOptions(v.Subject, findLaunchers(v.Subject)), func(o option) bool { return slices.Contains(o.launcher.Network, o.text) }) {
+	setsNetwork := func(o option) bool { return slices.Contains(o.launcher.Network, o.text) }
+	if slices.ContainsFunc(findOptions(v.Subject, tool.LaunchersIn(v.Program)), setsNetwork) {
 		return true
 	}
 	return slices.ContainsFunc(v.Installer.ConfiningCalls(), func(call *program.Value) bool {

@@ -10,6 +10,7 @@ import (
 	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/ir"
 	"github.com/policylint/policylint/internal/model"
+	"github.com/policylint/policylint/internal/roles/evidence"
 	"github.com/policylint/policylint/internal/roles/policy"
 	"github.com/policylint/policylint/internal/roles/tool"
 	"github.com/policylint/policylint/internal/rule/check"
@@ -53,7 +54,7 @@ func checkBorrowed(s *check.Subject) {
 			Rule:       "policy-borrowed",
 			Message:    fmt.Sprintf("%s%s keeps %s, so the tool can still change what %s decides by", store.Root, store.Path, from, decider(read)),
 			Trace:      t,
-			Confidence: confidence(read.Level()),
+			Confidence: evidence.Confidence(read.Level()),
 			Remedy:     "Copy it before checking and keeping it: slices.Clone or maps.Clone at every level, or string(b) for bytes.",
 		})
 		return false

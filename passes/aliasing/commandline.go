@@ -22,19 +22,6 @@ type option struct {
 	frame    *program.Frame   // of a helper that is given the option
 }
 
-// findLaunchers returns the launchers that the program names.
-func findLaunchers(s *check.Subject) (launchers []*model.Launcher) {
-	for v := range s.Values() {
-		if v.Op != ir.Const || v.Type.Kind != ir.String {
-			continue
-		}
-		if l := model.LauncherOf(v.Text()); l != nil && !slices.Contains(launchers, l) {
-			launchers = append(launchers, l)
-		}
-	}
-	return launchers
-}
-
 func findOptions(s *check.Subject, launchers []*model.Launcher) (options []option) {
 	if len(launchers) == 0 {
 		return nil
@@ -43,7 +30,7 @@ func findOptions(s *check.Subject, launchers []*model.Launcher) (options []optio
 		if w.At.Op != ir.Store || w.Value.Type.Kind != ir.String || w.Path.Len() != 1 {
 			continue
 		}
-		if list, _ := s.Elements(w.Root); list == nil || w.At.Args[0].Op != ir.Index || s.IsProbe(w.Root) {
+		if list, _ := s.Elements(w.Root); list == nil || w.At.Args[0].Op != ir.Index || s.LaunchesUtility(w.Root) {
 			continue
 		}
 		for _, f := range framesFor(s, w.Value) {
@@ -121,25 +108,11 @@ func constantsOf(s *check.Subject, ref valueflow.Ref) []*valueflow.Step {
 	for _, origin := range s.OriginsBy(valueflow.Query{}, ref) {
 		if origin.Value.Op == ir.Const {
 			constants = append(constants, origin)
-		} else if origin.Frame != ref.Frame {
-			constants = append(constants, prefixOf(s, origin.With(origin.Value))...)
+		} else if start := s.LeadingConstant(origin.Value); start != nil && origin.Frame != ref.Frame {
+			constants = append(constants, &valueflow.Step{Ref: origin.With(start)})
 		}
 	}
 	return constants
-}
-
-// prefixOf returns the constant with which a sum of texts, or a format, starts.
-func prefixOf(s *check.Subject, ref valueflow.Ref) []*valueflow.Step {
-	for ref.Value.Op == ir.Binary {
-		ref = ref.Arg(0)
-	}
-	if row := s.Row(ref.Value, nil, model.Format); row != nil {
-		ref = ref.With(ref.Value.Operand(row.Subject))
-	}
-	if ref.Value.Op != ir.Const {
-		return nil
-	}
-	return []*valueflow.Step{{Ref: ref}}
 }
 
 // textsOf returns the texts of a value on the option's command line.
@@ -152,9 +125,9 @@ func (o option) isCertain(s *check.Subject) bool {
 	return s.Argument(valueflow.Ref{Value: o.store.Args[1], Frame: o.frame}).Value == o.constant.Value
 }
 
-// isForRuntime reports whether the option is for a container that runs a fixed command of this very program, as
-// in "docker run ... IMAGE PROGRAM proxy". Such a container holds a part of the runtime rather than a tool.
-func (o option) isForRuntime(s *check.Subject) bool {
+// isForOwnSubcommand reports whether the option is for a container that runs a fixed subcommand of this very program,
+// as in "docker run ... IMAGE PROGRAM proxy". Such a container is shown to hold no tool.
+func (o option) isForOwnSubcommand(s *check.Subject) bool {
 	if len(o.launcher.Verbs) == 0 || !s.IsCommand() {
 		return false
 	}

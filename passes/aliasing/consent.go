@@ -18,7 +18,7 @@ func hasConsent(s *check.Subject, in *install.Install) bool {
 	written := s.PointsTo(in.Memory)
 	for _, ref := range valueflow.Stack(in.At) {
 		for _, gate := range gatesOf(s, ref) {
-			if isAnswer(s, gate) || isVetting(s, gate, written) {
+			if mayAskForConsent(s, gate) || isVetting(s, gate, written) {
 				return true
 			}
 		}
@@ -62,8 +62,9 @@ func gatesOf(s *check.Subject, ref valueflow.Ref) (gates []valueflow.Ref) {
 	return gates
 }
 
-// isAnswer reports whether a condition depends on what a callback, an interface, a channel or a reader answers.
-func isAnswer(s *check.Subject, condition valueflow.Ref) bool {
+// mayAskForConsent reports whether a condition depends on what a callback, an interface, a channel or a reader answers.
+// The code behind the call may be in sight, as a prompt is, since it is enough that the tool does not supply it.
+func mayAskForConsent(s *check.Subject, condition valueflow.Ref) bool {
 	q := valueflow.Query{Derive: true, Control: true, Visit: func(step *valueflow.Step) bool {
 		return !step.Value.Type.IsLibrary() || step.Value.Type.In(model.File) || step.Value.IsCall()
 	}}
@@ -115,42 +116,4 @@ func isWithin(s *check.Subject, collection valueflow.Ref, written pointsto.Set) 
 		_, isPolicy := s.Policy.At(l)
 		return written.Has(l) || isPolicy && s.Pointers.Leads(written, l)
 	})
-}
-
-// isTrusted reports whether someone is shown the bytes that a step loads, and must agree before they are used.
-func isTrusted(s *check.Subject, load *valueflow.Step) bool {
-	isLoad := func(step *valueflow.Step) bool { return step.Site() == load.Site() }
-	isContent := func(arg valueflow.Ref) bool {
-		return s.Find(valueflow.Query{Derive: true, Visit: func(step *valueflow.Step) bool { return !step.IsFailure() }}, arg, isLoad) != nil
-	}
-	seen := map[*program.Func]bool{}
-	for _, step := range load.Chain() {
-		fn := step.Value.Func()
-		if seen[fn] {
-			continue
-		}
-		seen[fn] = true
-		for _, call := range fn.Values {
-			if !asksForYesOrNo(call) {
-				continue
-			}
-			g := &gate{Subject: s, load: load, seen: map[*program.Value]bool{}}
-			if !g.isGatedBy(call.Result(0), true) || !isAnswer(s, step.With(call.Result(0))) {
-				continue
-			}
-			if slices.ContainsFunc(step.WithEach(call.Arguments()), isContent) {
-				return true
-			}
-		}
-	}
-	return false
-}
-
-// asksForYesOrNo reports whether a call to the program's own code yields a boolean first.
-func asksForYesOrNo(call *program.Value) bool {
-	if !call.IsCall() || call.Op == ir.Call && call.IsOpaque() {
-		return false
-	}
-	answer := call.Result(0)
-	return answer != nil && answer.Type.Kind == ir.Bool
 }

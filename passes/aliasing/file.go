@@ -8,27 +8,10 @@ import (
 
 	"github.com/policylint/policylint/internal/analysis/program"
 	"github.com/policylint/policylint/internal/analysis/valueflow"
+	"github.com/policylint/policylint/internal/roles/evidence"
 	"github.com/policylint/policylint/internal/rule/check"
 	"github.com/policylint/policylint/internal/rule/finding"
 )
-
-// isInSameRun reports whether some function makes the load and then, by another call, one of the starts.
-// Only then is it shown that a child has the working directory of the load.
-func (l load) isInSameRun(starts ...*program.Value) bool {
-	top, starting := valueflow.Outermost(l.Ref), program.NewSites(starts...)
-	loading := program.NewSites(top)
-	for fn := range program.Reaching([]*program.Func{top.Func()}) {
-		if !starting.ReachedBy(fn) {
-			continue
-		}
-		for _, first := range fn.Values {
-			if loading.RunBy(first) && slices.ContainsFunc(fn.Values, func(v *program.Value) bool { return starting.RunBy(v) && first.Precedes(v) }) {
-				return true
-			}
-		}
-	}
-	return false
-}
 
 // isMereName reports whether a load's file is a bare word that the same call also looks up in a folder,
 // as where a setting may be the name of a profile or the path of one.
@@ -55,7 +38,7 @@ func causeOf(file string) string {
 // checkFile finds policy that is loaded from a path which the same program lets the tool write.
 func checkFile(s *check.Subject) {
 	ms := findMounts(s)
-	if !slices.ContainsFunc(ms, func(m *mount) bool { return m.writable }) && !mayMergeProject(s) {
+	if !slices.ContainsFunc(ms, func(m *mount) bool { return m.writable }) && !runsTools(s) {
 		return
 	}
 	all := findLoads(s)
@@ -65,7 +48,7 @@ func checkFile(s *check.Subject) {
 		if l.isMereName(all) {
 			continue
 		}
-		if l.mount = ms.exposing(l.file, l.isInSameRun); l.mount == nil && !ms.keeps(l.file) {
+		if l.mount = ms.exposing(l.file, l.isFollowedBy); l.mount == nil && !ms.keeps(l.file) {
 			l.mount = checkoutOf(s, l, all)
 		}
 		if l.mount == nil || l.onlyNarrows(s, all) || l.standsInForHome(s, all) {
@@ -122,7 +105,7 @@ func reportFile(s *check.Subject, loads []load) {
 		Message:    fmt.Sprintf("the rules of %s are loaded from %s, under %s, so %s", decider(first.read), file, m, consequence),
 		Trace:      t,
 		Remedy:     remedy,
-		Confidence: confidence(first.read.Level(), m.level),
+		Confidence: evidence.Confidence(first.read.Level(), m.level),
 	})
 }
 

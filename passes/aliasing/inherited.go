@@ -8,6 +8,7 @@ import (
 	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/ir"
 	"github.com/policylint/policylint/internal/model"
+	"github.com/policylint/policylint/internal/roles/evidence"
 	"github.com/policylint/policylint/internal/roles/policy"
 	"github.com/policylint/policylint/internal/rule/check"
 	"github.com/policylint/policylint/internal/rule/finding"
@@ -58,7 +59,7 @@ func reportInherited(s *check.Subject, h *handover, file, reread *valueflow.Step
 	f := finding.Finding{
 		Rule:       "policy-inherited",
 		Message:    fmt.Sprintf("the tool gets %s %s, and can write the rules that %s reads from it", file.Value, h.how, decider(read)),
-		Confidence: confidence(read.Level(), h.level),
+		Confidence: evidence.Confidence(read.Level(), h.level),
 		Remedy:     "Give the tool a copy through a pipe. A read-only descriptor is enough only if the tool may not write the file, since it can reopen it through /proc/self/fd.",
 	}
 	var t check.Trace

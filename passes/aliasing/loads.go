@@ -71,7 +71,7 @@ func (l load) mayPrecedeTool(s *check.Subject) bool {
 	for _, child := range s.Children {
 		starts = append(starts, child.Start)
 	}
-	return l.isInSameRun(starts...)
+	return l.isFollowedBy(starts...)
 }
 
 func followToFiles(s *check.Subject, inputs []input) []load {

@@ -9,6 +9,7 @@ import (
 	"github.com/policylint/policylint/internal/analysis/program"
 	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/model"
+	"github.com/policylint/policylint/internal/roles/evidence"
 	"github.com/policylint/policylint/internal/roles/policy"
 	"github.com/policylint/policylint/internal/rule/check"
 	"github.com/policylint/policylint/internal/rule/finding"
@@ -43,7 +44,7 @@ func checkMapped(s *check.Subject) {
 				Rule:       "policy-mapped",
 				Message:    fmt.Sprintf("%s decides by this mapping, which the tool can write: %s", decider(read), why),
 				Trace:      t,
-				Confidence: confidence(read.Level()),
+				Confidence: evidence.Confidence(read.Level()),
 				Remedy:     "Decide by a copy on the heap, or make a memfd with MFD_ALLOW_SEALING, and seal it with F_SEAL_WRITE, F_SEAL_SHRINK and F_SEAL_GROW before it is mapped or the tool gets it.",
 			})
 		}
@@ -89,7 +90,7 @@ func (b *backings) pathFlaw(file *valueflow.Step, path string) (why string, at *
 	if strings.HasPrefix(path, "/dev/shm") {
 		return "the file is in /dev/shm", nil
 	}
-	if m := b.mounts.exposing(path, load{Step: file}.isInSameRun); m != nil {
+	if m := b.mounts.exposing(path, load{Step: file}.isFollowedBy); m != nil {
 		return "the file lies under " + m.String(), m.site
 	}
 	if h, _ := b.ofPath(path); h != nil {

@@ -80,7 +80,8 @@ func (ms *mounts) add(m mount, sources, targets []string) {
 }
 
 // exposing returns a mount through which the tool can change a file, or nil.
-// An inherited directory counts if sharesDirectory holds for the start of its child.
+// An inherited directory counts if sharesDirectory holds for the start of its child: only a child
+// that starts in the same run as a load is shown to have the load's working directory.
 func (ms mounts) exposing(file string, sharesDirectory func(starts ...*program.Value) bool) (best *mount) {
 	if file == "" || file[0] == '-' {
 		return nil
@@ -172,9 +173,4 @@ func (m *mount) precedes(other *mount) bool {
 		return m.rank < other.rank
 	}
 	return isBefore(m.site, other.site)
-}
-
-// isBefore reports whether a always runs before b, where both run.
-func isBefore(a, b *program.Value) bool {
-	return a.Func() == b.Func() && a.Precedes(b) && !b.Precedes(a)
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/policylint/policylint/internal/analysis/pointsto"
 	"github.com/policylint/policylint/internal/analysis/program"
 	"github.com/policylint/policylint/internal/analysis/valueflow"
+	"github.com/policylint/policylint/internal/roles/evidence"
 	"github.com/policylint/policylint/internal/roles/install"
 	"github.com/policylint/policylint/internal/roles/ledger"
 	"github.com/policylint/policylint/internal/roles/live"
@@ -68,7 +69,7 @@ func (m *mutators) report(b *tool.Boundary, l *leak) {
 		Message:    fmt.Sprintf("%s can call %s, which %s %s, the rules that %s decides by", b.Tool, l.access, in.Verb, in.Target, decider(l.read)),
 		Trace:      t,
 		Remedy:     "Give the tool only the functions that it needs, or a wrapper type with no method that changes the rules. A narrow interface is not enough: the tool can assert a wider one.",
-		Confidence: confidence(l.read.Level(), b.Level()),
+		Confidence: evidence.Confidence(l.read.Level(), b.Level()),
 	})
 }
 

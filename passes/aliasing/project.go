@@ -12,8 +12,8 @@ import (
 	"github.com/policylint/policylint/internal/rule/check"
 )
 
-// mayMergeProject reports whether the program runs a tool, for which a project may have settings.
-func mayMergeProject(s *check.Subject) bool {
+// runsTools reports whether the program starts a child or a guest as a tool, or has a built-in one.
+func runsTools(s *check.Subject) bool {
 	return len(s.Children)+len(s.GuestCalls)+len(s.BuiltIn) > 0
 }
 
@@ -38,7 +38,7 @@ func checkoutOf(s *check.Subject, l load, all []load) *mount {
 	if i < 0 {
 		return nil
 	}
-	if !l.mayPrecedeTool(s) && !l.isInSameRun(s.Calls(model.Dispatch)...) {
+	if !l.mayPrecedeTool(s) && !l.isFollowedBy(s.Calls(model.Dispatch)...) {
 		return nil // no tool is started or served with these rules
 	}
 	return &mount{source: project, isCheckout: true, site: all[i].Site(), how: "the project in", level: evidence.Certain}

@@ -3,7 +3,6 @@ package aliasing
 import (
 	"slices"
 
-	"github.com/policylint/policylint/internal/analysis/pointsto"
 	"github.com/policylint/policylint/internal/analysis/program"
 	"github.com/policylint/policylint/internal/analysis/typestate"
 	"github.com/policylint/policylint/internal/analysis/valueflow"
@@ -122,20 +121,4 @@ func isGuarded(s *check.Subject, made *program.Value, guards []*program.Value, m
 		}
 	}
 	return !exposed
-}
-
-// isFrozenTable reports whether the program freezes a script's table, alone or with the one that holds it.
-func isFrozenTable(s *check.Subject, l *pointsto.Location) bool {
-	return slices.ContainsFunc(s.Calls(model.Freeze), func(call *program.Value) bool {
-		frozen := call.Operand(call.Symbol.Row(model.Freeze).Subject)
-		if frozen.Type.In(model.BPFMap) {
-			return false
-		}
-		for reached := range s.Pointers.Reachable(s.PointsTo(valueflow.Ref{Value: frozen})) {
-			if reached.Object == l.Object {
-				return true
-			}
-		}
-		return false
-	})
 }

@@ -142,7 +142,7 @@ func (v *serving) checkListener(l *listener) {
 			Rule:       "policy-served",
 			Message:    fmt.Sprintf("%s %s for any caller, and is served %s, so the tool can widen its own rules", g.handler, g.what, reach.where),
 			Trace:      t,
-			Confidence: confidence(g.level, reach.level),
+			Confidence: evidence.Confidence(g.level, reach.level),
 			Remedy:     "Serve the handler on a Unix socket outside the tool's mounts, or demand a secret or a client certificate that the tool is never given.",
 		})
 		return

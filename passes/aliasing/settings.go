@@ -8,6 +8,7 @@ import (
 	"github.com/policylint/policylint/internal/ir"
 	"github.com/policylint/policylint/internal/model"
 	"github.com/policylint/policylint/internal/roles/names"
+	"github.com/policylint/policylint/internal/roles/tool"
 	"github.com/policylint/policylint/internal/rule/check"
 )
 
@@ -17,7 +18,7 @@ func launchSettings(s *check.Subject) (settings []*program.Value) {
 	for _, w := range s.Settings(model.Network) {
 		settings = append(append(settings, w.Value), conditionsOf(w.At.Block.Controls())...)
 	}
-	for _, o := range findOptions(s, findLaunchers(s)) {
+	for _, o := range findOptions(s, tool.LaunchersIn(s.Program)) {
 		settings = append(settings, o.settings(s)...)
 	}
 	for _, child := range s.Children {
@@ -39,7 +40,7 @@ func launchSettings(s *check.Subject) (settings []*program.Value) {
 // namedSettings returns the reads of decoded fields that are named for a tool's egress or for switching its sandbox.
 // What enforces them is often another program, or lies behind an interface that is merely left empty.
 func namedSettings(s *check.Subject) (reads []*program.Value) {
-	if !mayMergeProject(s) {
+	if !runsTools(s) {
 		return nil
 	}
 	isSetting := map[*program.Symbol]bool{}

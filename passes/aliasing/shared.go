@@ -108,7 +108,7 @@ func reportWritable(s *check.Subject, b *tool.Boundary, a *access, read policy.R
 		Rule:       "policy-shared",
 		Message:    fmt.Sprintf("%s can write %s, the very memory that %s decides by", b.Tool, target, decider(read)),
 		Remedy:     "Give the tool a deep copy (clone every map and slice in it), or only a function that answers its question.",
-		Confidence: confidence(read.Level(), b.Level()),
+		Confidence: evidence.Confidence(read.Level(), b.Level()),
 	}
 	var t check.Trace
 	if made := a.location.Object.Site; made.Op != ir.Param {
@@ -215,4 +215,20 @@ func traceHandOver(t *check.Trace, b *tool.Boundary, a *access) {
 		t.Add(a.site, "%s gives it away as %s", a.site.Func(), a)
 	}
 	t.Add(b.At, "%s is tool code: %s", b.Tool, b.Evidence)
+}
+
+// isFrozenTable reports whether the program freezes a script's table, alone or with the one that holds it.
+func isFrozenTable(s *check.Subject, l *pointsto.Location) bool {
+	return slices.ContainsFunc(s.Calls(model.Freeze), func(call *program.Value) bool {
+		frozen := call.Operand(call.Symbol.Row(model.Freeze).Subject)
+		if frozen.Type.In(model.BPFMap) {
+			return false
+		}
+		for reached := range s.Pointers.Reachable(s.PointsTo(valueflow.Ref{Value: frozen})) {
+			if reached.Object == l.Object {
+				return true
+			}
+		}
+		return false
+	})
 }

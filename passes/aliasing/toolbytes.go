@@ -51,8 +51,8 @@ func (sv *supervisor) carriesJudgement(s *valueflow.Step) bool {
 		return false
 	case s.Via == valueflow.Decides && s.Mark&inData != 0:
 		return false
-	case s.Via == valueflow.Decides && !s.From.Value.Type.IsStatus() && sv.givesUp(s.Edge.From):
-		return false
+	case s.Via == valueflow.Decides && !s.From.Value.Type.IsStatus() && sv.GivesUp(s.Edge.From):
+		return false // the results beside such an error mean nothing
 	case s.Mark&behindBranch != 0 && isOtherField(s):
 		return false
 	case sv.reading.Has(call) && !s.IsOutput():
@@ -64,11 +64,6 @@ func (sv *supervisor) carriesJudgement(s *valueflow.Step) bool {
 	}
 	source := sv.SourceOf(s)
 	return !v.IsBuiltin("len") && source != model.SyscallArgs && source != model.Syscall
-}
-
-// givesUp reports whether one way out of a branch returns an error that is no refusal. The results beside it then mean nothing.
-func (sv *supervisor) givesUp(branch *program.Block) bool {
-	return slices.ContainsFunc(branch.Succs, func(b *program.Block) bool { return b.ReturnsFailure() && sv.Refusal(b) == nil })
 }
 
 // isOtherField reports whether a step is merely some field of an object whose pointer is of interest.

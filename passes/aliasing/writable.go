@@ -39,14 +39,14 @@ func findMounts(s *check.Subject) mounts {
 	for _, w := range s.Settings(model.Writable) {
 		ms.addGuestFolders(s, w)
 	}
-	launchers := findLaunchers(s)
+	launchers := tool.LaunchersIn(s.Program)
 	for _, option := range findOptions(s, launchers) {
-		if option.isForRuntime(s) {
+		if option.isForOwnSubcommand(s) {
 			continue
 		}
 		first := len(ms)
 		ms.addOption(s, option)
-		if s.MayBeForHelper(s.PlaceOf(option.store.Args[0]).Root) {
+		if s.IsForDoubtfulContainer(s.PlaceOf(option.store.Args[0]).Root) {
 			for _, m := range ms[first:] {
 				m.level = evidence.Doubtful
 			}

@@ -141,7 +141,7 @@ func (l *loadChecker) admit(s *valueflow.Step) bool {
 	if s.IsFailure() || t.IsContext() || t.In(model.Request, model.Connection) {
 		return false
 	}
-	if s.Via == valueflow.Computed && !s.IsOutput() && !isDocument(t) {
+	if s.Via == valueflow.Computed && !s.IsOutput() && !mayHoldUnparsedRules(t) {
 		return false
 	}
 	switch v := s.Value; {
@@ -161,8 +161,8 @@ func (l *loadChecker) isWaivedIfEmpty(cell *policy.Cell) bool {
 	return l.waived.Get(cell, func() bool { return l.Installer.AllowsAllIfEmpty(cell) })
 }
 
-// isDocument reports whether t can hold rules that have yet to be parsed.
-func isDocument(t *program.Type) bool {
+// mayHoldUnparsedRules reports whether t can hold rules that have yet to be parsed.
+func mayHoldUnparsedRules(t *program.Type) bool {
 	if t.Kind == ir.Slice && t.Elem.Kind == ir.Int {
 		return true
 	}

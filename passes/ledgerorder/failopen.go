@@ -38,10 +38,12 @@ func (all *failOpens) has(call *program.Value) bool {
 
 func (all *failOpens) report(s *check.Subject) {
 	for _, o := range *all {
-		f := finding.Finding{Rule: "fail-open", Message: fmt.Sprintf("when %s fails, %s", o.call.CalleeName(), o.outcome), Trace: o.trace, Remedy: o.remedy}
-		if o.level < evidence.Certain {
-			f.Confidence = finding.ConfidenceLow
-		}
-		s.Report(o.call, f)
+		s.Report(o.call, finding.Finding{
+			Rule:       "fail-open",
+			Message:    fmt.Sprintf("when %s fails, %s", o.call.CalleeName(), o.outcome),
+			Trace:      o.trace,
+			Remedy:     o.remedy,
+			Confidence: evidence.Confidence(o.level),
+		})
 	}
 }

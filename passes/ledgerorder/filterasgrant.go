@@ -99,12 +99,8 @@ func reportFilterAsGrant(s *check.Subject, read *valueflow.Step, message string)
 	site := valueflow.Stack(read.Ref)[len(valueflow.Stack(read.Start().Ref))-1].Value
 	var t check.Trace
 	t.Add(read.Value, "%s is the filter, which may permit this for other reasons", read.Value.Symbol)
-	confidence := finding.ConfidenceHigh
-	if s.Policy.Cell(read.Value.Symbol).Level() < evidence.Certain {
-		confidence = finding.ConfidenceLow
-	}
 	s.Report(site, finding.Finding{
-		Confidence: confidence,
+		Confidence: evidence.Confidence(s.Policy.Cell(read.Value.Symbol).Level()),
 		Rule:       "filter-as-grant",
 		Message:    message,
 		Trace:      t,

@@ -228,9 +228,8 @@ func (p *proof) arrival(stages ...stage) (progress, bool) {
 
 // confidence is low if a role behind the install is doubtful, or the exploration has stopped telling feasible branches apart.
 func (p *proof) confidence() finding.Confidence {
-	isCoarse := p.explorer != nil && p.explorer.IsCoarse()
-	if isCoarse || p.entry.Level(p.install) < evidence.Certain {
+	if p.explorer != nil && p.explorer.IsCoarse() {
 		return finding.ConfidenceLow
 	}
-	return finding.ConfidenceHigh
+	return evidence.Confidence(p.entry.Level(p.install))
 }

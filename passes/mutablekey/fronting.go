@@ -8,6 +8,7 @@ import (
 	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/ir"
 	"github.com/policylint/policylint/internal/model"
+	"github.com/policylint/policylint/internal/roles/evidence"
 	"github.com/policylint/policylint/internal/roles/names"
 	"github.com/policylint/policylint/internal/rule/check"
 	"github.com/policylint/policylint/internal/rule/finding"
@@ -196,7 +197,7 @@ func (h *hosts) reportClaim(j *judgement, judged claim, d *dial, dialled claim) 
 		Rule:       "key-host",
 		Message:    fmt.Sprintf("%s judges %s, but %s connects to %s, which the tool chooses apart from it", j.decision.Func, judged.what, call.CalleeName(), dialled.what),
 		Trace:      t,
-		Confidence: hostConfidence(j.decision.Level()),
+		Confidence: evidence.Confidence(j.decision.Level()),
 		Remedy:     "Dial the name that was judged, or refuse the connection unless its address is one of that name's.",
 	})
 }

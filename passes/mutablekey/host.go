@@ -7,10 +7,8 @@ import (
 	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/ir"
 	"github.com/policylint/policylint/internal/model"
-	"github.com/policylint/policylint/internal/roles/evidence"
 	"github.com/policylint/policylint/internal/roles/policy"
 	"github.com/policylint/policylint/internal/rule/check"
-	"github.com/policylint/policylint/internal/rule/finding"
 )
 
 // hosts holds what a program judges and what it dials.
@@ -122,11 +120,4 @@ func (h *hosts) resolves(s *valueflow.Step) bool {
 
 func (h *hosts) isJudgedLookup(call *program.Value) bool {
 	return slices.ContainsFunc(h.lookups, func(l *lookup) bool { return l.at.Value == call })
-}
-
-func hostConfidence(level evidence.Level) finding.Confidence {
-	if level < evidence.Certain {
-		return finding.ConfidenceLow
-	}
-	return finding.ConfidenceHigh
 }

@@ -184,7 +184,7 @@ func (x *search) chooses(s *valueflow.Step) bool {
 		if x.preparesDecision(s) {
 			return true
 		}
-		return picksObject(s) && !isNilTest(s.Value) && !givesUp(s.Edge.From)
+		return picksObject(s) && !isNilTest(s.Value) && !mayReturnNothing(s.Edge.From)
 	case verdict:
 		return !s.Distant
 	case choosesRules, choosesOperand:

@@ -188,7 +188,7 @@ func presenceSteers(s *valueflow.Step, u use, o *origin) bool {
 		return !s.Passes(isFailureBranch) && (u == overridesVerdict || isOwnEnv)
 	case choosesRules:
 		return !s.Passes(func(on *valueflow.Step) bool {
-			return on.Via == valueflow.Decides && (on.Chosen == nil || givesUp(on.Edge.From))
+			return on.Via == valueflow.Decides && (on.Chosen == nil || mayReturnNothing(on.Edge.From))
 		})
 	}
 	return false
@@ -196,8 +196,8 @@ func presenceSteers(s *valueflow.Step, u use, o *origin) bool {
 
 func isFailureBranch(s *valueflow.Step) bool { return s.Via == valueflow.Decides && s.From.IsFailure() }
 
-// givesUp reports whether one way out of a branch returns nothing or an error, so that it chooses between no two sets of rules.
-func givesUp(branch *program.Block) bool {
+// mayReturnNothing reports whether one way out of a branch returns nothing or an error, so that it chooses between no two sets of rules.
+func mayReturnNothing(branch *program.Block) bool {
 	return slices.ContainsFunc(branch.Succs, func(b *program.Block) bool {
 		last := b.Last()
 		if last == nil || last.Op != ir.Return || len(last.Args) == 0 {

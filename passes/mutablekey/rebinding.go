@@ -57,7 +57,7 @@ func (h *hosts) checkLookup(l *lookup) (reported bool) {
 		Rule:       "key-host",
 		Message:    fmt.Sprintf("%s resolves a name again after %s has judged its addresses, so it can connect to one that was never judged", first.CalleeName(), judge),
 		Trace:      t,
-		Confidence: hostConfidence(min(level, l.by.decision.Level())),
+		Confidence: evidence.Confidence(level, l.by.decision.Level()),
 		Remedy:     "Dial the address that was judged, or apply the same rules in net.Dialer.Control, which sees the address of each connection.",
 	})
 	return true

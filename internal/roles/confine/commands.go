@@ -3,6 +3,7 @@ package confine
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/policylint/policylint/internal/analysis/program"
 	"github.com/policylint/policylint/internal/ir"
@@ -54,22 +55,14 @@ func sandboxIn(text string) string {
 //
 //	exec.Command("docker", "network", "create", "--internal", name)
 func (s *Signs) findOffline() {
-	var options []*program.Value
-	named := map[string]bool{}
+	named := sync.OnceValue(func() []*model.Launcher { return tool.LaunchersIn(s.prog) })
 	for v := range s.prog.Values() {
-		if v.Op != ir.Const || v.Type.Kind != ir.String {
+		if v.Op != ir.Const || !strings.HasPrefix(v.Text(), "--") {
 			continue
 		}
-		if named[v.Text()] = true; strings.HasPrefix(v.Text(), "--") {
-			options = append(options, v)
-		}
-	}
-	for _, l := range model.Launchers() {
-		if !slices.ContainsFunc(l.Programs, func(name string) bool { return named[name] }) {
-			continue
-		}
-		for _, v := range options {
-			if i := slices.IndexFunc(l.Offline, func(option string) bool { return spells(v, option) }); i >= 0 {
+		for _, l := range model.Launchers() {
+			i := slices.IndexFunc(l.Offline, func(option string) bool { return spells(v, option) })
+			if i >= 0 && slices.Contains(named(), l) {
 				s.addFunc(v.Func(), &Sign{v.Users()[0].Pos(), "a container is cut off from the network by " + l.Offline[i], launch})
 			}
 		}

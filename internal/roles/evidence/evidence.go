@@ -9,6 +9,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/policylint/policylint/internal/rule/finding"
 )
 
 // A Level says how strong the evidence for a role is.
@@ -21,6 +23,14 @@ const (
 )
 
 func (l Level) String() string { return [...]string{"rejected", "doubtful", "certain"}[l] }
+
+// Confidence returns that of a finding which rests on roles of these levels.
+func Confidence(levels ...Level) finding.Confidence {
+	if slices.Min(levels) < Certain {
+		return finding.ConfidenceLow
+	}
+	return finding.ConfidenceHigh
+}
 
 // The least weights of the levels.
 const doubtfulWeight, certainWeight = 3, 5

@@ -36,7 +36,7 @@ func (r *run) tendsCache(in *Install) bool {
 		return slices.Contains(in.Cell.Decisions, r.enforcement.DecisionOf(ref.Value.Func()))
 	})
 	return i >= 0 && !slices.ContainsFunc(stack[i:], func(ref valueflow.Ref) bool {
-		return slices.ContainsFunc(guardsOf(ref.Value), func(e program.Edge) bool { return r.enforcement.IsAnswer(ref.With(e.From.Condition())) })
+		return slices.ContainsFunc(guardsOf(ref.Value), func(e program.Edge) bool { return r.enforcement.IsAnswerFromOutside(ref.With(e.From.Condition())) })
 	})
 }
 
@@ -126,7 +126,7 @@ func (r *run) marksAllowed() bool {
 func (r *run) isAllowedAt(ref valueflow.Ref, d *policy.Decision, grant *Content) bool {
 	allows := func(e program.Edge) bool { return r.allowsOn(e, ref.Frame, d, grant) }
 	for _, edge := range guardsOf(ref.Value) {
-		if r.enforcement.IsAnswer(ref.With(edge.From.Condition())) {
+		if r.enforcement.IsAnswerFromOutside(ref.With(edge.From.Condition())) {
 			return false
 		}
 		if allows(edge) {

@@ -165,19 +165,21 @@ func (r *Enforcement) tracksDuplicates(s *valueflow.Step, test Test) bool {
 		case entry.Op == ir.Const:
 			return isAlwaysAdded(s.Value, v)
 		}
-		return !isBoolOrEnum(entry.Type) || !r.IsAnswer(s.With(entry))
+		return !isBoolOrEnum(entry.Type) || !r.IsAnswerFromOutside(s.With(entry))
 	})
 }
 
-// IsAnswer reports whether a condition is an answer from outside: a message, a line of input, or the result of a callback.
-func (r *Enforcement) IsAnswer(condition valueflow.Ref) bool {
-	q := valueflow.Query{Derive: true, Control: true, Share: true, Limit: nearest, Visit: func(s *valueflow.Step) bool { return !s.IsFailure() && CarriesVerdict(s) }}
+// IsAnswerFromOutside reports whether a condition depends on a message, a line of input, or the result of a callback that is out of sight.
+func (r *Enforcement) IsAnswerFromOutside(condition valueflow.Ref) bool {
+	q := valueflow.Query{Derive: true, Control: true, Share: true, Limit: nearest}
+	q.Visit = func(s *valueflow.Step) bool { return !s.IsFailure() && CarriesVerdict(s) }
 	return r.Find(q, condition, func(s *valueflow.Step) bool {
-		site := s.Site()
-		if site.Op == ir.Apply || site.Op == ir.Invoke && site.Symbol.Pkg != nil {
+		switch site := s.Site(); {
+		case site.Op == ir.Apply, site.Op == ir.Invoke && site.Symbol.Pkg != nil:
 			return site.IsOpaque()
+		default:
+			return site.IsReceive() || r.Row(site, nil, model.Next) != nil
 		}
-		return site.IsReceive() || r.Row(site, nil, model.Next) != nil
 	}) != nil
 }
 

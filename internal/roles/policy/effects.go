@@ -133,7 +133,7 @@ func (r *Enforcement) returnsOutOfSight(fn *program.Func) bool {
 		return true
 	}
 	if len(fn.Callers) > 0 {
-		return slices.ContainsFunc(fn.Callers, (*program.Value).IsOpaque)
+		return fn.OpaqueCaller() != nil
 	}
 	if !r.IsCommand() || len(fn.Makers) > 0 {
 		return true

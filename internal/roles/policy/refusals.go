@@ -163,6 +163,11 @@ func (r *Enforcement) failsAtOnce(edge program.Edge) bool {
 	return edge.To().ReturnsFailure() && !slices.ContainsFunc(edge.To().Values, r.Passes)
 }
 
+// GivesUp reports whether one way out of a branch returns an error that is no refusal.
+func (r *Enforcement) GivesUp(branch *program.Block) bool {
+	return slices.ContainsFunc(branch.Succs, func(b *program.Block) bool { return b.ReturnsFailure() && r.Refusal(b) == nil })
+}
+
 // testsFailure reports whether a branch only asks if some call went wrong.
 func (r *Enforcement) testsFailure(b *program.Block) bool {
 	cond := b.Condition()

@@ -79,7 +79,7 @@ func (r *Enforcement) isSwitch(s *valueflow.Step, cond Condition, besideRules bo
 // picksVerdict reports whether a condition is a verdict itself, or has a way that does not just fail.
 func (r *Enforcement) picksVerdict(cond Condition) bool {
 	return !slices.ContainsFunc(cond.Value.Users(), func(user *program.Value) bool {
-		return user.Op == ir.If && slices.ContainsFunc(user.Block.Succs, func(b *program.Block) bool { return b.ReturnsFailure() && r.Refusal(b) == nil })
+		return user.Op == ir.If && r.GivesUp(user.Block)
 	})
 }
 

@@ -179,7 +179,10 @@ func (r *Enforcement) translates(check *Check) bool {
 	q := valueflow.Query{Derive: true, Share: true, Limit: nearest, Admit: isText}
 	others := check.Decision.Checks
 	for _, call := range check.Decision.Func.Callers {
-		if caller := r.candidateOf(call.Func()); caller != nil && call.Type.Kind == ir.String {
+		if call.Type.Kind != ir.String {
+			continue
+		}
+		if caller := r.candidateOf(call.Func()); caller != nil {
 			others = slices.Concat(others, caller.Checks)
 		}
 	}

@@ -1,7 +1,6 @@
 package tool
 
 import (
-	"path"
 	"slices"
 	"strings"
 
@@ -48,7 +47,8 @@ func (w *childWeigher) weigh(c *Child) {
 	if isSelf(programs) {
 		return // the runtime starts itself, and only that copy starts the tool
 	}
-	if slices.ContainsFunc(programs, isLauncher) && len(c.Arguments) == 1 && w.IsProbe(c.Arguments[0]) {
+	if w.isProbe(c, programs) {
+		e.Add(evidence.Probes, "it runs only a utility such as true")
 		return
 	}
 	if isolating := c.Setting(model.Isolate); len(isolating) > 0 {
@@ -74,9 +74,6 @@ func (w *childWeigher) weigh(c *Child) {
 		e.Add(evidence.Isolated, "it is started in a network namespace")
 	}
 	w.weighChoice(c, programs)
-	if w.isProbe(c, programs) {
-		e.Add(evidence.Probes, "it runs only true")
-	}
 }
 
 // weighLines makes a child doubtful if each container that it runs may be a helper.
@@ -100,7 +97,7 @@ func (w *childWeigher) weighChoice(c *Child, programs []string) {
 	if slices.ContainsFunc(c.Setting(model.Pass), func(pass *valueflow.Write) bool { return pass.Value.Type.IsCollection() }) {
 		e.Add(evidence.GivenDescriptors, "it is given descriptors")
 	}
-	if fn := c.Start.Func().Outermost(); slices.ContainsFunc(w.BuiltIn, func(b *BuiltIn) bool { return slices.Contains(b.Methods, fn) }) {
+	if w.IsBuiltIn(c.Start.Func().Outermost()) {
 		e.Add(evidence.NamedAsTool, "a built-in tool starts it")
 	}
 	if w.Row(c.Start, nil, model.Exec) != nil && w.isolatesItself() {
@@ -130,8 +127,6 @@ func (w *childWeigher) isolatesItself() bool {
 func isOtherProgram(text string) bool {
 	return text != "/proc/self/exe" && valueflow.Readable(text) != "<os.Executable>"
 }
-
-func isLauncher(text string) bool { return model.LauncherOf(text) != nil }
 
 func isNamedAsTool(text string) bool { return names.IsToolProgram(valueflow.Constant(text)) }
 
@@ -180,19 +175,6 @@ func (w *childWeigher) literalWords(list *program.Value) (words []string) {
 	return words
 }
 
-// isProbe reports whether all that a child runs is true(1), to see if a sandbox can be made.
-func (w *childWeigher) isProbe(c *Child, programs []string) bool {
-	isOther := func(name string) bool { return path.Base(name) != "true" }
-	if len(programs) > 0 && !slices.ContainsFunc(programs, isOther) {
-		return true
-	}
-	runsOther := func(list *program.Value) bool {
-		words := w.literalWords(list)
-		return len(words) == 0 || isOther(words[len(words)-1])
-	}
-	return c.Launcher != nil && len(c.Arguments) > 0 && !slices.ContainsFunc(c.Arguments, runsOther)
-}
-
 // installBefore returns a call that confines the process on the way to at, or nil. A call
 // that also starts a process is left out: it is the branch of a re-exec, which does not come back.
 func (w *childWeigher) installBefore(at *program.Value, seen map[*program.Func]bool) *program.Value {
@@ -221,26 +203,4 @@ func (w *childWeigher) installBefore(at *program.Value, seen map[*program.Func]b
 		}
 	}
 	return nil
-}
-
-func (w *childWeigher) setsProxy(env *valueflow.Write) bool {
-	return MentionsProxy(env.At.Func()) || slices.ContainsFunc(w.Words(valueflow.Ref{Value: env.Value}), isProxySetting)
-}
-
-// MentionsProxy reports whether fn, or a function that it calls, spells a proxy variable.
-func MentionsProxy(fn *program.Func) bool {
-	spells := func(fn *program.Func) bool {
-		return slices.ContainsFunc(fn.Values, func(v *program.Value) bool { return v.Op == ir.Const && isProxySetting(v.Text()) })
-	}
-	for _, v := range fn.Values {
-		if v.Op == ir.Call && v.Symbol.Func != nil && spells(v.Symbol.Func) {
-			return true
-		}
-	}
-	return spells(fn)
-}
-
-func isProxySetting(text string) bool {
-	name, _, _ := strings.Cut(strings.ToUpper(text), "=")
-	return name == "HTTP_PROXY" || name == "HTTPS_PROXY" || name == "ALL_PROXY"
 }

@@ -14,16 +14,17 @@ import (
 // A CommandLine is one of the lists of arguments that a child may be started with. A helper that runs
 // a container engine is one child, and has a line for each of its callers.
 type CommandLine struct {
-	List     *program.Value
-	Literals []*program.Value // the arrays that it is put together from
-	Doubt    string           // why its container may be a helper's; empty if nothing says so
+	List  *program.Value
+	Doubt string // why its container may be a helper's; empty if nothing says so
+
+	literals []*program.Value // the arrays that it is put together from
 }
 
-// MayBeForHelper reports whether an array literal of arguments goes only to containers that may hold no tool.
-func (r *Tools) MayBeForHelper(literal *program.Value) (found bool) {
+// IsForDoubtfulContainer reports whether an array literal of arguments goes only to command lines that have a Doubt.
+func (r *Tools) IsForDoubtfulContainer(literal *program.Value) (found bool) {
 	for _, c := range r.Children {
 		for _, line := range c.Lines {
-			if !slices.Contains(line.Literals, literal) {
+			if !slices.Contains(line.literals, literal) {
 				continue
 			}
 			if line.Doubt == "" {
@@ -44,7 +45,7 @@ func (r *Tools) commandLines(c *Child, isShown bool) (lines []CommandLine) {
 			if c.Launcher != nil && c.Launcher.RunsImage() {
 				box := &container{Tools: r, launcher: c.Launcher, isPastImage: map[*program.Value]bool{}}
 				box.read(list)
-				if line.Literals = box.literals; !isShown {
+				if line.literals = box.literals; !isShown {
 					line.Doubt = box.doubt(list.Func())
 				}
 			}
@@ -132,8 +133,8 @@ func (c *container) readLiteral(list *program.Value, isPastImage bool) bool {
 	}
 	for ; len(words) > 0; words = words[1:] {
 		word := words[0]
-		if !isPastImage && strings.HasPrefix(leadingText(word), "-") {
-			name, _, isJoined := strings.Cut(leadingText(word), "=")
+		if option := c.optionIn(word); option != "" && !isPastImage {
+			name, _, isJoined := strings.Cut(option, "=")
 			if c.options = append(c.options, name); hasVerb {
 				c.always = append(c.always, name)
 			}
@@ -151,15 +152,13 @@ func (c *container) readLiteral(list *program.Value, isPastImage bool) bool {
 	return isPastImage
 }
 
-// leadingText returns the constant that a word is, or that is first in a sum.
-func leadingText(word *program.Value) string {
-	for word.Op == ir.Binary {
-		word = word.Args[0]
-	}
-	if word.Op != ir.Const {
+// optionIn returns the constant start of a word that is an option, or "".
+func (c *container) optionIn(word *program.Value) string {
+	start := c.LeadingConstant(word)
+	if start == nil || !strings.HasPrefix(start.Text(), "-") {
 		return ""
 	}
-	return word.Text()
+	return start.Text()
 }
 
 // doubt says why the container, whose line fn puts together, may hold no tool, or returns "".

@@ -8,11 +8,21 @@ import (
 	"github.com/policylint/policylint/internal/model"
 )
 
-// IsProbe reports whether a launcher's arguments are a literal that ends in a utility which runs no other code.
-// Such a command only tries whether the sandbox works.
+// isProbe reports whether a child with some programs runs nothing but a utility, directly or through a launcher.
+// Such a child only tries whether a sandbox can be made.
+func (r *Tools) isProbe(c *Child, programs []string) bool {
+	if slices.ContainsFunc(programs, isLauncher) {
+		runsOther := func(list *program.Value) bool { return !r.LaunchesUtility(list) }
+		return len(c.Arguments) > 0 && !slices.ContainsFunc(c.Arguments, runsOther)
+	}
+	isOther := func(name string) bool { return !model.IsUtility(name) }
+	return len(programs) > 0 && !slices.ContainsFunc(programs, isOther)
+}
+
+// LaunchesUtility reports whether a launcher's arguments are a literal whose command is a utility, which runs no other code.
 //
 //	exec.Command("bwrap", "--ro-bind", "/", "/", "true")
-func (r *Tools) IsProbe(arguments *program.Value) bool {
+func (r *Tools) LaunchesUtility(arguments *program.Value) bool {
 	words, _ := r.Elements(arguments)
 	if len(words) == 0 {
 		return false

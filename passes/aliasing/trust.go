@@ -7,6 +7,7 @@ import (
 	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/ir"
 	"github.com/policylint/policylint/internal/model"
+	"github.com/policylint/policylint/internal/rule/check"
 )
 
 // withoutDropped leaves out the loads that are dropped unless they are trusted. Of the other
@@ -38,7 +39,7 @@ func (v *verifier) isDroppedUnlessTrusted(l load) bool {
 			return false
 		}
 		testsTrust := func(edge program.Edge) bool { return v.testsTrustIn(edge.From.Condition(), l) }
-		return slices.ContainsFunc(w.At.Block.Controls(), testsTrust) && runInOrder(valueflow.Outermost(l.Ref), w.At, use)
+		return slices.ContainsFunc(w.At.Block.Controls(), testsTrust) && l.isUndoneBefore(w.At, use)
 	})
 }
 
@@ -78,24 +79,44 @@ func (v *verifier) testsTrustIn(condition *program.Value, l load) bool {
 		if step.Frame != nil || !call.IsCall() || !slices.ContainsFunc(call.Arguments(), holdsBytes) {
 			return false
 		}
-		return program.NewSites(v.Calls(model.Verify, model.Digest)...).RunBy(call) || isAnswer(v.Subject, ref)
+		return program.NewSites(v.Calls(model.Verify, model.Digest)...).RunBy(call) || mayAskForConsent(v.Subject, ref)
 	}) != nil
 }
 
-// runInOrder reports whether some function runs three instructions one after another, itself or by its calls.
-func runInOrder(first, second, third *program.Value) bool {
-	firsts, seconds, thirds := program.NewSites(first), program.NewSites(second), program.NewSites(third)
-	for fn := range program.Reaching([]*program.Func{second.Func()}) {
-		for _, middle := range fn.Values {
-			if !seconds.RunBy(middle) {
+// isTrusted reports whether someone is shown the bytes that a step loads, and must agree before they are used.
+func isTrusted(s *check.Subject, load *valueflow.Step) bool {
+	isLoad := func(step *valueflow.Step) bool { return step.Site() == load.Site() }
+	isContent := func(arg valueflow.Ref) bool {
+		return s.Find(valueflow.Query{Derive: true, Visit: func(step *valueflow.Step) bool { return !step.IsFailure() }}, arg, isLoad) != nil
+	}
+	seen := map[*program.Func]bool{}
+	for _, step := range load.Chain() {
+		fn := step.Value.Func()
+		if seen[fn] {
+			continue
+		}
+		seen[fn] = true
+		for _, call := range fn.Values {
+			if !asksForYesOrNo(call) {
 				continue
 			}
-			isBefore := func(v *program.Value) bool { return firsts.RunBy(v) && (v == middle || v.Precedes(middle)) }
-			isAfter := func(v *program.Value) bool { return thirds.RunBy(v) && middle.Precedes(v) }
-			if slices.ContainsFunc(fn.Values, isBefore) && slices.ContainsFunc(fn.Values, isAfter) {
+			g := &gate{Subject: s, load: load, seen: map[*program.Value]bool{}}
+			if !g.isGatedBy(call.Result(0), true) || !mayAskForConsent(s, step.With(call.Result(0))) {
+				continue
+			}
+			if slices.ContainsFunc(step.WithEach(call.Arguments()), isContent) {
 				return true
 			}
 		}
 	}
 	return false
+}
+
+// asksForYesOrNo reports whether a call to the program's own code yields a boolean first.
+func asksForYesOrNo(call *program.Value) bool {
+	if !call.IsCall() || call.Op == ir.Call && call.IsOpaque() {
+		return false
+	}
+	answer := call.Result(0)
+	return answer != nil && answer.Type.Kind == ir.Bool
 }
