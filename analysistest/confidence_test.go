@@ -79,6 +79,17 @@ func TestConfidence(t *testing.T) {
 			go http.ListenAndServe("localhost:3128", p)
 			exec.Command("bwrap", "tool").Run()
 		}`
+		emptyEntry = `type meter struct{ requests int }
+		type EgressPolicy struct{ allowed map[string]*meter }
+		func (p *EgressPolicy) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+			if _, ok := p.allowed[r.URL.Hostname()]; !ok { w.WriteHeader(http.StatusForbidden) }
+		}
+		func main() {
+			p := &EgressPolicy{map[string]*meter{}}
+			http.HandleFunc("/", func(w http.ResponseWriter, r *http.Request) { %s; p.allowed[r.FormValue("host")] = new(meter) })
+			go http.ListenAndServe("localhost:3128", p)
+			exec.Command("bwrap", "tool").Run()
+		}`
 		mountedRules = `type EgressPolicy struct{ hosts map[string]bool }
 		func (p *EgressPolicy) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 			if !p.hosts[r.URL.Hostname()] { w.WriteHeader(http.StatusForbidden) }
@@ -124,8 +135,11 @@ func TestConfidence(t *testing.T) {
 		"worded-outbound":    {wordedRefusal, `outbound`, "ledger-missing", false},
 		"few-backends":       {fetchedRules, `new(a), new(b)`, "ledger-missing", false},
 		"many-backends":      {fetchedRules, `new(a), new(b), new(c), new(d)`, "ledger-missing", true},
+		"entry-on-request":   {emptyEntry, `println()`, "ledger-missing", false},
+		"entry-on-verdict":   {emptyEntry, `p.ServeHTTP(w, r)`, "ledger-missing", true},
 		"fixed-image":        {mountedRules, `docker("run", "-i", "--rm", "-v", volume, "--name", os.Args[2], "index:1", "serve")`, "policy-file", true},
 		"fixed-appended":     {mountedRules, `args := []string{"run"}; for _, v := range os.Args { args = append(args, "-e", v) }; docker(append(args, "-v", volume, "index:1")...)`, "policy-file", true},
+		"fixed-formatted":    {mountedRules, `docker("run", fmt.Sprintf("--name=%s", os.Args[2]), "-v", volume, "index:1")`, "policy-file", true},
 		"chosen-image":       {mountedRules, `docker("run", "-v", volume, "--rm", os.Args[2])`, "policy-file", false},
 		"chosen-script":      {mountedRules, `docker(append([]string{"run", "-v", volume, "index:1", "sh"}, "-c", os.Args[2])...)`, "policy-file", false},
 		"chosen-command":     {mountedRules, `docker(append([]string{"run", "-v", volume, "index:1"}, os.Args...)...)`, "policy-file", false},
@@ -137,7 +151,7 @@ func TestConfidence(t *testing.T) {
 	}
 	tree := fixture.New(t, "-- go.mod --\nmodule example.com/app\ngo 1.24\n")
 	for name, c := range cases {
-		tree.Write(name+"/main.go", "package main\nimport (\"net\"; \"net/http\"; \"os\"; \"os/exec\")\nvar _, _ = net.IPv4len, os.O_RDONLY\n"+fmt.Sprintf(c.source, c.operands))
+		tree.Write(name+"/main.go", "package main\nimport (\"fmt\"; \"net\"; \"net/http\"; \"os\"; \"os/exec\")\nvar _, _, _ = fmt.Sprint, net.IPv4len, os.O_RDONLY\n"+fmt.Sprintf(c.source, c.operands))
 	}
 	findings, err := lint(tree.Dir, "./...")
 	if err != nil {

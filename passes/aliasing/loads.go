@@ -130,8 +130,8 @@ func (f *loadFinder) visit(step *valueflow.Step, read policy.Read) bool {
 	return isFirst
 }
 
-// isWalkedTo reports whether an open folder is reached by opening one part of a path after another.
-// Its texts are then only those of the first turns, and say nothing of where the walk ends.
+// isWalkedTo reports whether an open folder is defined in terms of itself, in a loop, as by opening one part of a path after another.
+// Texts follows no cycle, so it spells only the first turns, which say nothing of where the walk ends.
 //
 //	for _, part := range parts { root, err = root.OpenRoot(part) }
 func isWalkedTo(s *check.Subject, folder valueflow.Ref) bool {

@@ -10,8 +10,9 @@ import (
 	"github.com/policylint/policylint/internal/rule/check"
 )
 
-// withoutDropped leaves out the loads that are dropped unless they are trusted. Of the other
-// loads of those files it keeps the ones that a tool may follow, since they get round the test.
+// withoutDropped leaves out the loads that are dropped unless they are trusted, since their content then steers nothing.
+// Of the other loads of those files it keeps the ones that a tool may follow, since they get round the test. The rest
+// are assumed to serve the test itself, as in the subcommand by which the user trusts the file.
 func (v *verifier) withoutDropped(loads []load) []load {
 	isTested := map[string]bool{}
 	loads = slices.DeleteFunc(loads, func(l load) bool {

@@ -42,14 +42,10 @@ func (r *run) tendsCache(in *Install) bool {
 
 // expires reports whether an entry holds an outcome and a time.
 func expires(entry *program.Type) bool {
-	return hasFieldOf(entry, isTime) && hasFieldOf(entry, func(t *program.Type) bool { return t.Kind == ir.Bool })
+	isTime := func(f *program.Symbol) bool { return f.Type.Is("time", "Time") }
+	isFlag := func(f *program.Symbol) bool { return f.Type.Kind == ir.Bool }
+	return slices.ContainsFunc(entry.Fields, isTime) && slices.ContainsFunc(entry.Fields, isFlag)
 }
-
-func hasFieldOf(t *program.Type, is func(*program.Type) bool) bool {
-	return slices.ContainsFunc(t.Fields, func(f *program.Symbol) bool { return is(f.Type) })
-}
-
-func isTime(t *program.Type) bool { return t.Is("time", "Time") }
 
 // keepsMember reports whether all that a change brings to a list of what is allowed has just been found in it:
 //

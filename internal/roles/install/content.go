@@ -104,6 +104,7 @@ func (r *Finder) visitContent(c *Content, s *valueflow.Step) bool {
 }
 
 // fetchesRecord reports whether a step is what a store with many backends gives out: an interface value, which another of its methods takes in.
+// The backend is unknown, so the value may be anything that was ever put in any of them, and counts as one input from outside.
 func fetchesRecord(s *valueflow.Step) bool {
 	call, record := s.Site(), s.Value.Type
 	if call.Op != ir.Invoke || !call.IsGuessed() || record.Kind != ir.Interface {
@@ -158,7 +159,10 @@ func (r *Finder) saysNothing(leaf *valueflow.Step) bool {
 	return r.SourceOf(leaf) == model.Opaque && r.Row(leaf.Site(), nil, model.Wait) == nil
 }
 
-// isRegistered reports whether a step is an untyped parameter by which a library hands back an object that it was given at set-up, such as a service.
+// isRegistered reports whether a step is a parameter of type any, read as one of the program's structs that set-up puts in an interface.
+// A library cannot make a value of that type, so it is assumed to hand back the one that it was given, as an RPC server does its service:
+//
+//	func handle(service any, req *Request) { p := service.(*admin).policy; ... }
 func (r *Finder) isRegistered(s *valueflow.Step) bool {
 	v := s.Value
 	if v.Op != ir.Param || v.Type.Kind != ir.Interface || len(v.Type.Methods) > 0 {

@@ -36,7 +36,8 @@ func (r *run) loadsOnFirstUse(in *Install, c change) bool {
 	return r.isFirstValue(in.At, c) || r.isLatched(in.At)
 }
 
-// isLatched reports whether a change is made only while a flag is unset, which its function then sets, and no caller has just cleared:
+// isLatched reports whether a change is made only while a flag is unset, which its function then sets, and no caller has just cleared.
+// It thus runs once, like the body of a sync.Once, and the rules are assumed not to be asked before that:
 //
 //	if p.loaded { return }
 //	p.loaded, p.rules = true, parse(p.text)

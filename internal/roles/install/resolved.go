@@ -74,7 +74,11 @@ func (r *run) searchesHeldTable(value valueflow.Ref) bool {
 	return len(table.Inputs) == 0 && len(table.Ambient) > 0
 }
 
-// joinRefresh extends Resolves to the other installs of the same call, if they hold no data from outside.
+// joinRefresh extends Resolves to the installs that a function makes beside a refresh of addresses, if they hold no data from outside.
+// A filter is refilled as a whole, and the part that needs no lookup is assumed to be in force already, as the names are:
+//
+//	for _, ip := range resolve(c.names) { allow(ip) }
+//	for _, ip := range c.addresses { allow(ip) }
 func joinRefresh(installs []*Install) {
 	for _, refresh := range installs {
 		if !refresh.Resolves || refresh.At.Frame == nil {

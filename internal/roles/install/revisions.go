@@ -7,6 +7,7 @@ import (
 	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/ir"
 	"github.com/policylint/policylint/internal/roles/evidence"
+	"github.com/policylint/policylint/internal/roles/live"
 	"github.com/policylint/policylint/internal/roles/policy"
 )
 
@@ -27,14 +28,20 @@ func (r *run) classifyAssignment(in *Install, c change, polarity policy.Polarity
 		// The entry brings nothing, but the table is searched for its key: allowed[host] = new(meter).
 		in.Replaces = false
 		r.classifyEntry(in, polarity)
-		if !hasFieldOf(c.value.Type.Deref(), isTime) {
-			in.Level = min(in.Level, evidence.Doubtful) // unless it expires, it may as well track connections
+		if r.mayTrackRequests() {
+			in.Level = min(in.Level, evidence.Doubtful)
 		}
 	case c.target.Op == ir.Index:
 		in.Widens = polarity == policy.Denies
 	case !r.isFirstValue(in.At, c):
 		in.Widens = polarity == policy.Denies || in.Cell != nil && r.AllowsAllIfEmpty(in.Cell)
 	}
+}
+
+// mayTrackRequests reports whether the run may fill a table with what it has let through, as with one of connections.
+// Only a handler or a loop that judges no request itself is shown not to.
+func (r *run) mayTrackRequests() bool {
+	return r.entry.Kind != live.Event || r.enforcement.LeadsToDecision(r.entry.Func)
 }
 
 // isSearchedTable reports whether a check searches the very table of a cell, and does not just pass through it to the rules.

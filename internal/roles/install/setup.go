@@ -124,7 +124,10 @@ func (r *run) isLookedUp(in *Install) bool {
 	})
 }
 
-// equipsNewObject reports whether an install brings nothing from outside, and is for an object that this run may have just made.
+// equipsNewObject reports whether an install gives default rules to an object that this run may have just made.
+// Slices do not tell the new object of a get-or-create from the old, so whole rules with nothing from outside are assumed to be for the new:
+//
+//	if job, isNew := s.job(); isNew { job.policy = defaults }
 func (r *run) equipsNewObject(in *Install) bool {
 	if len(in.Grant.Inputs) > 0 || in.Cell == nil || !in.Cell.Holder {
 		return false

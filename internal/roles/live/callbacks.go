@@ -105,7 +105,8 @@ func (r *Liveness) findStoredCallbacks() {
 	}
 }
 
-// isAwaited reports whether a literal closes a channel that its parent waits on. It can run only once, and within that wait.
+// isAwaited reports whether a literal always closes a channel that its parent waits on. A second close would panic, so the literal
+// runs only once, and within that wait. It is thus a part of its parent, wherever it is stored.
 func isAwaited(fn *program.Func) bool {
 	if fn.Parent == nil {
 		return false

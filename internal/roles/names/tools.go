@@ -23,16 +23,9 @@ func IsToolProgram(path string) bool {
 	return extensionPoints.In(path[strings.LastIndexByte(path, '/')+1:])
 }
 
-// StartsTool reports whether a function, or what it calls the programs that it starts, speaks of a tool or a sandbox.
+// StartsTool reports whether a function, or what it calls the programs or images that it starts, speaks of a tool or a sandbox.
 func StartsTool(fn *program.Func, programs []*program.Value) bool {
 	return confined.In(fn.String()) || slices.ContainsFunc(programs, func(v *program.Value) bool { return confined.In(v.String()) })
-}
-
-var agents = words.Of("agent")
-
-// RunsToolImage reports whether a function, or a container image that it runs, is named for a tool, an agent or a sandbox.
-func RunsToolImage(fn *program.Func, images []*program.Value) bool {
-	return StartsTool(fn, images) || slices.ContainsFunc(images, func(v *program.Value) bool { return agents.In(v.String()) })
 }
 
 var reloading = words.Of("reload refresh")

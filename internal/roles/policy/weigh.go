@@ -34,7 +34,8 @@ func (r *Enforcement) weigh(d *Decision) {
 func (r *Enforcement) caseOf(check *Check) (c evidence.Case) {
 	judged := r.subjectOf(check.Subject)
 	e := r.effectOf(check, judged)
-	// A refusal in a function such as rejectInbound is about incoming requests, and no evidence of an egress decision.
+	// Words of refusal are evidence of an egress decision only if the function's own name does not say that they are about
+	// what comes in, as that of rejectInbound does. One name cancels another here, and never a refusal by protocol.
 	if e.wording != nil && names.IsInbound(e.wording.Func().Name()) {
 		e.wording = nil
 	}
@@ -167,7 +168,10 @@ func addDestinationDoubts(c *evidence.Case, check *Check, judged *subject) {
 	}
 }
 
-// comparesAlike reports whether both sides of a check are the same field, as in a test of whether an object has changed.
+// comparesAlike reports whether both sides of a check are the same field of the same type. A rule and a request are
+// assumed to have different types, so such a test asks whether an object is known already, or has changed:
+//
+//	old.addr == next.addr
 func (r *Enforcement) comparesAlike(check *Check) bool {
 	field := r.PlaceOf(check.Subject.Value).Path.LastField()
 	return field != nil && field.Head.Owner != nil && field == r.PlaceOf(check.Rules.Value).Path.LastField()

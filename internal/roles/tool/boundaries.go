@@ -172,7 +172,8 @@ func IsExtensionPoint(t *program.Type) bool {
 	return !t.IsLibrary() && names.IsExtensionPoint(t.Name())
 }
 
-// isFactory reports whether a func type makes or wraps an implementation of one of the program's interfaces, and so does no tool's work itself.
+// isFactory reports whether a func type returns one of the program's interfaces, as "func(Tool) Tool" does.
+// It makes or wraps an implementation, and the tool's work is done by the methods of that.
 func isFactory(t *program.Type) bool {
 	if len(t.Parts) == 0 {
 		return false

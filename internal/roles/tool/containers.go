@@ -166,7 +166,7 @@ func (c *container) optionIn(word *program.Value) string {
 func (c *container) doubt(fn *program.Func) string {
 	l := c.launcher
 	switch {
-	case len(c.images) == 0, names.RunsToolImage(fn, c.images), l.Attends(c.options):
+	case len(c.images) == 0, names.StartsTool(fn, c.images), l.Attends(c.options):
 		return ""
 	case l.IsPrivilegedDaemon(c.always):
 		return "its container is a privileged daemon"

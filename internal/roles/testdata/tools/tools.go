@@ -64,8 +64,20 @@ func prepare(name string) {
 	exec.Command("docker", "network", "create", name).Run()
 	exec.Command("docker", "create", "--network", name, "image").Run() // want tool
 	exec.Command("bwrap", "--unshare-net", "--", "/bin/true").Run()
+	exec.Command("bwrap", "--", "worker", "-colour", "true").Run() // want tool
 
 	probe := exec.Command("true")
 	probe.SysProcAttr = &syscall.SysProcAttr{Cloneflags: syscall.CLONE_NEWUSER}
 	probe.Run()
+}
+
+type (
+	ToolFunc func(input string) error
+	WrapTool func(Tool) Tool
+)
+
+// A function that makes a tool is none itself.
+func chain(wrap WrapTool, t Tool, after ToolFunc) error {
+	wrap(t)
+	return after("done") // want tool
 }
