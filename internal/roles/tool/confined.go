@@ -48,7 +48,7 @@ func (w *childWeigher) weigh(c *Child) {
 		return // the runtime starts itself, and only that copy starts the tool
 	}
 	if w.isProbe(c, programs) {
-		e.Add(evidence.Probes, "it runs only a utility such as true")
+		e.Add(evidence.Probes, "it only tries whether a sandbox can be made")
 		return
 	}
 	if isolating := c.Setting(model.Isolate); len(isolating) > 0 {

@@ -1,6 +1,7 @@
 package tool
 
 import (
+	"path"
 	"slices"
 
 	"github.com/policylint/policylint/internal/analysis/program"
@@ -8,14 +9,14 @@ import (
 	"github.com/policylint/policylint/internal/model"
 )
 
-// isProbe reports whether a child with some programs runs nothing but a utility, directly or through a launcher.
-// Such a child only tries whether a sandbox can be made.
+// isProbe reports whether a child with some programs is true(1), or a launcher that runs only a utility.
+// Such a child only tries whether a sandbox can be made. Any other program that the runtime confines itself may stand for a tool.
 func (r *Tools) isProbe(c *Child, programs []string) bool {
 	if slices.ContainsFunc(programs, isLauncher) {
 		runsOther := func(list *program.Value) bool { return !r.LaunchesUtility(list) }
 		return len(c.Arguments) > 0 && !slices.ContainsFunc(c.Arguments, runsOther)
 	}
-	isOther := func(name string) bool { return !model.IsUtility(name) }
+	isOther := func(name string) bool { return path.Base(name) != "true" }
 	return len(programs) > 0 && !slices.ContainsFunc(programs, isOther)
 }
 
