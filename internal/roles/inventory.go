@@ -40,7 +40,10 @@ func (b *inventoryBuilder) tools(r *Roles) {
 		b.node(inventory.Tool, "the guest of "+call.Func().String(), call.Pos(), call.CalleeName()+" runs guest code")
 	}
 	for _, boundary := range r.Boundaries {
-		if !boundary.IsGetter() && (boundary.Returns || len(r.GuestCalls) == 0) {
+		if boundary.IsGetter() {
+			continue
+		}
+		if boundary.Returns || len(r.GuestCalls) == 0 {
 			b.weighed(inventory.Tool, boundary.Tool, boundary.At.Pos(), boundary.Evidence)
 		}
 	}

@@ -41,7 +41,10 @@ func (v *serving) reachOf(l *listener) (best *reach) {
 		}
 	}
 	for _, r := range found {
-		if r != nil && (best == nil || r.level > best.level) {
+		if r == nil {
+			continue
+		}
+		if best == nil || r.level > best.level {
 			best = r
 		}
 	}

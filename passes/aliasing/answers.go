@@ -54,7 +54,7 @@ func (sv *supervisor) answerIn(ref valueflow.Ref) answer {
 	switch row := sv.Row(v, ref.Frame, model.Refuse, model.Kill); {
 	case sv.Row(v, ref.Frame, model.SetRegisters) != nil:
 		a = rewrites
-	case row != nil && (row.Effect == model.Kill || len(row.When) == 0):
+	case alwaysRefuses(row):
 		return refuses
 	default:
 		a = sv.answerOfCall(ref)
@@ -63,6 +63,14 @@ func (sv *supervisor) answerIn(ref valueflow.Ref) answer {
 		return a&^rewrites | refuses
 	}
 	return a
+}
+
+// alwaysRefuses reports whether a row, which may be nil, kills or refuses whatever the operands of its call are.
+func alwaysRefuses(row *model.Row) bool {
+	if row == nil {
+		return false
+	}
+	return row.Effect == model.Kill || len(row.When) == 0
 }
 
 // spoilsCall reports whether the registers that an instruction sets make the call fail: on the way
@@ -81,8 +89,8 @@ func spoilsCall(set *program.Value) bool {
 		switch {
 		case v != set && !v.Precedes(set):
 			return false
-		case v.Op == ir.Store:
-			return isRegister(v.Args[0]) && (v.Args[1].Op == ir.Const || isNegative(v.Args[1]))
+		case v.Op == ir.Store && isRegister(v.Args[0]):
+			return v.Args[1].Op == ir.Const || isNegative(v.Args[1])
 		}
 		return v.IsCall() && slices.ContainsFunc(v.Args, isNegative)
 	})
@@ -109,7 +117,10 @@ func (sv *supervisor) answerOfCall(ref valueflow.Ref) (a answer) {
 			a |= sv.answerOfHelper(sv.Enter(caller, call, callee))
 		}
 	}
-	if a&continues == 0 || a == continues && !sv.isTracing(call) {
+	if a&continues == 0 {
+		return a
+	}
+	if a == continues && !sv.isTracing(call) {
 		return a
 	}
 	// A tracer's helper often both changes the tracee and resumes it. Its name then says whether it refuses or allows.
@@ -147,7 +158,8 @@ func (sv *supervisor) answerOfHelper(f *program.Frame) answer {
 		if each == refuses {
 			refusals = append(refusals, v)
 		}
-		if each == continues && sv.isTracing(v) && slices.ContainsFunc(refusals, func(r *program.Value) bool { return r.Dominates(v) }) {
+		comesFirst := func(r *program.Value) bool { return r.Dominates(v) }
+		if each == continues && sv.isTracing(v) && slices.ContainsFunc(refusals, comesFirst) {
 			continue
 		}
 		a |= each
@@ -158,7 +170,10 @@ func (sv *supervisor) answerOfHelper(f *program.Frame) answer {
 
 func (sv *supervisor) sites(fn *program.Func, is func(answer) bool) (sites []*program.Value) {
 	for _, v := range fn.Values {
-		if (v.Op == ir.Store || v.IsCall()) && is(sv.answerOf(v)) {
+		if v.Op != ir.Store && !v.IsCall() {
+			continue
+		}
+		if is(sv.answerOf(v)) {
 			sites = append(sites, v)
 		}
 	}

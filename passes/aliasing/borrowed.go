@@ -156,7 +156,7 @@ func (tm *toolMemory) describe(s *check.Subject, step *valueflow.Step) string {
 		return "memory of the guest, which it passes to " + v.Func().String()
 	}
 	if s.SourceOf(step) == model.GuestMemory {
-		if v.Type.Kind == ir.Int || isText(step) && step.Path != nil {
+		if holdsText := isText(step) && step.Path != nil; holdsText || v.Type.Kind == ir.Int {
 			return ""
 		}
 		return "memory of the guest, from " + site.CalleeName()
@@ -171,10 +171,18 @@ func (tm *toolMemory) describe(s *check.Subject, step *valueflow.Step) string {
 		return "a variable of the plugin"
 	case isOutermostArgument(step) && tm.callable[v.Func()] && isWritableFromOutside(step.Path):
 		return "memory that the tool passes to " + v.Func().String()
-	case v.Type.Kind == ir.Chan && step.Path != nil && slices.ContainsFunc(s.PointsTo(step.With(v)), func(l *pointsto.Location) bool { return tm.channels[l] }):
+	case tm.isSent(s, step):
 		return "memory that the tool sends on " + v.String()
 	}
 	return ""
+}
+
+// isSent reports whether a step is a part of a message on a channel that a tool can send on.
+func (tm *toolMemory) isSent(s *check.Subject, step *valueflow.Step) bool {
+	if step.Value.Type.Kind != ir.Chan || step.Path == nil {
+		return false
+	}
+	return slices.ContainsFunc(s.PointsTo(step.With(step.Value)), func(l *pointsto.Location) bool { return tm.channels[l] })
 }
 
 // isOutermostArgument reports whether a step is a parameter, other than the receiver, of the function at which its call stack ends.

@@ -27,10 +27,7 @@ func findOptions(s *check.Subject, launchers []*model.Launcher) (options []optio
 		return nil
 	}
 	for _, w := range s.Writes {
-		if w.At.Op != ir.Store || w.Value.Type.Kind != ir.String || w.Path.Len() != 1 {
-			continue
-		}
-		if list, _ := s.Elements(w.Root); list == nil || w.At.Args[0].Op != ir.Index || s.LaunchesUtility(w.Root) {
+		if !fillsStringList(s, w) || s.LaunchesUtility(w.Root) {
 			continue
 		}
 		for _, f := range framesFor(s, w.Value) {
@@ -45,6 +42,18 @@ func findOptions(s *check.Subject, launchers []*model.Launcher) (options []optio
 		}
 	}
 	return options
+}
+
+// fillsStringList reports whether a write stores an element of a literal list of strings.
+func fillsStringList(s *check.Subject, w *valueflow.Write) bool {
+	if w.At.Op != ir.Store || w.At.Args[0].Op != ir.Index {
+		return false
+	}
+	if w.Value.Type.Kind != ir.String || w.Path.Len() != 1 {
+		return false
+	}
+	list, _ := s.Elements(w.Root)
+	return list != nil
 }
 
 // optionText returns how a word that starts with a constant spells an option. A helper may put the dashes before its name.

@@ -95,7 +95,10 @@ func isVetting(s *check.Subject, condition valueflow.Ref, written pointsto.Set) 
 		if v.Op == ir.Const {
 			return isName(v.Text()) && step.Via == valueflow.Computed && step.From.Value.Type.Kind == ir.Bool
 		}
-		if !v.Type.IsCollection() || step.Path == nil && step.From.Site().IsBuiltin("len") {
+		if !v.Type.IsCollection() {
+			return false
+		}
+		if step.Path == nil && step.From.Site().IsBuiltin("len") {
 			return false
 		}
 		root := s.PlaceOf(s.Argument(step.Ref).Value).Root
@@ -113,7 +116,10 @@ func isName(text string) bool {
 // isWithin reports whether a collection is one of the objects that are written, or is the policy in one of them.
 func isWithin(s *check.Subject, collection valueflow.Ref, written pointsto.Set) bool {
 	return slices.ContainsFunc(s.PointsTo(collection), func(l *pointsto.Location) bool {
+		if written.Has(l) {
+			return true
+		}
 		_, isPolicy := s.Policy.At(l)
-		return written.Has(l) || isPolicy && s.Pointers.Leads(written, l)
+		return isPolicy && s.Pointers.Leads(written, l)
 	})
 }

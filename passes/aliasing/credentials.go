@@ -34,7 +34,10 @@ func (v *serving) followsCheck(at valueflow.Ref) bool {
 		return !awaits && !s.Value.Type.IsContext() && !v.judgesDestination(s.Site())
 	}}, conditions...)
 	isGiven := len(secrets) > 0 && !slices.ContainsFunc(secrets, func(secret valueflow.Ref) bool { return !v.given.has(secret) })
-	return awaits || asks && !isGiven
+	if awaits {
+		return true
+	}
+	return asks && !isGiven
 }
 
 // judgesDestination reports whether a call leads to a decision, and is given no request from which to take a credential.
@@ -105,7 +108,10 @@ func awaitsAnswer(s *valueflow.Step) bool {
 	case receivesAnswer(s.Value), site.Op == ir.Global && site.Symbol.Is("os", "Stdin"):
 		return true
 	case site.Op == ir.Apply, site.Op == ir.Invoke && site.Symbol.Pkg != nil:
-		return site.IsOpaque() && (s.Value.Type.Kind == ir.Bool || names.Polarity(names.Called(site)) != 0)
+		if !site.IsOpaque() {
+			return false
+		}
+		return s.Value.Type.Kind == ir.Bool || names.Polarity(names.Called(site)) != 0
 	}
 	return false
 }

@@ -34,7 +34,8 @@ func findHandovers(s *check.Subject) (found []*handover) {
 	var starts []*program.Value // that inherit whatever is not close-on-exec
 	var heirs evidence.Level
 	for _, child := range s.Children {
-		if !slices.ContainsFunc(s.Calls(model.CloseAll), func(v *program.Value) bool { return v.Func() == child.Start.Func() && v.Dominates(child.Start) }) {
+		comesFirst := func(v *program.Value) bool { return v.Func() == child.Start.Func() && v.Dominates(child.Start) }
+		if !slices.ContainsFunc(s.Calls(model.CloseAll), comesFirst) {
 			starts, heirs = append(starts, child.Start), max(heirs, child.Level())
 		}
 		for _, w := range child.Setting(model.Pass) {
@@ -94,7 +95,7 @@ func filesOf(s *check.Subject, fds valueflow.Ref) []*valueflow.Step {
 	files := s.Origins(fds)
 	for _, file := range slices.Clone(files) {
 		row := s.Row(file.Site(), nil, model.Open)
-		if row == nil || !slices.ContainsFunc(s.Texts(file.With(file.Value)), func(path string) bool { return strings.HasPrefix(path, "/proc/self/fd/") }) {
+		if row == nil || !slices.ContainsFunc(s.Texts(file.With(file.Value)), isOwnDescriptor) {
 			continue
 		}
 		s.Slice(valueflow.Query{Derive: true, Ascend: true, Visit: func(step *valueflow.Step) bool {
@@ -107,3 +108,5 @@ func filesOf(s *check.Subject, fds valueflow.Ref) []*valueflow.Step {
 	}
 	return files
 }
+
+func isOwnDescriptor(path string) bool { return strings.HasPrefix(path, "/proc/self/fd/") }

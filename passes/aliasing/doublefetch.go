@@ -120,7 +120,10 @@ func (sv *supervisor) check(fn *program.Func) {
 // sameSwitch reports whether another case of the switch that an edge belongs to is a refusal.
 func sameSwitch(edge program.Edge, refusals []*program.Value) bool {
 	cond := edge.From.Condition()
-	return edge.True && cond.Op == ir.Binary && slices.ContainsFunc(refusals, func(refusal *program.Value) bool {
+	if !edge.True || cond.Op != ir.Binary {
+		return false
+	}
+	return slices.ContainsFunc(refusals, func(refusal *program.Value) bool {
 		return slices.ContainsFunc(refusal.Block.Controls(), func(other program.Edge) bool {
 			theirs := other.From.Condition()
 			if !other.True || other.From == edge.From {
@@ -143,7 +146,10 @@ func (sv *supervisor) onlyRefuses(edge program.Edge, refusals, goOns []*program.
 
 // isChosen tells an errno that the supervisor picks from one that it relays from a call of its own.
 func (sv *supervisor) isChosen(refusal *program.Value) bool {
-	return sv.Refusal(refusal.Block) != nil || slices.ContainsFunc(refusal.Args, func(arg *program.Value) bool { return arg.Op == ir.Const && !arg.IsZero() })
+	if sv.Refusal(refusal.Block) != nil {
+		return true
+	}
+	return slices.ContainsFunc(refusal.Args, func(arg *program.Value) bool { return arg.Op == ir.Const && !arg.IsZero() })
 }
 
 // checkInjection finds a descriptor that the tool is given on the strength of its bytes, after which the call goes on.

@@ -35,15 +35,19 @@ func walkEnforced(s *check.Subject, suspect suspects, visit func(step *valueflow
 	reads := map[valueflow.Ref]policy.Read{}
 	var starts []valueflow.Ref
 	start := func(ref valueflow.Ref, read policy.Read) {
-		if _, known := reads[ref]; !known && (sharesText || isSuspect(ref)) {
+		if _, known := reads[ref]; known {
+			return
+		}
+		if sharesText || isSuspect(ref) {
 			reads[ref], starts = read, append(starts, ref)
 		}
 	}
 	for _, read := range s.Policy.Reads {
 		ref, t := read.With(read.Value), read.Value.Type
-		// What lies behind a store is reached by the walk, which then knows of the store.
-		isVariable := read.Value.Op == ir.Alloc && t.Kind == ir.Pointer && t.Elem.Kind != ir.Struct
-		if read.Passes((*valueflow.Step).IsFieldStore) || read.IsAddress() || isVariable {
+		if read.Passes((*valueflow.Step).IsFieldStore) {
+			continue // what lies behind a store is reached by the walk, which then knows of the store
+		}
+		if read.IsAddress() || isPlainVariable(read.Value) {
 			continue
 		}
 		if t.Kind == ir.Pointer && t.Deref().Kind == ir.Interface {
@@ -52,15 +56,16 @@ func walkEnforced(s *check.Subject, suspect suspects, visit func(step *valueflow
 			}
 			// The variable is memory of its own. What it holds has its own read, whose walk must not stop here.
 			s.Slice(valueflow.Query{Heap: true, Ascend: true, Visit: func(step *valueflow.Step) bool {
-				return visit(step, read) && (step.Value.Op != ir.Alloc || step.Value.Type != t)
+				isVariable := step.Value.Op == ir.Alloc && step.Value.Type == t
+				return visit(step, read) && !isVariable
 			}}, ref)
 			continue
 		}
 		switch {
-		case t.IsReference(), t.Kind == ir.String, t.Kind == ir.Interface && !isUnboxed(read):
+		case canBeShared(t), t.Kind == ir.Interface && !isUnboxed(read):
 			start(ref, read)
 		}
-		if t.IsCollection() && (t.Elem.Kind == ir.String || t.Elem.IsReference()) {
+		if t.IsCollection() && canBeShared(t.Elem) {
 			start(valueflow.Ref{Value: ref.Value, Frame: ref.Frame, Path: s.Prepend(program.Elem, nil)}, read)
 		}
 		if t.Kind == ir.Map && t.Key.Kind == ir.String {
@@ -74,6 +79,17 @@ func walkEnforced(s *check.Subject, suspect suspects, visit func(step *valueflow
 		return visit(step, reads[step.Start().Ref])
 	}}, starts...)
 }
+
+// isPlainVariable reports whether v is the address of a local variable that is no struct.
+func isPlainVariable(v *program.Value) bool {
+	if v.Op != ir.Alloc || v.Type.Kind != ir.Pointer {
+		return false
+	}
+	return v.Type.Elem.Kind != ir.Struct
+}
+
+// canBeShared reports whether two values of type t can have the same memory behind them.
+func canBeShared(t *program.Type) bool { return t.IsReference() || t.Kind == ir.String }
 
 // unsafeText marks the steps behind a call of unsafe.String.
 const unsafeText = 1

@@ -1,6 +1,7 @@
 package aliasing
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -30,7 +31,10 @@ type recipient struct {
 
 // surer returns a unless b is better shown to be a tool. Either may be nil.
 func surer(a, b *recipient) *recipient {
-	if a == nil || b != nil && b.level > a.level {
+	if a == nil || b == nil {
+		return cmp.Or(a, b)
+	}
+	if b.level > a.level {
 		return b
 	}
 	return a

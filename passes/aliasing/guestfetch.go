@@ -35,7 +35,8 @@ func checkGuestDoubleFetch(s *check.Subject) {
 			if slices.ContainsFunc(checked, func(c fetch) bool { return c.copy == used.copy }) {
 				continue
 			}
-			i := slices.IndexFunc(checked, func(c fetch) bool { return valueflow.Precedes(c.copy, used.copy) && sameOffset(s, c.read, used.read) })
+			isEarlierCopy := func(c fetch) bool { return valueflow.Precedes(c.copy, used.copy) && sameOffset(s, c.read, used.read) }
+			i := slices.IndexFunc(checked, isEarlierCopy)
 			if i < 0 {
 				continue
 			}
@@ -57,11 +58,14 @@ func checkGuestDoubleFetch(s *check.Subject) {
 func fetchesOf(s *check.Subject, ref valueflow.Ref) (fetches []fetch) {
 	s.Slice(valueflow.Query{Derive: true, Ascend: true, Visit: func(step *valueflow.Step) bool {
 		if s.SourceOf(step) != model.GuestMemory {
-			return !step.IsFailure() && !step.Value.Type.IsContext() && s.Row(step.Site(), nil, model.Egress, model.ReadFile) == nil
+			if step.IsFailure() || step.Value.Type.IsContext() {
+				return false
+			}
+			return s.Row(step.Site(), nil, model.Egress, model.ReadFile) == nil
 		}
 		f := fetch{read: step, copy: step.With(step.Site())}
 		if chain := step.Chain(); step.Value.Type.Kind == ir.Slice {
-			if i := slices.IndexFunc(chain, func(on *valueflow.Step) bool { return on.Via == valueflow.Computed }); i >= 0 {
+			if i := slices.IndexFunc(chain, isComputed); i >= 0 {
 				f.copy = chain[i].From.With(chain[i].From.Site())
 			} else {
 				f.copy = step.Start().With(step.Start().Value)

@@ -16,7 +16,7 @@ import (
 //	if err != nil { return ".agent.json" }
 func (l load) standsInForHome(s *check.Subject, all []load) bool {
 	row := s.Row(l.Site(), l.Frame, model.ReadFile, model.Open)
-	if row == nil || !slices.ContainsFunc(all, func(user load) bool { return user.Step == l.Step && valueflow.IsInHome(user.file) }) {
+	if row == nil || !slices.ContainsFunc(all, l.isSameCallInHome) {
 		return false
 	}
 	isSpelled := false

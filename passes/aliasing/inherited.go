@@ -51,8 +51,11 @@ func mayBeFile(s *check.Subject, operand *valueflow.Step) bool {
 	if operand.Value.Type.Kind == ir.Int {
 		return s.Row(operand.From.Site(), nil, model.ReadAt, model.Next) != nil
 	}
-	t := operand.Value.Type
-	return t.IsLibrary() && (t.Kind == ir.Pointer || t.Kind == ir.Interface)
+	switch t := operand.Value.Type; t.Kind {
+	case ir.Pointer, ir.Interface:
+		return t.IsLibrary()
+	}
+	return false
 }
 
 func reportInherited(s *check.Subject, h *handover, file, reread *valueflow.Step, read policy.Read) {
@@ -130,7 +133,12 @@ func isFrozen(s *check.Subject, name string, h *handover) bool {
 	})
 	// The map exists from the start of the function that freezes it.
 	return slices.ContainsFunc(freezes, func(freeze *program.Value) bool {
-		first := slices.IndexFunc(freeze.Func().Values, func(v *program.Value) bool { return v.Op == ir.Field || v.IsCall() && !slices.Contains(freezes, v) })
+		first := slices.IndexFunc(freeze.Func().Values, func(v *program.Value) bool {
+			if v.IsCall() {
+				return !slices.Contains(freezes, v)
+			}
+			return v.Op == ir.Field
+		})
 		return first >= 0 && isGuarded(s, freeze.Func().Values[first], freezes, h.moments)
 	})
 }

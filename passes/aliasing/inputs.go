@@ -27,7 +27,8 @@ func inputOf(v, at *program.Value) input {
 // ruleInputs returns the rules that decisions read, and those that the kernel's filters are built from.
 func ruleInputs(s *check.Subject) (inputs []input) {
 	for _, read := range s.Policy.Reads {
-		if read.Decision == nil || read.Check != nil && read.Ref == read.Check.Rules {
+		isTested := read.Check != nil && read.Ref == read.Check.Rules
+		if isTested || read.Decision == nil {
 			inputs = append(inputs, input{read.Ref, read})
 		}
 	}
@@ -74,16 +75,20 @@ func carriesRules(s *check.Subject, step *valueflow.Step) bool {
 		return false
 	case step.Distant && step.Changed && v.Type.IsDocument():
 		return false
-	case step.Within && step.IsFieldStore() && step.Passes(func(on *valueflow.Step) bool { return on.Via == valueflow.Computed }):
+	case step.Within && step.IsFieldStore() && step.Passes(isComputed):
 		return false // a text that is made of all the fields of an object, such as a prompt or a report, holds no rules
 	}
 	return s.Row(step.Site(), nil, model.Egress, model.Remote, model.Start, model.Command) == nil
 }
 
+func isComputed(step *valueflow.Step) bool { return step.Via == valueflow.Computed }
+
 // isRepeated reports whether an instruction runs again for each request or reload.
 func isRepeated(s *check.Subject, step *valueflow.Step) bool {
-	top := valueflow.Outermost(step.Ref)
-	if s.IsLive(step.Value) || !step.Distant && s.DecisionOf(top.Func()) != nil {
+	if s.IsLive(step.Value) {
+		return true
+	}
+	if !step.Distant && s.DecisionOf(valueflow.Outermost(step.Ref).Func()) != nil {
 		return true
 	}
 	// A library leaves it to its importer to call a method again.

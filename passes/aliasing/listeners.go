@@ -154,7 +154,8 @@ func (l *listener) resolveLibrary(origin *valueflow.Step, w way) {
 		}
 	}
 	isNil := site.Op == ir.Const && origin.From == nil
-	usesDefault := isNil || site.Op == ir.Global && site.Symbol.Is("net/http", "DefaultServeMux")
+	isDefault := site.Op == ir.Global && site.Symbol.Is("net/http", "DefaultServeMux")
+	usesDefault := isNil || isDefault
 	handlers := l.fieldsOf(objects, model.Route, origin.Frame)
 	for _, handler := range handlers {
 		l.resolve(handler, w)
@@ -251,5 +252,8 @@ func isForward(call *program.Value) bool {
 	if !takesRequest(call) || len(call.Arguments()) != 2 {
 		return false
 	}
-	return call.Op != ir.Call || call.IsOpaque() && call.Mode&ir.Receiver != 0
+	if call.Op != ir.Call {
+		return true
+	}
+	return call.IsOpaque() && call.Mode&ir.Receiver != 0
 }

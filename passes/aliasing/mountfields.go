@@ -19,7 +19,7 @@ type mountStruct struct {
 
 // addStruct adds the mount whose source a write sets.
 func (ms *mounts) addStruct(s *check.Subject, source *valueflow.Write) {
-	if source.At.Op != ir.Store || source.At.Args[0].Op != ir.Field {
+	if structSetBy(source) == nil {
 		return
 	}
 	described := mountStruct{source: valueflow.Ref{Value: source.Value}}
@@ -41,6 +41,14 @@ func (ms *mounts) addStruct(s *check.Subject, source *valueflow.Write) {
 			ms.add(mount{writable: true, site: source.At, how: "the writable directory", level: evidence.Certain}, s.Texts(m.source), nil)
 		}
 	}
+}
+
+// structSetBy returns x if a write is the store x.f = v, and otherwise nil.
+func structSetBy(w *valueflow.Write) *program.Value {
+	if w.At.Op != ir.Store || w.At.Args[0].Op != ir.Field {
+		return nil
+	}
+	return w.At.Args[0].Args[0]
 }
 
 // siblingsOf returns the stores that the same function makes to the fields of the struct which one store fills.
@@ -90,10 +98,10 @@ func (m mountStruct) rows(s *check.Subject) (rows []mountStruct) {
 	}
 	for _, w := range s.WritesOf(source) {
 		// A row is a literal. What is set later says nothing of the options beside it.
-		if w.At.Op != ir.Store || w.At.Args[0].Op != ir.Field || !w.IsLocal() {
+		if structSetBy(w) == nil || !w.IsLocal() {
 			continue
 		}
-		row := mountStruct{source: valueflow.Ref{Value: w.Value}, holder: w.At.Args[0].Args[0]}
+		row := mountStruct{source: valueflow.Ref{Value: w.Value}, holder: structSetBy(w)}
 		for _, store := range siblingsOf(w.At) {
 			switch store.Args[0].Symbol {
 			case target:

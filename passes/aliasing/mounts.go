@@ -131,7 +131,10 @@ func (ms mounts) protects(writable *mount, rest string) bool {
 		return true
 	}
 	return slices.ContainsFunc(ms, func(cover *mount) bool {
-		if cover.writable || cover.ordered && cover.precedes(writable) {
+		if cover.writable {
+			return false
+		}
+		if cover.ordered && cover.precedes(writable) {
 			return false
 		}
 		if _, covers := cutDir(path.Join(writable.target, rest), cover.target); !covers {
@@ -163,8 +166,10 @@ func (m *mount) replaces(writable *mount) bool {
 		return true // a writable root, where it could be read-only, is a deliberate opt-out
 	case !m.ordered, m.isOneOf && !m.isRemount:
 		return false
+	case m.site.Func() != writable.site.Func():
+		return true
 	}
-	return m.site.Func() != writable.site.Func() || m.site == writable.site || writable.site.Precedes(m.site)
+	return m.site == writable.site || writable.site.Precedes(m.site)
 }
 
 // precedes reports whether m is always made before another mount.

@@ -45,11 +45,14 @@ func (m *mutators) isGranted(fn *program.Func, in *install.Install) bool {
 func (m *mutators) mutation(call *access) (best *leak) {
 	for _, in := range m.installsOf(call.fn) {
 		memory, isPolicy := m.policyWithin(m.referents(in.Memory, call))
-		if !isPolicy || best != nil && memory.Read.Level() <= best.read.Level() {
+		if !isPolicy || best.isAsSureAs(memory.Read) {
 			continue
 		}
 		// A function that is handed over on its own, and limits what can be asked for, is the runtime's chosen way to ask.
-		if call.location == nil && isBounded(m.Subject, in) || m.isGranted(call.fn, in) {
+		if call.location == nil && isBounded(m.Subject, in) {
+			continue
+		}
+		if m.isGranted(call.fn, in) {
 			continue
 		}
 		best = &leak{call, memory.Read, in}

@@ -50,7 +50,7 @@ func sourcesOf(s *check.Subject, o option) (sources []string) {
 	}
 	all := o.textsOf(s, o.operands[0])
 	for _, w := range s.WritesOf(field.Head) {
-		if w.At.Op == ir.Store && w.At.Args[0].Op == ir.Field && isChosen(w.At.Args[0].Args[0]) {
+		if row := structSetBy(w); row != nil && isChosen(row) {
 			sources = append(sources, textsOf(s, w.Value)...)
 		}
 	}
@@ -92,7 +92,7 @@ func contradicts(s *check.Subject, row *program.Value, edge program.Edge) bool {
 		return false
 	}
 	for _, w := range s.WritesOf(field.Head) {
-		if w.At.Op == ir.Store && w.At.Args[0].Op == ir.Field && w.At.Args[0].Args[0] == row {
+		if structSetBy(w) == row {
 			return w.Value.Op == ir.Const && equals(w.Value) != wantsEqual
 		}
 	}

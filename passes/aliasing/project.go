@@ -28,7 +28,7 @@ func checkoutOf(s *check.Subject, l load, all []load) *mount {
 		return nil
 	}
 	// One call with both paths reads only one of them, unless it goes through a list or tries the project first.
-	i := slices.IndexFunc(all, func(user load) bool { return valueflow.IsInHome(user.file) && user.Step == l.Step })
+	i := slices.IndexFunc(all, l.isSameCallInHome)
 	if i >= 0 && !l.readsBesideUser(s) {
 		return nil
 	}
@@ -76,6 +76,11 @@ func runsToEnd(loop *program.Loop) bool {
 		})
 	}
 	return !slices.ContainsFunc(loop.Blocks, func(b *program.Block) bool { return b != loop.Header && slices.ContainsFunc(b.Succs, succeeds) })
+}
+
+// isSameCallInHome reports whether another load is the same call, for a file in the user's home.
+func (l load) isSameCallInHome(other load) bool {
+	return other.Step == l.Step && valueflow.IsInHome(other.file)
 }
 
 // isMergedWith reports whether the same rules also come from another call.

@@ -7,6 +7,7 @@ import (
 	"github.com/policylint/policylint/internal/analysis/typestate"
 	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/model"
+	"github.com/policylint/policylint/internal/roles/policy"
 	"github.com/policylint/policylint/internal/rule/check"
 )
 
@@ -76,7 +77,8 @@ func isGuarded(s *check.Subject, made *program.Value, guards []*program.Value, m
 	}
 	events := program.NewSites(append(slices.Clip(guards), made)...)
 	exposed, met := false, false
-	x := &typestate.Explorer[protection]{Graph: s.Graph, Enters: func(fn *program.Func) bool { return events.ReachedBy(fn) || moments.ReachedBy(fn) }}
+	enters := func(fn *program.Func) bool { return events.ReachedBy(fn) || moments.ReachedBy(fn) }
+	x := &typestate.Explorer[protection]{Graph: s.Graph, Enters: enters}
 	x.Step = func(ref valueflow.Ref, at protection) []typestate.Outcome[protection] {
 		v, after := ref.Value, at
 		switch {
@@ -107,13 +109,15 @@ func isGuarded(s *check.Subject, made *program.Value, guards []*program.Value, m
 	for queue := []*program.Func{made.Func()}; len(queue) > 0 && !exposed; queue = queue[1:] {
 		fn := queue[0]
 		open := slices.ContainsFunc(x.Run(fn, protection{}), func(o typestate.Outcome[protection]) bool {
-			fails := o.Status == typestate.NonZero && len(fn.Results) > 0 && fn.Results[len(fn.Results)-1].IsError()
+			fails := o.Status == typestate.NonZero && policy.ReturnsError(fn)
 			return o.State.isExposed() && !fails
 		})
 		if !open {
 			continue
 		}
-		exposed = exposed || len(fn.Callers) == 0 && !met
+		if len(fn.Callers) == 0 && !met {
+			exposed = true
+		}
 		for _, call := range fn.Callers {
 			if !seen[call.Func()] {
 				seen[call.Func()], queue = true, append(queue, call.Func())

@@ -71,7 +71,10 @@ func (v *serving) findInstalls() {
 			continue
 		}
 		for _, in := range e.Installs {
-			if isChosenByCaller(in) && !slices.ContainsFunc(in.At.Frame.Calls(), isForward) && !v.isOnWayOut(in) {
+			if slices.ContainsFunc(in.At.Frame.Calls(), isForward) {
+				continue // it is the grant of the handler behind this middleware
+			}
+			if isChosenByCaller(in) && !v.isOnWayOut(in) {
 				what := fmt.Sprintf("%s %s", in.Verb, in.Target)
 				v.grants = append(v.grants, &grant{e.Func, in.At, slices.Concat(in.Keys, in.Data), what, e.Level(in)})
 			}

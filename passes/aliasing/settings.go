@@ -92,11 +92,12 @@ func (o option) settings(s *check.Subject) []*program.Value {
 		return conditions
 	case slices.Contains(l.Network, o.name()):
 		// Only launchers with verbs give such an option its operand apart.
-		if operand != nil && (o.name() != o.text || len(l.Verbs) > 0) {
+		if hasOperand := o.name() != o.text || len(l.Verbs) > 0; hasOperand && operand != nil {
 			return append(conditions, operand)
 		}
 		return conditions
-	case operand != nil && slices.Contains(slices.Concat(l.Writable, l.Volumes, l.Folders), o.name()) && isListed(s, operand):
+	case operand == nil:
+	case slices.Contains(slices.Concat(l.Writable, l.Volumes, l.Folders), o.name()) && isListed(s, operand):
 		return []*program.Value{operand}
 	}
 	return nil

@@ -47,11 +47,13 @@ func checkGiven(m *mutators, b *tool.Boundary, given *program.Value, harmless ma
 			return true
 		}
 		metPolicy = true
-		if best != nil && found.read.Level() <= best.read.Level() {
+		if best.isAsSureAs(found.read) {
 			return true
 		}
-		if a.fn == nil && (r.isOfOtherReceiver(a) || isToolsCopy(m.Subject, b, a)) {
-			return true
+		if a.fn == nil {
+			if r.isOfOtherReceiver(a) || isToolsCopy(m.Subject, b, a) {
+				return true
+			}
 		}
 		best = found
 		return best.read.Level() < evidence.Certain
@@ -74,20 +76,30 @@ type leak struct {
 	install *install.Install // if the access is a call
 }
 
+// isAsSureAs reports whether a leak, which may be nil, is of policy that is shown at least as well as that of a read.
+func (l *leak) isAsSureAs(read policy.Read) bool { return l != nil && l.read.Level() >= read.Level() }
+
 // leakAt returns the leak that an access is, or nil.
 func (m *mutators) leakAt(a *access) *leak {
 	if a.fn != nil {
 		return m.mutation(a)
 	}
-	if memory, isPolicy := m.Policy.At(a.location); isPolicy && canWrite(a) && !isFrozenTable(m.Subject, a.location) {
-		return &leak{access: a, read: memory.Read}
+	memory, isPolicy := m.Policy.At(a.location)
+	if !isPolicy || !canWrite(a) {
+		return nil
 	}
-	return nil
+	if isFrozenTable(m.Subject, a.location) {
+		return nil
+	}
+	return &leak{access: a, read: memory.Read}
 }
 
 // canWrite reports whether an access lets the tool change memory that is not its own.
 func canWrite(a *access) bool {
-	if !a.writable || a.typ.In(model.Immutable) && a.location.Parent == nil {
+	if !a.writable {
+		return false
+	}
+	if a.typ.In(model.Immutable) && a.location.Parent == nil {
 		return false
 	}
 	// What comes out of a channel that the runtime never fills is the tool's; keeping it is policy-borrowed.
@@ -149,7 +161,10 @@ func flowTo(s *check.Subject, a *access) *valueflow.Step {
 	}
 	object := a.location.Object
 	return s.Find(valueflow.Query{Heap: true, Ascend: true}, reference, func(step *valueflow.Step) bool {
-		return step.Value == object.Site && (step.Path == nil || object.Holder != nil)
+		if step.Value != object.Site {
+			return false
+		}
+		return step.Path == nil || object.Holder != nil
 	})
 }
 
@@ -175,7 +190,11 @@ func copyIntoMapping(s *check.Subject, flow *valueflow.Step) *program.Value {
 		return s.Row(made, nil, model.Map) != nil
 	}
 	for _, step := range flow.Chain() {
-		if w := step.Write; w != nil && w.At.Op == ir.Store && slices.ContainsFunc(s.PointsTo(step.With(w.At.Args[0])), isMapping) {
+		w := step.Write
+		if w == nil || w.At.Op != ir.Store {
+			continue
+		}
+		if slices.ContainsFunc(s.PointsTo(step.With(w.At.Args[0])), isMapping) {
 			return w.At
 		}
 	}
@@ -203,7 +222,12 @@ func cloneFix(a *access) *finding.Fix {
 }
 
 // isFlat reports whether a copy of a value of type t shares nothing that can be written.
-func isFlat(t *program.Type) bool { return t.IsBasic() || !t.IsReference() && t.In(model.Immutable) }
+func isFlat(t *program.Type) bool {
+	if t.IsBasic() {
+		return true
+	}
+	return !t.IsReference() && t.In(model.Immutable)
+}
 
 func traceHandOver(t *check.Trace, b *tool.Boundary, a *access) {
 	for on := a; on != nil; on = on.from {

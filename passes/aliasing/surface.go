@@ -109,7 +109,10 @@ func (s *surface) isReturnedByExported(call *program.Value, seen map[*program.Va
 		return false
 	}
 	seen[call] = true
-	return token.IsExported(fn.Name()) || slices.ContainsFunc(fn.Callers, func(outer *program.Value) bool { return s.isReturnedByExported(outer, seen) })
+	if token.IsExported(fn.Name()) {
+		return true
+	}
+	return slices.ContainsFunc(fn.Callers, func(outer *program.Value) bool { return s.isReturnedByExported(outer, seen) })
 }
 
 // returns reports whether fn returns the result of one of its own calls, or a part of it that is no scalar.

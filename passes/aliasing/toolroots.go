@@ -128,7 +128,9 @@ func (t *builtInTool) rootsOf(write *program.Value) (roots []string) {
 // foldersOfUnknown returns the folders of those paths whose last part may be anything.
 func foldersOfUnknown(paths []string) (folders []string) {
 	for _, file := range paths {
-		if folder, name := path.Split(file); len(folder) > len("/") && name != "" && strings.TrimSpace(valueflow.Constant(name)) == "" {
+		folder, name := path.Split(file)
+		isUnknown := name != "" && strings.TrimSpace(valueflow.Constant(name)) == ""
+		if isUnknown && len(folder) > len("/") {
 			folders = append(folders, folder)
 		}
 	}
@@ -157,7 +159,7 @@ func (t *builtInTool) heldAgainst(condition *program.Value) (texts []string) {
 		if step.Value.Type.Kind != ir.Bool {
 			return false
 		}
-		if len(test.Args) != 2 || test.Op != ir.Binary && !test.IsOpaque() {
+		if compares := test.Op == ir.Binary || test.IsOpaque(); !compares || len(test.Args) != 2 {
 			return true
 		}
 		for i, operand := range test.Args {

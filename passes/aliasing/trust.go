@@ -48,7 +48,8 @@ func (v *verifier) isDroppedUnlessTrusted(l load) bool {
 // through memory may leave the field out, and pass only the object that it points to.
 func (v *verifier) useThrough(field *program.Symbol, l load) *program.Value {
 	chain := l.Chain()
-	if i := slices.IndexFunc(chain, func(step *valueflow.Step) bool { return step.Value.Op == ir.Field && step.Value.Symbol == field }); i >= 0 {
+	readsField := func(step *valueflow.Step) bool { return step.Value.Op == ir.Field && step.Value.Symbol == field }
+	if i := slices.IndexFunc(chain, readsField); i >= 0 {
 		return chain[i].Value
 	}
 	for _, step := range chain {
@@ -70,8 +71,11 @@ func (v *verifier) useThrough(field *program.Symbol, l load) *program.Value {
 // and goes by a digest, a signature or someone's answer. One that only parses them is no such test.
 func (v *verifier) testsTrustIn(condition *program.Value, l load) bool {
 	isOfFile := func(read *valueflow.Step) bool {
+		if read.Site() == l.Site() {
+			return true
+		}
 		row := v.Row(read.Site(), nil, model.ReadFile, model.Open)
-		return read.Site() == l.Site() || hasName(l.file) && slices.Contains(v.Files(read.Ref, row), l.file)
+		return hasName(l.file) && slices.Contains(v.Files(read.Ref, row), l.file)
 	}
 	holdsBytes := func(arg *program.Value) bool { return slices.ContainsFunc(v.loadsIn(arg), isOfFile) }
 	ref := valueflow.Ref{Value: condition}
@@ -115,7 +119,7 @@ func isTrusted(s *check.Subject, load *valueflow.Step) bool {
 
 // asksForYesOrNo reports whether a call to the program's own code yields a boolean first.
 func asksForYesOrNo(call *program.Value) bool {
-	if !call.IsCall() || call.Op == ir.Call && call.IsOpaque() {
+	if callsLibrary := call.Op == ir.Call && call.IsOpaque(); callsLibrary || !call.IsCall() {
 		return false
 	}
 	answer := call.Result(0)

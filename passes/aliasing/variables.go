@@ -22,7 +22,8 @@ func variableAt(s *check.Subject, step *valueflow.Step) string {
 		return ""
 	}
 	name := s.Argument(step.With(call.Args[0])).Value.Text()
-	if !ownVariable.MatchString(name) || strings.HasPrefix(name, "XDG_") || strings.HasSuffix(name, "_PROXY") {
+	isStandard := strings.HasPrefix(name, "XDG_") || strings.HasSuffix(name, "_PROXY")
+	if isStandard || !ownVariable.MatchString(name) {
 		return ""
 	}
 	return name

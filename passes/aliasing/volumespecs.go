@@ -130,7 +130,10 @@ func (spec *volumeSpec) rows() (volumes []volume) {
 		parts[i].Value = field
 	}
 	for _, row := range m.rows(spec.Subject) {
-		readOnly := isReadOnly(spec.Subject, row.options) || spec.readOnly != nil && spec.isReadOnlyIn(row.holder)
+		readOnly := isReadOnly(spec.Subject, row.options)
+		if !readOnly && spec.readOnly != nil {
+			readOnly = spec.isReadOnlyIn(row.holder)
+		}
 		volumes = append(volumes, volume{spec.Texts(row.source), spec.Texts(row.target), readOnly})
 	}
 	return volumes

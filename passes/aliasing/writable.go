@@ -108,8 +108,12 @@ func (ms *mounts) addSystemCall(s *check.Subject, call *program.Value) {
 	flags, source := s.Flags(valueflow.Ref{Value: call}, row), call.Operand(row.Subject)
 	targets := textsOf(s, call.Operand(row.Key))
 	m := mount{site: call, ordered: true, how: "the writable bind mount", level: evidence.Certain}
+	makesReadOnly := int64(msRemount | msReadOnly)
+	if source == nil {
+		makesReadOnly = row.Mask // as for mount_setattr
+	}
 	switch {
-	case source == nil && s.MayHaveBits(flags, row.Mask), source != nil && s.MayHaveBits(flags, msRemount|msReadOnly):
+	case s.MayHaveBits(flags, makesReadOnly):
 		m.isRemount = true
 		ms.add(m, targets, nil)
 	case source != nil && s.MayHaveBits(flags, msBind) && !s.MayHaveBits(flags, msRemount):

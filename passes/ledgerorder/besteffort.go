@@ -14,7 +14,8 @@ import (
 func (c *installChecker) checkBestEffort() {
 	for _, call := range c.Calls(model.BestEffort) {
 		a := &failurePaths{Subject: c.Subject, call: call}
-		if slices.ContainsFunc(call.Block.Controls(), func(e program.Edge) bool { return a.isSetting(e.From.Condition()) && rejoins(e) }) {
+		isOptedIn := func(e program.Edge) bool { return a.isSetting(e.From.Condition()) && rejoins(e) }
+		if slices.ContainsFunc(call.Block.Controls(), isOptedIn) {
 			continue
 		}
 		var t check.Trace

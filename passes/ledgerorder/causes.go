@@ -104,7 +104,10 @@ func (f *flawed) absorb(other *flawed) {
 // joinByInstall reports whether one of the findings on the same instruction covers f.
 func (c *causes) joinByInstall(f *flawed, earlier []*flawed) bool {
 	for _, e := range earlier {
-		if e.answersFor(f) || e.tier() < f.tier() && f.answersFor(e) {
+		if e.answersFor(f) {
+			return true
+		}
+		if e.tier() < f.tier() && f.answersFor(e) {
 			return true
 		}
 		if depth, ok := c.faultyHelper(e, f); ok {
@@ -170,11 +173,15 @@ func (f *flawed) isPartOf(earlier *flawed) bool {
 		return false
 	}
 	inOneAPI := f.entry.IsForImporters() && f.entry == earlier.entry
-	if !x.Precedes(y) && !y.Precedes(x) && !inOneAPI {
+	if !areOnOnePath(x, y) && !inOneAPI {
 		return false
 	}
-	return sameGrant(earlier.install, f.install) || slices.ContainsFunc(earlier.others, func(o *flawed) bool { return sameGrant(o.install, f.install) })
+	grantsSame := func(o *flawed) bool { return sameGrant(o.install, f.install) }
+	return grantsSame(earlier) || slices.ContainsFunc(earlier.others, grantsSame)
 }
+
+// areOnOnePath reports whether one of two instructions of a function can follow the other.
+func areOnOnePath(a, b *program.Value) bool { return a.Precedes(b) || b.Precedes(a) }
 
 func sameGrant(a, b *install.Install) bool {
 	if a.Grant.Shares(b.Grant) {
@@ -199,7 +206,12 @@ func sameGrant(a, b *install.Install) bool {
 }
 
 // isReload reports whether an install sets rules or settings anew, and does not add to them.
-func isReload(in *install.Install) bool { return !in.Extends || in.Kernel && in.Replaces }
+func isReload(in *install.Install) bool {
+	if !in.Extends {
+		return true
+	}
+	return in.Kernel && in.Replaces
+}
 
 func (c *causes) findingOf(f *flawed) finding.Finding {
 	calls := f.install.At.Frame.Calls()

@@ -66,69 +66,108 @@ type resumeChecker struct {
 	barriers []*program.Value
 }
 
+// A resumeProof is the state machine that follows one install, and reports the first release that comes too early for it.
+type resumeProof struct {
+	*resumeChecker
+	proof    *proof
+	barrier  string // see barrierFor
+	explorer *typestate.Explorer[release]
+	reported bool
+
+	// One release stands for all those that would be reported at the same call. Each call stack would otherwise be a state.
+	firstBelow memo.Map[*program.Value, valueflow.Ref]
+}
+
 func (r *resumeChecker) check(p *proof) {
-	barrier, reported := r.barrierFor(p), false
-	report := func(resume valueflow.Ref, problem string) {
-		if !reported {
-			reported = true
-			r.report(p, resume, problem)
+	m := &resumeProof{resumeChecker: r, proof: p, barrier: r.barrierFor(p)}
+	m.explorer = newExplorer(p.exploration, m.step, r.events.ReachedBy, p.install.At)
+	run(m.explorer, p.entry, release{})
+}
+
+func (m *resumeProof) step(ref valueflow.Ref, _ *ledger.Op, at release) []typestate.Outcome[release] {
+	switch v := ref.Value; {
+	case m.reported:
+		return []typestate.Outcome[release]{} // the other paths end here
+	case m.proof.isInstall(ref):
+		if at.resumed.Value != nil {
+			m.report(at.resumed, "before")
+		}
+		return outcomes(ref, at.enter(installed), at.enter(installFailed))
+	case v.Op == ir.Store && m.ReplyAt(v) != 0:
+		at.refusing = m.refusesAfter(ref, at.refusing)
+	case m.resumes(ref) && !at.refusing:
+		at = m.resume(ref, at)
+	case m.pauses(ref):
+		at.resumed = valueflow.Ref{}
+	case at.phase == installed && m.waitsForInstall(v, m.proof):
+		return outcomes(ref, at.enter(inForce), at)
+	case v.IsCall() && v.IsConcurrent():
+		at = m.fork(ref, at)
+	case at.phase != installing:
+		return nil
+	case awaitsResult(m.Subject, ref):
+		return typestate.Either(release{phase: installed}, release{phase: installFailed})
+	case v.IsReceive(), m.Row(v, ref.Frame, model.Join) != nil:
+		at.phase = installed
+	default:
+		return nil
+	}
+	return typestate.Stay(at)
+}
+
+// enter returns the state in another phase, in which earlier releases no longer count.
+func (at release) enter(next phase) release { return release{phase: next, refusing: at.refusing} }
+
+// refusesAfter reports whether an answer is a refusal once a store has filled in one of its fields.
+func (m *resumeProof) refusesAfter(store valueflow.Ref, refusesNow bool) bool {
+	switch m.ReplyAt(store.Value) {
+	case tool.Refuses:
+		values, complete := m.Constants(store.Arg(1))
+		return !complete || !slices.Contains(values, 0)
+	case tool.Continues:
+		if m.MayHaveBits(store.Arg(1), tool.ContinueFlag) {
+			return false
 		}
 	}
-	// One release stands for all those that would be reported at the same call. Each call stack would otherwise be a state.
-	var firstBelow memo.Map[*program.Value, valueflow.Ref]
-	var x *typestate.Explorer[release]
-	x = newExplorer(p.exploration, func(ref valueflow.Ref, _ *ledger.Op, at release) []typestate.Outcome[release] {
-		v := ref.Value
-		switch kind := r.ReplyAt(v); {
-		case reported:
-			return []typestate.Outcome[release]{} // the other paths end here
-		case p.isInstall(ref):
-			if at.resumed.Value != nil {
-				report(at.resumed, "before")
-			}
-			return outcomes(ref, release{phase: installed, refusing: at.refusing}, release{phase: installFailed, refusing: at.refusing})
-		case v.Op == ir.Store && kind != 0:
-			if kind == tool.Refuses {
-				values, complete := r.Constants(ref.Arg(1))
-				at.refusing = !complete || !slices.Contains(values, 0)
-			} else if kind == tool.Continues && r.MayHaveBits(ref.Arg(1), tool.ContinueFlag) {
-				at.refusing = false
-			}
-		case r.resumes(ref) && !at.refusing:
-			switch {
-			case at.phase == notInstalled:
-				_, call := valueflow.Diverge(p.install.At, ref)
-				at.resumed = firstBelow.Get(call.Value, func() valueflow.Ref { return ref })
-			case at.phase == installing:
-				report(ref, "while another goroutine has yet to finish the call in which")
-			case at.phase == installFailed:
-				report(ref, "even after an error in the call in which")
-			case at.phase == installed && barrier != "":
-				report(ref, "without waiting for "+barrier+" after")
-			}
-		case r.Row(v, ref.Frame, model.Pause) != nil, v.IsCall() && names.IsPausing(names.Called(v)):
-			at.resumed = valueflow.Ref{}
-		case at.phase == installed && r.waitsForInstall(v, p):
-			return outcomes(ref, release{phase: inForce, refusing: at.refusing}, at)
-		case v.IsCall() && v.IsConcurrent():
-			for _, o := range x.Call(ref, at) {
-				if o.State.phase != at.phase && at.phase == notInstalled {
-					return typestate.Stay(release{phase: installing, refusing: at.refusing})
-				}
-				if o.State.resumed.Value != nil {
-					at.resumed = o.State.resumed
-				}
-			}
-		case at.phase == installing && awaitsResult(r.Subject, ref):
-			return typestate.Either(release{phase: installed}, release{phase: installFailed})
-		case at.phase == installing && (v.IsReceive() || r.Row(v, ref.Frame, model.Join) != nil):
-			at.phase = installed
-		default:
-			return nil
+	return refusesNow
+}
+
+// resume applies a release. One that precedes the install is early only if the path goes on to that.
+func (m *resumeProof) resume(ref valueflow.Ref, at release) release {
+	switch at.phase {
+	case notInstalled:
+		_, call := valueflow.Diverge(m.proof.install.At, ref)
+		at.resumed = m.firstBelow.Get(call.Value, func() valueflow.Ref { return ref })
+	case installing:
+		m.report(ref, "while another goroutine has yet to finish the call in which")
+	case installFailed:
+		m.report(ref, "even after an error in the call in which")
+	case installed:
+		if m.barrier != "" {
+			m.report(ref, "without waiting for "+m.barrier+" after")
 		}
-		return typestate.Stay(at)
-	}, r.events.ReachedBy, p.install.At)
-	run(x, p.entry, release{})
+	}
+	return at
+}
+
+func (m *resumeProof) pauses(ref valueflow.Ref) bool {
+	if !ref.Value.IsCall() {
+		return false
+	}
+	return m.Row(ref.Value, ref.Frame, model.Pause) != nil || names.IsPausing(names.Called(ref.Value))
+}
+
+// fork applies a call that runs in another goroutine.
+func (m *resumeProof) fork(call valueflow.Ref, at release) release {
+	for _, o := range m.explorer.Call(call, at) {
+		if at.phase == notInstalled && o.State.phase != notInstalled {
+			return at.enter(installing)
+		}
+		if o.State.resumed.Value != nil {
+			at.resumed = o.State.resumed
+		}
+	}
+	return at
 }
 
 // waitsForInstall reports whether v is a barrier that this goroutine waits for, and not a call on the stack of the install itself.
@@ -136,7 +175,9 @@ func (r *resumeChecker) waitsForInstall(v *program.Value, p *proof) bool {
 	return r.isBarrier(v) && v.Mode&ir.Go == 0 && !slices.Contains(p.install.At.Frame.Calls(), v)
 }
 
-func (r *resumeChecker) report(p *proof, resume valueflow.Ref, problem string) {
+func (m *resumeProof) report(resume valueflow.Ref, problem string) {
+	m.reported = true
+	p := m.proof
 	change, site := valueflow.Diverge(p.install.At, resume)
 	t := p.traceFromEntry()
 	t.Calls(resume.Frame.Calls())
@@ -147,7 +188,7 @@ func (r *resumeChecker) report(p *proof, resume valueflow.Ref, problem string) {
 	if site.Value.IsCall() {
 		name = site.Value.CalleeName()
 	}
-	r.Report(site.Value, finding.Finding{
+	m.Report(site.Value, finding.Finding{
 		Rule:       "early-resume",
 		Message:    fmt.Sprintf("%s releases the tool %s %s", name, problem, p.change()),
 		Trace:      t,

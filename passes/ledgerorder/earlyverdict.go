@@ -51,7 +51,8 @@ func checkEarlyVerdicts(s *check.Subject) {
 // verdicts returns the calls with an effect among those that can either accept or drop.
 func verdicts(s *check.Subject, effect model.Effect) []*program.Value {
 	return slices.DeleteFunc(s.Calls(effect), func(call *program.Value) bool {
-		return call.Symbol.Row(model.Continue) == nil || call.Symbol.Row(model.Refuse) == nil || s.Row(call, nil, effect) == nil
+		canDoEither := call.Symbol.Row(model.Continue) != nil && call.Symbol.Row(model.Refuse) != nil
+		return !canDoEither || s.Row(call, nil, effect) == nil
 	})
 }
 
@@ -68,8 +69,11 @@ func admissionsOf(s *check.Subject, drop *program.Value) (found []admission) {
 		}
 		q := valueflow.Query{Derive: true, Control: true}
 		q.Admit = func(step *valueflow.Step) bool {
+			if step.IsFailure() {
+				return false
+			}
 			isNilTest := step.Value.Type.Kind == ir.Pointer && step.From.Value.Op == ir.Binary
-			return !step.IsFailure() && (isNilTest || policy.CarriesVerdict(step))
+			return isNilTest || policy.CarriesVerdict(step)
 		}
 		q.Visit = func(step *valueflow.Step) bool {
 			test, _ := s.TestAt(step.Ref)

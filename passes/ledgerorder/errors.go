@@ -32,7 +32,10 @@ func isInErrorBranch(b *program.Block, call *program.Value) bool {
 
 // failsOrExits reports whether b returns an error, panics or ends the process.
 func failsOrExits(b *program.Block) bool {
-	return b.ReturnsFailure() || len(b.Succs) == 0 && b.Last().Op != ir.Return
+	if b.ReturnsFailure() {
+		return true
+	}
+	return len(b.Succs) == 0 && b.Last().Op != ir.Return
 }
 
 // isComputedFrom reports whether, within its own function, v is computed from a result of call.

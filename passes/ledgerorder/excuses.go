@@ -30,13 +30,16 @@ func (a *failurePaths) isExcused(edge program.Edge, inHelper bool) bool {
 		return holds == (cond.Text() == ">")
 	case cond.Op == ir.Binary && a.holdsOtherResult(cond.Args[0]):
 		// A failed call yields nothing, and a raw system call says so in its first result as well.
-		return isErrno(a.call) || cond.Args[1].Mode&ir.Nil != 0 && !holds
+		isNotNil := cond.Args[1].Mode&ir.Nil != 0 && !holds
+		return isErrno(a.call) || isNotNil
 	case !a.isSetting(cond):
 		return false
 	case slices.ContainsFunc(a.branches, func(e program.Edge) bool { return e.From == edge.Other().To() }):
 		return true // strict && err != nil
+	case inHelper, a.isOnlyOnFailure(edge.From):
+		return !rejoins(edge)
 	}
-	return (inHelper || a.isOnlyOnFailure(edge.From)) && !rejoins(edge)
+	return false
 }
 
 // testsContextError reports whether cond compares ctx.Err().
@@ -80,12 +83,19 @@ func (a *failurePaths) singlesOut(cond *program.Value) bool {
 // describesFailure reports whether v is an error, its text, or the output of the call that has failed.
 func (a *failurePaths) describesFailure(v *program.Value) bool {
 	switch {
-	case v.Type.IsStatus(), a.isOtherResult(v) && v.Type.Kind == ir.Slice && a.Row(a.call, nil, model.Start) != nil:
+	case v.Type.IsStatus(), a.isOutputOfCommand(v):
 		return true
 	case v.Op == ir.Convert, v.Op == ir.Box, v.IsCall() && v.Type.Kind == ir.String:
 		return slices.ContainsFunc(v.Args, a.describesFailure)
 	}
 	return false
+}
+
+func (a *failurePaths) isOutputOfCommand(v *program.Value) bool {
+	if a.Row(a.call, nil, model.Start) == nil {
+		return false
+	}
+	return v.Type.Kind == ir.Slice && a.isOtherResult(v)
 }
 
 // isSetting reports whether a condition only reads what was stored or passed in.

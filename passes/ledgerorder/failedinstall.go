@@ -62,7 +62,10 @@ func (c *installChecker) ascend(install valueflow.Ref, seen map[ascent]bool) {
 		return
 	}
 	seen[ascent{call, level}] = true
-	if level == evidence.Rejected && !isOpen || live.IsUnlikely(install.Frame) {
+	if level == evidence.Rejected && !isOpen {
+		return
+	}
+	if live.IsUnlikely(install.Frame) {
 		return
 	}
 	a := afterFailure(c.Subject, call, func(v *program.Value) bool { return c.isFallback(v, call) })
@@ -86,7 +89,8 @@ func (c *installChecker) isFallback(v, failed *program.Value) bool {
 	if !c.installs.RunBy(v) || v.Func() != failed.Func() {
 		return false
 	}
-	return slices.ContainsFunc(failingEdges(failed), func(e program.Edge) bool { return !e.Other().Leads(v.Block) }) && isUsed(errorOf(v))
+	isOnlyWay := func(e program.Edge) bool { return !e.Other().Leads(v.Block) }
+	return slices.ContainsFunc(failingEdges(failed), isOnlyWay) && isUsed(errorOf(v))
 }
 
 func (c *installChecker) judge(a *failurePaths, install valueflow.Ref, level evidence.Level) bool {
@@ -151,7 +155,7 @@ func (c *installChecker) goesOn(a *failurePaths, install valueflow.Ref) (next *p
 	switch {
 	case len(a.returns) == 0, c.runsAfter(a.call):
 		return nil, "", evidence.Rejected
-	case slices.ContainsFunc(fn.Params, live.IsPeer), fn.IsStart() && !fn.IsInitializer():
+	case slices.ContainsFunc(fn.Params, live.IsPeer), isMain(fn):
 		return nil, "", evidence.Rejected // it has answered the request, or ended the program
 	case c.tellsByResult(a) && !c.isResultIgnored(install):
 		return a.returns[0], "returns", evidence.Doubtful
@@ -198,7 +202,10 @@ func (c *installChecker) isResultIgnored(install valueflow.Ref) bool {
 }
 
 func (c *installChecker) runs(v *program.Value) bool {
-	return v.IsCall() && (c.StartsTool(v) || c.running.RunBy(v))
+	if !v.IsCall() {
+		return false
+	}
+	return c.StartsTool(v) || c.running.RunBy(v)
 }
 
 // runsAfter reports whether the function of a call can go on to run a tool or to serve.
@@ -231,7 +238,10 @@ func (c *installChecker) checkPreparations(install valueflow.Ref, level evidence
 			continue
 		}
 		skips := slices.ContainsFunc(failingEdges(v), func(e program.Edge) bool { return !e.Leads(call.Block) && !e.To().ReturnsFailure() })
-		if !skips || !c.Strict && !c.feeds(v, call) {
+		if !skips {
+			continue
+		}
+		if !c.Strict && !c.feeds(v, call) {
 			continue
 		}
 		c.judged[v] = c.judge(afterFailure(c.Subject, v, func(other *program.Value) bool { return c.isFallback(other, v) }), install, level)

@@ -190,7 +190,7 @@ func (l *loadChecker) visit(s *valueflow.Step) bool {
 	if !call.IsCall() {
 		return true
 	}
-	if (l.reads(call) || compiles(s)) && maySwallow(call) {
+	if yieldsRules := l.reads(call) || compiles(s); yieldsRules && maySwallow(call) {
 		l.add(call, s.Mark, l.checks[s.Start().Ref], s)
 	} else if s.Frame == nil && l.reading.ReachedBy(call.Func()) {
 		l.addCallers(call.Func(), s, map[*program.Func]bool{})
@@ -230,6 +230,8 @@ func (l *loadChecker) reads(call *program.Value) bool {
 
 // compiles reports whether a step is a call that turns one text into the very rule that is checked.
 func compiles(s *valueflow.Step) bool {
-	call := s.Site()
-	return !s.Changed && s.Value.Type.Kind != ir.String && slices.ContainsFunc(call.Arguments(), func(arg *program.Value) bool { return arg.Type.Kind == ir.String })
+	if s.Changed || s.Value.Type.Kind == ir.String {
+		return false
+	}
+	return slices.ContainsFunc(s.Site().Arguments(), func(arg *program.Value) bool { return arg.Type.Kind == ir.String })
 }

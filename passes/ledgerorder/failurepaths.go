@@ -71,7 +71,8 @@ func (a *failurePaths) cross(from, to *program.Block, f *program.Frame, at failu
 	if !at.failed {
 		return at
 	}
-	if from.Condition() != nil && a.isExcused(program.Edge{From: from, True: from.Succs[0] == to}, f != nil && canStop(f.Callee)) {
+	inHelper := f != nil && canStop(f.Callee)
+	if from.Condition() != nil && a.isExcused(program.Edge{From: from, True: from.Succs[0] == to}, inHelper) {
 		return failureState{}
 	}
 	if f != nil {
@@ -200,7 +201,10 @@ func (a *failurePaths) trace() (t check.Trace) {
 // goesToNextTurn reports whether the failure skips one element of a collection.
 func (a *failurePaths) goesToNextTurn() bool {
 	loop := a.call.Block.Loop()
-	return loop != nil && !loop.Open && slices.ContainsFunc(loop.Header.Preds, func(b *program.Block) bool {
+	if loop == nil || loop.Open {
+		return false
+	}
+	return slices.ContainsFunc(loop.Header.Preds, func(b *program.Block) bool {
 		return a.crossed[[2]*program.Block{b, loop.Header}]
 	})
 }
@@ -224,5 +228,8 @@ func (a *failurePaths) isEmpty(v *program.Value) bool {
 }
 
 func (a *failurePaths) isEmptyPart(v *program.Value) bool {
-	return v.IsZero() || v.Op == ir.Alloc && len(a.WritesTo(v)) == 0
+	if v.Op == ir.Alloc {
+		return len(a.WritesTo(v)) == 0
+	}
+	return v.IsZero()
 }

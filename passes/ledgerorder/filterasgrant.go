@@ -68,7 +68,11 @@ func checkShortcut(s *check.Subject, in *install.Install, op *ledger.Op) {
 // readsFilter returns the step, in the function of ref, by which its value depends on the policy in force.
 func readsFilter(s *check.Subject, ref valueflow.Ref, byControl bool) *valueflow.Step {
 	found := s.Find(valueflow.Query{Derive: true, Control: true}, ref, func(step *valueflow.Step) bool {
-		return step.Value.Op == ir.Field && s.Policy.Cell(step.Value.Symbol) != nil && !s.Policy.Cell(step.Value.Symbol).Holder
+		if step.Value.Op != ir.Field {
+			return false
+		}
+		cell := s.Policy.Cell(step.Value.Symbol)
+		return cell != nil && !cell.Holder
 	})
 	if found == nil && byControl {
 		for _, b := range ref.Value.Func().Blocks {

@@ -46,6 +46,9 @@ type exposure struct {
 	open   bool    // the install is in force and has no durable record
 }
 
+// isUnsettled reports whether the install has yet to be recorded or rolled back.
+func (at exposure) isUnsettled() bool { return at.open || at.stage == failed }
+
 // isHiddenUntilRecorded reports whether no decision can see the grant before it is durable or rolled back.
 func (p *proof) isHiddenUntilRecorded() bool {
 	if p.install.Kernel || p.install.Cell == nil {
@@ -74,7 +77,7 @@ func (p *proof) isHiddenUntilRecorded() bool {
 			at.held, at.hiding = at.held&^bit, at.hiding&^bit
 		case p.isInstall(ref):
 			at.open, at.hiding, at.progress = true, at.held, progress{}
-		case rollbacks[valueflow.SiteOf(ref)] && (at.open || at.stage == failed):
+		case rollbacks[valueflow.SiteOf(ref)] && at.isUnsettled():
 			hidden, at.open = hidden && at.hiding != 0, false
 		case at.open && op != nil:
 			for _, o := range p.advance(ref, at.progress, op) {
@@ -87,7 +90,9 @@ func (p *proof) isHiddenUntilRecorded() bool {
 		default:
 			return nil
 		}
-		hidden = hidden && (!at.open || at.hiding != 0)
+		if at.open && at.hiding == 0 {
+			hidden = false
+		}
 		return typestate.Stay(at)
 	}, l.areChangedBy, goals...)
 	ends := run(x, p.entry, exposure{})

@@ -76,11 +76,13 @@ func (l *loadChecker) abandonsWork(a *failurePaths) bool {
 	if slices.ContainsFunc(a.calls, works) {
 		return false
 	}
-	if fn := a.call.Func(); fn.IsStart() && !fn.IsInitializer() && !a.waits {
+	if isMain(a.call.Func()) && !a.waits {
 		return true
 	}
 	return slices.ContainsFunc(a.call.Func().Values, func(v *program.Value) bool { return works(v) && a.call.Precedes(v) })
 }
+
+func isMain(fn *program.Func) bool { return fn.IsStart() && !fn.IsInitializer() }
 
 func (l *loadChecker) serves(call *program.Value) bool {
 	return l.StartsTool(call) || l.serving.RunBy(call)

@@ -99,10 +99,10 @@ func (p *proof) skippedLock() (site *program.Value, f finding.Finding) {
 	tail := valueflow.Ref{Value: in.At.Value}
 	for _, call := range slices.Backward(in.At.Frame.Calls()) {
 		for _, other := range valueflow.Outermost(tail).Func().Callers {
-			if !areSiblings(call.Func(), other.Func()) || !p.IsLive(other) || l.takenOn(valueflow.Ref{Value: other}) == 0 {
+			if !areSiblings(call.Func(), other.Func()) || !p.IsLive(other) {
 				continue
 			}
-			if !p.Installer.ChangesKernel(p.Below(other, tail)) {
+			if l.takenOn(valueflow.Ref{Value: other}) == 0 || !p.Installer.ChangesKernel(p.Below(other, tail)) {
 				continue
 			}
 			t := p.traceFromEntry()

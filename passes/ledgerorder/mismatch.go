@@ -97,8 +97,11 @@ func (p *proof) normalizesKey(op *ledger.Op, call valueflow.Ref) bool {
 func (p *proof) additionAfter(op *ledger.Op) *program.Value {
 	for _, s := range p.install.Grant.Additions {
 		site := s.With(s.Write.At)
-		inRecorded := slices.ContainsFunc(op.Content.Additions, func(recorded *valueflow.Step) bool { return recorded.Write == s.Write && recorded.Frame == s.Frame })
-		if !inRecorded || !valueflow.Precedes(op.At, site) || valueflow.Precedes(site, op.At) {
+		isSame := func(recorded *valueflow.Step) bool { return recorded.Write == s.Write && recorded.Frame == s.Frame }
+		if !slices.ContainsFunc(op.Content.Additions, isSame) {
+			continue
+		}
+		if !valueflow.Precedes(op.At, site) || valueflow.Precedes(site, op.At) {
 			continue
 		}
 		if !belowRecord(p, op, site) && valueflow.Precedes(site, p.install.At) {

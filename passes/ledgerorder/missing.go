@@ -68,7 +68,14 @@ func skipsTo(edge program.Edge, record, install *program.Value) bool {
 // succeedsAfter reports whether the function can return without an error after the edge, and without passing ref.
 func succeedsAfter(edge program.Edge, ref valueflow.Ref) bool {
 	return slices.ContainsFunc(edge.From.Func.Returns, func(ret *program.Value) bool {
-		succeeds := len(ret.Args) == 0 || ret.Args[len(ret.Args)-1].Plain().IsZero() || !ret.Args[len(ret.Args)-1].Type.IsError()
-		return succeeds && edge.LeadsAround([]*program.Block{ret.Block}, []*program.Block{ref.Value.Block})
+		return returnsNoError(ret) && edge.LeadsAround([]*program.Block{ret.Block}, []*program.Block{ref.Value.Block})
 	})
+}
+
+func returnsNoError(ret *program.Value) bool {
+	if len(ret.Args) == 0 {
+		return true
+	}
+	last := ret.Args[len(ret.Args)-1]
+	return !last.Type.IsError() || last.Plain().IsZero()
 }

@@ -3,6 +3,7 @@ package ledgerorder
 import (
 	"slices"
 
+	"github.com/policylint/policylint/internal/analysis/program"
 	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/ir"
 	"github.com/policylint/policylint/internal/roles/ledger"
@@ -34,9 +35,7 @@ func (p *proof) omitted() string {
 		}
 	}
 	for _, leaf := range p.install.Grant.Constants {
-		if p.isAddedHost(leaf) && !slices.ContainsFunc(p.records, func(op *ledger.Op) bool {
-			return slices.ContainsFunc(op.Content.Constants, func(s *valueflow.Step) bool { return s.Value.Text() == leaf.Value.Text() })
-		}) {
+		if p.isAddedHost(leaf) && !p.recordsText(leaf.Value.Text()) {
 			return leaf.Value.String()
 		}
 	}
@@ -48,9 +47,19 @@ func (p *proof) omitted() string {
 	return ""
 }
 
+// recordsText reports whether some record holds a constant.
+func (p *proof) recordsText(text string) bool {
+	return slices.ContainsFunc(p.records, func(op *ledger.Op) bool {
+		return slices.ContainsFunc(op.Content.Constants, func(s *valueflow.Step) bool { return s.Value.Text() == text })
+	})
+}
+
 // holdsRaw reports whether a record keeps the bytes that a leaf is decoded from.
 func (p *proof) holdsRaw(op *ledger.Op, leaf *valueflow.Step) bool {
-	if !leaf.IsOutput() || leaf.Write.Value == nil || slices.ContainsFunc(op.Content.Inputs, func(s *valueflow.Step) bool { return s.Value == leaf.Value }) {
+	if !leaf.IsOutput() || leaf.Write.Value == nil {
+		return false
+	}
+	if slices.ContainsFunc(op.Content.Inputs, func(s *valueflow.Step) bool { return s.Value == leaf.Value }) {
 		return false
 	}
 	return slices.ContainsFunc(p.Installer.ContentOf(leaf.With(leaf.Write.Value)).Subject(), op.Content.Holds)
@@ -61,7 +70,7 @@ func partName(leaf *valueflow.Step) string {
 	aliases := []string{leaf.Value.Name()}
 	if last := leaf.Path.LastField(); last != nil {
 		aliases = []string{last.Head.Base()}
-	} else if kind := leaf.Value.Type.Deref().Kind; kind == ir.Struct && !leaf.Value.Type.IsLibrary() || kind == ir.Interface {
+	} else if isWholeObject(leaf.Value.Type) {
 		return ""
 	}
 	if args := leaf.Site().Arguments(); leaf.Site().IsCall() && len(args) == 1 && args[0].Op == ir.Const {
@@ -73,6 +82,14 @@ func partName(leaf *valueflow.Step) string {
 		}
 	}
 	return ""
+}
+
+// isWholeObject reports whether t is an interface or a struct of the program, whose name says nothing of its parts.
+func isWholeObject(t *program.Type) bool {
+	if t.Deref().Kind == ir.Struct {
+		return !t.IsLibrary()
+	}
+	return t.Deref().Kind == ir.Interface
 }
 
 // isPartlyRecorded reports whether a record names the tool in some other way than the install does.
@@ -112,7 +129,10 @@ func appendOn(leaf *valueflow.Step) *valueflow.Step {
 // extendsGrant reports whether an append adds to the recorded list, beside the record and after it.
 func (p *proof) extendsGrant(add *valueflow.Step) bool {
 	base := p.Installer.ContentOf(add.Arg(0))
-	return len(base.Policy) == 0 && add.Value.Type == add.Start().Value.Type && slices.ContainsFunc(p.records, func(op *ledger.Op) bool {
+	if len(base.Policy) > 0 || add.Value.Type != add.Start().Value.Type {
+		return false
+	}
+	return slices.ContainsFunc(p.records, func(op *ledger.Op) bool {
 		site := add.With(add.Value)
 		return slices.ContainsFunc(base.Inputs, op.Content.Holds) && valueflow.Precedes(op.At, site) && !belowRecord(p, op, site)
 	})

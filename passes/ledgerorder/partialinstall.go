@@ -25,9 +25,10 @@ func checkPartialInstall(s *check.Subject) {
 		_, known := s.Constants(flags)
 		switch synced := row.Mask != 0 && s.MayHaveBits(flags, row.Mask); {
 		case isInForkedChild(s, call):
-		case !synced && (row.Mask == 0 || known):
-			checkPinned(s, call, events())
 		case !synced:
+			if row.Mask == 0 || known {
+				checkPinned(s, call, events())
+			}
 		case row.Yields.Kind == model.Result && !s.MayHaveBits(flags, tsyncESRCH) && !isUsed(call.Result(0)):
 			reportPartial(s, call, nil, "the first result of %s is dropped; when a thread cannot be synced it holds that thread's id, errno is 0 and no filter is installed",
 				"Treat a first result other than 0 as a failure, or add SECCOMP_FILTER_FLAG_TSYNC_ESRCH to the flags.")

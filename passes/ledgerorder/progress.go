@@ -33,6 +33,19 @@ type progress struct {
 // isPending reports whether the record is written by an operation of some kind, and is not durable yet.
 func (at progress) isPending(kind ledger.Kind) bool { return at.stage == pending && at.op.Kind == kind }
 
+// isInOtherGoroutine reports whether the record is being written by another goroutine, or is queued for one.
+func (at progress) isInOtherGoroutine() bool {
+	return at.stage == detached || at.isPending(ledger.Queues)
+}
+
+// outranks reports whether the record so far is better than any that op could make.
+func (at progress) outranks(op *ledger.Op) bool {
+	if op.Kind == ledger.Remembers || op.Kind == ledger.Queues {
+		return at.stage != unrecorded
+	}
+	return at.stage == durable
+}
+
 func (at progress) at(s stage) progress {
 	at.stage = s
 	return at
@@ -64,7 +77,7 @@ func (x *exploration) step(ref valueflow.Ref, op *ledger.Op, at progress) []type
 	switch {
 	case v.IsCall() && v.IsConcurrent():
 		return x.fork(ref, at)
-	case awaitsResult(x.Subject, ref) && (at.stage == detached || at.isPending(ledger.Queues)):
+	case at.isInOtherGoroutine() && awaitsResult(x.Subject, ref):
 		return typestate.Either(at.at(durable), at.failing(at.op))
 	}
 	return nil
@@ -148,9 +161,7 @@ func (x *exploration) advance(ref valueflow.Ref, at progress, op *ledger.Op) []t
 	if op.Content == nil {
 		return x.settle(ref, at, op)
 	}
-	isSideNote := op.Kind == ledger.Remembers || op.Kind == ledger.Queues
-	hasBetter := at.stage == durable || isSideNote && at.stage != unrecorded
-	if at.op != op && hasBetter {
+	if at.op != op && at.outranks(op) {
 		return typestate.Stay(at)
 	}
 	at.op = op
@@ -159,7 +170,7 @@ func (x *exploration) advance(ref valueflow.Ref, at progress, op *ledger.Op) []t
 		return typestate.Stay(at.failing(op))
 	case op.Kind == ledger.Stores:
 		return outcomes(ref, at.at(durable), at.failing(op))
-	case op.Kind == ledger.WritesFile || op.Kind == ledger.Stages && !op.IsBatched:
+	case op.Kind == ledger.WritesFile, op.Kind == ledger.Stages && !op.IsBatched:
 		return outcomes(ref, at.at(pending), at.failing(op))
 	}
 	// A buffer keeps its error for Flush to report, and a batch for its commit.

@@ -154,6 +154,9 @@ func (p *proof) takeWorstWay() {
 // newExplorer returns an explorer that enters the functions on the way to the goals and the ledger, and those that also admits.
 // Step is given the operation of the exploration that an instruction is, if any.
 func newExplorer[S comparable](x *exploration, step func(valueflow.Ref, *ledger.Op, S) []typestate.Outcome[S], also func(*program.Func) bool, goals ...valueflow.Ref) *typestate.Explorer[S] {
+	if also == nil {
+		also = func(*program.Func) bool { return false }
+	}
 	toGoals := trunkOf(goals)
 	for _, op := range x.ops {
 		goals = append(goals, op.At)
@@ -166,12 +169,12 @@ func newExplorer[S comparable](x *exploration, step func(valueflow.Ref, *ledger.
 	b := x.branchesOf(exact)
 	return &typestate.Explorer[S]{
 		Graph:  x.Graph,
-		Enters: func(fn *program.Func) bool { return toAll.funcs[fn] || also != nil && also(fn) },
+		Enters: func(fn *program.Func) bool { return toAll.funcs[fn] || also(fn) },
 		Bars: func(f *program.Frame) bool {
 			if toAll.has(f) {
 				return false
 			}
-			return also == nil || !also(f.Callee) || f.Call.IsGuessed()
+			return !also(f.Callee) || f.Call.IsGuessed()
 		},
 		Context: b.contextOf,
 		Step: func(ref valueflow.Ref, at S) []typestate.Outcome[S] {
@@ -204,13 +207,17 @@ func (x *exploration) isNonEmpty(ref valueflow.Ref) bool {
 		content := x.Installer.ContentOf(ref)
 		return slices.ContainsFunc(x.proofs, func(p *proof) bool {
 			grant := p.install.Grant
-			return grant.Shares(content) && !slices.ContainsFunc(content.Inputs, func(leaf *valueflow.Step) bool { return !grant.Holds(leaf) })
+			isOther := func(leaf *valueflow.Step) bool { return !grant.Holds(leaf) }
+			return grant.Shares(content) && !slices.ContainsFunc(content.Inputs, isOther)
 		})
 	})
 }
 
 func (x *exploration) isLedgerPath(ref valueflow.Ref) bool {
-	return len(x.paths) > 0 && slices.ContainsFunc(x.Texts(valueflow.Ref{Value: ref.Value}), func(text string) bool { return x.paths[text] })
+	if len(x.paths) == 0 {
+		return false
+	}
+	return slices.ContainsFunc(x.Texts(valueflow.Ref{Value: ref.Value}), func(text string) bool { return x.paths[text] })
 }
 
 func (p *proof) isInstall(ref valueflow.Ref) bool {

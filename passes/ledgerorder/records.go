@@ -62,9 +62,16 @@ func isLeftToCallers(p *proof, f *flaw) bool {
 	case fn.Pkg.Name == "main", p.Ledgers.HasLedger(fn.Pkg):
 		return false
 	}
-	isPlain := names.IsEscalation(fn.Name()) || e.Evidence.Has(evidence.GrantsUnderLock)
-	isPlain = isPlain || p.install.Kernel && names.EndsInEscalation(fn.Name())
-	return !isPlain || fn.Pkg.IsInternal()
+	return !p.isPlainlyEscalation() || fn.Pkg.IsInternal()
+}
+
+// isPlainlyEscalation reports whether the name or the form of the entry point shows that it is there to grant.
+func (p *proof) isPlainlyEscalation() bool {
+	name := p.entry.Func.Name()
+	if names.IsEscalation(name) || p.entry.Evidence.Has(evidence.GrantsUnderLock) {
+		return true
+	}
+	return p.install.Kernel && names.EndsInEscalation(name)
 }
 
 // place returns the index in an install's stack at which its flaw is reported: the

@@ -105,7 +105,7 @@ func (k *skipChecker) skippedBy(call *program.Value, c *policy.Check) *program.V
 	own, edges := k.sitesOf(c), failingEdges(call)
 	verdict := call.Result(0)
 	candidates := slices.DeleteFunc(slices.Clone(call.Func().Values), func(v *program.Value) bool { return v == call || !own.RunBy(v) })
-	if verdict != nil && (own.RunBy(call) || own.Has(verdict)) {
+	if makesCheck := own.RunBy(call) || own.Has(verdict); makesCheck && verdict != nil {
 		candidates = slices.DeleteFunc(slices.Clone(verdict.Users()), func(v *program.Value) bool { return v.Op == ir.Box })
 	}
 	for _, v := range candidates {
@@ -174,7 +174,7 @@ func (k *skipChecker) isCheckedAgain(pass *program.Value, c *policy.Check, fn *p
 // firstOnWay returns a check that is known to be skipped and that the same request goes through, or else this one.
 func (k *skipChecker) firstOnWay(skipped *program.Value) *program.Value {
 	for _, o := range k.found {
-		if o.lost.Func() == skipped.Func() && (o.lost.Precedes(skipped) || skipped.Precedes(o.lost)) {
+		if o.lost.Func() == skipped.Func() && areOnOnePath(o.lost, skipped) {
 			return o.lost
 		}
 	}

@@ -64,7 +64,10 @@ func (l *loadChecker) onlyAllows(addition *program.Value) bool {
 // compilesPartOf reports whether a call turns a text into a part of what is appended.
 func (l *loadChecker) compilesPartOf(call, addition *program.Value) bool {
 	isText := func(arg *program.Value) bool { return arg.Type.Kind == ir.String && arg.Op != ir.Const }
-	if !slices.ContainsFunc(call.Arguments(), isText) || l.reads(call) || l.Row(call, nil, model.Resolve) != nil {
+	if !slices.ContainsFunc(call.Arguments(), isText) {
+		return false
+	}
+	if l.reads(call) || l.Row(call, nil, model.Resolve) != nil {
 		return false
 	}
 	here := valueflow.Query{Derive: true, Visit: func(s *valueflow.Step) bool { return !s.IsFailure() }}
@@ -76,7 +79,10 @@ func (l *loadChecker) judgeSkip(call, addition *program.Value, cell *policy.Cell
 		return
 	}
 	a := afterFailure(l.Subject, call, func(v *program.Value) bool {
-		return v.IsBuiltin("append") && (v.Type == addition.Type || v.Type.Elem.IsError())
+		if !v.IsBuiltin("append") {
+			return false
+		}
+		return v.Type == addition.Type || v.Type.Elem.IsError()
 	})
 	if !a.goesToNextTurn() || len(a.returns) == 0 {
 		return
@@ -97,7 +103,10 @@ func (l *loadChecker) isForOneVerdict(call *program.Value) bool {
 		return s.Value.IsOwnField() && names.IsRuleVerdict(s.Value.Symbol.Base())
 	}
 	return slices.ContainsFunc(call.Func().Blocks, func(b *program.Block) bool {
-		if b.Condition() == nil || !isInErrorBranch(b, call) && !chooses(b, call) {
+		if b.Condition() == nil {
+			return false
+		}
+		if !isInErrorBranch(b, call) && !chooses(b, call) {
 			return false
 		}
 		return l.Find(here, valueflow.Ref{Value: b.Condition()}, isVerdict) != nil

@@ -37,9 +37,9 @@ func (p *proof) mayInterleave() bool { return !p.install.Atomic && p.entry.IsCon
 
 // sections returns the states in which the install can be reached, given the reads of the old rules.
 func (p *proof) sections(l *locks, reads []*valueflow.Step) (arrivals []section) {
-	goals := []valueflow.Ref{p.install.At}
+	goals, isRead := []valueflow.Ref{p.install.At}, map[valueflow.Site]bool{}
 	for _, read := range reads {
-		goals = append(goals, read.Ref)
+		goals, isRead[valueflow.SiteOf(read.Ref)] = append(goals, read.Ref), true
 	}
 	run(newExplorer(p.exploration, func(ref valueflow.Ref, op *ledger.Op, at section) []typestate.Outcome[section] {
 		switch bit, effect := l.at(ref); {
@@ -52,7 +52,7 @@ func (p *proof) sections(l *locks, reads []*valueflow.Step) (arrivals []section)
 		case op != nil && op.Content != nil && op.Kind != ledger.Remembers:
 			at.record, at.atRecord, at.sinceRecord = op, at.held, at.held
 			return outcomes(ref, at, at)
-		case at.read == nil && slices.ContainsFunc(reads, func(s *valueflow.Step) bool { return valueflow.SiteOf(s.Ref) == valueflow.SiteOf(ref) }):
+		case at.read == nil && isRead[valueflow.SiteOf(ref)]:
 			at.read, at.atRead, at.sinceRead = ref.Value, at.held, at.held
 		default:
 			return nil
@@ -63,9 +63,11 @@ func (p *proof) sections(l *locks, reads []*valueflow.Step) (arrivals []section)
 }
 
 func (p *proof) race(at section, l *locks) *flaw {
-	// An install that reads the ledger back takes whatever is the latest.
-	if at.record == nil || at.read == nil && p.readsBack(at.record) {
+	if at.record == nil {
 		return nil
+	}
+	if at.read == nil && p.readsBack(at.record) {
+		return nil // an install that reads the ledger back takes whatever is the latest
 	}
 	f := &flaw{
 		rule:   "swap-race",
@@ -83,7 +85,7 @@ func (p *proof) race(at section, l *locks) *flaw {
 	case released != 0:
 		f.message = fmt.Sprintf("%s after the lock held for %s is released, so two grants can take effect in another order than they were recorded", p.change(), p.recordName(at.record))
 		f.before = p.traceTo(at.record, "the record is written under a lock that does not last until the change")
-	case p.install.Replaces && (at.read == nil || at.sinceRead == 0):
+	case p.install.Replaces && at.read == nil:
 		f.message = fmt.Sprintf("%s, and no lock covers both that and %s, so the rules in force can differ from the last record", p.change(), p.recordName(at.record))
 		f.before = p.traceTo(at.record, "another caller can record and install right after this")
 	default:

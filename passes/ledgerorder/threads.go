@@ -48,7 +48,9 @@ func checkPinned(s *check.Subject, install *program.Value, events *program.Sites
 				at.pinned = true
 			case s.Row(v, nil, model.Unpin) != nil:
 				at.pinned, at.covered = false, false
-			case at.installed && (events.Has(v) || v == install):
+			case !at.installed:
+				return nil
+			case events.Has(v), v == install:
 				startsProcess := s.Row(v, nil, model.Start, model.Spawn, model.Exec) != nil
 				if at.covered && startsProcess {
 					started, at.installed = true, false
@@ -62,13 +64,16 @@ func checkPinned(s *check.Subject, install *program.Value, events *program.Sites
 		}}
 		ends := x.Run(root, thread{pinned: startsPinned(s, root)})
 
+		if !reached {
+			continue
+		}
 		// An importer may yet lock the thread before an exported function, and start the tool after it.
 		escapes := unpinned || !started
 		if isForImporters(s, root) {
 			isUncovered := func(o typestate.Outcome[thread]) bool { return o.State.installed && !o.State.covered }
 			escapes = !unpinned && slices.ContainsFunc(ends, isUncovered)
 		}
-		if reached && (escapes || escape != nil) {
+		if escapes || escape != nil {
 			reportPartial(s, install, traceEscape(root, stack, install, escape), "%s filters only the calling thread, and the tool can run on another",
 				"Call runtime.LockOSThread first, and exec or start the tool from this same goroutine. Or cover all threads: for seccomp with SECCOMP_FILTER_FLAG_TSYNC, for Landlock with go-landlock or, from ABI 8, LANDLOCK_RESTRICT_SELF_TSYNC.")
 			return
@@ -117,7 +122,10 @@ func startsPinned(s *check.Subject, root *program.Func) bool {
 	if slices.ContainsFunc(root.Callers, (*program.Value).IsConcurrent) {
 		return false
 	}
-	return root.Symbol.Name == "init" || slices.ContainsFunc(s.Calls(model.Pin), func(pin *program.Value) bool { return pin.Func().IsInitializer() })
+	if root.Symbol.Name == "init" {
+		return true
+	}
+	return slices.ContainsFunc(s.Calls(model.Pin), func(pin *program.Value) bool { return pin.Func().IsInitializer() })
 }
 
 func traceEscape(root *program.Func, stack *program.Frame, install, escape *program.Value) (t check.Trace) {

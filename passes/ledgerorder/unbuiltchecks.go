@@ -52,7 +52,8 @@ func (l *loadChecker) returnsCheck(fn *program.Func) bool {
 }
 
 func (l *loadChecker) judgeChain(call, maker *program.Value, building *program.Sites) {
-	if l.IsLive(call) && !l.RunsAtStart(call.Func()) || len(usesOf(call)) == 0 {
+	isReload := l.IsLive(call) && !l.RunsAtStart(call.Func())
+	if isReload || len(usesOf(call)) == 0 {
 		return
 	}
 	a := afterFailure(l.Subject, call, func(v *program.Value) bool { return l.isOtherSource(v, call) })

@@ -51,7 +51,7 @@ func (k *skipChecker) followFailure(fn *program.Func, fetch *program.Value, c *p
 			continue
 		}
 		a := afterFailure(k.Subject, call, func(v *program.Value) bool { return k.dealsWith(v, call) })
-		if a.passesOn && !maySwallow(call) || isReturned(call) {
+		if alwaysFails := a.passesOn && !maySwallow(call); alwaysFails || isReturned(call) {
 			k.followFailure(call.Func(), fetch, c, seen)
 			continue
 		}

@@ -31,7 +31,10 @@ func (t *tracer) claimAt(s *valueflow.Step) valueflow.Label {
 
 // isFilledByPeer reports whether a field belongs to a message, and the program never sets it.
 func (t *tracer) isFilledByPeer(field *program.Symbol) bool {
-	return len(t.WritesOf(field)) == 0 && (t.messages[field.Owner] || names.IsMessage(field.Qualifier()))
+	if len(t.WritesOf(field)) > 0 {
+		return false
+	}
+	return t.messages[field.Owner] || names.IsMessage(field.Qualifier())
 }
 
 // claimIn returns the label of a field that is reached through the fields of path.
@@ -74,7 +77,10 @@ func (t *tracer) isFromTool(s *valueflow.Step) bool {
 		return true
 	}
 	isAPI := s.Value.Func().IsExported() && t.LeadsToDecision(fn)
-	return (t.IsLive(s.Value) || isAPI) && !t.isFile(s.With(s.Write.Value))
+	if !t.IsLive(s.Value) && !isAPI {
+		return false
+	}
+	return !t.isFile(s.With(s.Write.Value))
 }
 
 func (t *tracer) isFile(data valueflow.Ref) bool {

@@ -73,7 +73,7 @@ func (h *hosts) findDials() {
 	isJudged := func(s *valueflow.Step) bool { return h.isJudgedLookup(s.Site()) }
 	calls := h.Calls(model.Egress)
 	for v := range h.Values() {
-		if v.Op == ir.Apply || v.Op == ir.Invoke && v.Symbol.Pkg != nil {
+		if isOwnMethod := v.Op == ir.Invoke && v.Symbol.Pkg != nil; isOwnMethod || v.Op == ir.Apply {
 			calls = append(calls, v)
 		}
 	}
@@ -119,7 +119,10 @@ func (d *dial) findRewrites(h *hosts, ends func(*valueflow.Step) bool) {
 
 // isURLOfRequest reports whether a path starts with the field of a request that says where it is sent.
 func isURLOfRequest(field *valueflow.Path) bool {
-	return field != nil && (field.Head.Is("net/url", "URL.Host") || field.Head.Is("net/http", "Request.URL"))
+	if field == nil {
+		return false
+	}
+	return field.Head.Is("net/url", "URL.Host") || field.Head.Is("net/http", "Request.URL")
 }
 
 // isRelayOf reports whether v is the request about which a proxy library asks before it dials.

@@ -13,7 +13,7 @@ import (
 func (x *search) directKey(s *valueflow.Step, u use) *key {
 	at, value := s, s.Ref
 	isObject := func(arg *program.Value) bool { return isHandle(arg.Type) }
-	isFlag := s.Value.Type.Kind == ir.Bool && s.Site().IsOpaque() && !slices.ContainsFunc(s.Site().Args, isObject)
+	isFlag := s.Value.Type.Kind == ir.Bool && !slices.ContainsFunc(s.Site().Args, isObject)
 	switch path := x.pathRead(s); {
 	case s.Distant, !s.Site().IsOpaque():
 		return nil
@@ -36,9 +36,11 @@ func (x *search) directKey(s *valueflow.Step, u use) *key {
 		return nil
 	case isFlag && !presenceSteers(s, u, o):
 		return nil
-	case value == s.Ref && (o.isGuess || o.kind.label&isText == 0):
-		return nil
-	case value != s.Ref && slices.ContainsFunc(x.Texts(value), procPath.MatchString):
+	case value != s.Ref:
+		if slices.ContainsFunc(x.Texts(value), procPath.MatchString) {
+			return nil
+		}
+	case o.isGuess, o.kind.label&isText == 0:
 		return nil
 	}
 	return &key{at: at, value: value.Value, origin: o}

@@ -22,7 +22,10 @@ type claim struct {
 
 // is reports whether two claims say the same. A connection has one server name and one address, but many requests.
 func (c claim) is(other claim) bool {
-	return c.what == other.what && (c.what != requestHost || c.Site() == other.Site())
+	if c.what != other.what {
+		return false
+	}
+	return c.what != requestHost || c.Site() == other.Site()
 }
 
 const (
@@ -92,7 +95,7 @@ func (h *hosts) checkClaims() {
 			for _, c := range judged[j] {
 				isSame, isBefore := slices.ContainsFunc(dialled, c.is), precedes(j, c, d, dialled)
 				switch {
-				case isSame && (isBefore || c.what == requestHost):
+				case isSame && isBefore, isSame && c.what == requestHost:
 					isJudged = true
 				case isBefore && by == nil:
 					by, other = j, c
@@ -143,6 +146,7 @@ func (h *hosts) isVerified(dialled []claim) bool {
 			}
 		}
 	}
+	isDialled := func(arg *program.Value) bool { return h.holdsClaim(arg, dialled) }
 	// A helper makes the comparison only if it is given a destination.
 	for i := 0; i < len(funcs); i++ {
 		for _, v := range funcs[i].Values {
@@ -150,7 +154,7 @@ func (h *hosts) isVerified(dialled []claim) bool {
 				return true
 			}
 			for _, callee := range v.Callees() {
-				if !slices.Contains(funcs, callee) && slices.ContainsFunc(v.Arguments(), func(arg *program.Value) bool { return h.holdsClaim(arg, dialled) }) {
+				if !slices.Contains(funcs, callee) && slices.ContainsFunc(v.Arguments(), isDialled) {
 					funcs = append(funcs, callee)
 				}
 			}

@@ -42,7 +42,8 @@ func checkHost(s *check.Subject) {
 	h := &hosts{Subject: s}
 	h.findJudgements()
 	h.findLookups()
-	if len(h.lookups) == 0 && !slices.ContainsFunc(h.judgements, func(j *judgement) bool { return len(h.claimsIn(j.history)) > 0 }) {
+	isOfClaim := func(j *judgement) bool { return len(h.claimsIn(j.history)) > 0 }
+	if len(h.lookups) == 0 && !slices.ContainsFunc(h.judgements, isOfClaim) {
 		return
 	}
 	h.findDials()
@@ -70,10 +71,14 @@ func (h *hosts) findJudgements() {
 		at := valueflow.Ref{Value: call}
 		p := h.historyOf(at, at.Arg(0))
 		for _, s := range p.steps {
-			if !h.resolves(s) || !endsWork(p.exit(s)) && !isPredicate(p.exit(s).Func()) {
+			if !h.resolves(s) {
 				continue
 			}
-			if d := h.decisionAround(p.exit(s).Func()); d != nil {
+			test := p.exit(s)
+			if !endsWork(test) && !policy.ReturnsOnlyBool(test.Func()) {
+				continue
+			}
+			if d := h.decisionAround(test.Func()); d != nil {
 				h.judgements = append(h.judgements, &judgement{history: p, test: call, decision: d})
 				break
 			}
@@ -84,14 +89,15 @@ func (h *hosts) findJudgements() {
 // endsWork reports whether a function branches on v, straight to a return.
 func endsWork(v *program.Value) bool {
 	return slices.ContainsFunc(v.Users(), func(user *program.Value) bool {
-		if user.Op == ir.If {
+		switch user.Op {
+		case ir.If:
 			return slices.ContainsFunc(user.Block.Succs, func(b *program.Block) bool { return len(b.Succs) == 0 })
+		case ir.Not, ir.Binary:
+			return endsWork(user)
 		}
-		return (user.Op == ir.Not || user.Op == ir.Binary) && endsWork(user)
+		return false
 	})
 }
-
-func isPredicate(fn *program.Func) bool { return len(fn.Results) == 1 && fn.Results[0].Kind == ir.Bool }
 
 // decisionAround returns a decision that fn, or a function that calls it, makes or acts on.
 func (h *hosts) decisionAround(fn *program.Func) *policy.Decision {

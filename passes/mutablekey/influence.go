@@ -53,13 +53,13 @@ func (x *search) leavesDecision(s *valueflow.Step) bool {
 		return false
 	}
 	// Of the code that has stored the rules or a verdict, only its own tests count, and not the state that those read in turn.
-	if s.From.Distant && (s.Via == valueflow.Stored || s.IsFieldStore()) {
+	if isStored := s.Via == valueflow.Stored || s.IsFieldStore(); isStored && s.From.Distant {
 		return true
 	}
 	inField := s.Path.LastField() != nil
 	switch {
-	case isCondition(s.Mark):
-		return inField && (s.Distant || s.Base) // a condition counts by its tests, and not by the object that it reads a flag from
+	case isCondition(s.Mark) && inField:
+		return s.Distant || s.Base // a condition counts by its tests, and not by the object that it reads a flag from
 	case s.Mark != operand, !s.Base:
 		return false
 	case s.Via == valueflow.Stored && !x.IsRelay(s.Write.At.Func()):
@@ -115,7 +115,7 @@ func (x *search) keepsEntry(field *program.Symbol) bool {
 
 // mayRunBesideTool reports whether v may run while a tool does.
 func (x *search) mayRunBesideTool(v *program.Value) bool {
-	return x.runsForRequest(v) || v.Func().IsExported() && !x.IsCommand()
+	return x.runsForRequest(v) || x.isImportable(v.Func())
 }
 
 // servesRequest reports whether a step lies in code that runs for a request, and not in set-up.
@@ -124,7 +124,10 @@ func (x *search) servesRequest(s *valueflow.Step) bool {
 }
 
 func (x *search) runsForRequest(v *program.Value) bool {
-	return x.IsLive(v) || x.LeadsToDecision(v.Func()) && !v.Func().IsStart()
+	if x.IsLive(v) {
+		return true
+	}
+	return x.LeadsToDecision(v.Func()) && !v.Func().IsStart()
 }
 
 // preparesDecision reports whether a step lies in code that hands a request down to a decision. Elsewhere, what is put together is kept for later.
@@ -231,8 +234,10 @@ func (x *search) feeds(s *valueflow.Step) bool {
 	case isFlag(t), t.Kind == ir.Tuple, t.IsStatus():
 		return true
 	}
-	_, isTest := x.TestAt(s.From.Ref)
-	if !isTest && !isComparison(user) || !becomesOperand(s) {
+	if _, isTest := x.TestAt(s.From.Ref); !isTest && !isComparison(user) {
+		return false
+	}
+	if !becomesOperand(s) {
 		return false
 	}
 	// The test s == "" does not depend on the parts that s was put together from.
@@ -252,7 +257,7 @@ func (x *search) endsAt(s *valueflow.Step) bool {
 		return true
 	case s.Mark == rules:
 		return false
-	case call.IsCall() && (x.Passes(call) || x.CallsDecision(call)):
+	case call.IsCall() && x.Passes(call), x.CallsDecision(call):
 		return true
 	}
 	return s.Mark == operand && x.subjects[s.Value]

@@ -13,8 +13,11 @@ func (x *search) checkKernelKeys() {
 	for _, call := range x.Calls(model.Lookup, model.MapPut) {
 		row := x.Row(call, nil, model.Lookup, model.MapPut)
 		handle, key := call.Operand(row.Subject), call.Operand(row.Key)
-		isKernelMap := handle != nil && handle.Type.IsLibrary() && x.Member(x.Holder(call.Symbol), "Put").Row(model.MapPut) != nil
-		if key == nil || !isKernelMap {
+		if handle == nil || key == nil {
+			continue
+		}
+		isKernelMap := handle.Type.IsLibrary() && x.Member(x.Holder(call.Symbol), "Put").Row(model.MapPut) != nil
+		if !isKernelMap {
 			continue
 		}
 		name, _, filters := x.Installer.FilterMap(valueflow.Ref{Value: handle})

@@ -119,26 +119,37 @@ func (x *search) keyOfComparison(s *valueflow.Step, sides []*program.Value, u us
 		keys[0], keys[i] = keys[i], keys[0]
 	}
 	k := keys[0]
-	anySide := func(label valueflow.Label) bool {
-		return slices.ContainsFunc(sides, func(side *program.Value) bool { return x.has(s.With(side), label) })
-	}
 	switch {
-	case k.origin.kind == keyPID && anySide(isOwnPID):
+	case x.comparesWithinCall(s, sides, keys):
 		return nil
-	case k.origin.kind == keyPID && slices.ContainsFunc(sides, func(side *program.Value) bool { return x.isTracee(s.With(side)) }):
-		return nil
-	case k.origin.kind == keyPID && len(keys) == 1 && anySide(isFirstArgument):
-		return nil // it asks whether the call names its own caller, and remembers nothing
-	case (k.origin.kind == keyCwd || k.origin.kind == keyPID) && anySide(isToolMemory):
-		return nil // it asks whether a path that the call names lies in its caller's directory, or in that under /proc
 	case len(keys) > 1 && u != overridesVerdict && checksClaim(k.origin, keys[1].origin):
 		return nil
-	case k.origin.isOwn && k.origin.kind == keyEnv && x.isOnlyConfiguration(k):
+	case k.origin.isOwnEnv() && x.isOnlyConfiguration(k):
 		return nil
 	case isPresenceTest(s.Value, k.origin.kind) && !presenceSteers(s, u, k.origin):
 		return nil
 	}
 	return k
+}
+
+// comparesWithinCall reports whether a comparison holds the first of its keys, a pid or a directory, only against
+// what stays the same while the request is judged: the runtime's own pid, a tracee's, or a part of the intercepted call.
+func (x *search) comparesWithinCall(s *valueflow.Step, sides []*program.Value, keys []*key) bool {
+	anySide := func(label valueflow.Label) bool {
+		return slices.ContainsFunc(sides, func(side *program.Value) bool { return x.has(s.With(side), label) })
+	}
+	isTracee := func(side *program.Value) bool { return x.isTracee(s.With(side)) }
+	switch kind := keys[0].origin.kind; {
+	case kind == keyCwd:
+		return anySide(isToolMemory) // it asks whether a path that the call names lies in its caller's directory
+	case kind != keyPID:
+		return false
+	case anySide(isOwnPID), slices.ContainsFunc(sides, isTracee):
+		return true
+	case len(keys) == 1 && anySide(isFirstArgument):
+		return true // it asks whether the call names its own caller, and remembers nothing
+	}
+	return anySide(isToolMemory) // it asks whether a path that the call names lies in its caller's folder under /proc
 }
 
 // comparedWithDescriptor returns the first argument of an intercepted call as a descriptor, if the other side is called one.
@@ -165,7 +176,8 @@ func isPresenceTest(test *program.Value, k *kind) bool {
 		if k == keyCwd {
 			return isSeparator(limit)
 		}
-		return limit.IsZero() || limit.Op == ir.Const && limit.Int() < 0
+		isNegative := limit.Op == ir.Const && limit.Int() < 0
+		return limit.IsZero() || isNegative
 	}
 	if k != keyFD || limit.Op != ir.Const {
 		return true
@@ -183,12 +195,17 @@ func presenceSteers(s *valueflow.Step, u use, o *origin) bool {
 	}
 	switch s.Mark {
 	case verdict:
+		if s.Passes(isFailureBranch) {
+			return false
+		}
 		// The runtime's own variable counts even if its absence only leads to a refusal.
-		isOwnEnv := o.isOwn && o.kind == keyEnv
-		return !s.Passes(isFailureBranch) && (u == overridesVerdict || isOwnEnv)
+		return u == overridesVerdict || o.isOwnEnv()
 	case choosesRules:
 		return !s.Passes(func(on *valueflow.Step) bool {
-			return on.Via == valueflow.Decides && (on.Chosen == nil || mayReturnNothing(on.Edge.From))
+			if on.Via != valueflow.Decides {
+				return false
+			}
+			return on.Chosen == nil || mayReturnNothing(on.Edge.From)
 		})
 	}
 	return false
@@ -203,7 +220,10 @@ func mayReturnNothing(branch *program.Block) bool {
 		if last == nil || last.Op != ir.Return || len(last.Args) == 0 {
 			return false
 		}
+		if last.Args[0].IsZero() {
+			return true
+		}
 		status := last.Args[len(last.Args)-1]
-		return last.Args[0].IsZero() || status.Type.IsError() && !status.IsZero()
+		return status.Type.IsError() && !status.IsZero()
 	})
 }

@@ -21,6 +21,9 @@ type origin struct {
 	isGuess   bool // only a name says what it is
 }
 
+// isOwnEnv reports whether the name is a variable of the runtime's own environment.
+func (o *origin) isOwnEnv() bool { return o.isOwn && o.kind == keyEnv }
+
 // A tracer finds the mutable names that keys are made of.
 type tracer struct {
 	*check.Subject
@@ -78,10 +81,11 @@ func (t *tracer) originOf(key valueflow.Ref) *origin {
 			case o == nil, t.isHarmless(o):
 			case !o.isGuess:
 				known = o
+				return false
 			case guess == nil:
 				guess = o
 			}
-			return known == nil && (guess == nil || !s.Distant)
+			return guess == nil || !s.Distant
 		})
 		return cmp.Or(known, guess)
 	})
@@ -130,7 +134,10 @@ func (t *tracer) isHarmless(o *origin) bool {
 			return true
 		}
 		// A pid with its start time identifies one process, even if the pid is reused.
-		return !t.Strict && t.isJoinedWith(o, isStartTime) || t.isTracee(o.Start().Ref)
+		if !t.Strict && t.isJoinedWith(o, isStartTime) {
+			return true
+		}
+		return t.isTracee(o.Start().Ref)
 	case keyCwd:
 		// A directory that completes the relative path of an intercepted call is part of the subject, and no key.
 		return t.isJoinedWith(o, isToolMemory)

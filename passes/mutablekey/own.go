@@ -38,9 +38,15 @@ func (t *tracer) precedesTool(v *program.Value) bool {
 func (t *tracer) isReadOnce(s *valueflow.Step) bool {
 	isKept := func(on *valueflow.Step) bool { return on.IsFieldStore() && !on.Write.IsLocal() }
 	runsOnce := func(call *program.Value) bool {
-		return call.IsOpaque() && call.Timing() == model.Once || t.isFirstUse(call)
+		if call.IsOpaque() && call.Timing() == model.Once {
+			return true
+		}
+		return t.isFirstUse(call)
 	}
-	return s.Distant || s.Passes(isKept) || t.isFirstUse(s.Site()) || slices.ContainsFunc(s.Frame.Calls(), runsOnce)
+	if s.Distant || s.Passes(isKept) {
+		return true
+	}
+	return t.isFirstUse(s.Site()) || slices.ContainsFunc(s.Frame.Calls(), runsOnce)
 }
 
 // isFirstUse reports whether v runs only while a field of the receiver, or a global, is unset, and its function then sets that.
@@ -57,7 +63,8 @@ func (t *tracer) isFirstUse(v *program.Value) bool {
 			return false
 		}
 		latch := t.PlaceOf(tested.Args[0])
-		if latch.Path.Has(program.Elem) || latch.Root.Op != ir.Global && !latch.Root.IsReceiver() {
+		outlivesCall := latch.Root.Op == ir.Global || latch.Root.IsReceiver()
+		if !outlivesCall || latch.Path.Has(program.Elem) {
 			return false
 		}
 		var isSet, isReset bool
@@ -102,14 +109,24 @@ func (t *tracer) isCalledFromOutside(fn *program.Func, seen map[*program.Func]bo
 		return false
 	}
 	seen[fn] = true
-	if len(fn.Callers)+len(fn.Makers) == 0 || fn.IsExported() && !t.IsCommand() {
+	if len(fn.Callers)+len(fn.Makers) == 0 || t.isImportable(fn) {
 		return true
 	}
 	return slices.ContainsFunc(fn.Callers, func(call *program.Value) bool {
-		isCallback := call.IsOpaque() && (call.Op == ir.Apply || call.Timing() == model.Later)
-		return isCallback || t.isCalledFromOutside(call.Func(), seen)
+		return mayCallBackLater(call) || t.isCalledFromOutside(call.Func(), seen)
 	})
 }
+
+// mayCallBackLater reports whether a call hands its callbacks to code out of sight that may keep them.
+func mayCallBackLater(call *program.Value) bool {
+	if !call.IsOpaque() {
+		return false
+	}
+	return call.Op == ir.Apply || call.Timing() == model.Later
+}
+
+// isImportable reports whether a package outside the program can call fn.
+func (t *tracer) isImportable(fn *program.Func) bool { return fn.IsExported() && !t.IsCommand() }
 
 // isOnlyConfiguration reports whether a comparison merely validates a variable of the runtime's own that has
 // another job: it locates a folder, or it is a credential that must be there before it is sent.

@@ -17,7 +17,10 @@ type pids struct {
 }
 
 func (p pids) has(v *program.Value) bool {
-	return p.values[v] || v.Op == ir.Field && p.fields[v.Symbol]
+	if v.Op == ir.Field {
+		return p.fields[v.Symbol]
+	}
+	return p.values[v]
 }
 
 // findPIDs follows back the integers that are given to a call which takes a pid, or that name a folder of /proc.

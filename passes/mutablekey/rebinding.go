@@ -98,8 +98,9 @@ func holdsName(s *valueflow.Step) bool {
 // Such a function is assumed to dial without a lookup only what needs none, such as a literal address.
 func (h *hosts) isAlternative(d *dial, l *lookup) bool {
 	fn := d.at.Value.Func()
-	return slices.ContainsFunc(h.dials, func(other *dial) bool { return other.isPinned && other.at.Value.Func() == fn }) &&
-		!slices.ContainsFunc(valueflow.Stack(l.at), func(on valueflow.Ref) bool { return on.Value.Func() == fn && on.Value.Precedes(d.at.Value) })
+	isPinnedBeside := func(other *dial) bool { return other.isPinned && other.at.Value.Func() == fn }
+	comesFirst := func(on valueflow.Ref) bool { return on.Value.Func() == fn && on.Value.Precedes(d.at.Value) }
+	return slices.ContainsFunc(h.dials, isPinnedBeside) && !slices.ContainsFunc(valueflow.Stack(l.at), comesFirst)
 }
 
 // checksPeer reports whether the connection that a dial makes is put to the same test as the lookup.

@@ -46,7 +46,7 @@ func (x *search) report(k *key, u use, d *policy.Decision) {
 // sourceCause stands for the read of a name. All that one function reads of one variable are one.
 func sourceCause(o *origin) cause {
 	read := o.Site()
-	if o.kind == keyEnv && o.isOwn && read.IsCall() {
+	if o.isOwnEnv() && read.IsCall() {
 		if args := read.Arguments(); len(args) == 1 && args[0].Op == ir.Const {
 			return cause{kind: o.kind, reader: read.Func(), name: args[0].Text()}
 		}

@@ -87,7 +87,7 @@ func (t *tracer) isOutOfSight(s *valueflow.Step) bool {
 }
 
 func (t *tracer) hasUnseenCallers(fn *program.Func) bool {
-	return len(fn.Callers) == 0 || fn.IsExported() && !t.IsCommand()
+	return len(fn.Callers) == 0 || t.isImportable(fn)
 }
 
 // passesOn reports whether a library call yields a value that the program gave it.
@@ -110,7 +110,10 @@ func (t *tracer) hasHistory(s *valueflow.Step) bool {
 		return false
 	}
 	source := t.SourceOf(s)
-	return source == "" || source == model.FD && s.Mark&onlyText != 0
+	if source == model.FD {
+		return s.Mark&onlyText != 0
+	}
+	return source == ""
 }
 
 // pathRead returns the path of the file that a step opens or reads. It has no Value if there is none.

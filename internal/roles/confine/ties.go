@@ -90,7 +90,10 @@ func (s *Signs) nearAny(code []*program.Func, data []*program.Symbol) *Sign {
 
 // stronger returns the sign whose kind applies to more, or else the first. Either may be nil.
 func stronger(a, b *Sign) *Sign {
-	if a == nil || b != nil && b.kind < a.kind {
+	if a == nil || b == nil {
+		return cmp.Or(a, b)
+	}
+	if b.kind < a.kind {
 		return b
 	}
 	return a
@@ -173,7 +176,10 @@ func (s *Signs) findTies() *ties {
 
 // isSetting reports whether v names a variable of the program, or a field that is not one of a generic container.
 func isSetting(v *program.Value) bool {
-	return v.Op == ir.Global || v.IsOwnField() && !v.Symbol.Owner.Generic
+	if v.IsOwnField() {
+		return !v.Symbol.Owner.Generic
+	}
+	return v.Op == ir.Global
 }
 
 // wiredBy returns the sign of some code or type that fn uses. Any other type that fn uses is assumed to be passed to that.
@@ -225,7 +231,7 @@ func (t *ties) call(fn *program.Func, sign *Sign) {
 	}
 	t.called[fn] = sign
 	for _, v := range fn.Values {
-		if (v.Op == ir.Closure || v.Op == ir.Bound) && v.Symbol.Func != nil {
+		if isFuncValue := v.Op == ir.Closure || v.Op == ir.Bound; isFuncValue && v.Symbol.Func != nil {
 			t.call(v.Symbol.Func, sign)
 		}
 		if sign.kind != gateway && v.IsGuessed() {

@@ -78,8 +78,9 @@ func (r *run) isVerdict(value valueflow.Ref) bool {
 		return false
 	}
 	// A call through an interface may ask a person, unless every implementation leads to a decision.
+	decidesNothing := func(fn *program.Func) bool { return !r.enforcement.LeadsToDecision(fn) }
 	asksOthers := func(s *valueflow.Step) bool {
-		return s.Site().Op == ir.Invoke && slices.ContainsFunc(s.Site().Callees(), func(fn *program.Func) bool { return !r.enforcement.LeadsToDecision(fn) })
+		return s.Site().Op == ir.Invoke && slices.ContainsFunc(s.Site().Callees(), decidesNothing)
 	}
 	q := valueflow.Query{Visit: func(s *valueflow.Step) bool {
 		isWholeReference := s.Value.Type.IsReference() && s.Path == nil
@@ -89,8 +90,13 @@ func (r *run) isVerdict(value valueflow.Ref) bool {
 		if s.Value.Type.IsReference() || asksOthers(s) {
 			return false
 		}
-		return r.enforcement.IsCheck(s.Value) || r.enforcement.CallsDecision(s.Site())
+		return r.isOutcomeOfCheck(s)
 	}) != nil
+}
+
+// isOutcomeOfCheck reports whether a step is a decision's check, or the result of a call of a decision.
+func (r *Finder) isOutcomeOfCheck(s *valueflow.Step) bool {
+	return r.enforcement.IsCheck(s.Value) || r.enforcement.CallsDecision(s.Site())
 }
 
 // followsMatch reports whether a decision adds to a table that it reads only what another table has just allowed:

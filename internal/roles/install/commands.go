@@ -37,7 +37,8 @@ func (r *Finder) syntaxOf(command valueflow.Ref) (x syntax) {
 	if slices.ContainsFunc(programs, model.IsWrapper) || r.entersContainer(arguments) {
 		spelled := r.ruleOf([]valueflow.Ref{arguments})
 		programs = slices.Concat(programs, spelled.tokens)
-		if command.Frame == nil || spelled.takesText && !slices.ContainsFunc(programs, isFirewall) {
+		isLeftOpen := spelled.takesText && !slices.ContainsFunc(programs, isFirewall)
+		if command.Frame == nil || isLeftOpen {
 			programs = append(programs, r.Words(arguments)...) // any caller may name the firewall
 		}
 	}
@@ -73,13 +74,21 @@ func programsIn(script string) (programs []string) {
 // shellScript returns the script of a command "sh -c SCRIPT" that spells it in place. Otherwise the Ref has no Value.
 func (r *Finder) shellScript(command valueflow.Ref, row *model.Row) valueflow.Ref {
 	args, _ := r.Elements(command.Value.Data(row)[0])
-	if len(args) != 2 || args[0].Text() != "-c" || !shell.IsShell(command.Value.Operand(row.Subject).Text()) {
+	if len(args) != 2 || args[0].Text() != "-c" {
 		return valueflow.Ref{}
 	}
-	if script := args[1].Plain(); script.Op != ir.Const && script.Op != ir.Binary && r.Row(script, nil, model.Format) == nil {
+	if !shell.IsShell(command.Value.Operand(row.Subject).Text()) || !r.isSpelledInPlace(args[1].Plain()) {
 		return valueflow.Ref{}
 	}
 	return command.With(args[1])
+}
+
+// isSpelledInPlace reports whether a text is a constant, a sum or a format.
+func (r *Finder) isSpelledInPlace(text *program.Value) bool {
+	if text.Op == ir.Const || text.Op == ir.Binary {
+		return true
+	}
+	return r.Row(text, nil, model.Format) != nil
 }
 
 // firewallCommand returns the call that prepares the command which start runs, if that is a firewall's.
@@ -144,13 +153,17 @@ func (r *run) classifyCommand(in *Install) *Install {
 
 // addsEmptyObject reports whether an nft command only makes a table, a chain or a set, with no verdict or entry in it.
 func (u rule) addsEmptyObject() bool {
-	return u.spells("add") && u.spells("table", "chain", "set") && !u.says("rule", "element", "elements", "accept", "drop", "reject")
+	if u.says("rule", "element", "elements", "accept", "drop", "reject") {
+		return false
+	}
+	return u.spells("add") && u.spells("table", "chain", "set")
 }
 
 // classifyScript judges a command that reads many changes from its input.
 func (r *run) classifyScript(in *Install, x syntax, script rule) {
 	does := x.actionOf(script)
-	if x.asks(script, toAdd) || script.spells("{") && !script.spells("element") {
+	declaresRules := script.spells("{") && !script.spells("element")
+	if declaresRules || x.asks(script, toAdd) {
 		in.Replaces, does = does == flushing, adding
 	}
 	r.classifyRule(in, script, does)

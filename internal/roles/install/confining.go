@@ -113,10 +113,7 @@ func (r *Finder) batchConfines(commit valueflow.Ref) evidence.Level {
 // MayFilterEgress reports whether a call that adds or queues a firewall rule may say which egress is let out.
 func (r *Finder) MayFilterEgress(call *program.Value) bool {
 	u := r.ruleOf(valueflow.Ref{}.WithEach(call.Data(r.Row(call, nil, model.RuleAdd, model.QueueAdd))))
-	if u.isForOtherTraffic() {
-		return false
-	}
-	if hasVerdict := u.has(policy.Allows) || u.has(policy.Denies); !hasVerdict && u.says(rewriting...) {
+	if u.isForOtherTraffic() || u.onlyRewrites() {
 		return false
 	}
 	return u.says(egressHooks...) || r.levelBeside(call) == evidence.Certain

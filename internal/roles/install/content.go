@@ -119,7 +119,10 @@ func fetchesRecord(s *valueflow.Step) bool {
 
 // IsAddition reports whether v is m[k] = x or s = append(s, x).
 func IsAddition(v *program.Value) bool {
-	return v.Op == ir.Update || v.Op == ir.Store && v.Args[1].IsBuiltin("append")
+	if v.Op == ir.Store {
+		return v.Args[1].IsBuiltin("append")
+	}
+	return v.Op == ir.Update
 }
 
 func (r *Finder) addLeaf(c *Content, s *valueflow.Step) {
@@ -192,10 +195,10 @@ func (r *Finder) comesFromOutside(s *valueflow.Step) bool {
 // readsStandingPolicy reports whether a step reads policy that is in force, not a draft of the same type.
 func (r *Finder) readsStandingPolicy(s *valueflow.Step) bool {
 	v := s.Value
-	if v.Op != ir.Field && v.Op != ir.Global || r.policy.Cell(v.Symbol) == nil {
+	switch {
+	case v.Op != ir.Field && v.Op != ir.Global, r.policy.Cell(v.Symbol) == nil:
 		return false
-	}
-	if v.Op == ir.Global || s.Frame == nil && !r.live.IsLive(v) {
+	case v.Op == ir.Global, s.Frame == nil && !r.live.IsLive(v):
 		return true
 	}
 	return r.standing.Get(s.Arg(0), func() bool {
@@ -234,7 +237,8 @@ func (c *Content) Shares(other *Content) bool { return slices.ContainsFunc(other
 
 func sameLeaf(a, b *valueflow.Step) bool {
 	x, y := a.Site(), b.Site()
-	if x == y || x.Op == ir.Global && x.Symbol == y.Symbol {
+	isSameGlobal := x.Op == ir.Global && x.Symbol == y.Symbol
+	if x == y || isSameGlobal {
 		return a.Path.Overlaps(b.Path)
 	}
 	if !x.IsCall() || x.Symbol == nil || x.Symbol != y.Symbol {

@@ -102,6 +102,11 @@ func (u rule) has(p policy.Polarity) bool {
 	return slices.ContainsFunc(u.words, func(word string) bool { return policy.PolarityOfName(word) == p })
 }
 
+func (u rule) hasVerdict() bool { return u.has(policy.Allows) || u.has(policy.Denies) }
+
+// onlyRewrites reports whether a rule changes or marks a packet, and neither accepts nor drops it.
+func (u rule) onlyRewrites() bool { return !u.hasVerdict() && u.says(rewriting...) }
+
 // isForOtherTraffic reports whether a rule is for inbound traffic, port forwarding, NAT or routing.
 // A whole ruleset may have such parts beside its filter for egress.
 func (u rule) isForOtherTraffic() bool {
@@ -121,12 +126,17 @@ func (r *run) classifyRule(in *Install, u rule, does action) {
 	accepts, drops := u.has(policy.Allows), u.has(policy.Denies)
 	switch does {
 	case adding:
-		in.Extends, in.Widens = true, accepts || !drops && !u.says(rewriting...)
+		in.Extends, in.Widens = true, accepts
+		if !u.hasVerdict() {
+			in.Widens = !u.onlyRewrites()
+		}
 	case removing:
 		in.Verb, in.lifts, in.Widens = "removes from", true, drops && !accepts
 	case flushing:
 		in.Verb, in.lifts, in.Replaces = "flushes", true, true
-		in.Widens = !accepts && (drops || r.mayHoldDrops(u))
+		if !accepts {
+			in.Widens = drops || r.mayHoldDrops(u)
+		}
 	}
 	in.Widens = in.Widens && !u.isForOtherTraffic()
 }

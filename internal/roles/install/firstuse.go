@@ -13,7 +13,11 @@ func (r *run) isFirstValue(at valueflow.Ref, c change) bool {
 	written := r.PointsTo(at.With(c.target))
 	for _, ref := range valueflow.Stack(at) {
 		for _, edge := range guardsOf(ref.Value) {
-			if tested := absentOn(edge); tested != nil && !tested.Type.IsError() && r.isReadFrom(ref.With(tested), written) {
+			tested := absentOn(edge)
+			if tested == nil || tested.Type.IsError() {
+				continue
+			}
+			if r.isReadFrom(ref.With(tested), written) {
 				return true
 			}
 		}
@@ -24,7 +28,10 @@ func (r *run) isFirstValue(at valueflow.Ref, c change) bool {
 // isReadFrom reports whether a value is loaded from one of the addresses, or looked up in one of the containers.
 func (r *Finder) isReadFrom(value valueflow.Ref, places pointsto.Set) bool {
 	return r.Find(valueflow.Query{Visit: func(s *valueflow.Step) bool { return s.Path.LastField() == nil }}, value, func(s *valueflow.Step) bool {
-		return r.Pointers.PointsTo(s.Value, s.Frame).Overlaps(places) && (s.Path != nil || s.Value.Type.Kind == ir.Pointer)
+		if s.Path == nil && s.Value.Type.Kind != ir.Pointer {
+			return false
+		}
+		return r.Pointers.PointsTo(s.Value, s.Frame).Overlaps(places)
 	}) != nil
 }
 

@@ -155,7 +155,7 @@ func (r *Finder) InstallsOf(entry *live.Entry) (installs []*Install) {
 		return r.onWayToFirewall[f.Call] && r.candidates.ReachedBy(f.Callee)
 	}
 	r.live.Descend(entry, enters, func(ref valueflow.Ref) {
-		if r.candidates.Has(ref.Value) && (!isSpelledByCallers(ref.Value) || r.isSpelled(ref)) {
+		if r.mayBeInstall(ref) {
 			sites = append(sites, ref)
 		}
 		if ref.Value.IsOpaque() {
@@ -178,6 +178,14 @@ func (r *Finder) InstallsOf(entry *live.Entry) (installs []*Install) {
 	dropMirrored(installs)
 	joinRefresh(installs)
 	return installs
+}
+
+// mayBeInstall reports whether an instruction is a candidate. A firewall call is one only in the stacks that spell a rule of interest.
+func (r *Finder) mayBeInstall(at valueflow.Ref) bool {
+	if !r.candidates.Has(at.Value) {
+		return false
+	}
+	return !isSpelledByCallers(at.Value) || r.isSpelled(at)
 }
 
 // writeOf returns the key by which like call stacks to a write are merged. Those to a firewall command stay apart, since its callers spell the rule.

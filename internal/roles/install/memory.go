@@ -1,6 +1,7 @@
 package install
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/policylint/policylint/internal/analysis/pointsto"
@@ -88,7 +89,10 @@ func (r *run) standingOrigin(in *Install, written pointsto.Set) *valueflow.Step 
 		origins = r.OriginsBy(valueflow.Query{}, in.Memory)
 	}
 	for _, origin := range origins {
-		if origin.Value.Op == ir.Const || r.isNew(origin) && !r.isPublished(origin) {
+		if origin.Value.Op == ir.Const {
+			continue
+		}
+		if r.isNew(origin) && !r.isPublished(origin) {
 			continue
 		}
 		objects := r.PointsTo(origin.Ref)
@@ -148,8 +152,8 @@ func (r *run) describe(in *Install, way []*program.Symbol) (polarity policy.Pola
 		if cell.Cache {
 			return policy.Unknown, false
 		}
-		if polarity == policy.Unknown && (i == 0 || !cell.Mixed) {
-			polarity = cell.Polarity
+		if i == 0 || !cell.Mixed {
+			polarity = cmp.Or(polarity, cell.Polarity)
 		}
 	}
 	if len(cells) == 0 {

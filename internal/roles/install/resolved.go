@@ -56,7 +56,7 @@ func (r *run) followsCheck(in *Install) (found bool) {
 		}
 	}
 	r.Slice(valueflow.Query{Derive: true, Control: true, Share: true, Limit: nearest, Visit: func(s *valueflow.Step) bool {
-		if r.enforcement.IsCheck(s.Value) || r.enforcement.CallsDecision(s.Site()) || r.searchesHeldTable(s.Ref) {
+		if r.isOutcomeOfCheck(s) || r.searchesHeldTable(s.Ref) {
 			found = true
 		}
 		return !found && policy.CarriesVerdict(s)

@@ -33,8 +33,11 @@ func (r *run) classifyAssignment(in *Install, c change, polarity policy.Polarity
 		}
 	case c.target.Op == ir.Index:
 		in.Widens = polarity == policy.Denies
-	case !r.isFirstValue(in.At, c):
-		in.Widens = polarity == policy.Denies || in.Cell != nil && r.AllowsAllIfEmpty(in.Cell)
+	case r.isFirstValue(in.At, c):
+	case polarity == policy.Denies:
+		in.Widens = true
+	case in.Cell != nil:
+		in.Widens = r.AllowsAllIfEmpty(in.Cell)
 	}
 }
 
@@ -126,7 +129,11 @@ func (r *Finder) polarityOfPart(leaf *valueflow.Step, outer policy.Polarity) pol
 		if !s.IsFieldStore() {
 			continue
 		}
-		if cell := r.policy.Cell(s.Write.Path.LastField().Head); cell != nil && !cell.Holder && cell.Polarity != policy.Unknown {
+		cell := r.policy.Cell(s.Write.Path.LastField().Head)
+		if cell == nil || cell.Holder {
+			continue
+		}
+		if cell.Polarity != policy.Unknown {
 			return cell.Polarity
 		}
 	}

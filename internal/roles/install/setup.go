@@ -44,25 +44,30 @@ func (r *run) isAllNew(value valueflow.Ref) bool {
 
 // isSetUp reports whether an install is for a tool that is not running: it has yet to start, or has ended.
 func (r *run) isSetUp(in *Install, all []*Install) bool {
-	if in.handle.Value != nil && r.isAllNew(in.handle) || r.isPublishedLater(in, all) {
+	startsTool := func(ref valueflow.Ref) bool { return r.startsItsTool(in, ref) }
+	switch {
+	case in.handle.Value != nil && r.isAllNew(in.handle), r.isPublishedLater(in, all):
 		return true
-	}
-	if slices.ContainsFunc(valueflow.Stack(in.At), func(ref valueflow.Ref) bool { return r.startsItsTool(in, ref) }) {
+	case slices.ContainsFunc(valueflow.Stack(in.At), startsTool):
 		return true
-	}
-	if in.IsEscalation() {
+	case in.IsEscalation():
 		return false
-	}
-	if r.isForNewSandbox(in) {
+	case r.isForNewSandbox(in):
 		return true
-	}
-	if !in.Kernel {
+	case !in.Kernel:
 		return r.opensSession(in) || r.equipsNewObject(in)
-	}
-	if in.lifts && (r.followsEnd(in) || r.undoesOwnWork(in)) {
+	case r.isTeardown(in):
 		return true
 	}
 	return r.buildsNewFilter(in, all) || r.repeatsStartUp(in)
+}
+
+// isTeardown reports whether an install takes rules out of the kernel that no tool runs under.
+func (r *run) isTeardown(in *Install) bool {
+	if !in.lifts {
+		return false
+	}
+	return r.followsEnd(in) || r.undoesOwnWork(in)
 }
 
 // isPublishedLater reports whether an install changes an object that the run is handed, and only then puts in force.
@@ -107,7 +112,8 @@ func (r *run) isForNewSandbox(in *Install) bool {
 		return false
 	}
 	if !in.Kernel {
-		return slices.ContainsFunc(in.Keys, func(key valueflow.Ref) bool { return slices.ContainsFunc(r.ContentOf(key).Inputs, isUnique) }) && r.isLookedUp(in)
+		isMadeUp := func(key valueflow.Ref) bool { return slices.ContainsFunc(r.ContentOf(key).Inputs, isUnique) }
+		return slices.ContainsFunc(in.Keys, isMadeUp) && r.isLookedUp(in)
 	}
 	for f := in.At.Frame; f != nil; f = f.Caller {
 		if r.returnsNewObject(f) {
@@ -139,7 +145,8 @@ func (r *run) equipsNewObject(in *Install) bool {
 func (r *run) undoesOwnWork(in *Install) bool {
 	return slices.ContainsFunc(valueflow.Stack(in.At), func(ref valueflow.Ref) bool {
 		undo, fn := ref.Value, ref.Value.Func()
-		if undo.Block.ReturnsFailure() && slices.ContainsFunc(fn.Values, func(v *program.Value) bool { return r.mayAttach(v) && v.Precedes(undo) }) {
+		attachesFirst := func(v *program.Value) bool { return r.mayAttach(v) && v.Precedes(undo) }
+		if undo.Block.ReturnsFailure() && slices.ContainsFunc(fn.Values, attachesFirst) {
 			return true
 		}
 		if fn.Parent == nil || slices.ContainsFunc(r.live.EntriesOf(fn), func(e *live.Entry) bool { return e.Kind == live.Event }) {

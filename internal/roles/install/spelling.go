@@ -51,7 +51,10 @@ func (r *Finder) spellersOf(call *program.Value) (spellers []*program.Value) {
 			at.Frame = r.Enter(at.Frame, outer, stack[i+1].Func())
 		}
 		in := x.kernelInstall(at)
-		if in == nil || in.rule.isForOtherTraffic() && !in.rule.mayTurnOutbound {
+		if in == nil {
+			continue
+		}
+		if in.rule.isForOtherTraffic() && !in.rule.mayTurnOutbound {
 			continue
 		}
 		id := way{top, in.Verb, in.rule.has(policy.Allows), in.rule.has(policy.Denies)}
@@ -59,21 +62,15 @@ func (r *Finder) spellersOf(call *program.Value) (spellers []*program.Value) {
 			continue
 		}
 		seen[id] = true
-		hasVerdict := id.accepts || id.drops
-		isComplete := hasVerdict && !in.rule.lacksAction
-		isSettled := isComplete || !in.rule.takesText || len(top.Func().Callers) == 0
-		widens := in.Widens && (hasVerdict || isSettled)
-		if widens {
+		switch isSettled := isSpelledOut(in.rule, top.Func()); {
+		case in.Widens && in.rule.hasVerdict(), in.Widens && isSettled:
 			spellers = append(spellers, top)
-		}
-		fillsChain := in.builds || in.Extends
-		if widens || isSettled && fillsChain {
-			r.spelling[top] = true
-			for _, v := range stack {
-				r.onWayToFirewall[v] = true
+			r.noteSpelling(stack)
+			continue
+		case isSettled:
+			if in.builds || in.Extends {
+				r.noteSpelling(stack)
 			}
-		}
-		if widens || isSettled {
 			continue
 		}
 		for _, caller := range top.Func().Callers {
@@ -81,4 +78,20 @@ func (r *Finder) spellersOf(call *program.Value) (spellers []*program.Value) {
 		}
 	}
 	return spellers
+}
+
+// isSpelledOut reports whether the callers of fn have nothing to add to a rule that it spells.
+func isSpelledOut(u rule, fn *program.Func) bool {
+	if !u.takesText || len(fn.Callers) == 0 {
+		return true
+	}
+	return u.hasVerdict() && !u.lacksAction
+}
+
+// noteSpelling notes a stack, outermost instruction first, that takes a rule of interest to the firewall.
+func (r *Finder) noteSpelling(stack []*program.Value) {
+	r.spelling[stack[0]] = true
+	for _, v := range stack {
+		r.onWayToFirewall[v] = true
+	}
 }

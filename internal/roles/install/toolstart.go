@@ -10,21 +10,14 @@ import (
 
 // startsItsTool reports whether the function of ref, which leads to an install, also starts the tool that this is for.
 func (r *run) startsItsTool(in *Install, ref valueflow.Ref) bool {
-	isOwn := in.Kernel || len(in.Keys) > 0
-	// What is added to rules that all tools share also reaches those that are running.
-	if !isOwn && (!in.Replaces || in.IsEscalation()) {
+	if in.reachesRunningTools() {
 		return false
 	}
-	v := ref.Value
-	for _, start := range v.Func().Values {
-		if start == v || !r.tools.StartsTool(start) || !r.live.BelongsTo(r.entry, ref.With(start)) {
+	for _, start := range ref.Value.Func().Values {
+		if start == ref.Value || !r.tools.StartsTool(start) {
 			continue
 		}
-		// Rules that are keyed by the child, or put on it by the kernel, have to wait until it exists.
-		isFirst := in.Kernel || in.Replaces && !in.Extends
-		mayBeAfterStart := isOwn && isFirst && !in.IsEscalation()
-		hasToWait := mayBeAfterStart && start.Dominates(v) && r.tools.StartsChildItself(start)
-		if !hasToWait && (!v.Precedes(start) || !r.isTied(in, ref.With(start))) {
+		if !r.live.BelongsTo(r.entry, ref.With(start)) || !r.isForStart(in, ref, start) {
 			continue
 		}
 		// Another of the firewall's commands, run in the container, is no tool.
@@ -33,6 +26,38 @@ func (r *run) startsItsTool(in *Install, ref valueflow.Ref) bool {
 		}
 	}
 	return false
+}
+
+// isPerTool reports whether the rules that an install changes are keyed, or are the kernel's, and so can be those of one tool.
+func (in *Install) isPerTool() bool { return in.Kernel || len(in.Keys) > 0 }
+
+// reachesRunningTools reports whether an install adds to rules that all tools share.
+func (in *Install) reachesRunningTools() bool {
+	if in.isPerTool() {
+		return false
+	}
+	return !in.Replaces || in.IsEscalation()
+}
+
+// mayBeFirstRules reports whether an install may give one tool the first rules that it has.
+func (in *Install) mayBeFirstRules() bool {
+	switch {
+	case !in.isPerTool(), in.IsEscalation():
+		return false
+	case in.Kernel:
+		return true
+	}
+	return in.Replaces && !in.Extends
+}
+
+// isForStart reports whether an install, which ref leads to, is for the tool that a call in the same function starts.
+func (r *run) isForStart(in *Install, ref valueflow.Ref, start *program.Value) bool {
+	// Rules that are keyed by the child, or put on it by the kernel, have to wait until it exists.
+	followsChild := start.Dominates(ref.Value) && r.tools.StartsChildItself(start)
+	if followsChild && in.mayBeFirstRules() {
+		return true
+	}
+	return ref.Value.Precedes(start) && r.isTied(in, ref.With(start))
 }
 
 // isTied reports whether a tool is started from the same request or objects as an install is made.
@@ -54,7 +79,8 @@ func (r *run) sourcesOf(refs []valueflow.Ref) map[*program.Value]bool {
 	sources := map[*program.Value]bool{}
 	r.Slice(valueflow.Query{Derive: true, Keys: true, Share: true, Limit: nearest, Visit: func(s *valueflow.Step) bool {
 		site := s.Site()
-		if site.Op == ir.FreeVar && s.Frame == nil || site.Type.IsContext() {
+		isCaptured := site.Op == ir.FreeVar && s.Frame == nil
+		if isCaptured || site.Type.IsContext() {
 			return false
 		}
 		isArgument := site.Op == ir.Param && s.Frame == nil && !site.IsReceiver()

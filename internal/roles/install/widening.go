@@ -30,10 +30,13 @@ func (r *run) classify(in *Install, c change, polarity policy.Polarity) {
 
 // setsPlainEntry reports whether a change adds one rule, and does not store a whole set of them under a key.
 func (c change) setsPlainEntry() bool {
-	if c.inserts && c.key == nil {
+	switch {
+	case c.inserts && c.key == nil:
 		return true
+	case c.inserts, c.target.Op == ir.Index:
+		return !holdsRules(c.value.Plain().Type)
 	}
-	return (c.inserts || c.target.Op == ir.Index) && !holdsRules(c.value.Plain().Type)
+	return false
 }
 
 func holdsRules(t *program.Type) bool {

@@ -59,7 +59,8 @@ func (r *Finder) filesBehind(writer valueflow.Ref) []file {
 			if s.Value.Type.In(model.File) {
 				s.Mark |= throughFile
 			}
-			return s.Path != nil || s.Value.Mode&ir.Address != 0 || !s.Value.Type.In(model.Connection, model.Memory)
+			isPart := s.Path != nil || s.Value.Mode&ir.Address != 0
+			return isPart || !s.Value.Type.In(model.Connection, model.Memory)
 		}, Origin: func(s *valueflow.Step) {
 			files = append(files, file{s, s.Mark&throughBuffer != 0, s.Mark&throughFile != 0})
 		}}, writer)
@@ -92,8 +93,8 @@ func (r *Finder) classifyWrite(op *Op, writer valueflow.Ref) {
 	}
 	for _, f := range files {
 		switch path := f.origin.Path; {
-		case f.typed && (f.origin.Value.Op == ir.Alloc || isOwnDynamicCall(f.origin.Site())):
-			op.Kind = kindOfWrite(f.buffered, false) // a library's object, or a file system out of sight, opens the file itself
+		case f.typed && f.isOpenedOutOfSight():
+			op.Kind = kindOfWrite(f.buffered, false)
 			return
 		case f.origin.Value.Op != ir.Param:
 		case f.typed:
@@ -105,6 +106,11 @@ func (r *Finder) classifyWrite(op *Op, writer valueflow.Ref) {
 			return
 		}
 	}
+}
+
+// isOpenedOutOfSight reports whether a library's object, or a file system with no implementation in sight, opens the file itself.
+func (f file) isOpenedOutOfSight() bool {
+	return f.origin.Value.Op == ir.Alloc || isOwnDynamicCall(f.origin.Site())
 }
 
 // isConsole reports whether a file is one that a library holds in a variable, as os.Stdout is.
@@ -125,7 +131,7 @@ func sitesOf(files []file) (sites []*program.Value) {
 // mayBeOpenedSynced reports whether an importer may have opened a file with O_SYNC.
 // It has not if it has no way to set the field, or if the program syncs that file.
 func (r *Finder) mayBeOpenedSynced(path *valueflow.Path, writer valueflow.Ref) bool {
-	if last := path.LastField(); last != nil && !token.IsExported(last.Head.Base()) && len(r.WritesOf(last.Head)) == 0 {
+	if last := path.LastField(); last != nil && r.isNeverSet(last.Head) {
 		return false
 	}
 	objects := r.PointsTo(writer)
@@ -136,6 +142,11 @@ func (r *Finder) mayBeOpenedSynced(path *valueflow.Path, writer valueflow.Ref) b
 		}
 		return subject.Type.IsBasic() || r.PointsTo(valueflow.Ref{Value: subject}).Overlaps(objects)
 	})
+}
+
+// isNeverSet reports whether neither the program nor an importer sets a field.
+func (r *Finder) isNeverSet(field *program.Symbol) bool {
+	return !token.IsExported(field.Base()) && len(r.WritesOf(field)) == 0
 }
 
 func kindOfWrite(buffered, synced bool) Kind {

@@ -43,7 +43,10 @@ func isMeantFor(op *Op, in *install.Install) bool {
 
 // IsReadBy reports whether the grant of an install is read from the file that op writes.
 func (r *Finder) IsReadBy(op *Op, in *install.Install) bool {
-	return len(op.Paths) > 0 && !r.writesConstant(op.At) && overlap(op.Paths, r.installs.FilesOf(in.Grant))
+	if len(op.Paths) == 0 || r.writesConstant(op.At) {
+		return false
+	}
+	return overlap(op.Paths, r.installs.FilesOf(in.Grant))
 }
 
 // writesConstant reports whether a call fills a file with a text that is compiled in, such as the default settings.
@@ -116,7 +119,8 @@ func (r *Finder) comesFromLedger(leaf *valueflow.Step) bool {
 		store := site.Args[0]
 		return names.IsLedger(store.Type.Name()+" "+store.String()) || r.isUsedAsLedger(store.Type)
 	case site.Op == ir.Param:
-		return slices.ContainsFunc(site.Func().Callers, func(call *program.Value) bool { return call.IsOpaque() && names.IsLedger(call.CalleeName()) })
+		readsLedger := func(call *program.Value) bool { return call.IsOpaque() && names.IsLedger(call.CalleeName()) }
+		return slices.ContainsFunc(site.Func().Callers, readsLedger)
 	}
 	return false
 }

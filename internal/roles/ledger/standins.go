@@ -38,7 +38,10 @@ func (r *Finder) standsForLedger(call *program.Value) bool {
 
 // enforces reports whether the user declares a method of an interface to be an install. Its other methods are then those of an enforcer too.
 func (r *Finder) enforces(iface *program.Type) bool {
-	return len(r.declared) > 0 && iface.Symbol != nil && slices.ContainsFunc(iface.Methods, func(m program.Method) bool {
+	if len(r.declared) == 0 || iface.Symbol == nil {
+		return false
+	}
+	return slices.ContainsFunc(iface.Methods, func(m program.Method) bool {
 		return r.declared.Gives("install", r.Member(iface.Symbol, m.Name))
 	})
 }
@@ -94,10 +97,18 @@ func isLogger(fn *program.Func) bool {
 	if len(fn.Results) > 0 || len(fn.Params) == 0 {
 		return false
 	}
-	if last := fn.Params[len(fn.Params)-1].Type; last.Kind == ir.Slice && last.Elem.Kind == ir.Interface && last.Elem.Name() == "" {
+	if holdsAnyValues(fn.Params[len(fn.Params)-1].Type) {
 		return !names.IsLedger(fn.Symbol.Name)
 	}
 	return names.IsLogging(fn.Pkg.Name, fn.Symbol.Qualifier(), fn.Name())
+}
+
+// holdsAnyValues reports whether t is the type of a parameter such as "args ...any".
+func holdsAnyValues(t *program.Type) bool {
+	if t.Kind != ir.Slice {
+		return false
+	}
+	return t.Elem.Kind == ir.Interface && t.Elem.Name() == ""
 }
 
 // namesLedger reports whether what an instruction calls, or works on, is named for keeping records.

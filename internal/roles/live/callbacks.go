@@ -67,13 +67,20 @@ func (r *Liveness) findGivenCallbacks() {
 			if r.IsEntry(fn) || fn.Pos().Line == 0 {
 				continue
 			}
-			i := slices.IndexFunc(fn.Callers, func(call *program.Value) bool { return keeps(call) && len(call.Symbol.Rows) == 0 && r.IsLive(call) })
-			if i >= 0 {
+			if i := slices.IndexFunc(fn.Callers, r.mayKeepWhileLive); i >= 0 {
 				found = true
 				r.add(&Entry{Func: fn, Evidence: showing(evidence.GivenWhileLive, "live code gives it to "+fn.Callers[i].CalleeName())})
 			}
 		}
 	}
+}
+
+// mayKeepWhileLive reports whether live code makes a call, with no model, that may keep the functions which it is given.
+func (r *Liveness) mayKeepWhileLive(call *program.Value) bool {
+	if !keeps(call) || len(call.Symbol.Rows) > 0 {
+		return false
+	}
+	return r.IsLive(call)
 }
 
 // findStoredCallbacks finds the functions that are put in a field for a call that set-up does not make itself.
@@ -146,7 +153,10 @@ func (r *Liveness) isOrdinaryCall(call *program.Value) bool {
 	if r.IsLive(call) {
 		return false
 	}
-	return r.atStart[call.Func()] && isMadeOnce(call) || r.PassesNewObject(call)
+	if r.atStart[call.Func()] && isMadeOnce(call) {
+		return true
+	}
+	return r.PassesNewObject(call)
 }
 
 func runsOnce(field *program.Symbol) bool {

@@ -40,7 +40,10 @@ func (r *Liveness) framesBelow(entry *Entry, enters func(*program.Frame) bool) m
 		}
 		for call := range r.instructionsOf(entry, fn, f) {
 			v := call.Value
-			if !v.IsCall() || v.IsOpaque() && v.Timing() == model.Once {
+			if !v.IsCall() {
+				continue
+			}
+			if v.IsOpaque() && v.Timing() == model.Once {
 				continue
 			}
 			for _, callee := range r.targetsOf(call) {
@@ -83,7 +86,10 @@ func (r *Liveness) BelongsTo(entry *Entry, ref valueflow.Ref) bool {
 
 func (r *Liveness) inOtherLoop(entry *Entry, v *program.Value) bool {
 	return slices.ContainsFunc(r.entriesOf[v.Func()], func(other *Entry) bool {
-		isOuter := entry.Loop != nil && other.Loop != nil && other.Loop.Contains(entry.Loop.Header)
-		return other.Loop != nil && !isOuter && other.Covers(v)
+		if other.Loop == nil {
+			return false
+		}
+		isOuter := entry.Loop != nil && other.Loop.Contains(entry.Loop.Header)
+		return !isOuter && other.Covers(v)
 	})
 }

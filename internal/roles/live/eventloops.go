@@ -26,8 +26,11 @@ func (r *Liveness) isEventLoop(l *program.Loop, waits map[*program.Func]bool) bo
 			}
 		}
 	}
+	if !sleeps {
+		return false
+	}
 	// A loop that sleeps and can end is a retry, unless it has a goroutine to itself.
-	return sleeps && (!leaves || slices.ContainsFunc(l.Header.Func.Callers, (*program.Value).IsConcurrent))
+	return !leaves || slices.ContainsFunc(l.Header.Func.Callers, (*program.Value).IsConcurrent)
 }
 
 // waits reports whether an instruction may block until something outside happens.
@@ -59,7 +62,8 @@ func (r *Liveness) waits(v *program.Value, known map[*program.Func]bool) bool {
 // waitsFirst reports whether fn starts by waiting, outside any loop.
 func waitsFirst(fn *program.Func) bool {
 	return slices.ContainsFunc(fn.Blocks[0].Values, func(v *program.Value) bool {
-		return v.IsReceive() || v.Op == ir.Select && v.Int() == 1
+		blocks := v.Op == ir.Select && v.Int() == 1
+		return blocks || v.IsReceive()
 	})
 }
 

@@ -81,13 +81,13 @@ func (e *Entry) IsForImporters() bool { return e.Kind == API || e.Kind == Export
 
 // Covers reports whether an instruction of the entry's function is live.
 func (e *Entry) Covers(v *program.Value) bool {
-	if e.Loop == nil {
+	if e.Loop == nil || e.Loop.Contains(v.Block) {
 		return true
 	}
 	// A branch that leaves the loop after an event still belongs to its turn.
 	for b := v.Block; b != nil; b = b.Dominator() {
 		if e.Loop.Contains(b) {
-			return b == v.Block || b != e.Loop.Header && len(v.Block.Succs) > 0
+			return b != e.Loop.Header && len(v.Block.Succs) > 0
 		}
 	}
 	return false

@@ -32,7 +32,10 @@ func IsLedgerMethod(owner, method string) bool {
 	if ledgers.Starts(method) || histories.Starts(method) {
 		return !IsEscalation(method)
 	}
-	return recording.In(method) && (IsLedger(owner) || IsLedger(method))
+	if !recording.In(method) {
+		return false
+	}
+	return IsLedger(owner) || IsLedger(method)
 }
 
 // IsOtherService reports whether a method of an interface is named for logging, notifying, validating, approving or installing.
@@ -48,5 +51,8 @@ func IsLogging(pkg, owner, function string) bool {
 	if loggers.Ends(function) {
 		return !IsLedger(owner) && !IsLedger(function)
 	}
-	return logLevels.Starts(function) && (loggers.Ends(pkg) || loggers.Ends(owner))
+	if !logLevels.Starts(function) {
+		return false
+	}
+	return loggers.Ends(pkg) || loggers.Ends(owner)
 }

@@ -106,7 +106,10 @@ func IsDestination(name string) bool {
 
 // HoldsDestinations reports whether a collection is named for destinations: "hosts", "domainSet", "portRules".
 func HoldsDestinations(name string) bool {
-	return (locating.In(name) || syscalls.In(name)) && !calling.In(name)
+	if calling.In(name) {
+		return false
+	}
+	return locating.In(name) || syscalls.In(name)
 }
 
 // IsVerdict reports whether a function of the given owner, a type or a package, is named for giving a verdict.
@@ -150,7 +153,10 @@ func IsCallerHeader(name string) bool {
 
 // IsRuleVerdict reports whether a field of a rule is named for what the rule does: "Action", "allow".
 func IsRuleVerdict(name string) bool {
-	return len(words.Split(name)) == 1 && (Polarity(name) != 0 || acting.In(name))
+	if len(words.Split(name)) != 1 {
+		return false
+	}
+	return Polarity(name) != 0 || acting.In(name)
 }
 
 var acting = words.Of("action decision verdict effect")

@@ -103,9 +103,15 @@ func (r *Enforcement) isPredicate(s *valueflow.Step) bool {
 	if s.Frame != nil && r.candidateOf(s.Frame.Callee) == nil {
 		return false
 	}
-	return s.Value.Type.IsBasic() && slices.ContainsFunc(s.Site().Args, func(arg *program.Value) bool {
+	if !s.Value.Type.IsBasic() {
+		return false
+	}
+	return slices.ContainsFunc(s.Site().Args, func(arg *program.Value) bool {
 		root, _ := r.PlaceOf(arg).Root.Source()
-		return root.Op == ir.Alloc || root.Op == ir.Phi || slices.ContainsFunc(root.Callees(), func(fn *program.Func) bool { return r.testing[fn] })
+		if root.Op == ir.Alloc || root.Op == ir.Phi {
+			return true
+		}
+		return slices.ContainsFunc(root.Callees(), func(fn *program.Func) bool { return r.testing[fn] })
 	})
 }
 
@@ -117,7 +123,8 @@ func (r *Enforcement) checkAt(s *valueflow.Step, fn *program.Func, anySubject bo
 	}
 	pairs := test.pairs()
 	// Where either side could be the rules, they are the side that the receiver holds.
-	if len(pairs) == 2 && r.PlaceOf(pairs[1].rules).Root.IsReceiver() && !r.PlaceOf(pairs[0].rules).Root.IsReceiver() {
+	isHeld := func(p pair) bool { return r.PlaceOf(p.rules).Root.IsReceiver() }
+	if len(pairs) == 2 && isHeld(pairs[1]) && !isHeld(pairs[0]) {
 		slices.Reverse(pairs)
 	}
 	for _, p := range pairs {
@@ -129,9 +136,7 @@ func (r *Enforcement) checkAt(s *valueflow.Step, fn *program.Func, anySubject bo
 		if r.provenanceOf(subject, fn).isRule() {
 			continue // two rules are compared
 		}
-		isAboutCall := r.answersCall(fn) && held.isStored && test.holdsFlags()
-		needsDestination := !anySubject && !isAboutCall && !held.holdsAddresses
-		if needsDestination && !r.subjectOf(subject).hasSign() {
+		if !anySubject && !r.testsRequest(fn, test, held, subject) {
 			continue
 		}
 		if !held.isStored {
@@ -140,6 +145,17 @@ func (r *Enforcement) checkAt(s *valueflow.Step, fn *program.Func, anySubject bo
 		return &Check{Match: s, Rules: rules, Subject: subject, rules: held}
 	}
 	return nil
+}
+
+// testsRequest reports whether the rules or the subject of a test in fn show it to be about a destination or an intercepted call.
+func (r *Enforcement) testsRequest(fn *program.Func, test Test, rules provenance, subject valueflow.Ref) bool {
+	if rules.holdsAddresses {
+		return true
+	}
+	if isStoredSet := rules.isStored && test.holdsFlags(); isStoredSet && r.answersCall(fn) {
+		return true
+	}
+	return r.subjectOf(subject).hasSign()
 }
 
 // tracksDuplicates reports whether a lookup is in a map that the same function fills under the same key,

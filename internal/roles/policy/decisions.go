@@ -5,7 +5,6 @@ import (
 
 	"github.com/policylint/policylint/internal/analysis/program"
 	"github.com/policylint/policylint/internal/analysis/valueflow"
-	"github.com/policylint/policylint/internal/ir"
 	"github.com/policylint/policylint/internal/roles/evidence"
 )
 
@@ -71,14 +70,17 @@ func (r *Enforcement) findDecisions() {
 // candidateOf returns the checks that fn acts on or returns the outcome of, or nil if there are none.
 func (r *Enforcement) candidateOf(fn *program.Func) *Decision {
 	d, known := r.candidates[fn]
-	isDeclared := r.declared.Gives("decision", fn.Symbol)
-	if known || !r.testing[fn] && !isDeclared {
+	if known {
 		return d
+	}
+	isDeclared := r.declared.Gives("decision", fn.Symbol)
+	if !r.testing[fn] && !isDeclared {
+		return nil
 	}
 	r.candidates[fn] = nil // for a recursive call
 	if isDeclared || r.hasTest[fn] || r.callsRelay(fn) {
 		d = r.findChecks(fn, isDeclared)
-		r.wrapsMatcher[fn] = d == nil && len(fn.Results) == 1 && fn.Results[0].Kind == ir.Bool
+		r.wrapsMatcher[fn] = d == nil && ReturnsOnlyBool(fn)
 	}
 	r.candidates[fn] = d
 	return d

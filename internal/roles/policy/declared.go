@@ -18,8 +18,11 @@ func (r *Enforcement) findDeclaredPolicy() {
 		if v.Op != ir.Field && v.Op != ir.Global {
 			continue
 		}
+		if v.Type.In(model.Mutex) {
+			continue
+		}
 		holds := r.declared.Gives("policy", v.Type.Deref().Symbol)
-		if !holds && !r.declared.Gives("policy", v.Symbol) || v.Type.In(model.Mutex) {
+		if !holds && !r.declared.Gives("policy", v.Symbol) {
 			continue
 		}
 		read := Read{Step: &valueflow.Step{Ref: valueflow.Ref{Value: v}}}

@@ -52,7 +52,7 @@ func (r *Enforcement) AddressChecks() (checks []*Check) {
 func askersOf(fn *program.Func) []*program.Func {
 	askers := []*program.Func{fn}
 	for i := 0; i < len(askers); i++ {
-		if results := askers[i].Results; len(results) != 1 || results[0].Kind != ir.Bool {
+		if !ReturnsOnlyBool(askers[i]) {
 			continue
 		}
 		for _, call := range askers[i].Callers {
@@ -85,8 +85,10 @@ func (r *Enforcement) IsCheckedAtDial(test *program.Value, apartFrom *program.Fu
 
 // MayDescribeRequest reports whether v is a destination, an intercepted call, or an object that could hold one.
 func (r *Enforcement) MayDescribeRequest(v *program.Value) bool {
-	if t := v.Type.Deref(); t.Kind == ir.Struct && (!t.IsLibrary() || t.In(model.Request)) {
-		return true
+	if t := v.Type.Deref(); t.Kind == ir.Struct {
+		if !t.IsLibrary() || t.In(model.Request) {
+			return true
+		}
 	}
 	ref := valueflow.Ref{Value: v}
 	return r.mayBeDestination(ref) || r.mayBeIntercepted(ref)

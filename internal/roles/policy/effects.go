@@ -58,9 +58,12 @@ func (r *Enforcement) effectOf(check *Check, judged *subject) (e effect) {
 			e.leaves = e.leaves || r.returnsOutOfSight(fn)
 			e.isUnused = e.isUnused || len(fn.Callers) == 0
 		}
+		isMereFailure := fn != check.Decision.Func && ReturnsError(fn)
 		for _, call := range fn.Callers {
-			isRelevant := judged.carriers[call] || fn == check.Decision.Func || !fn.Results[len(fn.Results)-1].IsError()
-			if isRelevant && !seen[call] && !call.IsOpaque() {
+			if seen[call] || call.IsOpaque() {
+				continue
+			}
+			if judged.carriers[call] || !isMereFailure {
 				seen[call], yieldsVerdict[call], queue = true, isVerdict, append(queue, call)
 			}
 		}
@@ -90,7 +93,8 @@ func (r *Enforcement) noteActions(e *effect, fn *program.Func, uses uses, judged
 			continue
 		}
 		// Where something else is dialled, only an error or a refusal shows that the address was the reason.
-		if passesSubject || judged.isAddress && a.turnsDown(edge) {
+		isForAddress := judged.isAddress && a.turnsDown(edge)
+		if passesSubject || isForAddress {
 			e.withholds = cmp.Or(e.withholds, edge.From.Condition())
 			e.turnsDown = e.turnsDown || a.turnsDown(edge)
 		}

@@ -83,7 +83,10 @@ func (r *Enforcement) noteStep(p *provenance, s *valueflow.Step, fn *program.Fun
 		return false
 	}
 	if source := r.SourceOf(s); source != "" && source != model.OwnEnv {
-		p.isConstant, p.isGiven = false, p.isGiven || source == model.Destination || source == model.Resolved
+		p.isConstant = false
+		if source == model.Destination || source == model.Resolved {
+			p.isGiven = true
+		}
 		return false
 	}
 	return true
@@ -97,7 +100,8 @@ func (p *provenance) noteOrigin(s *valueflow.Step, start valueflow.Ref, fn *prog
 	case v.Op == ir.Global, v.IsReceiver():
 		p.isStored, p.isOwned, p.isGlobal = true, true, p.isGlobal || v.Op == ir.Global
 	case v.Op == ir.Param:
-		if s.Path.HasOwnField() || v.Type.IsCollection() && !isDocument(v) {
+		isTable := v.Type.IsCollection() && !isDocument(v)
+		if isTable || s.Path.HasOwnField() {
 			p.isStored = true
 		}
 		if s.Path == nil && isTextOrAddress(v.Type) {
@@ -106,11 +110,15 @@ func (p *provenance) noteOrigin(s *valueflow.Step, start valueflow.Ref, fn *prog
 		p.names = append(p.names, v.Name())
 	case v.Op == ir.Alloc && v.Func() == fn && v.Type.Kind == ir.Map:
 		// A map that is made before a loop and read in it outlives each turn.
-		p.isStored = p.isStored || v.Block.Loop() == nil && start.Value.Block.Loop() != nil
+		if v.Block.Loop() == nil && start.Value.Block.Loop() != nil {
+			p.isStored = true
+		}
 	case v.IsOpaque() && v.Op != ir.Call && len(v.Args) == 1:
 		p.isStored = true // a getter that is out of sight
 	}
-	p.isConstant = p.isConstant && (v.Op == ir.Const || v.Op == ir.Alloc)
+	if v.Op != ir.Const && v.Op != ir.Alloc {
+		p.isConstant = false
+	}
 }
 
 // isHandle reports whether a step is a number that a library call is given, such as a descriptor. The result is no part of it.
@@ -157,7 +165,7 @@ func isObjectPointer(v *program.Value) bool {
 // isDocument reports whether v is untyped data, such as decoded JSON, in which anything may lie anywhere. Variadic arguments are not.
 func isDocument(v *program.Value) bool {
 	t := v.Type
-	if t.Kind != ir.Slice || t.Elem.Kind != ir.Interface || len(t.Elem.Methods) > 0 {
+	if t.Kind != ir.Slice || !isAny(t.Elem) {
 		return t.IsDocument()
 	}
 	return v.Op != ir.Copy || v.Args[0].Op != ir.Alloc
@@ -217,6 +225,14 @@ func (p provenance) isRule() bool {
 	return p.isOwned && p.isMany && !p.isGiven
 }
 
+// isFixedWords reports whether the operand is compiled in, and holds no destination.
+func (p provenance) isFixedWords() bool {
+	if p.isFixed {
+		return true
+	}
+	return p.isConstant && !p.spellsHost
+}
+
 func (p provenance) isNamedForRules() bool { return slices.ContainsFunc(p.names, names.IsRules) }
 
 // canBeRules reports whether an operand with this provenance can be the rules in a test.
@@ -229,11 +245,18 @@ func (p provenance) canBeRules(test Test, rules *program.Value) bool {
 	case p.isMany, test.Table != nil:
 		return true
 	case rules.Type.IsLibrary() && rules.Type.Source() == "":
-		return p.isOwned && !p.isGlobal || p.isNamedForRules() // a matcher, such as a regular expression
+		// It is a matcher, such as a regular expression.
+		isInObject := p.isOwned && !p.isGlobal
+		return isInObject || p.isNamedForRules()
 	}
 	// A single value is a rule only if its name says so.
 	if len(p.names) == 0 {
 		return false
 	}
-	return names.Polarity(p.names[0]) != 0 || p.isOwned && p.isNamedForRules()
+	if names.Polarity(p.names[0]) != 0 {
+		return true
+	}
+	return p.isOwned && p.isNamedForRules()
 }
+
+func isAny(t *program.Type) bool { return t.Kind == ir.Interface && len(t.Methods) == 0 }

@@ -191,12 +191,19 @@ func (r *Enforcement) dialledBy(call *program.Value) (operands []*program.Value,
 	if row := r.Row(call, nil, model.Egress, model.Forward); row != nil {
 		return call.Data(row), true
 	}
-	isKnown := call.Op == ir.Call && (call.Symbol.Func != nil || len(call.Symbol.Rows) > 0)
-	if isKnown || len(call.Arguments()) == 0 {
+	if hasKnownCallee(call) || len(call.Arguments()) == 0 {
 		return nil, false
 	}
 	isNamedDial := call.IsOpaque() && names.IsDialling(names.Called(call))
 	return call.Arguments(), isNamedDial || hasDialSignature(call)
+}
+
+// hasKnownCallee reports whether a call names a function of the program, or one with a model.
+func hasKnownCallee(call *program.Value) bool {
+	if call.Op != ir.Call {
+		return false
+	}
+	return call.Symbol.Func != nil || len(call.Symbol.Rows) > 0
 }
 
 // hasDialSignature reports whether a call takes a string or an address, and returns a connection.

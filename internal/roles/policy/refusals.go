@@ -53,7 +53,8 @@ func isForbidden(v *program.Value) bool { return v.Op == ir.Const && v.Int() == 
 
 // picksMessage reports whether a phi only chooses among sentences. One that may be empty is a reason, which stands for a verdict.
 func picksMessage(phi *program.Value) bool {
-	return !slices.ContainsFunc(phi.Args, func(arg *program.Value) bool { return arg.Op != ir.Const || !strings.Contains(arg.Text(), " ") })
+	isNoSentence := func(arg *program.Value) bool { return arg.Op != ir.Const || !strings.Contains(arg.Text(), " ") }
+	return !slices.ContainsFunc(phi.Args, isNoSentence)
 }
 
 // isRefusal reports whether an instruction refuses in the terms of a protocol: with an errno, a status or a packet's verdict.
@@ -89,30 +90,41 @@ func (r *Enforcement) isWordedRefusal(v *program.Value) bool {
 			return false
 		}
 		// NewBlock(), which returns a Block, is a constructor and no refusal.
-		if names.IsRefusingCall(names.Called(v)) && (v.Type.IsError() || !names.IsRefusingConstant(v.Type.Name())) {
+		if names.IsRefusingCall(names.Called(v)) && !isDataNamedAsRefusal(v.Type) {
 			return true
 		}
 	}
 	return slices.ContainsFunc(v.Args, func(arg *program.Value) bool { return arg.Op == ir.Const && r.MeansRefusal(arg) })
 }
 
+func isDataNamedAsRefusal(t *program.Type) bool {
+	return !t.IsError() && names.IsRefusingConstant(t.Name())
+}
+
 func isComparison(v *program.Value) bool {
-	return v.Op == ir.Binary || v.Op == ir.Call && v.Type.Kind == ir.Bool
+	if v.Op == ir.Call {
+		return v.Type.Kind == ir.Bool
+	}
+	return v.Op == ir.Binary
 }
 
 // onlyLogs reports whether a block writes a log line and then rejoins the way that skips it.
 func (r *Enforcement) onlyLogs(b *program.Block) bool {
-	if len(b.Succs) != 1 || !slices.ContainsFunc(b.Preds, func(p *program.Block) bool { return slices.Contains(p.Succs, b.Succs[0]) }) {
+	skipsB := func(p *program.Block) bool { return slices.Contains(p.Succs, b.Succs[0]) }
+	if len(b.Succs) != 1 || !slices.ContainsFunc(b.Preds, skipsB) {
 		return false
 	}
 	if next := b.Succs[0].Values; len(next) > 0 && next[0].Op == ir.Phi {
 		return false
 	}
 	return !slices.ContainsFunc(b.Values, func(v *program.Value) bool {
-		if v.IsCall() {
+		switch {
+		case v.IsCall():
 			return r.Row(v, nil, model.Log) == nil && len(v.Users()) == 0
+		case v.Op == ir.Store:
+			return v.Args[0].Op != ir.Index // an element is one of the log's arguments
 		}
-		return v.Op == ir.Send || v.Op == ir.Store && v.Args[0].Op != ir.Index
+		return v.Op == ir.Send
 	})
 }
 
@@ -134,13 +146,22 @@ func (r *Enforcement) MeansRefusal(v *program.Value) bool {
 		isNamed := v.Name() != "" && names.IsRefusingConstant(v.Name())
 		return isNamed || r.saysRefusal(v.Text())
 	case v.Op == ir.Box:
-		return r.MeansRefusal(v.Args[0]) || v.Type.IsError() && r.isRefusingError(v.Args[0].Type)
+		if r.MeansRefusal(v.Args[0]) {
+			return true
+		}
+		return v.Type.IsError() && r.isRefusingError(v.Args[0].Type)
 	case v.IsGlobalLoad() && v.Type.IsError():
-		made := v.Plain()
-		hasText := made.IsCall() && len(made.Args) > 0 && made.Args[0].Op == ir.Const
-		return r.saysRefusal(v.Args[0].Symbol.Name) || hasText && r.MeansRefusal(made.Args[0])
+		return r.saysRefusal(v.Args[0].Symbol.Name) || r.isMadeFromRefusal(v.Plain())
 	}
 	return false
+}
+
+// isMadeFromRefusal reports whether an error comes from a call such as errors.New("denied").
+func (r *Enforcement) isMadeFromRefusal(err *program.Value) bool {
+	if !err.IsCall() || len(err.Args) == 0 {
+		return false
+	}
+	return err.Args[0].Op == ir.Const && r.MeansRefusal(err.Args[0])
 }
 
 // isRefusingError reports whether the name of an error type, or the one message that it has, speaks of refusal.
@@ -149,7 +170,10 @@ func (r *Enforcement) isRefusingError(t *program.Type) bool {
 		return true
 	}
 	message := t.Deref().Method("Error")
-	return message != nil && len(message.Blocks) == 1 && slices.ContainsFunc(message.Values, func(v *program.Value) bool {
+	if message == nil || len(message.Blocks) != 1 {
+		return false
+	}
+	return slices.ContainsFunc(message.Values, func(v *program.Value) bool {
 		return v.Op == ir.Const && r.saysRefusal(v.Text())
 	})
 }

@@ -25,12 +25,20 @@ func (r *Enforcement) VerdictResult(fn *program.Func) (int, Polarity) {
 	return result, PolarityOfName(fn.Name())
 }
 
+// ReturnsOnlyBool reports whether fn is a predicate.
+func ReturnsOnlyBool(fn *program.Func) bool {
+	return len(fn.Results) == 1 && fn.Results[0].Kind == ir.Bool
+}
+
 func canBeVerdict(t *program.Type) bool {
 	switch t.Kind {
 	case ir.Bool, ir.Int, ir.String, ir.TypeParam:
 		return true
 	}
-	return t.IsError() || t.Deref().Kind == ir.Struct && !t.IsLibrary()
+	if t.Deref().Kind == ir.Struct && !t.IsLibrary() {
+		return true
+	}
+	return t.IsError()
 }
 
 // isNamedForVerdict reports whether fn can return a verdict and has a name such as checkHost or IsAllowed.
@@ -102,4 +110,9 @@ func isResult(v *program.Value) bool {
 		}
 	}
 	return returns > 1
+}
+
+// ReturnsError reports whether the last result of fn is an error.
+func ReturnsError(fn *program.Func) bool {
+	return len(fn.Results) > 0 && fn.Results[len(fn.Results)-1].IsError()
 }

@@ -18,7 +18,9 @@ func (r *Enforcement) findPolicy() {
 	for _, d := range r.Decisions {
 		for _, check := range d.Checks {
 			for t, holds := range r.requestTypesOf(check) {
-				r.requests[t] = r.requests[t] || holds && d.Level() == evidence.Certain
+				if holds && d.Level() == evidence.Certain {
+					r.requests[t] = true
+				}
 			}
 		}
 	}
@@ -107,7 +109,12 @@ func (r *Enforcement) traceRules(check *Check) {
 }
 
 // isCell reports whether v names a field or a package-level variable of the program.
-func isCell(v *program.Value) bool { return v.IsOwnField() || v.Op == ir.Global && v.Symbol.Pkg != nil }
+func isCell(v *program.Value) bool {
+	if v.Op == ir.Global {
+		return v.Symbol.Pkg != nil
+	}
+	return v.IsOwnField()
+}
 
 // wasStored marks the steps that lie behind a store.
 const wasStored = 1
@@ -190,7 +197,10 @@ func holdsReference(cell *program.Value) bool {
 // leavesRules reports whether a step goes from what a decision reads to what that was once built from.
 // What a caller computes anew for each request is still read by the decision.
 func (r *Enforcement) leavesRules(s *valueflow.Step, decision *program.Func) bool {
-	if s.From == nil || s.Via != valueflow.Computed && s.Write == nil {
+	if s.From == nil {
+		return false
+	}
+	if s.Via != valueflow.Computed && s.Write == nil {
 		return false
 	}
 	fn := valueflow.Outermost(s.Ref).Func()
@@ -210,7 +220,8 @@ func isRegistry(s *valueflow.Step) bool {
 	if s.Path == nil || s.Path.Head != program.Elem {
 		return false
 	}
-	if table.Kind != ir.Map && (!isCell(s.Value) || table.Kind == ir.Slice) {
+	isContainer := isCell(s.Value) && table.Kind != ir.Slice // such as a sync.Map
+	if table.Kind != ir.Map && !isContainer {
 		return false
 	}
 	if entry := table.Elem; entry != nil && entry.Kind == ir.Interface && len(entry.Methods) > 0 {

@@ -54,7 +54,8 @@ func (r *Enforcement) newSieves() sieves {
 }
 
 func (r *Enforcement) destinationLabels(s *valueflow.Step) valueflow.Label {
-	return labelIf(r.showsAddress(s) || r.outcomes.parsed[s.Value] && s.Path == nil, address) |
+	return labelIf(r.showsAddress(s), address) |
+		labelIf(r.outcomes.parsed[s.Value] && s.Path == nil, address) |
 		labelIf(r.namesAddress(s), named) |
 		labelIf(r.outcomes.dialled[s.Value] && s.Path.LastField() == nil, dialled) |
 		labelIf(r.outcomes.requests[s.Value], forwarded) |

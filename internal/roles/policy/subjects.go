@@ -125,5 +125,8 @@ func (r *Enforcement) hasCallType(v *program.Value) bool {
 
 // answersCall reports whether fn is given an intercepted call, or lets one go on.
 func (r *Enforcement) answersCall(fn *program.Func) bool {
-	return r.outcomes.continuing[fn] || slices.ContainsFunc(fn.Params, func(p *program.Value) bool { return p.Type.Source() == model.Syscall })
+	if r.outcomes.continuing[fn] {
+		return true
+	}
+	return slices.ContainsFunc(fn.Params, func(p *program.Value) bool { return p.Type.Source() == model.Syscall })
 }

@@ -67,10 +67,12 @@ func (r *Enforcement) isSwitch(s *valueflow.Step, cond Condition, besideRules bo
 		return false
 	}
 	isNamed := names.SwitchPolarity(v.Symbol.Base()) != 0
-	if !besideRules {
-		return isNamed && (cond.Bypasses || v.Func() == cond.Decision.Func)
-	}
-	if isNamed || cond.Bypasses || cond.Overrules {
+	switch {
+	case !besideRules && !isNamed:
+		return false
+	case !besideRules:
+		return cond.Bypasses || v.Func() == cond.Decision.Func
+	case isNamed, cond.Bypasses, cond.Overrules:
 		return true
 	}
 	return cond.Value.Func() == cond.Decision.Func && r.picksVerdict(cond)
@@ -105,7 +107,10 @@ func (r *Enforcement) carriesFlag(s *valueflow.Step) bool {
 	if s.Via == valueflow.Decides && !r.Matters(s) {
 		return false
 	}
-	if call.IsCall() && (s.Value.Type.IsError() || slices.ContainsFunc(call.Callees(), r.LeadsToDecision)) {
+	if call.IsCall() && s.Value.Type.IsError() {
+		return false
+	}
+	if slices.ContainsFunc(call.Callees(), r.LeadsToDecision) {
 		return false
 	}
 	t := s.Value.Type.Deref()
@@ -116,8 +121,12 @@ func isBoolean(t *program.Type) bool { return t.Deref().Kind == ir.Bool || t.In(
 
 // isFlagType reports whether a t can be a flag or a mode.
 func isFlagType(t *program.Type) bool {
-	if t.IsLibrary() {
-		return t.In(model.Flag, model.Cell) || t.Kind == ir.Bool || t.Kind == ir.String
+	switch t.Kind {
+	case ir.Bool, ir.String:
+		return true
 	}
-	return t.Kind == ir.Bool || t.Kind == ir.String || t.Kind == ir.Int
+	if t.IsLibrary() {
+		return t.In(model.Flag, model.Cell)
+	}
+	return t.Kind == ir.Int
 }

@@ -105,7 +105,10 @@ func (r *Enforcement) fillsOnMiss(check *Check) bool {
 	filling := program.Reaching(fillers)
 	fills := func(asking *program.Value, keys ...*program.Value) bool {
 		isKey := func(arg *program.Value) bool {
-			return arg.Op != ir.Const && !arg.Type.IsContext() && slices.ContainsFunc(keys, func(key *program.Value) bool { return r.PlaceOf(key) == r.PlaceOf(arg) })
+			if arg.Op == ir.Const || arg.Type.IsContext() {
+				return false
+			}
+			return slices.ContainsFunc(keys, func(key *program.Value) bool { return r.PlaceOf(key) == r.PlaceOf(arg) })
 		}
 		return slices.ContainsFunc(asking.Func().Values, func(call *program.Value) bool {
 			if call == asking || !slices.ContainsFunc(call.Callees(), func(fn *program.Func) bool { return filling[fn] }) {

@@ -96,14 +96,18 @@ func (t Test) wholeKey() *program.Value {
 	if letter.Op == ir.Load {
 		letter = letter.Args[0]
 	}
-	if letter.Op != ir.Index && letter.Op != ir.Element || letter.Block.Loop() == nil {
+	isElement := letter.Op == ir.Index || letter.Op == ir.Element
+	if !isElement || letter.Block.Loop() == nil {
 		return t.Key
 	}
 	text := letter.Args[0]
 	if text.Op == ir.Convert {
 		text = text.Args[0]
 	}
-	if text.Type.Kind != ir.String || t.Table.Type.Elem == nil || t.Table.Type.Elem.Kind != ir.Pointer {
+	if text.Type.Kind != ir.String {
+		return t.Key
+	}
+	if node := t.Table.Type.Elem; node == nil || node.Kind != ir.Pointer {
 		return t.Key
 	}
 	return text
@@ -129,7 +133,7 @@ func canBeSubject(v *program.Value) bool {
 	switch t := v.Type; {
 	case v.Op == ir.Const, v.IsBuiltin("len"), v.IsCounter():
 		return false
-	case v.Plain().Type.Kind == ir.Interface && len(v.Plain().Type.Methods) == 0:
+	case isAny(v.Plain().Type):
 		return false
 	case t.Kind == ir.Bool, t.Kind == ir.Float, t.IsError(), t.In(model.Connection):
 		return false

@@ -117,7 +117,10 @@ func mayBeVerdict(phi *program.Value) bool {
 // answersBothWays reports whether a write to a connection is made on one outcome of a branch, and another to the same on the other.
 func (r *Enforcement) answersBothWays(b *program.Block, write *program.Value) bool {
 	answers := func(v *program.Value) bool {
-		return sendsBytes(v) || r.Row(v, nil, model.Write) != nil && isConnection(v.Args[0])
+		if sendsBytes(v) {
+			return true
+		}
+		return r.Row(v, nil, model.Write) != nil && isConnection(v.Args[0])
 	}
 	if write.Block != b.Succs[0] || !answers(write) {
 		return false

@@ -43,7 +43,7 @@ func (r *Enforcement) actionsOf(fn *program.Func) *actions {
 				for _, edge := range r.refusingEdges(b) {
 					a.refusing = append(a.refusing, action{edge, refusal})
 				}
-			} else if slices.ContainsFunc(b.Values, r.Passes) || r.approvesDial(b) || r.tools.ChoiceIn(b).Kind == tool.Continues {
+			} else if r.letsThrough(b) {
 				passes = append(passes, b)
 			} else if r.makesError(b) {
 				a.failing = append(a.failing, b.Gates()...)
@@ -52,6 +52,14 @@ func (r *Enforcement) actionsOf(fn *program.Func) *actions {
 		a.withholding = slices.DeleteFunc(withholdingEdges(fn, passes), r.serves)
 		return a
 	})
+}
+
+// letsThrough reports whether a block lets the request go on, or chooses the reply that does.
+func (r *Enforcement) letsThrough(b *program.Block) bool {
+	if slices.ContainsFunc(b.Values, r.Passes) {
+		return true
+	}
+	return r.approvesDial(b) || r.tools.ChoiceIn(b).Kind == tool.Continues
 }
 
 // approvesDial reports whether b returns no error from a function that a library asks before it dials.
@@ -173,7 +181,10 @@ func answeredWith(v *program.Value) *program.Value {
 	if v.Op == ir.Update {
 		target = v.Args[1]
 	}
-	if target.Op == ir.Alloc || v.Op != ir.Send && !names.IsAnswer(target.String()) {
+	if target.Op == ir.Alloc {
+		return nil
+	}
+	if v.Op != ir.Send && !names.IsAnswer(target.String()) {
 		return nil
 	}
 	return value

@@ -124,9 +124,7 @@ func (r *Enforcement) addDoubts(c *evidence.Case, check *Check, judged *subject)
 		c.Add(evidence.ConstantRules, "its rules are compiled in")
 		return
 	}
-	// A decision that refuses may also write its table, to remember what the user has answered.
-	mayLearn := r.refuses(c, fn) && !r.isInEditor(check)
-	if !mayLearn && r.changesTable(check) || r.fillsOnMiss(check) {
+	if r.editsTable(c, check) || r.fillsOnMiss(check) {
 		c.Add(evidence.ChangesTable, "it changes that table itself")
 	}
 	if r.comparesAlike(check) && !c.Has(evidence.Refuses) && !c.Has(evidence.NamesRefusal) {
@@ -155,12 +153,21 @@ func (r *Enforcement) addDoubts(c *evidence.Case, check *Check, judged *subject)
 	}
 }
 
+// editsTable reports whether a decision writes the table of a check as a cache or an editor does.
+// One that refuses may write it too, to remember what the user has answered.
+func (r *Enforcement) editsTable(c *evidence.Case, check *Check) bool {
+	if r.refuses(c, check.Decision.Func) && !r.isInEditor(check) {
+		return false
+	}
+	return r.changesTable(check)
+}
+
 // addDestinationDoubts adds the doubts that do not apply to a decision on an intercepted call.
 func addDestinationDoubts(c *evidence.Case, check *Check, judged *subject) {
 	if judged.isPath {
 		c.Add(evidence.JudgesFile, "that is the path of a file")
 	}
-	if rules := check.rules; rules.isFixed || rules.isConstant && !rules.spellsHost {
+	if check.rules.isFixedWords() {
 		c.Add(evidence.FixedWords, "the other side is a fixed list of words, with no destination in it")
 	}
 	if c.Has(evidence.Diverts) && check.Polarity != Allows {
@@ -174,7 +181,10 @@ func addDestinationDoubts(c *evidence.Case, check *Check, judged *subject) {
 //	old.addr == next.addr
 func (r *Enforcement) comparesAlike(check *Check) bool {
 	field := r.PlaceOf(check.Subject.Value).Path.LastField()
-	return field != nil && field.Head.Owner != nil && field == r.PlaceOf(check.Rules.Value).Path.LastField()
+	if field == nil || field.Head.Owner == nil {
+		return false
+	}
+	return field == r.PlaceOf(check.Rules.Value).Path.LastField()
 }
 
 // refuses reports whether a case shows, by more than words, that fn turns requests down.

@@ -114,5 +114,8 @@ func (r *Tools) StartsChildItself(call *program.Value) bool {
 	isStart := func(v *program.Value) bool {
 		return r.starts.Has(v) && r.Row(v, nil, model.Guest, model.RunGuest) == nil
 	}
-	return isStart(call) || slices.ContainsFunc(call.Callees(), func(fn *program.Func) bool { return slices.ContainsFunc(fn.Values, isStart) })
+	if isStart(call) {
+		return true
+	}
+	return slices.ContainsFunc(call.Callees(), func(fn *program.Func) bool { return slices.ContainsFunc(fn.Values, isStart) })
 }

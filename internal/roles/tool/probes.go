@@ -29,7 +29,8 @@ func (r *Tools) LaunchesUtility(arguments *program.Value) bool {
 		return false
 	}
 	command := len(words) - 1
-	if i := slices.IndexFunc(words[:command], func(word *program.Value) bool { return word.Op == ir.Const && word.Text() == "--" }); i >= 0 {
+	endsOptions := func(word *program.Value) bool { return word.Op == ir.Const && word.Text() == "--" }
+	if i := slices.IndexFunc(words[:command], endsOptions); i >= 0 {
 		command = i + 1
 	}
 	return words[command].Op == ir.Const && model.IsUtility(words[command].Text())

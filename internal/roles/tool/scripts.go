@@ -63,7 +63,10 @@ func LaunchIn(words []string) (Launch, bool) {
 		return Launch{}, false
 	}
 	l := Launch{model.LauncherOf(words[i]), words[i], words[i+1:]}
-	return l, l.Launcher != nil && !l.Launcher.OnlyManages(l.Words) && l.Launcher.RunsSomething(l.Words)
+	if l.Launcher == nil {
+		return Launch{}, false
+	}
+	return l, !l.Launcher.OnlyManages(l.Words) && l.Launcher.RunsSomething(l.Words)
 }
 
 var (
