@@ -21,6 +21,12 @@ func TestNolint(t *testing.T) {
 	}
 }
 
+func TestFolderWithOnlyTests(t *testing.T) {
+	dir := copyExample(t, "flawed")
+	write(t, dir, "integration/run_test.go", "package integration\n")
+	wantRules(t, lines(golangci(t, dir)), exampleRules...)
+}
+
 // withSettings writes the project's golangci-lint config into dir, with settings for the plugin.
 func withSettings(t *testing.T, dir, settings string) string {
 	const anchor = "        type: module\n"

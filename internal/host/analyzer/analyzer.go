@@ -104,8 +104,11 @@ type outcome struct {
 }
 
 func (h *host) analyse(pass *analysis.Pass) *outcome {
-	// Every package exports a fact, so that a missing one is never taken for a dependency's.
 	prog, out := new(programFact), new(outcome)
+	if len(pass.Files) == 0 {
+		return out // golangci-lint passes such a package for a folder of tests, and panics on a fact for it
+	}
+	// Every other package exports a fact, so that a missing one is never taken for a dependency's.
 	defer pass.ExportPackageFact(prog)
 
 	files := pass.Files
