@@ -23,6 +23,35 @@ func TestConfidence(t *testing.T) {
 			exec.Command("bwrap", "tool").Run()
 		}
 		var _ http.Handler`
+		failedReset = `func deny(hosts []string) error {
+			return exec.Command("iptables", append([]string{"-A", "OUTPUT", "-j", "DROP"}, hosts...)...).Run()
+		}
+		func recycle() { _ = deny(%s) }
+		func main() {
+			go exec.Command("bwrap", "tool").Run()
+			http.HandleFunc("/", func(http.ResponseWriter, *http.Request) { recycle() })
+		}`
+		mergedRules = `type sandbox struct{ network string }
+		func read(path string) sandbox { data, _ := os.ReadFile(path); return sandbox{string(data)} }
+		func merge(user *sandbox, project sandbox) { user.network = project.network }
+		func addProject(user *sandbox) error {
+			project := read(".box")
+			if %s {
+				return os.ErrPermission
+			}
+			merge(user, project)
+			return nil
+		}
+		func isMalformed(project sandbox) bool { return len(project.network) > 64 }
+		func widens(project, user sandbox) bool { return project.network != user.network && project.network != "none" }
+		func main() {
+			s := read("/etc/box")
+			dir, _ := os.Getwd()
+			if addProject(&s) == nil {
+				exec.Command("docker", "run", "--network", s.network, "-v", dir+":/work", os.Args[1]).Run()
+			}
+		}
+		var _ http.Handler`
 		addedRule = `func open(_ http.ResponseWriter, r *http.Request) { exec.Command("iptables", %s).Run() }
 		func main() {
 			go exec.Command("bwrap", "tool").Run()
@@ -124,6 +153,10 @@ func TestConfidence(t *testing.T) {
 		"dropped-egress":     {failedRule, `"-A", "OUTPUT", "-j", "DROP"`, "fail-open", false},
 		"dropped-source":     {failedRule, `"-A", "FORWARD", "-s", "10.88.0.0/16", "-j", "DROP"`, "fail-open", false},
 		"dropped-forwarding": {failedRule, `"-A", "FORWARD", "-j", "DROP"`, "fail-open", true},
+		"rules-replaced":     {failedReset, `os.Args`, "fail-open", false},
+		"rules-reset":        {failedReset, `nil`, "fail-open", true},
+		"merge-parsed":       {mergedRules, `isMalformed(project)`, "policy-file", false},
+		"merge-vetted":       {mergedRules, `widens(project, *user)`, "policy-file", true},
 		"granted-egress":     {addedRule, `"-A", "OUTPUT", "-j", "ACCEPT"`, "ledger-missing", false},
 		"granted-on-request": {addedRule, `"-A", "PENS", "-d", r.FormValue("ip"), "-j", "ACCEPT"`, "ledger-missing", false},
 		"granted-nothing":    {addedRule, `"-A", "PENS", "-j", "ACCEPT"`, "ledger-missing", true},

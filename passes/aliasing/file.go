@@ -42,7 +42,7 @@ func checkFile(s *check.Subject) {
 		return
 	}
 	all := findLoads(s)
-	v := &verifier{Subject: s}
+	v, fallback := &verifier{Subject: s}, newHomeFallback(s, all)
 	var exposed []load
 	for _, l := range all {
 		if l.isMereName(all) {
@@ -51,7 +51,7 @@ func checkFile(s *check.Subject) {
 		if l.mount = ms.exposing(l.file, l.isFollowedBy); l.mount == nil && !ms.keeps(l.file) {
 			l.mount = checkoutOf(s, l, all)
 		}
-		if l.mount == nil || l.onlyNarrows(s, all) || l.standsInForHome(s, all) {
+		if l.mount == nil || l.onlyNarrows(s, all) || fallback.explains(l) {
 			continue
 		}
 		if v.isVerified(l.Step) || isTrusted(s, l.Step) {
@@ -97,6 +97,10 @@ func reportFile(s *check.Subject, loads []load) {
 	} else {
 		t.Add(m.site, "the tool may write under %s", valueflow.Readable(m.source))
 	}
+	level := m.level
+	if !slices.ContainsFunc(loads, func(l load) bool { return !l.isVetted(s) }) {
+		level = evidence.Doubtful
+	}
 	t.Add(first.Site(), "%s is read here", file)
 	t.Flow(first.Step)
 	t.Enforcement(first.read, "what was read")
@@ -105,7 +109,7 @@ func reportFile(s *check.Subject, loads []load) {
 		Message:    fmt.Sprintf("the rules of %s are loaded from %s, under %s, so %s", decider(first.read), file, m, consequence),
 		Trace:      t,
 		Remedy:     remedy,
-		Confidence: evidence.Confidence(first.read.Level(), m.level),
+		Confidence: evidence.Confidence(first.read.Level(), level),
 	})
 }
 

@@ -3,6 +3,7 @@ package aliasing
 import (
 	"slices"
 
+	"github.com/policylint/policylint/internal/analysis/memo"
 	"github.com/policylint/policylint/internal/analysis/program"
 	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/ir"
@@ -10,17 +11,34 @@ import (
 	"github.com/policylint/policylint/internal/rule/check"
 )
 
-// standsInForHome reports whether a load has its path only where the user's home cannot be found.
+// A homeFallback tells which loads have their path only where the user's home cannot be found.
 //
 //	home, err := os.UserHomeDir()
 //	if err != nil { return ".agent.json" }
-func (l load) standsInForHome(s *check.Subject, all []load) bool {
+type homeFallback struct {
+	*check.Subject
+	inHome map[*valueflow.Step]bool // the reads of which some file lies in the home
+	starts memo.Map[valueflow.Ref, []pathStart]
+}
+
+func newHomeFallback(s *check.Subject, all []load) *homeFallback {
+	h := &homeFallback{Subject: s, inHome: map[*valueflow.Step]bool{}}
+	for _, l := range all {
+		h.inHome[l.Step] = h.inHome[l.Step] || valueflow.IsInHome(l.file)
+	}
+	return h
+}
+
+// explains reports whether the path of a load is such a fallback.
+func (h *homeFallback) explains(l load) bool {
+	s := h.Subject
 	row := s.Row(l.Site(), l.Frame, model.ReadFile, model.Open)
-	if row == nil || !slices.ContainsFunc(all, l.isSameCallInHome) {
+	if row == nil || !h.inHome[l.Step] {
 		return false
 	}
 	isSpelled := false
-	for _, start := range startsOf(s, l.With(l.Site().Operand(row.Subject)), map[*program.Value]bool{}) {
+	path := l.With(l.Site().Operand(row.Subject))
+	for _, start := range h.starts.Get(path, func() []pathStart { return startsOf(s, path, map[*program.Value]bool{}) }) {
 		if _, starts := cutDir(l.file, start.text); !starts || start.text == "" {
 			continue
 		}

@@ -130,6 +130,7 @@ func (ms mounts) protects(writable *mount, rest string) bool {
 	if writable.refuses(rest) {
 		return true
 	}
+	file := path.Join(writable.target, rest)
 	return slices.ContainsFunc(ms, func(cover *mount) bool {
 		if cover.writable {
 			return false
@@ -137,7 +138,7 @@ func (ms mounts) protects(writable *mount, rest string) bool {
 		if cover.ordered && cover.precedes(writable) {
 			return false
 		}
-		if _, covers := cutDir(path.Join(writable.target, rest), cover.target); !covers {
+		if _, covers := cutDir(file, cover.target); !covers {
 			return false
 		}
 		if cover.target == writable.target {

@@ -25,6 +25,54 @@ func (l load) onlyNarrows(s *check.Subject, all []load) bool {
 	})
 }
 
+// isVetted reports whether what a load gives is merged into other settings only if it passes a test against those.
+// The test is assumed to refuse what would widen them, but that is not shown:
+//
+//	if err := onlyTightens(project, user); err != nil { return err }
+//	merge(user, project)
+func (l load) isVetted(s *check.Subject) bool {
+	return l.Passes(func(step *valueflow.Step) bool {
+		merge := step.Reader()
+		if merge == nil || merge.Op != ir.Call {
+			return false
+		}
+		return slices.ContainsFunc(merge.Func().Values, func(test *program.Value) bool {
+			if test == merge || !takeSamePair(s, test, merge) {
+				return false
+			}
+			return steersToFailure(test, merge)
+		})
+	})
+}
+
+// takeSamePair reports whether two calls share two arguments that are objects of one of the program's struct types.
+func takeSamePair(s *check.Subject, a, b *program.Value) bool {
+	if a.Op != ir.Call {
+		return false
+	}
+	shared := map[*program.Type]int{}
+	for _, arg := range a.Args {
+		t, root := arg.Type.Deref(), s.PlaceOf(arg).Root
+		if t.Kind != ir.Struct || t.IsLibrary() {
+			continue
+		}
+		if slices.ContainsFunc(b.Args, func(other *program.Value) bool { return s.PlaceOf(other).Root == root }) {
+			shared[t]++
+		}
+		if shared[t] == 2 {
+			return true
+		}
+	}
+	return false
+}
+
+// steersToFailure reports whether the result of a test chooses between a later call and returning an error.
+func steersToFailure(test, call *program.Value) bool {
+	return slices.ContainsFunc(call.Block.AllControls(), func(e program.Edge) bool {
+		return e.From == test.Block && e.Other().To().ReturnsFailure()
+	})
+}
+
 // denies reports whether a read is of a list of what is denied.
 func denies(s *check.Subject, read policy.Read) bool {
 	if read.Decision == nil {

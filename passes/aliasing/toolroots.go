@@ -130,7 +130,7 @@ func foldersOfUnknown(paths []string) (folders []string) {
 	for _, file := range paths {
 		folder, name := path.Split(file)
 		isUnknown := name != "" && strings.TrimSpace(valueflow.Constant(name)) == ""
-		if isUnknown && len(folder) > len("/") {
+		if isUnknown && strings.Trim(folder, "/") != "" {
 			folders = append(folders, folder)
 		}
 	}

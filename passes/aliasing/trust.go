@@ -14,13 +14,29 @@ import (
 // Of the other loads of those files it keeps the ones that a tool may follow, since they get round the test. The rest
 // are assumed to serve the test itself, as in the subcommand by which the user trusts the file.
 func (v *verifier) withoutDropped(loads []load) []load {
-	isTested := map[string]bool{}
+	if len(loads) == 0 {
+		return nil
+	}
+	isTested, clearings := map[string]bool{}, v.conditionalClearings()
 	loads = slices.DeleteFunc(loads, func(l load) bool {
-		isDropped := v.isDroppedUnlessTrusted(l)
+		isDropped := v.isDroppedUnlessTrusted(l, clearings)
 		isTested[l.file] = isTested[l.file] || isDropped
 		return isDropped
 	})
 	return slices.DeleteFunc(loads, func(l load) bool { return isTested[l.file] && !l.mayPrecedeTool(v.Subject) })
+}
+
+// conditionalClearings returns the stores of a zero, on some condition, to a field of the program.
+func (v *verifier) conditionalClearings() (stores []*program.Value) {
+	for _, w := range v.Writes {
+		if w.At.Op != ir.Store || !w.At.Args[0].IsOwnField() {
+			continue
+		}
+		if w.Value.IsZero() && len(w.At.Block.Controls()) > 0 {
+			stores = append(stores, w.At)
+		}
+	}
+	return stores
 }
 
 // isDroppedUnlessTrusted reports whether what a load gives lies in a field that is cleared, before its use,
@@ -30,24 +46,21 @@ func (v *verifier) withoutDropped(loads []load) []load {
 //	case Denied, Unknown:
 //		cfg.Project = nil
 //	}
-func (v *verifier) isDroppedUnlessTrusted(l load) bool {
-	return slices.ContainsFunc(v.Writes, func(w *valueflow.Write) bool {
-		if w.At.Op != ir.Store || !w.Value.IsZero() || !w.At.Args[0].IsOwnField() {
-			return false
-		}
-		use := v.useThrough(w.At.Args[0].Symbol, l)
+func (v *verifier) isDroppedUnlessTrusted(l load, clearings []*program.Value) bool {
+	chain := l.Chain()
+	testsTrust := func(edge program.Edge) bool { return v.testsTrustIn(edge.From.Condition(), l) }
+	return slices.ContainsFunc(clearings, func(store *program.Value) bool {
+		use := v.useThrough(store.Args[0].Symbol, chain)
 		if use == nil {
 			return false
 		}
-		testsTrust := func(edge program.Edge) bool { return v.testsTrustIn(edge.From.Condition(), l) }
-		return slices.ContainsFunc(w.At.Block.Controls(), testsTrust) && l.isUndoneBefore(w.At, use)
+		return slices.ContainsFunc(store.Block.Controls(), testsTrust) && l.isUndoneBefore(store, use)
 	})
 }
 
 // useThrough returns where the flow from a load reads a field, or nil. A flow that goes
 // through memory may leave the field out, and pass only the object that it points to.
-func (v *verifier) useThrough(field *program.Symbol, l load) *program.Value {
-	chain := l.Chain()
+func (v *verifier) useThrough(field *program.Symbol, chain []*valueflow.Step) *program.Value {
 	readsField := func(step *valueflow.Step) bool { return step.Value.Op == ir.Field && step.Value.Symbol == field }
 	if i := slices.IndexFunc(chain, readsField); i >= 0 {
 		return chain[i].Value

@@ -102,6 +102,9 @@ func (c *installChecker) judge(a *failurePaths, install valueflow.Ref, level evi
 	if next.Op == ir.Return && !c.RunsAtStart(next.Func()) && c.Installer.Replaces(install) {
 		sure = evidence.Doubtful
 	}
+	if next.Op == ir.Return && c.Installer.Resets(install) {
+		sure = evidence.Doubtful // it may be a clean-up
+	}
 	t := a.trace()
 	if a.call != valueflow.Outermost(install) {
 		t.Add(valueflow.Outermost(install), "the install is skipped")
@@ -145,7 +148,8 @@ func (c *installChecker) filterName(install valueflow.Ref) string {
 // goesOn returns the instruction by which a function carries on as if the call had succeeded, and how well that is shown.
 func (c *installChecker) goesOn(a *failurePaths, install valueflow.Ref) (next *program.Value, how string, level evidence.Level) {
 	fn := a.call.Func()
-	if i := slices.IndexFunc(a.calls, c.StartsTool); i >= 0 {
+	starts := func(v *program.Value) bool { return c.StartsTool(v) && !precedesFailure(v) }
+	if i := slices.IndexFunc(a.calls, starts); i >= 0 {
 		return a.calls[i], "starts the tool", evidence.Certain
 	}
 	cleansUp := func(v *program.Value) bool { return a.isOnlyOnFailure(v.Block) && len(a.returns) == 0 }
@@ -167,6 +171,14 @@ func (c *installChecker) goesOn(a *failurePaths, install valueflow.Ref) (next *p
 		return a.returns[0], "returns", evidence.Certain // the filter that reads the map serves by itself
 	}
 	return a.returns[0], "returns", evidence.Doubtful
+}
+
+// precedesFailure reports whether a call is made only for its effect, on the way out with an error. It is assumed
+// to clean up, even if it goes through a helper that runs any command, and so may start a tool:
+//
+//	if err != nil { cleanup(); return err }
+func precedesFailure(call *program.Value) bool {
+	return len(call.Users()) == 0 && call.Block.ReturnsFailure()
 }
 
 // tellsByResult reports whether an error branch returns a result of its own, by which the caller may know of the failure.

@@ -131,9 +131,18 @@ func precedes(j *judgement, c claim, d *dial, dialled []claim) bool {
 			}) {
 				return true
 			}
+			if to.what == originalTarget && goesOnToAsk(first, to) {
+				return true
+			}
 		}
 	}
 	return false
+}
+
+// goesOnToAsk reports whether the function of an instruction later calls the code that asks a connection where it was going.
+func goesOnToAsk(first *program.Value, target claim) bool {
+	asking := program.NewSites(valueflow.Outermost(target.Ref))
+	return slices.ContainsFunc(first.Func().Values, func(call *program.Value) bool { return asking.RunBy(call) && first.Precedes(call) })
 }
 
 // isVerified reports whether the claim that is dialled is held against another, or against the addresses of a name.

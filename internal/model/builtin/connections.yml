@@ -11,7 +11,7 @@ models:
 
   - {packages: [crypto/tls], symbols: [ClientHelloInfo.ServerName, ConnectionState.ServerName], effect: claim, source: destination}
   - {packages: [net/http], symbols: [ReadRequest], effect: claim}
-  # 80 is SO_ORIGINAL_DST. The local address of a connection that TPROXY has diverted is where it was going.
+  # 80 is SO_ORIGINAL_DST, for which only a transparent proxy asks. The local address of a connection that TPROXY has diverted is where it was going.
   - packages: [syscall, golang.org/x/sys/unix]
     symbols: [GetsockoptIPv6Mreq, GetsockoptIPv6MTUInfo]
     when: [{operand: arg2, is: [80]}]
@@ -21,6 +21,8 @@ models:
     when: [{operand: arg0, is: [SYS_GETSOCKOPT]}, {operand: arg3, is: [80]}]
     effect: claim
     derived: [arg1 -> arg4]
+  - {packages: [syscall, golang.org/x/sys/unix], symbols: [GetsockoptIPv6Mreq, GetsockoptIPv6MTUInfo], when: [{operand: arg2, is: [80]}], effect: proxy}
+  - {packages: [syscall, golang.org/x/sys/unix], symbols: [Syscall6, RawSyscall6], when: [{operand: arg0, is: [SYS_GETSOCKOPT]}, {operand: arg3, is: [80]}], effect: proxy}
   - {packages: [net], symbols: [Conn.LocalAddr, conn.LocalAddr], effect: claim}
 
   - packages: [net/http, net/http/httputil]

@@ -38,5 +38,6 @@ models:
   - {packages: [github.com/shirou/gopsutil/process], symbols: [Process.Resume, Process.ResumeWithContext], effect: resume}
   - {packages: [github.com/shirou/gopsutil/process], symbols: [Process.Suspend, Process.SuspendWithContext], effect: pause}
   - {packages: [syscall, golang.org/x/sys/unix], symbols: [Kill, PidfdSendSignal], when: [{operand: arg1, is: [SIGKILL]}], effect: kill}
+  - {packages: [os, github.com/shirou/gopsutil/process], symbols: [Process.Signal, Process.SendSignal], when: [{operand: arg0, is: [SIGKILL]}], effect: kill}
   - {packages: [os, github.com/shirou/gopsutil/process], symbols: [Process.Kill, Process.KillWithContext, Process.Terminate, Process.TerminateWithContext], effect: kill}
   - {packages: [os, os/exec], symbols: [Process.Wait, Cmd.Wait], effect: reap}

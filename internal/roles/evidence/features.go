@@ -56,7 +56,7 @@ var (
 	AnswersItself    = feature("answers-itself", -3, structure)    // a hit spares the dial, and nothing shows that to be a refusal
 	Unexplained      = feature("unexplained", -3, structure)       // no sign is near, and nothing shows a refusal, or only names a destination
 	LooselyTied      = feature("loosely-tied", -4, structure)      // only a name, an extension point or a firewall speaks for it, from afar
-	ComparesAlike    = feature("compares-alike", -5, structure)    // both sides are one field of like objects, and nothing is refused
+	ComparesAlike    = feature("compares-alike", -5, structure)    // both sides are one part of like objects, and nothing is refused
 	SearchesRequests = feature("searches-requests", -7, structure) // the table holds objects like the request, as one of connections does
 	InspectsContent  = feature("inspects-content", -7, structure)  // it looks for the same patterns in a body
 	NoEffect         = feature("no-effect", -2, structure)
@@ -65,6 +65,7 @@ var (
 	FixedWords       = feature("fixed-words", -7, structure)    // it tests against constants, of which none is a destination
 	Routes           = feature("routes", -5, structure)         // what it finds in the table is dialled
 	Translates       = feature("translates", -7, structure)     // what it finds in the table is the name that is judged
+	Rewrites         = feature("rewrites", -3, structure)       // its result is a table, as where rules are merged or compiled
 	Validates        = feature("validates", -3, structure)      // it judges a setting, once, at set-up
 	JudgesCaller     = feature("judges-caller", -10, structure) // it tests where a request comes from
 	UntiedFromSign   = feature("untied-from-sign", -20, structure)

@@ -26,7 +26,11 @@ func (r *Finder) mayRunFirewall(start *program.Value) bool {
 func (r *Finder) namesFirewall(command valueflow.Ref) bool { return len(r.syntaxOf(command)) > 0 }
 
 // syntaxOf returns the firewalls that a call may prepare a command for.
-func (r *Finder) syntaxOf(command valueflow.Ref) (x syntax) {
+func (r *Finder) syntaxOf(command valueflow.Ref) syntax {
+	return r.syntaxes.Get(command, func() syntax { return r.findSyntax(command) })
+}
+
+func (r *Finder) findSyntax(command valueflow.Ref) (x syntax) {
 	row := r.Row(command.Value, nil, model.Command)
 	if row == nil {
 		return nil

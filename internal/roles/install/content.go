@@ -198,12 +198,21 @@ func (r *Finder) readsStandingPolicy(s *valueflow.Step) bool {
 	switch {
 	case v.Op != ir.Field && v.Op != ir.Global, r.policy.Cell(v.Symbol) == nil:
 		return false
+	case r.leadsPastPolicy(s.Path):
+		return false
 	case v.Op == ir.Global, s.Frame == nil && !r.live.IsLive(v):
 		return true
 	}
 	return r.standing.Get(s.Arg(0), func() bool {
 		q := valueflow.Query{Visit: func(s *valueflow.Step) bool { markCaptured(s); return true }}
 		return slices.ContainsFunc(r.OriginsBy(q, s.Arg(0)), r.predatesRequest)
+	})
+}
+
+// leadsPastPolicy reports whether a path, from an object that holds rules, takes one of its other fields.
+func (r *Finder) leadsPastPolicy(path *valueflow.Path) bool {
+	return slices.ContainsFunc(path.Fields(), func(field *program.Symbol) bool {
+		return field.Owner != nil && r.policy.Cell(field) == nil
 	})
 }
 

@@ -71,6 +71,7 @@ type Finder struct {
 	holders                   map[*pointsto.Location]*pointsto.Location
 	contents                  memo.Map[valueflow.Ref, *Content]
 	standing, oldRules        memo.Map[valueflow.Ref, bool]
+	syntaxes                  memo.Map[valueflow.Ref, syntax]
 	filterMaps                memo.Map[valueflow.Ref, filterMap]
 	besides                   memo.Map[*program.Func, evidence.Level]
 	queues                    memo.Map[*program.Value, *program.Sites] // each call that queues a rule, alone

@@ -45,7 +45,7 @@ func (r *run) kernelInstall(at valueflow.Ref) *Install {
 	case model.Detach:
 		in.handle = at.With(call.Operand(row.Subject))
 		in.Target, in.Verb, in.lifts = "the BPF filter", "detaches", true
-		in.Widens = r.detachesFilter(at, row)
+		in.Widens = r.detachesFilter(at, row) && !r.attachesNext(at)
 	case model.Start:
 		return r.classifyCommand(in)
 	default:
@@ -62,6 +62,19 @@ func (r *run) detachesFilter(at valueflow.Ref, row *model.Row) bool {
 	return slices.ContainsFunc(r.PointsTo(at.With(at.Value.Operand(row.Subject))), func(l *pointsto.Location) bool {
 		attach, _ := l.Object.Site.Source()
 		return r.canRefuse(attach)
+	})
+}
+
+// attachesNext reports whether a function on the way to a detach goes on to attach a filter itself, which takes the place of the old.
+func (r *run) attachesNext(detach valueflow.Ref) bool {
+	attachments := r.Attachments()
+	return slices.ContainsFunc(valueflow.Stack(detach), func(on valueflow.Ref) bool {
+		return slices.ContainsFunc(attachments, func(attach *program.Value) bool {
+			if attach.Func() != on.Value.Func() {
+				return false
+			}
+			return on.Value.Precedes(attach) && !attach.Precedes(on.Value)
+		})
 	})
 }
 

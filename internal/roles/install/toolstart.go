@@ -92,18 +92,18 @@ func (r *run) sourcesOf(refs []valueflow.Ref) map[*program.Value]bool {
 	return sources
 }
 
-// followsEnd reports whether a function on the way to an install has run the tool, killed it, or waited for it to exit.
-func (r *run) followsEnd(in *Install) bool {
+// follows reports whether a function on the way to an install has first made a call that satisfies match.
+func follows(in *Install, match func(*program.Value) bool) bool {
 	for _, ref := range valueflow.Stack(in.At) {
 		v := ref.Value
-		for _, end := range v.Func().Values {
-			if end == v || !end.IsCall() {
+		for _, call := range v.Func().Values {
+			if call == v || !call.IsCall() {
 				continue
 			}
-			if !end.Precedes(v) && v.Mode&ir.Defer == 0 {
+			if !call.Precedes(v) && v.Mode&ir.Defer == 0 {
 				continue
 			}
-			if r.ending.RunBy(end) || r.tools.StartsTool(end) {
+			if match(call) {
 				return true
 			}
 		}

@@ -35,10 +35,7 @@ func isMeantFor(op *Op, in *install.Install) bool {
 	if _, call := valueflow.Diverge(in.At, op.At); live.IsLongWay(op.At) && !op.IsNamedAt(call) {
 		return false
 	}
-	if len(in.Grant.Inputs) == 0 && op.IsNamed {
-		return true
-	}
-	return len(in.Grant.Subject()) == 0 && op.Kind == Stores
+	return len(in.Grant.Inputs) == 0 && op.IsNamed
 }
 
 // IsReadBy reports whether the grant of an install is read from the file that op writes.

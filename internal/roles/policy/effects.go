@@ -92,8 +92,8 @@ func (r *Enforcement) noteActions(e *effect, fn *program.Func, uses uses, judged
 		if !uses.branches[edge.From] {
 			continue
 		}
-		// Where something else is dialled, only an error or a refusal shows that the address was the reason.
-		isForAddress := judged.isAddress && a.turnsDown(edge)
+		// Where something else is dialled, only an error, a refusal or hanging up shows that the address was the reason.
+		isForAddress := judged.isAddress && (a.turnsDown(edge) || hangsUp(fn))
 		if passesSubject || isForAddress {
 			e.withholds = cmp.Or(e.withholds, edge.From.Condition())
 			e.turnsDown = e.turnsDown || a.turnsDown(edge)
@@ -108,6 +108,11 @@ func (r *Enforcement) noteActions(e *effect, fn *program.Func, uses uses, judged
 			e.wording = cmp.Or(e.wording, refusing.refusal)
 		}
 	}
+}
+
+// hangsUp reports whether fn serves a connection and has no result, so that to return early is its only way to refuse.
+func hangsUp(fn *program.Func) bool {
+	return len(fn.Results) == 0 && slices.ContainsFunc(fn.Params, isConnection)
 }
 
 // actsOnRequest reports whether fn settles an intercepted call, or is a dial hook.

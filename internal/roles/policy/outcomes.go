@@ -85,6 +85,7 @@ func (r *Enforcement) indexDials() {
 			continue
 		}
 		o.passes[call] = true
+		r.indexHandOvers(call.Func())
 		if call.Symbol != nil && call.Symbol.Row(model.Forward) != nil {
 			o.requests[data[0].Plain()], data = true, nil // the next handler may be anything, so this says nothing of the callers
 		}
@@ -116,6 +117,20 @@ func (r *Enforcement) indexDials() {
 		}
 		return true
 	}}, operands...)
+}
+
+// indexHandOvers finds the calls that hand a connection to a function which dials. It is assumed to dial for
+// that client, even if it is told no destination, since a transparent proxy asks the connection for that.
+func (r *Enforcement) indexHandOvers(dialling *program.Func) {
+	if !slices.ContainsFunc(dialling.Params, isConnection) {
+		return
+	}
+	for _, call := range dialling.Callers {
+		if call.Op == ir.Call && !r.outcomes.passes[call] {
+			r.outcomes.passes[call] = true
+			r.indexHandOvers(call.Func())
+		}
+	}
 }
 
 // indexPaths follows the paths that are opened or resolved back through the callers, as long as they stay whole.

@@ -1,7 +1,10 @@
 package policy
 
 import (
+	"slices"
+
 	"github.com/policylint/policylint/internal/analysis/program"
+	"github.com/policylint/policylint/internal/ir"
 	"github.com/policylint/policylint/internal/model"
 	"github.com/policylint/policylint/internal/roles/evidence"
 	"github.com/policylint/policylint/internal/roles/names"
@@ -128,7 +131,7 @@ func (r *Enforcement) addDoubts(c *evidence.Case, check *Check, judged *subject)
 		c.Add(evidence.ChangesTable, "it changes that table itself")
 	}
 	if r.comparesAlike(check) && !c.Has(evidence.Refuses) && !c.Has(evidence.NamesRefusal) {
-		c.Add(evidence.ComparesAlike, "it compares one field of two like objects")
+		c.Add(evidence.ComparesAlike, "it compares one part of two like objects")
 	}
 	if r.searchesRequests(check) {
 		c.Add(evidence.SearchesRequests, "what it searches are other requests")
@@ -143,6 +146,9 @@ func (r *Enforcement) addDoubts(c *evidence.Case, check *Check, judged *subject)
 		c.Add(evidence.Routes, "what it finds there is dialled")
 	} else if r.fetches(check) {
 		c.Add(evidence.Fetches, "it hands on what it finds there")
+	}
+	if yieldsCollection(fn) && !slices.ContainsFunc(showingRequest, c.Has) {
+		c.Add(evidence.Rewrites, "it makes a table, and nothing shows a request")
 	}
 	runsAtSetUp := r.IsCommand() && len(fn.Callers) > 0 && !r.live.IsLive(check.Site())
 	if runsAtSetUp && r.provenanceOf(check.Subject, fn).isStored {
@@ -162,6 +168,13 @@ func (r *Enforcement) editsTable(c *evidence.Case, check *Check) bool {
 	return r.changesTable(check)
 }
 
+// showingRequest lists the features by which structure, and not a name, shows that a request is judged.
+var showingRequest = []evidence.Feature{evidence.JudgesDestination, evidence.Asymmetry, evidence.Refuses}
+
+func yieldsCollection(fn *program.Func) bool {
+	return len(fn.Results) > 0 && fn.Results[0].IsCollection()
+}
+
 // addDestinationDoubts adds the doubts that do not apply to a decision on an intercepted call.
 func addDestinationDoubts(c *evidence.Case, check *Check, judged *subject) {
 	if judged.isPath {
@@ -175,16 +188,32 @@ func addDestinationDoubts(c *evidence.Case, check *Check, judged *subject) {
 	}
 }
 
-// comparesAlike reports whether both sides of a check are the same field of the same type. A rule and a request are
+// comparesAlike reports whether both sides of a check are the same part of objects of one type. A rule and a request are
 // assumed to have different types, so such a test asks whether an object is known already, or has changed:
 //
 //	old.addr == next.addr
+//	key(old) == key(next)
 func (r *Enforcement) comparesAlike(check *Check) bool {
+	if areAlikeCalls(check.Subject.Value, check.Rules.Value) {
+		return true
+	}
 	field := r.PlaceOf(check.Subject.Value).Path.LastField()
 	if field == nil || field.Head.Owner == nil {
 		return false
 	}
 	return field == r.PlaceOf(check.Rules.Value).Path.LastField()
+}
+
+// areAlikeCalls reports whether two values come from one function, which takes only a struct of the program.
+func areAlikeCalls(a, b *program.Value) bool {
+	if a.Op != ir.Call || b.Op != ir.Call {
+		return false
+	}
+	if a.Symbol != b.Symbol || len(a.Args) != 1 {
+		return false
+	}
+	t := a.Args[0].Type.Deref()
+	return t.Kind == ir.Struct && !t.IsLibrary()
 }
 
 // refuses reports whether a case shows, by more than words, that fn turns requests down.

@@ -36,7 +36,7 @@ func (r *Tools) launchesOf(c *Child) (launches []Launch) {
 	var rests [][]string
 	for _, list := range c.Arguments {
 		for _, script := range r.scriptsIn(list) {
-			for _, words := range shell.Commands(script) {
+			for _, words := range r.commands.Get(script, func() [][]string { return shell.Commands(script) }) {
 				if l, ok := LaunchIn(words); ok {
 					launches = append(launches, l)
 				} else if valueflow.Constant(words[0]) == " " {

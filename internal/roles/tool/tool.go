@@ -27,6 +27,7 @@ type Tools struct {
 	declared    declared.Roles
 	starts      *program.Sites // of children and guests
 	choices     map[*program.Block]Reply
+	commands    memo.Map[string, [][]string] // by script; many children may share the helper that is given one
 	readsMemory memo.Map[*program.Value, bool]
 }
 

@@ -30,3 +30,15 @@ func (q *Q) Lists(p peer) bool { // want certain
 	}
 	return false
 }
+
+func (p peer) address() netip.Addr { return p.to.Unmap() }
+
+// Both sides are what one function makes of one type.
+func (q *Q) HasAddressOf(p peer) bool { // want rejected
+	for _, old := range q.a {
+		if old.address() == p.address() {
+			return true
+		}
+	}
+	return false
+}
