@@ -18,6 +18,9 @@ func onlyObeys(s *check.Subject, b *tool.Boundary) bool {
 	if !b.At.IsCall() || b.At.IsOpaque() || s.MayBeLoaded(b) {
 		return false
 	}
+	if len(b.At.Args) == 0 {
+		return false // a function that is declared to be a tool
+	}
 	t := b.At.Args[0].Type.Symbol
 	if t == nil || t.Pkg == nil {
 		return false

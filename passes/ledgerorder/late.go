@@ -107,7 +107,11 @@ func (l *locks) takenByEveryDecision(cell *policy.Cell) lockSet {
 			continue
 		}
 		taken := l.takenOn(read.Ref)
-		if callers := read.Decision.Func.Callers; taken == 0 && len(callers) > 0 {
+		reader := read.Value.Func() // policy that is declared has no decision
+		if read.Decision != nil {
+			reader = read.Decision.Func
+		}
+		if callers := reader.Callers; taken == 0 && len(callers) > 0 {
 			taken = ^lockSet(0)
 			for _, call := range slices.DeleteFunc(slices.Clone(callers), (*program.Value).IsOpaque) {
 				taken &= l.takenOn(valueflow.Ref{Value: call})

@@ -34,12 +34,14 @@ func (r *Enforcement) findDeclaredPolicy() {
 		if len(r.Policy.Cell(v.Symbol).Decisions) > 0 {
 			continue
 		}
-		if place := r.PlaceOf(v); place.IsLocal() || r.Changes(place.Root) {
-			continue
+		// A local copy is no policy memory, but a plain setting that is read from it is the same setting.
+		place := r.PlaceOf(v)
+		isInForce := !place.IsLocal() && !r.Changes(place.Root)
+		if isInForce {
+			r.addRead(read)
 		}
-		r.addRead(read)
 		for _, user := range v.Users() {
-			if user.Op == ir.Load {
+			if user.Op == ir.Load && (isInForce || user.Type.IsBasic()) {
 				r.addRead(Read{Step: &valueflow.Step{Ref: valueflow.Ref{Value: user}}})
 			}
 		}
