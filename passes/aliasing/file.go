@@ -38,6 +38,11 @@ func causeOf(file string) string {
 // checkFile finds policy that is loaded from a path which the same program lets the tool write.
 func checkFile(s *check.Subject) {
 	ms := findMounts(s)
+	for _, m := range ms {
+		if m.writable {
+			s.Saw(check.WritableFolder, valueflow.Ref{Value: m.site}, m.source)
+		}
+	}
 	if !slices.ContainsFunc(ms, func(m *mount) bool { return m.writable }) && !runsTools(s) {
 		return
 	}
@@ -48,15 +53,21 @@ func checkFile(s *check.Subject) {
 		if l.isMereName(all) {
 			continue
 		}
+		s.Saw(check.RulesFile, l.With(l.Site()), l.file)
 		if l.mount = ms.exposing(l.file, l.isFollowedBy); l.mount == nil && !ms.keeps(l.file) {
 			l.mount = checkoutOf(s, l, all)
 		}
-		if l.mount == nil || l.onlyNarrows(s, all) || fallback.explains(l) {
+		if l.mount == nil {
+			continue
+		}
+		s.Saw(check.WritableFile, l.With(l.Site()), l.file)
+		if l.onlyNarrows(s, all) || fallback.explains(l) {
 			continue
 		}
 		if v.isVerified(l.Step) || isTrusted(s, l.Step) {
 			continue
 		}
+		s.Saw(check.ExposedFile, l.With(l.Site()), l.file)
 		exposed = append(exposed, l)
 	}
 	var files []string

@@ -80,6 +80,7 @@ func (x *search) searchFrom(starts []start, level evidence.Level, u use) {
 		if x.endsAt(s) {
 			return false
 		}
+		x.Saw(check.Steering, s.With(s.Site()), "")
 		steps = append(steps, s)
 		return x.hasHistory(s)
 	}

@@ -15,11 +15,15 @@ import (
 // An error means that the analysis is incomplete; the result still holds.
 func Check(passes []*analysis.Analyzer, pkgs []*ir.Package, opts check.Options) (_ check.Result, err error) {
 	defer recoverInto(&err)
-	var rules []check.Rule
+	return check.Run(pkgs, Rules(passes), opts)
+}
+
+// Rules returns the rules of passes.
+func Rules(passes []*analysis.Analyzer) (rules []check.Rule) {
 	for _, a := range passes {
 		rules = append(rules, rulesOf[a.Name]...)
 	}
-	return check.Run(pkgs, rules, opts)
+	return rules
 }
 
 // A Site identifies a finding among those of all the programs that link its code.

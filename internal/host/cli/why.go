@@ -49,7 +49,9 @@ func (s *session) why(ctx context.Context) (status, error) {
 	for _, f := range r.Findings {
 		known = append(known, f.Finding)
 	}
-	answer, err := interruptible(ctx, func() (*why.Answer, error) { return why.Explain(p.pkgs, p.opts, at, known) })
+	answer, err := interruptible(ctx, func() (*why.Answer, error) {
+		return why.Explain(p.pkgs, analyzer.Rules(suite.Analyzers()), p.opts, at, known)
+	})
 	if err != nil {
 		return failed, err
 	}

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -38,6 +39,11 @@ func (w *whyPage) write(p *linkedProgram, at *why.Place, a *why.Answer, issues [
 	w.facts(a.Facts)
 	w.unmodelled(a.Unmodelled)
 	w.findings(issues)
+	if a.IsFound {
+		w.leads("Other rules that could apply were stopped by:", a.Leads)
+	} else {
+		w.leads("Stopped by, for each rule that could apply, the likeliest first:", a.Leads)
+	}
 }
 
 func (w *whyPage) facts(facts []why.Fact) {
@@ -101,9 +107,18 @@ func (w *whyPage) findings(issues []issue) {
 	}
 }
 
-func (w *whyPage) advice(a why.Advice, unmodelled []why.Call) {
+func (w *whyPage) leads(heading string, leads []why.Lead) {
+	if len(leads) == 0 {
+		return
+	}
 	w.line("")
-	w.line("Stopped by: %s.", a.Stop)
+	w.line("%s", heading)
+	for _, l := range leads {
+		w.line("  %s: %s %s", cmp.Or(strings.Join(l.Rules, ", "), "any rule"), l.Text, w.at(l.Pos))
+	}
+}
+
+func (w *whyPage) advice(a why.Advice, unmodelled []why.Call) {
 	w.line("")
 	for _, d := range a.Declarations {
 		w.line("If %s %s, add to its comment %s", d.Symbol.Name(), d.Condition, w.at(d.Pos))
@@ -126,13 +141,14 @@ func (w *whyPage) advice(a why.Advice, unmodelled []why.Call) {
 	if w.result.Partial {
 		w.line("No declared role gives a finding in these packages. A flaw may need the rest of the module: ask again with ./... from its root.")
 	} else {
-		w.line("No declared role gives a finding here. If there is a flaw, what stopped the analysis is a blind spot.")
+		w.line("No declared role gives a finding here. If there is a flaw, what stopped its rule is a blind spot.")
 	}
 	for _, d := range a.Tried {
 		w.line("  tried: //policylint:%s on %s %s", d.Role, d.Symbol.Name(), w.at(d.Pos))
 	}
-	if a.Unfinished {
-		w.line("Some of these trials did not finish, so one of the roles may yet help.")
+	if a.Unfinished != nil {
+		reason, _, _ := strings.Cut(a.Unfinished.Error(), "\n")
+		w.line("Some of these trials did not finish, so one of the roles may yet help: %s", reason)
 	}
 	w.models(unmodelled)
 }

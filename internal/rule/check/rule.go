@@ -34,6 +34,8 @@ type Subject struct {
 	findings   []finding.Finding
 	unfinished []string // the ids of the rules that ran out of their budget
 	exhausted  error    // of the first of them
+	isWatched  bool
+	sightings  []Sighting
 }
 
 // Report adds a finding at an instruction. Its severity is that of its id, unless it has a lower one.

@@ -34,6 +34,8 @@ func (x *explainer) suppose(role string, s *program.Symbol) {
 // guess lists the declarations that may be missing.
 func (x *explainer) guess() {
 	x.guessFromTraces()
+	x.guessFromLead()
+	x.favoured = len(x.guesses)
 	x.guessDecisions()
 	for _, h := range x.holders {
 		x.suppose("policy", h.field)
@@ -52,6 +54,7 @@ func (x *explainer) guess() {
 	for _, fn := range x.narrowing {
 		x.suppose("install", fn.Symbol)
 	}
+	x.guessWriter()
 	for _, child := range slices.Concat(x.Children, x.Helpers) {
 		if child.Level() < evidence.Certain && (x.holds(child.Start.Func()) || x.has("file", yes)) {
 			x.suppose("tool", child.Start.Func().Outermost().Symbol)
@@ -64,6 +67,31 @@ func (x *explainer) guess() {
 	}
 	if call := x.unseenCall(); call != nil {
 		x.suppose("resume", call.Symbol)
+	}
+}
+
+// guessFromLead supposes what the likeliest lead says is missing.
+func (x *explainer) guessFromLead() {
+	if x.fn == nil || len(x.Leads) == 0 || len(x.doubted) > 0 {
+		return
+	}
+	first := max(slices.IndexFunc(x.Leads, func(l Lead) bool { return l.Rules != nil }), 0)
+	switch rules := x.Leads[first].Rules; {
+	case slices.Contains(rules, "policy-file"):
+		for _, field := range x.settingsDecoded() {
+			x.suppose("policy", field)
+		}
+	case slices.Equal(rules, ledgerRules):
+		x.guessWriter()
+	case x.hasLooseKey:
+		x.suppose("decision", x.fn.Symbol)
+	}
+}
+
+// guessWriter supposes that a live write to policy, which is not seen to be an install, is one.
+func (x *explainer) guessWriter() {
+	if fn := x.unjudgedWriter(); fn != nil && !x.has("live", no) {
+		x.suppose("install", fn.Symbol)
 	}
 }
 

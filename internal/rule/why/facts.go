@@ -5,9 +5,7 @@ import (
 	"strings"
 
 	"github.com/policylint/policylint/internal/analysis/program"
-	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/ir"
-	"github.com/policylint/policylint/internal/model"
 	"github.com/policylint/policylint/internal/roles/evidence"
 	"github.com/policylint/policylint/internal/roles/install"
 	"github.com/policylint/policylint/internal/roles/live"
@@ -184,14 +182,12 @@ func (x *explainer) liveness() {
 
 // installs says what is made of each change to policy at or below the place.
 func (x *explainer) installs() {
-	isHere := func(in *install.Install) bool {
-		return slices.ContainsFunc(valueflow.Stack(in.At), func(at valueflow.Ref) bool { return slices.Contains(x.focus, at.Value) })
-	}
-	judged := map[*program.Value]bool{}
+	isHere := func(in *install.Install) bool { return x.mayRun(in.At, nil) }
+	x.judged = map[*program.Value]bool{}
 	for _, e := range x.Escalations() {
 		for _, in := range e.Installs {
 			if isHere(in) {
-				judged[in.At.Value] = true
+				x.judged[in.At.Value] = true
 				x.widening(e.Entry, in, len(e.Records[in]) > 0)
 			}
 			for _, op := range e.Records[in] {
@@ -203,11 +199,11 @@ func (x *explainer) installs() {
 	}
 	for _, entry := range x.entries() {
 		for _, in := range x.Installer.InstallsOf(entry) {
-			if !isHere(in) || judged[in.At.Value] {
+			if !isHere(in) || x.judged[in.At.Value] {
 				continue
 			}
 			why := "only narrows it, or comes before any tool that it concerns runs"
-			judged[in.At.Value] = true
+			x.judged[in.At.Value] = true
 			if in.Widens {
 				why = "is rejected, only stacks a filter, or is judged only with -strict"
 			}
@@ -223,19 +219,6 @@ func (x *explainer) widening(e *live.Entry, in *install.Install, isRecorded bool
 		record = "a record"
 	}
 	x.add("install", min(in.Level, e.Evidence.Level()).String(), in.At.Value.Pos(), "%s %s %s, from %s, with %s", in.At.Value.Func(), in.Verb, in.Target, e.Func, record)
-}
-
-// files says what is known of the paths that the place reads.
-func (x *explainer) files() {
-	for _, v := range x.focus {
-		if row := x.Row(v, nil, model.ReadFile, model.Open); row != nil {
-			var paths []string
-			for _, path := range x.Files(valueflow.Ref{Value: v}, row) {
-				paths = append(paths, valueflow.Readable(path))
-			}
-			x.add("file", yes, v.Pos(), "%s reads %s", v.CalleeName(), few(paths))
-		}
-	}
 }
 
 // few spells out the first of some names.

@@ -1,12 +1,12 @@
 package why
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/policylint/policylint/internal/analysis/program"
 	"github.com/policylint/policylint/internal/analysis/typestate"
 	"github.com/policylint/policylint/internal/ir"
+	"github.com/policylint/policylint/internal/model"
 )
 
 // handledCall returns the call whose failure the line deals with: it tests that error, or lies in its branch. Otherwise it returns nil.
@@ -51,13 +51,62 @@ func (x *explainer) failingCall() *program.Value {
 	return x.focus[i]
 }
 
-// stopAtFailure says why the failure of a call is not seen to leave a tool unconfined.
-func (x *explainer) stopAtFailure(call *program.Value) string {
-	if program.NewSites(x.Installer.ConfiningCalls()...).RunBy(call) {
-		return fmt.Sprintf("if %s fails, a kernel or firewall install is lost, but no tool is seen to run without it; "+
-			"a firewall rule counts only if its constant words drop or divert egress, and a setting, another install or "+
-			"a test for one kind of error excuses the failure", call.CalleeName())
+// failureLead says why the failure of the line's call is not seen to leave a tool unconfined.
+// Most lines have a call that can fail, so the lead comes first only if the line tests or drops the error.
+func (x *explainer) failureLead() {
+	rank, call := 0, x.handledCall()
+	if failing := x.failingCall(); failing != nil {
+		call = failing
 	}
-	return fmt.Sprintf("if %s fails, nothing is seen to be let through: its result is not followed into rules that deny, or into an allow list "+
-		"that allows all when empty; a failure is not followed through a field, a channel or a boolean result", call.CalleeName())
+	if call == nil {
+		return
+	}
+	isInstall := program.NewSites(x.Installer.ConfiningCalls()...).RunBy(call)
+	switch status := call.Result(len(call.ResultTypes()) - 1); {
+	case isPassedOn(status):
+		x.lead(maxRank, failOpen, ir.Position{}, "if %s fails, so does %s; ask about the call whose error is dropped", call.CalleeName(), call.Func())
+		return
+	case !isInstall && slices.Contains(x.focus, call) && status != nil && len(status.Users()) > 0:
+		rank = 2
+	}
+	say := func(text string) { x.lead(rank, failOpen, ir.Position{}, "if %s fails, %s", call.CalleeName(), text) }
+	loads := program.NewSites(x.Calls(model.ReadFile, model.Open, model.Decode, model.Restore)...)
+	switch {
+	case isInstall:
+		say("a kernel or firewall install is lost, but no tool is seen to run without it; a firewall rule counts only if " +
+			"its constant words drop or divert egress, and a setting, another install or a test for one kind of error excuses the failure")
+	case x.IsLive(call) && x.precedesCheck(call) && !loads.RunBy(call):
+		say("a later check may be skipped, but that counts only if the call resolves a name or reads the tool's memory for the check, " +
+			"or evaluates it; a request or a destination that fails to be read or parsed is not reported")
+	default:
+		say("nothing is seen to be let through: its result is not seen to become rules that deny, or an allow list that allows all when empty; " +
+			"a setting that falls back to its default is neither, and a failure is not followed through a field, a channel or a boolean result")
+	}
+}
+
+var failOpen = []string{"fail-open"}
+
+// isPassedOn reports whether an error, which may be nil, is returned, or has a branch that returns a failure.
+func isPassedOn(status *program.Value) bool {
+	return status != nil && slices.ContainsFunc(status.Users(), func(user *program.Value) bool {
+		if user.Op == ir.Return {
+			return true
+		}
+		if testedCall(user) == nil || user.Block.Condition() != user {
+			return false
+		}
+		return program.Edge{From: user.Block, True: user.Text() == "!="}.To().ReturnsFailure()
+	})
+}
+
+// precedesCheck reports whether the function of a call may go on to one of the checks of a decision.
+func (x *explainer) precedesCheck(call *program.Value) bool {
+	var tests []*program.Value
+	for _, d := range x.Decisions {
+		for _, c := range d.Checks {
+			tests = append(tests, c.Match.Value)
+		}
+	}
+	checks := program.NewSites(tests...)
+	return slices.ContainsFunc(call.Func().Values, func(v *program.Value) bool { return checks.RunBy(v) && call.Precedes(v) })
 }

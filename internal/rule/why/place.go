@@ -18,7 +18,7 @@ type Place struct {
 	Line   int         // 0 for the whole of it
 
 	last int                  // the last line of the declaration that has an instruction
-	uses map[ir.Position]bool // of a field, a variable or the fields of a type, without columns; Explain finds them
+	uses map[ir.Position]bool // other lines that stand for it, such as those that use a field; Explain finds them
 }
 
 // Places returns the declarations of a program.

@@ -5,26 +5,55 @@ import (
 	"strings"
 
 	"github.com/policylint/policylint/internal/analysis/program"
+	"github.com/policylint/policylint/internal/analysis/typestate"
+	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/ir"
 	"github.com/policylint/policylint/internal/model"
 	"github.com/policylint/policylint/internal/roles/declared"
 )
 
-// descend returns the instructions of the place and of all that they may call, nearest first.
-func (x *explainer) descend() []*program.Value {
-	values, seen := slices.Clone(x.focus), map[*program.Func]bool{}
-	for i := 0; i < len(values); i++ {
-		if !values[i].IsCall() {
+// descend finds the instructions of the place and of all that they may call, nearest first.
+func (x *explainer) descend() {
+	x.below, x.calls = slices.Clone(x.focus), map[*program.Func]int{}
+	for i := 0; i < len(x.below); i++ {
+		if !x.below[i].IsCall() {
 			continue
 		}
-		for _, fn := range values[i].Targets() {
-			if !seen[fn] {
-				seen[fn] = true
-				values = append(values, fn.Values...)
+		for _, fn := range x.below[i].Targets() {
+			if x.calls[fn] == 0 {
+				x.calls[fn] = x.callsTo(i) + 1
+				x.below = append(x.below, fn.Values...)
 			}
 		}
 	}
-	return values
+}
+
+// callsTo returns how many calls lie between the place and the instruction with an index in below.
+func (x *explainer) callsTo(i int) int {
+	if i < len(x.focus) {
+		return 0
+	}
+	return x.calls[x.below[i].Func()]
+}
+
+// nearest returns the first instruction at or below the place that matches, or nil, and the calls that lead to it.
+func (x *explainer) nearest(matches func(*program.Value) bool) (v *program.Value, calls int) {
+	i := slices.IndexFunc(x.below, matches)
+	if i < 0 {
+		return nil, 0
+	}
+	return x.below[i], x.callsTo(i)
+}
+
+// mayRun reports whether the place is on the call stack of ref. For the instruction below, which
+// may be nil, it is enough that the known part of the stack does not reach the function of the place.
+func (x *explainer) mayRun(ref valueflow.Ref, below *program.Value) bool {
+	stack := valueflow.Stack(ref)
+	if slices.ContainsFunc(stack, func(at valueflow.Ref) bool { return slices.Contains(x.focus, at.Value) }) {
+		return true
+	}
+	top := valueflow.Outermost(ref).Func()
+	return ref.Value == below && x.calls[top] > 0 && !x.holds(top)
 }
 
 // ascend returns the functions of the place and all that may call them, nearest first.
@@ -49,19 +78,29 @@ func (x *explainer) ascend() (funcs []*program.Func) {
 	return funcs
 }
 
-// cellsWritten returns the fields and variables that are written below the place, other than in objects that are new there.
+// cellsWritten returns the fields and variables that are written below the place.
 func (x *explainer) cellsWritten() (cells []*program.Symbol) {
 	for _, v := range x.below {
-		for _, w := range x.WritesBy(v) {
-			cell := w.Root.Symbol
-			if last := w.Path.LastField(); last != nil {
-				cell = last.Head
-			} else if w.Root.Op != ir.Global {
-				continue
-			}
-			if !w.IsLocal() && isCell(cell) && !slices.Contains(cells, cell) {
+		for _, cell := range x.cellsWrittenBy(v) {
+			if !slices.Contains(cells, cell) {
 				cells = append(cells, cell)
 			}
+		}
+	}
+	return cells
+}
+
+// cellsWrittenBy returns the fields and variables that v writes, other than in objects that are new there.
+func (x *explainer) cellsWrittenBy(v *program.Value) (cells []*program.Symbol) {
+	for _, w := range x.WritesBy(v) {
+		cell := w.Root.Symbol
+		if last := w.Path.LastField(); last != nil {
+			cell = last.Head
+		} else if w.Root.Op != ir.Global {
+			continue
+		}
+		if !w.IsLocal() && isCell(cell) {
+			cells = append(cells, cell)
 		}
 	}
 	return cells
@@ -159,9 +198,9 @@ func rowsFor(call *program.Value) (rows []Row) {
 	add(len(call.Callbacks()) > 0, "callbacks: later", "it keeps the function, and calls it on events")
 	add(hasReceiver && hasArguments, "effect: insert, subject: recv, key: arg0, data: [arg0...]", "it adds to a table")
 	add(hasReceiver && hasArguments && hasResult, "effect: lookup, subject: recv, key: arg0", "it looks a key up in a table")
-	add(hasArguments, "effect: record, data: [arg0...]", "it stores its arguments durably")
+	add(hasArguments && typestate.CanFail(call), "effect: record, data: [arg0...]", "it stores its arguments durably")
 	add(hasArguments && hasResult, `same: ["arg0 -> result"]`, "it returns the memory that it is given")
-	add(hasResult, "source: own-env", "it reads the environment")
+	add(hasResult && len(call.Callbacks()) == 0, "source: own-env", "it reads the environment")
 	return rows
 }
 

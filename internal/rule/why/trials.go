@@ -1,6 +1,7 @@
 package why
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
@@ -10,12 +11,11 @@ import (
 
 // Advice is the outcome of the trial runs.
 type Advice struct {
-	Stop         string            // what stopped the analysis
 	Declarations []Declaration     // what gives Gained
 	NeedsStrict  bool              // -strict gives it instead
 	Gained       []finding.Finding // nil if nothing that was tried gives a finding
 	Tried        []Declaration     // in vain
-	Unfinished   bool              // some trial was incomplete
+	Unfinished   error             // why some trial was incomplete
 }
 
 // A Runner runs the rules on the program with some options.
@@ -26,26 +26,18 @@ func (a *Answer) Advise(run Runner) Advice {
 	t := trials{Answer: a, run: run}
 	advice := t.search()
 	advice.Unfinished = t.unfinished
-	advice.Stop = a.stop
-	switch {
-	case a.isConfined:
-	case len(advice.Gained) > 0:
-		advice.Stop = unconfined
-	default: // no declaration helps, so the lack of a sign was not all that stopped it
-		advice.Stop = unconfined + "; beyond that, " + a.stop
-	}
 	return advice
 }
 
 type trials struct {
 	*Answer
 	run        Runner
-	unfinished bool
+	unfinished error
 }
 
 func (t *trials) search() Advice {
 	// One wrong guess can hide what the others would show, so each role is also tried alone.
-	attempts := [][]Declaration{t.guesses}
+	attempts := [][]Declaration{t.guesses[:t.favoured], t.guesses}
 	for _, role := range []string{"decision", "policy", "install", "resume"} {
 		others := func(d Declaration) bool { return d.Role != role && d.Role != "entry" }
 		if slices.ContainsFunc(t.guesses, func(d Declaration) bool { return d.Role == role }) {
@@ -83,7 +75,7 @@ func (t *trials) shrink(a Advice) Advice {
 // gains returns the new and confident findings that a run with opts has at the place.
 func (t *trials) gains(opts check.Options) []finding.Finding {
 	result, err := t.run(opts)
-	t.unfinished = t.unfinished || err != nil
+	t.unfinished = cmp.Or(t.unfinished, err)
 	return slices.DeleteFunc(result.Findings, func(f finding.Finding) bool {
 		isSame := func(g finding.Finding) bool {
 			return g.Pos == f.Pos && g.Rule == f.Rule && g.Confidence == f.Confidence

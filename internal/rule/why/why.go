@@ -20,14 +20,15 @@ import (
 type Answer struct {
 	Facts      []Fact
 	Unmodelled []Call // on the way from the place, nearest first
-	IsFound    bool   // a finding of high confidence touches the place, so there is nothing to advise
+	Leads      []Lead // the likeliest first
+	IsFound    bool   // a finding of high confidence accounts for the place, so there is nothing to advise
 
 	at         *Place
 	opts       check.Options
 	known      []finding.Finding
 	isConfined bool
-	stop       string
 	guesses    []Declaration // the most likely first
+	favoured   int           // so many of those follow from the likeliest lead, and are tried first
 }
 
 // A Fact says whether the code has one role, and why.
@@ -58,8 +59,8 @@ type Declaration struct {
 	Condition string // what must be true for it to be right
 }
 
-// Explain answers for a place in the program that pkgs make, which has the given findings.
-func Explain(pkgs []*ir.Package, opts check.Options, at *Place, known []finding.Finding) (*Answer, error) {
+// Explain answers for a place in the program that pkgs make, in which rules have the known findings.
+func Explain(pkgs []*ir.Package, rules []check.Rule, opts check.Options, at *Place, known []finding.Finding) (*Answer, error) {
 	p := opts.Link(pkgs)
 	r, err := opts.Infer(p, pkgs)
 	if err != nil {
@@ -70,12 +71,12 @@ func Explain(pkgs []*ir.Package, opts check.Options, at *Place, known []finding.
 		p = r.Program
 	}
 	code := at.in(p)
-	answer := &Answer{at: at, opts: opts, known: known, isConfined: isConfined, IsFound: slices.ContainsFunc(known, at.isFlawed)}
+	answer := &Answer{at: at, opts: opts, known: known, isConfined: isConfined}
 	if !isConfined {
 		// Any declared role is a sign of confinement, and a barrier changes no other role.
 		r, err = with(opts, Declaration{Role: "barrier", Symbol: at.Symbol}).Infer(p, pkgs)
 		if r == nil {
-			answer.stop = "no code uses it"
+			answer.Leads = []Lead{unconfined, {Text: "no code uses it"}}
 			return answer, err
 		}
 		code = at.in(r.Program)
@@ -86,7 +87,11 @@ func Explain(pkgs []*ir.Package, opts check.Options, at *Place, known []finding.
 			x.doubted = append(x.doubted, f)
 		}
 	}
-	return answer, r.Try(x.explain)
+	if err := r.Try(x.explain); err != nil {
+		return answer, err
+	}
+	x.watch(rules)
+	return answer, r.Try(x.advise)
 }
 
 // An explainer gathers the answer for some code.
@@ -96,14 +101,20 @@ type explainer struct {
 	*Answer
 	doubted []finding.Finding // those of low confidence that touch the place
 
-	below     []*program.Value  // the instructions of the place, and then those of its callees, nearest first
-	written   []*program.Symbol // the fields and variables that those write
-	narrowing []*program.Func   // those below the place that change policy, but are not seen to widen it
-	holders   []holder
+	below       []*program.Value        // the instructions of the place, and then those of its callees, nearest first
+	calls       map[*program.Func]int   // the fewest that lead to each of those callees
+	written     []*program.Symbol       // the fields and variables that are written below
+	judged      map[*program.Value]bool // the installs below, whether or not they widen
+	narrowing   []*program.Func         // those below the place that change policy, but are not seen to widen it
+	holders     []holder
+	key         *key                        // the likeliest, or nil
+	sightings   map[string][]check.Sighting // by the id of the rule
+	hasLooseKey bool                        // the place tests a mutable name, on which no verdict is seen to depend
 }
 
+// explain gathers the facts.
 func (x *explainer) explain() {
-	x.below = x.descend()
+	x.descend()
 	x.written = x.cellsWritten()
 	x.confinement()
 	if x.fn == nil {
@@ -116,10 +127,26 @@ func (x *explainer) explain() {
 		x.liveness()
 		x.installs()
 		x.files()
+		x.key = x.likeliestKey()
 	}
 	x.Unmodelled = x.unmodelled()
+}
+
+// watch runs again those rules whose progress the leads speak of.
+func (x *explainer) watch(rules []check.Rule) {
+	x.sightings = map[string][]check.Sighting{}
+	if read, _ := x.read(); read != nil && x.fn != nil {
+		x.sightings["policy-file"] = check.Watch(x.Roles, rules, "policy-file")
+	}
+	if x.key != nil {
+		x.sightings["key-pid"] = check.Watch(x.Roles, rules, "key-pid") // one rule reports all kinds of key
+	}
+}
+
+// advise draws the leads and the guesses from the facts.
+func (x *explainer) advise() {
+	x.findLeads()
 	x.guess()
-	x.stop = x.whatStopped()
 }
 
 func (x *explainer) add(role, level string, at ir.Position, format string, args ...any) {
