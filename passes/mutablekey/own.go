@@ -37,17 +37,15 @@ func (t *tracer) precedesTool(v *program.Value) bool {
 // isReadOnce reports whether a value is kept, in memory, by sync.Once or from its first use, on its way to the key.
 func (t *tracer) isReadOnce(s *valueflow.Step) bool {
 	isKept := func(on *valueflow.Step) bool { return on.IsFieldStore() && !on.Write.IsLocal() }
-	runsOnce := func(call *program.Value) bool {
-		if call.IsOpaque() && call.Timing() == model.Once {
-			return true
-		}
-		return t.isFirstUse(call)
-	}
 	if s.Distant || s.Passes(isKept) {
 		return true
 	}
-	return t.isFirstUse(s.Site()) || slices.ContainsFunc(s.Frame.Calls(), runsOnce)
+	return slices.ContainsFunc(valueflow.Stack(s.With(s.Site())), func(on valueflow.Ref) bool {
+		return t.isFirstUse(on.Value) || slices.ContainsFunc(on.Value.Func().Callers, callsBackOnce)
+	})
 }
+
+func callsBackOnce(call *program.Value) bool { return call.IsOpaque() && call.Timing() == model.Once }
 
 // isFirstUse reports whether v runs only while a field of the receiver, or a global, is unset, and its function then sets that.
 //

@@ -70,7 +70,11 @@ func (r *Finder) remembers(v *program.Value) bool {
 	if !install.IsAddition(v) {
 		return false
 	}
-	last := r.WritesBy(v)[0].Path.LastField()
+	w := r.WritesBy(v)[0]
+	if w.IsLocal() {
+		return false // a new object, such as a copy, is no store yet
+	}
+	last := w.Path.LastField()
 	if last == nil || r.policy.Cell(last.Head) != nil || r.declared.Withdraws("ledger", last.Head) {
 		return false
 	}

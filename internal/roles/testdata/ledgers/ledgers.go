@@ -42,6 +42,8 @@ func (p *Policy) grant(w http.ResponseWriter, r *http.Request) {
 	tx.Commit()       // want commits the transaction
 
 	// None of these keeps the grant.
+	draft := new(Policy)
+	draft.history = append(draft.history, host)
 	log.Print(host)
 	p.session.Say(host)
 	fmt.Fprintln(w, host)

@@ -1,0 +1,28 @@
+// Command gate has a switch in its own environment, which it reads once.
+package main
+
+import (
+	"log"
+	"net/http"
+	"net/http/httputil"
+	"os"
+	"sync"
+)
+
+var isOpen = sync.OnceValue(func() bool {
+	return os.Getenv("GATE_OPEN") == "1"
+})
+
+type egress struct{ allowed map[string]bool }
+
+func (e *egress) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	if !isOpen() && !e.allowed[r.Host] {
+		http.Error(w, "denied", http.StatusForbidden)
+		return
+	}
+	new(httputil.ReverseProxy).ServeHTTP(w, r)
+}
+
+func main() {
+	log.Fatal(http.ListenAndServe("127.0.0.1:3128", &egress{map[string]bool{os.Args[1]: true}}))
+}
