@@ -6,7 +6,9 @@ import (
 	"encoding/gob"
 	"os"
 	"path/filepath"
+	"strings"
 
+	"honnef.co/go/tools/go/buildid"
 	"honnef.co/go/tools/lintcmd/cache"
 )
 
@@ -43,11 +45,20 @@ func openStore(dir string) *store {
 	if err != nil {
 		return nil
 	}
-	executable, err := cache.FileHash(path)
+	executable, err := identify(path)
 	if err != nil {
 		return nil
 	}
 	return &store{disk, executable}
+}
+
+// identify returns a hash of an executable. The go command's build ID ends in one, and is much cheaper to read.
+// Any other ID may have been chosen by hand.
+func identify(path string) (digest, error) {
+	if id, _ := buildid.ReadFile(path); strings.Count(id, "/") == 3 {
+		return sha256.Sum256([]byte(id)), nil
+	}
+	return cache.FileHash(path)
 }
 
 // close removes the entries that have not been used for some days.
