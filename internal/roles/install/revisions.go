@@ -34,11 +34,25 @@ func (r *run) classifyAssignment(in *Install, c change, polarity policy.Polarity
 	case c.target.Op == ir.Index:
 		in.Widens = polarity == policy.Denies
 	case r.isFirstValue(in.At, c):
-	case polarity == policy.Denies:
+	case polarity == policy.Denies, r.mayOpenBlank(in.Data[0], polarity):
 		in.Widens = true
 	case in.Cell != nil:
 		in.Widens = r.AllowsAllIfEmpty(in.Cell)
 	}
+}
+
+// mayOpenBlank reports whether a new object with no rules in it may allow more than the one that it replaces:
+// that one may have held rules that deny, or this one is given something else, such as a default verdict.
+func (r *run) mayOpenBlank(value valueflow.Ref, polarity policy.Polarity) bool {
+	object := r.Argument(value).Value.Plain()
+	if object.Op != ir.Alloc || !r.hasPolicyFields(object.Type) {
+		return false
+	}
+	held := r.polaritiesIn(object.Type.Deref(), map[*program.Type]bool{})
+	if polarity != policy.Allows && slices.ContainsFunc(held, func(p policy.Polarity) bool { return p != policy.Allows }) {
+		return true
+	}
+	return len(r.brought([]valueflow.Ref{value}).leaves) > 0
 }
 
 // mayTrackRequests reports whether the run may fill a table with what it has let through, as with one of connections.
