@@ -149,7 +149,8 @@ func (t *builtInTool) refusedPaths() (texts []string) {
 			}
 		}
 	}
-	return texts
+	slices.Sort(texts)
+	return slices.Compact(texts)
 }
 
 // heldAgainst returns the texts that a condition compares with what is chosen, also in the predicates that it calls.
@@ -174,9 +175,10 @@ func (t *builtInTool) heldAgainst(condition *program.Value) (texts []string) {
 
 // refuses reports whether a built-in tool will not write the file at rest below its root, going by a part of its path.
 func (m *mount) refuses(rest string) bool {
+	rest = "/" + rest + "/"
 	return slices.ContainsFunc(m.refused, func(text string) bool {
 		part, _ := strings.CutPrefix(text, m.source)
 		part = strings.Trim(part, "/")
-		return part != "" && strings.Contains("/"+rest+"/", "/"+part+"/")
+		return part != "" && strings.Contains(rest, "/"+part+"/")
 	})
 }

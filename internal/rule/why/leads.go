@@ -43,6 +43,7 @@ func (x *explainer) lead(rank int, rules []string, at ir.Position, format string
 // findLeads lists the leads, the likeliest first, but for the rules that report the place.
 func (x *explainer) findLeads() {
 	x.doubtLeads()
+	doubts := len(x.Leads)
 	if x.fn != nil {
 		x.sightLeads()
 		x.fileLead()
@@ -52,6 +53,10 @@ func (x *explainer) findLeads() {
 		x.effectLeads()
 		x.failureLead()
 	}
+	// Nothing has stopped a rule that has a finding of low confidence on this very line.
+	here := slices.DeleteFunc(slices.Clone(x.doubted), func(f finding.Finding) bool { return !x.isLine || !x.at.holds(f.Pos) })
+	others := slices.DeleteFunc(x.Leads[doubts:], func(l Lead) bool { return slices.ContainsFunc(here, l.concerns) })
+	x.Leads = x.Leads[:doubts+len(others)]
 	found := slices.DeleteFunc(slices.Clone(x.known), func(f finding.Finding) bool { return !x.at.isFlawed(f) })
 	x.Leads = slices.DeleteFunc(x.Leads, func(l Lead) bool { return slices.ContainsFunc(found, l.concerns) })
 	slices.SortStableFunc(x.Leads, func(a, b Lead) int { return cmp.Compare(a.rank, b.rank) })

@@ -62,11 +62,14 @@ func (t *trials) search() Advice {
 }
 
 // shrink drops the declarations that a finding does not need, the least likely first.
+// Most often it needs only one, and each trial is a whole run, so they are dropped by halves before they are one by one.
 func (t *trials) shrink(a Advice) Advice {
-	for i := len(a.Declarations) - 1; i >= 0 && len(a.Declarations) > 1; i-- {
-		fewer := slices.Delete(slices.Clone(a.Declarations), i, i+1)
-		if gained := t.gains(with(t.opts, fewer...)); len(gained) > 0 {
-			a = Advice{Declarations: fewer, Gained: gained}
+	for size := len(a.Declarations) / 2; size > 0; size /= 2 {
+		for end := len(a.Declarations); end > 0 && len(a.Declarations) > size; end -= size {
+			fewer := slices.Delete(slices.Clone(a.Declarations), max(end-size, 0), end)
+			if gained := t.gains(with(t.opts, fewer...)); len(gained) > 0 {
+				a = Advice{Declarations: fewer, Gained: gained}
+			}
 		}
 	}
 	return a
