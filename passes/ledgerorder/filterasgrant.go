@@ -100,7 +100,9 @@ func consultsLedger(s *check.Subject, fn *program.Func) bool {
 }
 
 func reportFilterAsGrant(s *check.Subject, read *valueflow.Step, message string) {
-	site := valueflow.Stack(read.Ref)[len(valueflow.Stack(read.Start().Ref))-1].Value
+	// The finding lies in the function that acts on the read, or in its caller if that makes the read.
+	stack := valueflow.Stack(read.Ref)
+	site := stack[min(len(stack), len(valueflow.Stack(read.Start().Ref)))-1].Value
 	var t check.Trace
 	t.Add(read.Value, "%s is the filter, which may permit this for other reasons", read.Value.Symbol)
 	s.Report(site, finding.Finding{
