@@ -65,9 +65,12 @@ func checkShortcut(s *check.Subject, in *install.Install, op *ledger.Op) {
 	}
 }
 
+// stepsToFilter bounds the search from a condition to the read of the filter, which lies near.
+const stepsToFilter = 1000
+
 // readsFilter returns the step, in the function of ref, by which its value depends on the policy in force.
 func readsFilter(s *check.Subject, ref valueflow.Ref, byControl bool) *valueflow.Step {
-	found := s.Find(valueflow.Query{Derive: true, Control: true}, ref, func(step *valueflow.Step) bool {
+	found := s.Find(valueflow.Query{Derive: true, Control: true, Share: true, Limit: stepsToFilter}, ref, func(step *valueflow.Step) bool {
 		if step.Value.Op != ir.Field {
 			return false
 		}
