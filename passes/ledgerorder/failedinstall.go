@@ -148,7 +148,7 @@ func (c *installChecker) filterName(install valueflow.Ref) string {
 // goesOn returns the instruction by which a function carries on as if the call had succeeded, and how well that is shown.
 func (c *installChecker) goesOn(a *failurePaths, install valueflow.Ref) (next *program.Value, how string, level evidence.Level) {
 	fn := a.call.Func()
-	starts := func(v *program.Value) bool { return c.StartsTool(v) && !precedesFailure(v) }
+	starts := func(v *program.Value) bool { return c.StartsTool(v) && !c.precedesFailure(v, a.call) }
 	if i := slices.IndexFunc(a.calls, starts); i >= 0 {
 		return a.calls[i], "starts the tool", evidence.Certain
 	}
@@ -173,12 +173,16 @@ func (c *installChecker) goesOn(a *failurePaths, install valueflow.Ref) (next *p
 	return a.returns[0], "returns", evidence.Doubtful
 }
 
-// precedesFailure reports whether a call is made only for its effect, on the way out with an error. It is assumed
-// to clean up, even if it goes through a helper that runs any command, and so may start a tool:
+// precedesFailure reports whether a call is made on the way out with the error of one that has failed. It is
+// assumed to clean up, even if it goes through a helper that runs any command, and so may start a tool:
 //
 //	if err != nil { cleanup(); return err }
-func precedesFailure(call *program.Value) bool {
-	return len(call.Users()) == 0 && call.Block.ReturnsFailure()
+func (c *installChecker) precedesFailure(call, failed *program.Value) bool {
+	if len(call.Users()) > 0 || !call.Block.ReturnsFailure() {
+		return false
+	}
+	results := call.Block.Last().Args
+	return isComputedFrom(c.Subject, results[len(results)-1], failed)
 }
 
 // tellsByResult reports whether an error branch returns a result of its own, by which the caller may know of the failure.

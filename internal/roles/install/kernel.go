@@ -69,11 +69,22 @@ func (r *run) detachesFilter(at valueflow.Ref, row *model.Row) bool {
 func (r *run) attachesNext(detach valueflow.Ref) bool {
 	attachments := r.Attachments()
 	return slices.ContainsFunc(valueflow.Stack(detach), func(on valueflow.Ref) bool {
-		return slices.ContainsFunc(attachments, func(attach *program.Value) bool {
-			if attach.Func() != on.Value.Func() {
-				return false
-			}
-			return on.Value.Precedes(attach) && !attach.Precedes(on.Value)
+		return slices.ContainsFunc(attachments, func(attach *program.Value) bool { return alwaysFollows(attach, on.Value) })
+	})
+}
+
+// alwaysFollows reports whether next runs after first, unless their function fails or a loop has no turn.
+func alwaysFollows(next, first *program.Value) bool {
+	if next.Func() != first.Func() || !first.Precedes(next) || next.Precedes(first) {
+		return false
+	}
+	return !slices.ContainsFunc(next.Block.AllControls(), func(e program.Edge) bool {
+		if loop := e.From.Loop(); loop != nil && loop.Header == e.From {
+			return false
+		}
+		isBetween := first.Precedes(e.From.Last())
+		return isBetween && slices.ContainsFunc(e.From.Func.Returns, func(ret *program.Value) bool {
+			return !ret.Block.ReturnsFailure() && e.Other().LeadsAround([]*program.Block{ret.Block}, []*program.Block{next.Block})
 		})
 	})
 }

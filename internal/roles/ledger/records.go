@@ -18,7 +18,7 @@ func (r *Finder) Describes(op *Op, in *install.Install) bool {
 	if op.Content == nil {
 		return false
 	}
-	if isMeantFor(op, in) {
+	if r.isMeantFor(op, in) {
 		return true
 	}
 	if op.Content.Shares(in.Grant) {
@@ -31,11 +31,18 @@ func (r *Finder) Describes(op *Op, in *install.Install) bool {
 }
 
 // isMeantFor reports whether an operation records a change that has nothing to compare, such as lifting a filter.
-func isMeantFor(op *Op, in *install.Install) bool {
+func (r *Finder) isMeantFor(op *Op, in *install.Install) bool {
 	if _, call := valueflow.Diverge(in.At, op.At); live.IsLongWay(op.At) && !op.IsNamedAt(call) {
 		return false
 	}
-	return len(in.Grant.Inputs) == 0 && op.IsNamed
+	if len(in.Grant.Inputs) == 0 && op.IsNamed {
+		return true
+	}
+	if len(in.Grant.Subject()) > 0 || op.Kind != Stores {
+		return false
+	}
+	// A later call that is out of sight, and not named for a record, may be any kind of tidying up.
+	return !r.standsForLedger(op.At.Value) || valueflow.Precedes(op.At, in.At)
 }
 
 // IsReadBy reports whether the grant of an install is read from the file that op writes.

@@ -9,7 +9,9 @@ import (
 
 func confined(tool []string) error {
 	if err := exec.Command("iptables", "-A", "OUTPUT", "-j", "DROP").Run(); err != nil { // want "fail-open"
-		return start(tool)
+		cmd := exec.Command("bwrap", tool...)
+		cmd.Start()
+		return cmd.Wait()
 	}
 	return start(tool)
 }
