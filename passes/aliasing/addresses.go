@@ -9,7 +9,6 @@ import (
 	"github.com/policylint/policylint/internal/ir"
 	"github.com/policylint/policylint/internal/model"
 	"github.com/policylint/policylint/internal/roles/evidence"
-	"github.com/policylint/policylint/internal/roles/tool"
 )
 
 // A reach says how the tool can connect to a listener.
@@ -160,8 +159,8 @@ func (v *serving) separatesNetwork() bool {
 			return true
 		}
 	}
-	setsNetwork := func(o option) bool { return slices.Contains(o.launcher.Network, o.text) }
-	if slices.ContainsFunc(findOptions(v.Subject, tool.LaunchersIn(v.Program)), setsNetwork) {
+	setsNetwork := func(o option) bool { return slices.Contains(o.Launcher.Network, o.Text) }
+	if slices.ContainsFunc(optionsOf(v.Subject), setsNetwork) {
 		return true
 	}
 	return slices.ContainsFunc(v.Installer.ConfiningCalls(), func(call *program.Value) bool {

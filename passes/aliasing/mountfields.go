@@ -69,7 +69,7 @@ func (m mountStruct) instances(s *check.Subject) (all []mountStruct) {
 		return []mountStruct{m}
 	}
 	if m.options.Value.Plain().Op == ir.Param {
-		for _, f := range framesFor(s, m.options.Value) {
+		for _, f := range s.FramesPassing(m.options.Value) {
 			all = append(all, mountStruct{source: inFrame(m.source, f), target: inFrame(m.target, f), options: inFrame(m.options, f)})
 		}
 	} else {

@@ -18,7 +18,7 @@ func (l load) onlyNarrows(s *check.Subject, all []load) bool {
 	}
 	return l.Passes(func(step *valueflow.Step) bool {
 		reader := step.Reader()
-		if reader == nil || !isAppend(reader) {
+		if reader == nil || !reader.IsAppend() {
 			return false
 		}
 		return reader.Args[1] == step.Value && s.PlaceOf(reader.Args[0]).Path != nil

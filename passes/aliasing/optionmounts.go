@@ -11,26 +11,26 @@ import (
 )
 
 func (ms *mounts) addOption(s *check.Subject, o option) {
-	l := o.launcher
-	switch isWritable := slices.Contains(l.Writable, o.text); {
+	l := o.Launcher
+	switch isWritable := slices.Contains(l.Writable, o.Text); {
 	case slices.Contains(l.Volumes, o.name()):
-		ms.addSpec(s, o.site(), valueflow.Ref{Value: o.operand(), Frame: o.frame}, o.values(s))
+		ms.addSpec(s, o.site(), valueflow.Ref{Value: o.operand(), Frame: o.Frame}, o.values(s))
 		ms.addRewrittenSpecs(s, o)
 	case slices.Contains(l.Folders, o.name()), slices.Contains(l.Covers, o.name()):
 		ms.addFolders(o.site(), o.values(s), slices.Contains(l.Covers, o.name()))
 	case slices.Contains(l.Masks, o.name()):
 		ms.addMasks(o.site(), o.values(s), len(l.Writable) > 0)
-	case slices.Contains(l.Devices, o.text):
+	case slices.Contains(l.Devices, o.Text):
 		device := properties{}
-		for _, operand := range o.operands {
+		for _, operand := range o.Operands {
 			device.add(o.textsOf(s, operand))
 		}
 		ms.addVolume(o.site(), device.volume())
-	case len(o.operands) < 2:
-	case isWritable, slices.Contains(l.ReadOnly, o.text) && o.isCertain(s):
+	case len(o.Operands) < 2:
+	case isWritable, slices.Contains(l.ReadOnly, o.Text) && o.isCertain(s):
 		// An option that is only sometimes the read-only one protects nothing.
 		m := mount{writable: isWritable, ordered: true, site: o.site(), how: "the writable bind mount", level: evidence.Certain}
-		sources, targets := sourcesOf(s, o), o.textsOf(s, o.operands[1])
+		sources, targets := sourcesOf(s, o), o.textsOf(s, o.Operands[1])
 		if len(targets) > 1 {
 			targets = nil // which goes with which is unknown
 		}
@@ -41,14 +41,14 @@ func (ms *mounts) addOption(s *check.Subject, o option) {
 // sourcesOf returns the texts of an option's first operand. Where both come from the
 // rows of a table, it leaves out the rows whose other fields choose another option.
 func sourcesOf(s *check.Subject, o option) (sources []string) {
-	field := s.PlaceOf(o.operands[0]).Path.LastField()
-	if field == nil || field.Rest != nil || o.constant.From == nil {
-		return o.textsOf(s, o.operands[0])
+	field := s.PlaceOf(o.Operands[0]).Path.LastField()
+	if field == nil || field.Rest != nil || o.Constant.From == nil {
+		return o.textsOf(s, o.Operands[0])
 	}
 	isChosen := func(row *program.Value) bool {
-		return !slices.ContainsFunc(controlsOf(o.constant), func(edge program.Edge) bool { return contradicts(s, row, edge) })
+		return !slices.ContainsFunc(controlsOf(o.Constant), func(edge program.Edge) bool { return contradicts(s, row, edge) })
 	}
-	all := o.textsOf(s, o.operands[0])
+	all := o.textsOf(s, o.Operands[0])
 	for _, w := range s.WritesOf(field.Head) {
 		if row := structSetBy(w); row != nil && isChosen(row) {
 			sources = append(sources, textsOf(s, w.Value)...)

@@ -8,7 +8,6 @@ import (
 	"github.com/policylint/policylint/internal/ir"
 	"github.com/policylint/policylint/internal/model"
 	"github.com/policylint/policylint/internal/roles/names"
-	"github.com/policylint/policylint/internal/roles/tool"
 	"github.com/policylint/policylint/internal/rule/check"
 )
 
@@ -18,7 +17,7 @@ func launchSettings(s *check.Subject) (settings []*program.Value) {
 	for _, w := range s.Settings(model.Network) {
 		settings = append(append(settings, w.Value), conditionsOf(w.At.Block.Controls())...)
 	}
-	for _, o := range findOptions(s, tool.LaunchersIn(s.Program)) {
+	for _, o := range optionsOf(s) {
 		settings = append(settings, o.settings(s)...)
 	}
 	for _, child := range s.Children {
@@ -86,13 +85,13 @@ func conditionsOf(edges []program.Edge) (conditions []*program.Value) {
 
 // settings returns the values that decide how much an option lets the tool do.
 func (o option) settings(s *check.Subject) []*program.Value {
-	l, operand := o.launcher, o.operand()
-	switch conditions := conditionsOf(o.store.Block.Controls()); {
+	l, operand := o.Launcher, o.operand()
+	switch conditions := conditionsOf(o.Store.Block.Controls()); {
 	case slices.Contains(l.Privileges, o.name()):
 		return conditions
 	case slices.Contains(l.Network, o.name()):
 		// Only launchers with verbs give such an option its operand apart.
-		if hasOperand := o.name() != o.text || len(l.Verbs) > 0; hasOperand && operand != nil {
+		if hasOperand := o.name() != o.Text || len(l.Verbs) > 0; hasOperand && operand != nil {
 			return append(conditions, operand)
 		}
 		return conditions
@@ -114,7 +113,7 @@ func splicedOptions(s *check.Subject, commandLine *program.Value) (lists []*prog
 	const beforeLast = 1
 	s.Slice(valueflow.Query{Ascend: true, Visit: func(step *valueflow.Step) bool {
 		v := step.Value
-		if !isAppend(v) {
+		if !v.IsAppend() {
 			return true
 		}
 		if step.Mark == beforeLast && s.PlaceOf(v.Args[1]).Path.LastField() != nil {

@@ -41,13 +41,13 @@ func (ms *mounts) addRewrittenSpecs(s *check.Subject, o option) {
 	if o.operand() == nil {
 		return
 	}
-	operand := valueflow.Ref{Value: o.operand(), Frame: o.frame}
+	operand := valueflow.Ref{Value: o.operand(), Frame: o.Frame}
 	if volumeSpecOf(s, operand).readOnly != nil {
 		return
 	}
 	var entries []valueflow.Ref
 	s.Slice(valueflow.Query{Derive: true, Limit: maxRewriting, Visit: func(step *valueflow.Step) bool {
-		if step.Value.Type.Kind != ir.String || step.Frame != o.frame || !isListed(s, step.Value) {
+		if step.Value.Type.Kind != ir.String || step.Frame != o.Frame || !isListed(s, step.Value) {
 			return true
 		}
 		if step.Changed && ownFieldOf(s, step.Ref) == nil {

@@ -39,14 +39,14 @@ func findMounts(s *check.Subject) mounts {
 	for _, w := range s.Settings(model.Writable) {
 		ms.addGuestFolders(s, w)
 	}
-	launchers := tool.LaunchersIn(s.Program)
-	for _, option := range findOptions(s, launchers) {
+	launchers := s.Launchers()
+	for _, option := range optionsOf(s) {
 		if option.isForOwnSubcommand(s) {
 			continue
 		}
 		first := len(ms)
 		ms.addOption(s, option)
-		if s.IsForDoubtfulContainer(s.PlaceOf(option.store.Args[0]).Root) {
+		if s.IsForDoubtfulContainer(s.PlaceOf(option.Store.Args[0]).Root) {
 			for _, m := range ms[first:] {
 				m.level = evidence.Doubtful
 			}

@@ -15,3 +15,17 @@ func (m *Map[K, V]) Get(key K, compute func() V) V {
 	}
 	return v
 }
+
+// A Value holds one answer. Its zero value is ready to use. Unlike [sync.OnceValue], it tries again after a panic.
+type Value[V any] struct {
+	answer  V
+	isKnown bool
+}
+
+// Get returns the answer, and calls compute only if there is none yet.
+func (m *Value[V]) Get(compute func() V) V {
+	if !m.isKnown {
+		m.answer, m.isKnown = compute(), true
+	}
+	return m.answer
+}

@@ -123,7 +123,9 @@ func (in *instance) node(v *program.Value) *node {
 	var n *node
 	switch {
 	case v.Type.Kind == ir.Tuple:
-		n = &node{parts: nodesFor(v.Type.Parts)}
+		if slices.ContainsFunc(v.Type.Parts, isTracked) {
+			n = &node{parts: nodesFor(v.Type.Parts)}
+		}
 	case !isTracked(v.Type):
 	case v.Op == ir.Extract:
 		n = in.result(v.Args[0], int(v.Int()))
@@ -145,7 +147,7 @@ func (in *instance) result(v *program.Value, i int) *node {
 		}
 		return n
 	}
-	if i >= len(n.parts) {
+	if n == nil || i >= len(n.parts) {
 		return nil
 	}
 	return n.parts[i]

@@ -51,6 +51,9 @@ type Location struct {
 // ID returns a number for l, counting from 0.
 func (l *Location) ID() int32 { return l.id }
 
+// NumLocations returns how many locations there are so far. A query may add some.
+func (a *Analysis) NumLocations() int { return len(a.locations) }
+
 // A source is a location whose parts are copied to those of another.
 type source struct {
 	from   *Location

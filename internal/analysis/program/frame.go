@@ -1,5 +1,7 @@
 package program
 
+import "github.com/policylint/policylint/internal/ir"
+
 // A Frame is a call stack. The nil Frame stands for any caller.
 // Frames are canonical, so equal stacks are the same pointer.
 type Frame struct {
@@ -85,4 +87,15 @@ func (f *Frame) Agrees(g *Frame) bool {
 		}
 	}
 	return true
+}
+
+// FramesPassing returns a frame for each call of the function whose parameter v is. For any other value, it returns the nil one.
+func (p *Program) FramesPassing(v *Value) (frames []*Frame) {
+	if v = v.Plain(); v.Op != ir.Param {
+		return []*Frame{nil}
+	}
+	for _, call := range v.Func().Callers {
+		frames = append(frames, p.Enter(nil, call, v.Func()))
+	}
+	return frames
 }

@@ -68,6 +68,9 @@ func (v *Value) IsCall() bool { return v.Op == ir.Call || v.Op == ir.Invoke || v
 // IsBuiltin reports whether v calls the named built-in function.
 func (v *Value) IsBuiltin(name string) bool { return v.Op == ir.Call && v.Symbol.Is("builtin", name) }
 
+// IsAppend reports whether v appends one list to another.
+func (v *Value) IsAppend() bool { return v.IsBuiltin("append") && len(v.Args) == 2 }
+
 // IsZero reports whether v is nil, zero, false or the empty string.
 func (v *Value) IsZero() bool { return v.Op == ir.Const && v.Int() == 0 && v.Text() == "" }
 

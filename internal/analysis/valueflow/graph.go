@@ -33,23 +33,22 @@ type Graph struct {
 
 	paths    map[pathKey]*Path
 	globals  map[*program.Symbol]*program.Value
-	at       map[*program.Value][]*Write  // by the root of the place written
+	at       program.Table[[]*Write]      // by the root of the place written
 	byField  map[*program.Symbol][]*Write // by the last field of the place written
-	byInstr  map[*program.Value][]*Write
-	byTarget map[*pointsto.Location][]*Write // see Stores
-	passed   map[*program.Value][]passing
-	isRoot   []bool                                      // by ID: at or passed has the value
+	byInstr  program.Table[[]*Write]
+	byTarget memo.Value[[][]*Write]                      // by the ID of a location; see Stores
+	passed   program.Table[[]passing]                    // to parameters through which their function writes
 	changes  map[*program.Value]map[*program.Symbol]bool // the first steps below a parameter that its function may write
 	boxes    map[*program.Type][]*program.Value
 	effects  map[model.Effect][]*program.Value
-	settings map[model.Effect][]*Write // to the fields of libraries
-	sets     memo.Map[Ref, *pointsto.Interned]
+	settings map[model.Effect][]*Write              // to the fields of libraries
+	sets     memo.Map[[2]int32, *pointsto.Interned] // by the IDs of a value and a frame
 	contents memo.Map[*pointsto.Location, *pointsto.Interned]
 	setters  memo.Map[*Write, setter]
 	choices  map[result][]choice
 	texts    map[spelling][]string
 	lists    memo.Map[*program.Value, [][]*program.Value]
-	ownFlags memo.Map[struct{}, []passedFlag]
+	ownFlags memo.Value[[]passedFlag]
 	integers memo.Map[Ref, integers]
 
 	// See Budget.
@@ -66,10 +65,10 @@ func New(p *program.Program) *Graph {
 		Pointers: pointsto.Analyze(p),
 		paths:    map[pathKey]*Path{},
 		globals:  map[*program.Symbol]*program.Value{},
-		at:       map[*program.Value][]*Write{},
+		at:       program.NewTable[[]*Write](p),
 		byField:  map[*program.Symbol][]*Write{},
-		byInstr:  map[*program.Value][]*Write{},
-		passed:   map[*program.Value][]passing{},
+		byInstr:  program.NewTable[[]*Write](p),
+		passed:   program.NewTable[[]passing](p),
 		changes:  map[*program.Value]map[*program.Symbol]bool{},
 		boxes:    map[*program.Type][]*program.Value{},
 		effects:  map[model.Effect][]*program.Value{},
@@ -84,11 +83,8 @@ func New(p *program.Program) *Graph {
 		case v.Op == ir.Box:
 			t := v.Args[0].Type.Deref()
 			g.boxes[t] = append(g.boxes[t], v)
-		case v.IsCall():
-			g.indexPassing(v)
-			if v.Symbol != nil && len(v.Symbol.Rows) > 0 {
-				libraryCalls = append(libraryCalls, v)
-			}
+		case v.IsCall() && v.Symbol != nil && len(v.Symbol.Rows) > 0:
+			libraryCalls = append(libraryCalls, v)
 		}
 	}
 	for _, call := range libraryCalls {
@@ -98,7 +94,7 @@ func New(p *program.Program) *Graph {
 		}
 	}
 	g.summarizeChanges()
-	g.markRoots()
+	g.indexPassings()
 	return g
 }
 

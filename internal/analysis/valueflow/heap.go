@@ -35,10 +35,10 @@ func (g *Graph) ValueAt(l *pointsto.Location) pointsto.Set {
 func (g *Graph) pointees(ref Ref) pointsto.Set { return g.sharedPointees(ref).Set }
 
 func (g *Graph) sharedPointees(ref Ref) *pointsto.Interned {
-	if ref.Path = nil; ref.Frame != nil && !g.Pointers.VariesByCaller(ref.Value) {
+	if ref.Frame != nil && !g.Pointers.VariesByCaller(ref.Value) {
 		ref.Frame = nil
 	}
-	return g.sets.Get(ref, func() *pointsto.Interned { return g.Pointers.Intern(g.Pointers.PointsTo(ref.Value, ref.Frame)) })
+	return g.sets.Get([2]int32{ref.Value.ID(), ref.Frame.ID()}, func() *pointsto.Interned { return g.Pointers.Intern(g.Pointers.PointsTo(ref.Value, ref.Frame)) })
 }
 
 // objectsAt returns what the value at a step refers to. Behind a store, where slices fan out, it heeds only the innermost call.
@@ -73,18 +73,25 @@ func (g *Graph) Written(w *Write, f *program.Frame) pointsto.Set {
 // Stores returns the writes to l that are made through some reference to its object. They leave out
 // those by which its own function fills a new object, and those that name a package-level variable.
 func (g *Graph) Stores(l *pointsto.Location) []*Write {
-	if g.byTarget == nil {
-		g.byTarget = map[*pointsto.Location][]*Write{}
-		for _, w := range g.Writes {
-			if w.IsLocal() || w.Root.Op == ir.Global && !w.Indirect {
-				continue
-			}
-			for _, target := range g.Written(w, nil) {
-				g.byTarget[target] = append(g.byTarget[target], w)
-			}
+	if byTarget := g.byTarget.Get(g.indexTargets); int(l.ID()) < len(byTarget) {
+		return byTarget[l.ID()]
+	}
+	return nil // only a query has mentioned l
+}
+
+func (g *Graph) indexTargets() [][]*Write {
+	byTarget := make([][]*Write, g.Pointers.NumLocations())
+	for _, w := range g.Writes {
+		if w.IsLocal() || w.Root.Op == ir.Global && !w.Indirect {
+			continue
+		}
+		targets := g.Written(w, nil) // which may add locations
+		byTarget = append(byTarget, make([][]*Write, g.Pointers.NumLocations()-len(byTarget))...)
+		for _, l := range targets {
+			byTarget[l.ID()] = append(byTarget[l.ID()], w)
 		}
 	}
-	return g.byTarget[l]
+	return byTarget
 }
 
 // expandHeap steps to the locations whose content is of interest at s.

@@ -11,11 +11,11 @@ import (
 // and reports whether that replaces whatever the value held before.
 func (w *slicer) expandWrites(s *Step) (replaced bool) {
 	root := w.canonical(s.Value)
-	if !w.isRoot[root.ID()] {
+	if !w.isRoot(root) {
 		return false
 	}
 	var writes []*Write
-	for _, write := range w.at[root] {
+	for _, write := range w.at.Get(root) {
 		if write.Path.Overlaps(s.Path) && !comesAfter(write, s.read) && (root.Op != ir.Global || w.Heap) {
 			writes = append(writes, write)
 		}
@@ -150,7 +150,7 @@ func (w *slicer) isRewritten(write *Write) bool {
 	}
 	for _, l := range w.Written(write, nil) {
 		site := l.Object.Site
-		for _, other := range w.at[site] {
+		for _, other := range w.at.Get(site) {
 			inLiteral := other.At.Func() != site.Func()
 			if other.IsLocal() && (inLiteral || other.At.Func() == write.At.Func() && write.At.Precedes(other.At)) {
 				return true
@@ -166,7 +166,7 @@ func (g *Graph) isReplacedAfter(load *program.Value) bool {
 		return false
 	}
 	place := g.PlaceOf(load.Args[0])
-	return slices.ContainsFunc(g.at[place.Root], func(write *Write) bool {
+	return slices.ContainsFunc(g.at.Get(place.Root), func(write *Write) bool {
 		_, covers := place.Path.Cut(write.Path)
 		return covers && write.At.Func() == load.Func() && load.Precedes(write.At)
 	})
@@ -175,7 +175,7 @@ func (g *Graph) isReplacedAfter(load *program.Value) bool {
 // dependsOnReader reports whether it can matter when v is read, because it lies in something that its function writes.
 func (g *Graph) dependsOnReader(v *program.Value) bool {
 	for {
-		if g.isRoot[g.canonical(v).ID()] {
+		if g.isRoot(g.canonical(v)) {
 			return true
 		}
 		switch v.Op {
@@ -215,7 +215,7 @@ func (w *slicer) expandCallees(s *Step, root *program.Value) {
 	if root.Op == ir.Global {
 		return
 	}
-	for _, p := range w.passed[root] {
+	for _, p := range w.passed.Get(root) {
 		rest, covers := s.Path.Cut(p.path)
 		if !covers {
 			continue

@@ -17,11 +17,22 @@ type Labels struct {
 	source func(*Step) Label
 
 	slicer  *slicer
-	labels  []Label   // by the place of a node in the slicer's queue
-	users   [][]int32 // likewise, the nodes that it flows to
+	nodes   []labelled // by their places in the slicer's queue
+	edges   []edge
 	start   int32
 	running bool
 }
+
+// A labelled is a node with its labels so far.
+type labelled struct {
+	label Label
+	last  int32 // of the edges out of it
+}
+
+// An edge leads to a node into which another flows. The edges out of one node are a linked list.
+type edge struct{ to, previous int32 }
+
+const noEdge = -1
 
 // NewLabels returns the labels that flow from the steps for which source returns any, along the edges of q.
 // Source and q.Visit must judge a step by itself and its Mark, since a node is visited only for the first
@@ -41,24 +52,28 @@ func (g *Graph) NewLabels(q Query, source func(*Step) Label) *Labels {
 
 // connect records that a node flows to the one that is being expanded.
 func (l *Labels) connect(id int32) {
-	if int(id) == len(l.labels) {
-		l.labels, l.users = append(l.labels, 0), append(l.users, nil)
+	if int(id) == len(l.nodes) {
+		l.nodes = append(l.nodes, labelled{last: noEdge})
 	}
 	if !l.running {
 		l.start = id
 		return
 	}
-	user := int32(l.slicer.taken - 1)
-	l.users[id] = append(l.users[id], user)
-	l.raise(user, l.labels[id])
+	user, from := int32(l.slicer.taken-1), &l.nodes[id]
+	l.edges = append(l.edges, edge{user, from.last})
+	from.last = int32(len(l.edges) - 1)
+	l.raise(user, from.label)
 }
 
 func (l *Labels) raise(id int32, label Label) {
 	for todo := []int32{id}; len(todo) > 0; {
-		id, todo = todo[len(todo)-1], todo[:len(todo)-1]
-		if l.labels[id]&label != label {
-			l.labels[id] |= label
-			todo = append(todo, l.users[id]...)
+		n := &l.nodes[todo[len(todo)-1]]
+		if todo = todo[:len(todo)-1]; n.label&label == label {
+			continue
+		}
+		n.label |= label
+		for e := n.last; e != noEdge; e = l.edges[e].previous {
+			todo = append(todo, l.edges[e].to)
 		}
 	}
 }
@@ -77,7 +92,7 @@ func (l *Labels) of(s Step) Label {
 	l.running = true
 	l.slicer.Limit = max(l.slicer.taken+minNewNodes, maxNodes)
 	l.slicer.run()
-	return l.labels[l.start]
+	return l.nodes[l.start].label
 }
 
 // Slice calls found, nearest first, for each source of one of the wanted labels
@@ -132,7 +147,7 @@ func (l *Labels) confirms(s *Step, label Label) bool {
 
 func (l *Labels) clear(nodes []int32, label Label) {
 	for _, id := range nodes {
-		l.labels[id] &^= label
+		l.nodes[id].label &^= label
 	}
 }
 

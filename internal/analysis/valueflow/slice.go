@@ -40,8 +40,8 @@ type slicer struct {
 	*Graph
 	Query
 	queue     []*Step
-	room      []Step         // for the next steps, which are allocated in batches
-	seen      map[node]int32 // places in queue
+	room      []Step  // for the next steps, which are allocated in batches
+	seen      nodeSet // numbers nodes by their places in queue
 	summaries map[entry]*summary
 	uses      map[entry]int // how many summaries differ only in their calls
 	taken     int
@@ -65,7 +65,7 @@ func (g *Graph) Slice(q Query, starts ...Ref) bool {
 }
 
 func (g *Graph) newSlicer(q Query) *slicer {
-	return &slicer{Graph: g, Query: q, seen: map[node]int32{}}
+	return &slicer{Graph: g, Query: q}
 }
 
 // maxParts is how many parts of objects a slice with no Limit follows. One that needs more has come
@@ -185,14 +185,13 @@ func fits(t *program.Type, path *Path) bool {
 func lacks(t *program.Type, step *program.Symbol) bool { return t != nil && t.Deref().Lacks(step) }
 
 func (w *slicer) push(s Step) {
-	n := w.nodeOf(&s)
-	id, seen := w.seen[n]
-	if !seen {
+	id, isNew := w.seen.add(w.nodeOf(&s))
+	if isNew {
 		if len(w.room) == 0 {
 			w.room = make([]Step, min(len(w.queue)/2+2, maxBatch))
 		}
-		id, w.room[0] = int32(len(w.queue)), s
-		w.seen[n], w.queue, w.room = id, append(w.queue, &w.room[0]), w.room[1:]
+		w.room[0] = s
+		w.queue, w.room = append(w.queue, &w.room[0]), w.room[1:]
 	}
 	if w.edge != nil {
 		w.edge(id)

@@ -27,7 +27,7 @@ func (g *Graph) PassedFor(s *Step) (passed []Ref) {
 type passedFlag struct{ declaration, value *program.Value }
 
 func (g *Graph) flagsPassed() []passedFlag {
-	return g.ownFlags.Get(struct{}{}, func() (flags []passedFlag) {
+	return g.ownFlags.Get(func() (flags []passedFlag) {
 		declarations := map[string][]*program.Value{}
 		for _, call := range g.effects[model.Default] {
 			if name := call.Operand(call.Symbol.Row(model.Default).Key); name != nil && name.Text() != "" {

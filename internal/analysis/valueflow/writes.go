@@ -109,7 +109,7 @@ func loadedFrom(call *program.Value) *model.Operand {
 }
 
 // WritesTo returns the writes whose place has the root v.
-func (g *Graph) WritesTo(v *program.Value) []*Write { return g.at[g.canonical(v)] }
+func (g *Graph) WritesTo(v *program.Value) []*Write { return g.at.Get(g.canonical(v)) }
 
 // WritesOf returns the writes whose place has field as its last.
 func (g *Graph) WritesOf(field *program.Symbol) []*Write { return g.byField[field] }
@@ -118,7 +118,7 @@ func (g *Graph) WritesOf(field *program.Symbol) []*Write { return g.byField[fiel
 func (g *Graph) Settings(effect model.Effect) []*Write { return g.settings[effect] }
 
 // WritesBy returns the writes that an instruction makes.
-func (g *Graph) WritesBy(v *program.Value) []*Write { return g.byInstr[v] }
+func (g *Graph) WritesBy(v *program.Value) []*Write { return g.byInstr.Get(v) }
 
 // Elements returns the values of a slice literal or of variadic arguments, in order.
 func (g *Graph) Elements(v *program.Value) (elements []*program.Value, ok bool) {
@@ -129,7 +129,7 @@ func (g *Graph) Elements(v *program.Value) (elements []*program.Value, ok bool) 
 	if !place.IsLocal() || place.Path != nil || place.Root.Type.Deref().Kind != ir.Array {
 		return nil, false
 	}
-	for _, w := range g.at[place.Root] {
+	for _, w := range g.at.Get(place.Root) {
 		if w.At.Op == ir.Store && w.Path.Len() == 1 {
 			elements = append(elements, w.Value)
 		}
@@ -159,8 +159,8 @@ func (g *Graph) add(w *Write, target *program.Value, step *program.Symbol) {
 		w.Path = g.Append(w.Path, step)
 	}
 	g.Writes = append(g.Writes, w)
-	g.at[w.Root] = append(g.at[w.Root], w)
-	g.byInstr[w.At] = append(g.byInstr[w.At], w)
+	g.at.Set(w.Root, append(g.at.Get(w.Root), w))
+	g.byInstr.Set(w.At, append(g.byInstr.Get(w.At), w))
 	if last := w.Path.LastField(); last != nil {
 		g.byField[last.Head] = append(g.byField[last.Head], w)
 		for _, row := range last.Head.Rows {
@@ -212,7 +212,7 @@ func (g *Graph) addThrough(w Write, list *program.Value) {
 	// The pointers may lie in structs, and those may be copied from one another.
 	holders := []*program.Value{g.PlaceOf(list).Root}
 	for i := 0; i < len(holders); i++ {
-		for _, held := range slices.Clone(g.at[holders[i]]) {
+		for _, held := range slices.Clone(g.at.Get(holders[i])) {
 			switch {
 			case held.At.Op != ir.Store:
 			case held.Value.Plain().Type.Kind == ir.Pointer:
@@ -225,21 +225,6 @@ func (g *Graph) addThrough(w Write, list *program.Value) {
 				if root := g.PlaceOf(held.Value).Root; !slices.Contains(holders, root) {
 					holders = append(holders, root)
 				}
-			}
-		}
-	}
-}
-
-func (g *Graph) indexPassing(call *program.Value) {
-	for _, callee := range call.Callees() {
-		for _, param := range callee.Params {
-			t := param.Type
-			if !t.IsReference() && t.Kind != ir.Chan && t.Kind != ir.Interface {
-				continue
-			}
-			if arg := call.ArgumentFor(param); arg != nil && arg.Op != ir.Const {
-				place := g.PlaceOf(arg)
-				g.passed[place.Root] = append(g.passed[place.Root], passing{call, param, place.Path})
 			}
 		}
 	}
@@ -269,20 +254,34 @@ func (g *Graph) summarizeChanges() {
 	for _, w := range g.Writes {
 		note(w.Root, w.Path.first())
 	}
-	for root, passings := range g.passed {
-		g.passed[root] = slices.DeleteFunc(passings, func(p passing) bool { return !g.Changes(p.param) })
+}
+
+// indexPassings records the references that calls pass to a function which writes through them.
+func (g *Graph) indexPassings() {
+	for call := range g.Values() {
+		if !call.IsCall() {
+			continue
+		}
+		for _, callee := range call.Callees() {
+			for _, param := range callee.Params {
+				g.indexPassing(call, param)
+			}
+		}
 	}
 }
 
-func (g *Graph) markRoots() {
-	g.isRoot = make([]bool, g.NumValues+1)
-	for root := range g.at {
-		g.isRoot[root.ID()] = true
+func (g *Graph) indexPassing(call, param *program.Value) {
+	if t := param.Type; !t.IsReference() && t.Kind != ir.Chan && t.Kind != ir.Interface {
+		return
 	}
-	for root, passings := range g.passed {
-		g.isRoot[root.ID()] = g.isRoot[root.ID()] || len(passings) > 0
+	if arg := call.ArgumentFor(param); arg != nil && arg.Op != ir.Const && g.Changes(param) {
+		place := g.PlaceOf(arg)
+		g.passed.Set(place.Root, append(g.passed.Get(place.Root), passing{call, param, place.Path}))
 	}
 }
+
+// isRoot reports whether a function writes below v, itself or through a callee.
+func (g *Graph) isRoot(v *program.Value) bool { return g.at.Has(v) || g.passed.Has(v) }
 
 // Changes reports whether a function may write through the parameter.
 func (g *Graph) Changes(param *program.Value) bool { return len(g.changes[param]) > 0 }

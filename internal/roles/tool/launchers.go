@@ -21,6 +21,11 @@ func LaunchersIn(p *program.Program) (launchers []*model.Launcher) {
 	return launchers
 }
 
+// Launchers returns what [LaunchersIn] does.
+func (r *Tools) Launchers() []*model.Launcher {
+	return r.launchers.Get(func() []*model.Launcher { return LaunchersIn(r.Program) })
+}
+
 // LeadingConstant returns the constant that a word is, or with which its sum or its format starts. It returns nil if there is none.
 func (r *Tools) LeadingConstant(word *program.Value) *program.Value {
 	for word.Op == ir.Binary {

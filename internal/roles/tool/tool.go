@@ -29,6 +29,8 @@ type Tools struct {
 	choices     map[*program.Block]Reply
 	commands    memo.Map[string, [][]string] // by script; many children may share the helper that is given one
 	readsMemory memo.Map[*program.Value, bool]
+	launchers   memo.Value[[]*model.Launcher]
+	options     memo.Value[[]*Option]
 }
 
 // Find returns the tools of a program.
