@@ -51,6 +51,8 @@ type Graph struct {
 	ownFlags memo.Value[[]passedFlag]
 	integers memo.Map[Ref, integers]
 
+	idle []*slicer // see newSlicer
+
 	// See Budget.
 	inTask    bool
 	taskSteps int

@@ -53,14 +53,14 @@ func (g *Graph) NewLabels(q Query, source func(*Step) Label) *Labels {
 // connect records that a node flows to the one that is being expanded.
 func (l *Labels) connect(id int32) {
 	if int(id) == len(l.nodes) {
-		l.nodes = append(l.nodes, labelled{last: noEdge})
+		l.nodes = append(doubled(l.nodes), labelled{last: noEdge})
 	}
 	if !l.running {
 		l.start = id
 		return
 	}
 	user, from := int32(l.slicer.taken-1), &l.nodes[id]
-	l.edges = append(l.edges, edge{user, from.last})
+	l.edges = append(doubled(l.edges), edge{user, from.last})
 	from.last = int32(len(l.edges) - 1)
 	l.raise(user, from.label)
 }
@@ -88,7 +88,7 @@ const maxNodes, minNewNodes = 200_000, 200
 func (l *Labels) of(s Step) Label {
 	s.Frame, s.in = nil, nil
 	l.running = false
-	l.slicer.push(s)
+	l.slicer.push(l.slicer.stage(&s))
 	l.running = true
 	l.slicer.Limit = max(l.slicer.taken+minNewNodes, maxNodes)
 	l.slicer.run()
@@ -111,6 +111,7 @@ func (l *Labels) Slice(ref Ref, wanted Label, found func(*Step, Label) bool) {
 	}
 	goesOn := true
 	w := l.slicer.newSlicer(l.query)
+	defer w.release()
 	w.Ascend = true
 	w.keeps = func(s *Step) bool {
 		if !goesOn || l.of(*s)&wanted == 0 {

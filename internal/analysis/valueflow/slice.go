@@ -45,8 +45,7 @@ type slicer struct {
 	summaries map[entry]*summary
 	uses      map[entry]int // how many summaries differ only in their calls
 	taken     int
-	parts     int  // how many of those have a path or a location
-	judged    Step // what Admit is shown, so that not every step escapes
+	parts     int // how many of those have a path or a location
 
 	// For labels, the slicer ignores call stacks and reports each edge by the places of its ends in queue.
 	edge func(to int32)
@@ -57,6 +56,7 @@ type slicer struct {
 // Slice visits, nearest first, what the starts come from. It reports false if it has had to leave some of that out.
 func (g *Graph) Slice(q Query, starts ...Ref) bool {
 	w := g.newSlicer(q)
+	defer w.release()
 	for _, start := range starts {
 		w.enqueue(Step{Ref: start})
 	}
@@ -64,8 +64,21 @@ func (g *Graph) Slice(q Query, starts ...Ref) bool {
 	return w.isWhole()
 }
 
+// newSlicer takes up the tables of a slice that has ended, if there is one.
 func (g *Graph) newSlicer(q Query) *slicer {
-	return &slicer{Graph: g, Query: q}
+	if len(g.idle) == 0 {
+		return &slicer{Graph: g, Query: q}
+	}
+	w := g.idle[len(g.idle)-1]
+	g.idle, w.Query = g.idle[:len(g.idle)-1], q
+	return w
+}
+
+// release ends a slice. Its steps stay valid.
+func (w *slicer) release() {
+	clear(w.queue)
+	*w = slicer{Graph: w.Graph, queue: w.queue[:0], seen: w.seen.emptied()}
+	w.idle = append(w.idle, w)
 }
 
 // maxParts is how many parts of objects a slice with no Limit follows. One that needs more has come
@@ -129,16 +142,41 @@ func (w *slicer) enqueue(s Step) {
 	if s.Value == nil || isIllTyped(&s) {
 		return
 	}
+	next := w.stage(&s)
 	if w.edge != nil {
-		s.Frame = nil
+		next.Frame = nil
 	}
-	if w.Admit != nil && s.From != nil && s.cell == nil {
-		if w.judged = s; !w.Admit(&w.judged) {
-			return
-		}
-		s.Mark, s.Base, s.Path = w.judged.Mark, w.judged.Base, w.judged.Path
+	if w.Admit == nil || s.From == nil || s.cell != nil || w.Admit(next) {
+		w.push(next)
 	}
-	w.push(s)
+}
+
+// stage copies s to where it would lie as the next step.
+func (w *slicer) stage(s *Step) *Step {
+	if len(w.room) == 0 {
+		w.room = make([]Step, min(len(w.queue)/2+2, maxBatch))
+	}
+	w.room[0] = *s
+	return &w.room[0]
+}
+
+// push queues the step that was staged last, unless it repeats a node.
+func (w *slicer) push(s *Step) {
+	id, isNew := w.seen.add(w.nodeOf(s))
+	if isNew {
+		w.queue, w.room = append(doubled(w.queue), s), w.room[1:]
+	}
+	if w.edge != nil {
+		w.edge(id)
+	}
+}
+
+// doubled makes room in a full list. Append alone would copy a long one five times over.
+func doubled[T any](list []T) []T {
+	if len(list) < cap(list) {
+		return list
+	}
+	return slices.Grow(list, len(list)+1)
 }
 
 // isIllTyped reports whether a step asks for a part that its value cannot have. Merged points-to sets and
@@ -183,20 +221,6 @@ func fits(t *program.Type, path *Path) bool {
 
 // lacks reports whether t, or what it points to, cannot have a part.
 func lacks(t *program.Type, step *program.Symbol) bool { return t != nil && t.Deref().Lacks(step) }
-
-func (w *slicer) push(s Step) {
-	id, isNew := w.seen.add(w.nodeOf(&s))
-	if isNew {
-		if len(w.room) == 0 {
-			w.room = make([]Step, min(len(w.queue)/2+2, maxBatch))
-		}
-		w.room[0] = s
-		w.queue, w.room = append(w.queue, &w.room[0]), w.room[1:]
-	}
-	if w.edge != nil {
-		w.edge(id)
-	}
-}
 
 func (w *slicer) same(s *Step, v *program.Value, path *Path) {
 	w.enqueue(s.next(Same, Ref{v, s.Frame, path}))
