@@ -25,7 +25,7 @@ type Func struct {
 
 	lowered    *ir.Func
 	firstID    int32 // of its values
-	users      [][]*Value
+	users      *userIndex
 	targets    map[*Value][]*Func
 	soleValues memo.Map[*Value, *Value]
 	passers    memo.Map[*Value, *passers] // by parameter

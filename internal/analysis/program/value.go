@@ -111,22 +111,6 @@ func (v *Value) IsCounter() bool {
 	return v.Op == ir.Phi && v.Type.Kind == ir.Int && v.Block.Loop() != nil && v.Block.Loop().Header == v.Block
 }
 
-// Users returns the instructions that have v as an operand.
-func (v *Value) Users() []*Value {
-	fn := v.Func()
-	if fn.users == nil {
-		fn.users = make([][]*Value, len(fn.lowered.Instrs))
-		for _, user := range fn.Values {
-			for _, arg := range user.Args {
-				if users := fn.users[arg.Seq()]; len(users) == 0 || users[len(users)-1] != user {
-					fn.users[arg.Seq()] = append(users, user)
-				}
-			}
-		}
-	}
-	return fn.users[v.Seq()]
-}
-
 // Result returns result number i of a call, or nil if the caller drops it.
 func (v *Value) Result(i int) *Value {
 	if v.Type.Kind != ir.Tuple {

@@ -109,6 +109,9 @@ func (w *slicer) run() {
 		if s.effects || s.cell != nil || w.Visit == nil || w.Visit(s) {
 			w.expand(s)
 		}
+		if w.edge != nil { // labels need only the edges
+			w.queue[w.taken-1], s.From = nil, nil
+		}
 	}
 	w.taken = len(w.queue) // what the budget did not cover is not taken up again
 }

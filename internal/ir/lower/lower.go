@@ -38,6 +38,8 @@ func Package(fset *token.FileSet, files []*ast.File, pkg *types.Package, info *t
 		files:     map[string]int32{},
 		types:     map[types.Type]ir.TypeID{},
 		shapes:    map[shape]ir.TypeID{},
+		tuples:    map[string]ir.TypeID{},
+		fields:    map[selection]ir.StringID{},
 		symbols:   map[*ssa.Function]ir.StringID{},
 		constants: map[*types.Package]map[namedConstant]string{},
 		names:     sourceNames(files),
@@ -60,6 +62,8 @@ type lowerer struct {
 	files     map[string]int32
 	types     map[types.Type]ir.TypeID
 	shapes    map[shape]ir.TypeID
+	tuples    map[string]ir.TypeID // by the ids of their elements
+	fields    map[selection]ir.StringID
 	symbols   map[*ssa.Function]ir.StringID
 	constants map[*types.Package]map[namedConstant]string
 	names     map[token.Pos][]string

@@ -1,6 +1,7 @@
 package lower
 
 import (
+	"encoding/binary"
 	"fmt"
 	"go/types"
 	"hash/fnv"
@@ -33,7 +34,9 @@ func (l *lowerer) typ(t types.Type) ir.TypeID {
 		return l.declare(t, l.typeSymbol(t.Obj()), t.Obj().Pkg() == l.pkg)
 	case *types.Struct:
 		return l.declare(t, structSymbol(t), true)
-	case *types.Tuple, *types.Interface, *types.Signature:
+	case *types.Tuple:
+		return l.tuple(t)
+	case *types.Interface, *types.Signature:
 		return l.declare(t, "", true)
 	}
 	s := l.shape(t)
@@ -44,6 +47,22 @@ func (l *lowerer) typ(t types.Type) ir.TypeID {
 		l.out.Types = append(l.out.Types, ir.Type{Kind: s.kind, Elem: s.elem, Key: s.key})
 	}
 	l.types[t] = id
+	return id
+}
+
+// tuple gives equal tuples one id. The type checker and go/ssa make a new one for each signature and each "v, ok".
+func (l *lowerer) tuple(t *types.Tuple) ir.TypeID {
+	members := l.members(t)
+	key := make([]byte, 0, 32)
+	for _, m := range members {
+		key = binary.AppendVarint(key, int64(m.Type))
+	}
+	id, ok := l.tuples[string(key)]
+	if !ok {
+		id = ir.TypeID(len(l.out.Types))
+		l.tuples[string(key)] = id
+		l.out.Types = append(l.out.Types, ir.Type{Kind: ir.Tuple, Members: members})
+	}
 	return id
 }
 
@@ -185,6 +204,21 @@ func structSymbol(t *types.Struct) string {
 
 // field returns the symbol of field number index in t, a struct or a pointer to one.
 func (l *lowerer) field(t types.Type, index int) ir.StringID {
+	key := selection{t, index}
+	id, ok := l.fields[key]
+	if !ok {
+		id = l.intern(l.fieldSymbol(t, index))
+		l.fields[key] = id
+	}
+	return id
+}
+
+type selection struct {
+	from  types.Type
+	index int
+}
+
+func (l *lowerer) fieldSymbol(t types.Type, index int) string {
 	if pointer, ok := typeutil.CoreType(t).(*types.Pointer); ok {
 		t = pointer.Elem()
 	}
@@ -193,7 +227,7 @@ func (l *lowerer) field(t types.Type, index int) ir.StringID {
 	if named, ok := types.Unalias(t).(*types.Named); ok {
 		owner = l.typeSymbol(named.Obj())
 	}
-	return l.intern(owner + "." + fields.Field(index).Name())
+	return owner + "." + fields.Field(index).Name()
 }
 
 // objectSymbol names a function, a method or an interface method.
