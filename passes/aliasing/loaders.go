@@ -49,9 +49,9 @@ func (f *loadFinder) namedFor(loading *program.Value, effect model.Effect) (text
 			if effect == model.SettingsFolder {
 				return false // folders add up
 			}
-			return isBefore(call, later) && later.Func() == loading.Func() && later.Dominates(loading)
+			return call.IsBefore(later) && later.Func() == loading.Func() && later.Dominates(loading)
 		}
-		if !isBefore(loading, call) && !slices.ContainsFunc(calls, isReplaced) {
+		if !loading.IsBefore(call) && !slices.ContainsFunc(calls, isReplaced) {
 			texts = append(texts, textsOf(f.Subject, call.Operand(call.Symbol.Row(effect).Subject))...)
 		}
 	}

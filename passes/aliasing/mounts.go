@@ -178,5 +178,5 @@ func (m *mount) precedes(other *mount) bool {
 	if m.site == other.site {
 		return m.rank < other.rank
 	}
-	return isBefore(m.site, other.site)
+	return m.site.IsBefore(other.site)
 }

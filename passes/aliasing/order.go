@@ -49,8 +49,3 @@ func (l load) isUndoneBefore(undo, use *program.Value) bool {
 	}
 	return false
 }
-
-// isBefore reports whether a always runs before b, where both run.
-func isBefore(a, b *program.Value) bool {
-	return a.Func() == b.Func() && a.Precedes(b) && !b.Precedes(a)
-}

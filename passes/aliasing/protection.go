@@ -7,7 +7,6 @@ import (
 	"github.com/policylint/policylint/internal/analysis/typestate"
 	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/model"
-	"github.com/policylint/policylint/internal/roles/policy"
 	"github.com/policylint/policylint/internal/rule/check"
 )
 
@@ -109,7 +108,7 @@ func isGuarded(s *check.Subject, made *program.Value, guards []*program.Value, m
 	for queue := []*program.Func{made.Func()}; len(queue) > 0 && !exposed; queue = queue[1:] {
 		fn := queue[0]
 		open := slices.ContainsFunc(x.Run(fn, protection{}), func(o typestate.Outcome[protection]) bool {
-			fails := o.Status == typestate.NonZero && policy.ReturnsError(fn)
+			fails := o.Status == typestate.NonZero && fn.ReturnsError()
 			return o.State.isExposed() && !fails
 		})
 		if !open {

@@ -10,10 +10,6 @@ import (
 	"github.com/policylint/policylint/internal/rule/check"
 )
 
-func reportsFailure(fn *program.Func) bool {
-	return len(fn.Results) > 0 && fn.Results[len(fn.Results)-1].IsStatus()
-}
-
 // errorOf returns the error of a call, or nil if it is dropped or there is none.
 func errorOf(call *program.Value) *program.Value {
 	if !typestate.CanFail(call) {

@@ -102,8 +102,8 @@ func (c *installChecker) judge(a *failurePaths, install valueflow.Ref, level evi
 	if next.Op == ir.Return && !c.RunsAtStart(next.Func()) && c.Installer.Replaces(install) {
 		sure = evidence.Doubtful
 	}
-	if next.Op == ir.Return && c.Installer.Resets(install) {
-		sure = evidence.Doubtful // it may be a clean-up
+	if next.Op == ir.Return && slices.ContainsFunc(install.Frame.Calls(), (*program.Value).PassesOnlyNil) {
+		sure = evidence.Doubtful // a call with no rules may be a clean-up
 	}
 	t := a.trace()
 	if a.call != valueflow.Outermost(install) {
@@ -163,7 +163,7 @@ func (c *installChecker) goesOn(a *failurePaths, install valueflow.Ref) (next *p
 		return nil, "", evidence.Rejected // it has answered the request, or ended the program
 	case c.tellsByResult(a) && !c.isResultIgnored(install):
 		return a.returns[0], "returns", evidence.Doubtful
-	case reportsFailure(fn):
+	case fn.ReturnsStatus():
 		return a.returns[0], "reports success", evidence.Certain
 	case c.IsLive(a.call) || c.callersRun(fn, map[*program.Func]bool{}):
 		return a.returns[0], "returns", evidence.Certain

@@ -202,10 +202,9 @@ func (l *loadChecker) visit(s *valueflow.Step) bool {
 // It skips a function that also serves, since nothing is served if that fails, and one that fills an argument of any type.
 func (l *loadChecker) addCallers(fn *program.Func, flow *valueflow.Step, seen map[*program.Func]bool) {
 	isAnything := func(p *program.Value) bool {
-		isAny := p.Type.Kind == ir.Interface && p.Type.Symbol == nil
-		return isAny || p.Type.Kind == ir.TypeParam
+		return p.Type.IsAny() || p.Type.Kind == ir.TypeParam
 	}
-	if seen[fn] || !reportsFailure(fn) || !returnsOnlyStatus(fn) {
+	if seen[fn] || !fn.ReturnsStatus() || !returnsOnlyStatus(fn) {
 		return
 	}
 	if l.serving.ReachedBy(fn) || slices.ContainsFunc(fn.Params, isAnything) {

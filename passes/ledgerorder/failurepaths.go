@@ -58,7 +58,7 @@ func afterFailure(s *check.Subject, call *program.Value, settles func(*program.V
 	for _, end := range x.Run(fn, failureState{}) {
 		switch ret := end.State.block; {
 		case !end.State.failed:
-		case reportsFailure(fn) && end.Status != typestate.Zero:
+		case fn.ReturnsStatus() && end.Status != typestate.Zero:
 			a.passesOn = true
 		case !slices.Contains(a.returns, ret.Last()):
 			a.returns = append(a.returns, ret.Last())

@@ -56,7 +56,7 @@ func checkShortcut(s *check.Subject, in *install.Install, op *ledger.Op) {
 		if around.Leads(record.Value.Block) || s.Refusal(around.To()) != nil {
 			continue
 		}
-		if !succeedsAfter(around, record) || consultsLedger(s, edge.From.Func) {
+		if !around.SucceedsAround(record.Value.Block) || consultsLedger(s, edge.From.Func) {
 			continue
 		}
 		if read := readsFilter(s, record.With(edge.From.Condition()), false); read != nil {

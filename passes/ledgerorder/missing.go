@@ -43,7 +43,7 @@ func (p *proof) skip(op *ledger.Op) (t check.Trace) {
 			if ref == record {
 				skips = skipsTo(edge.Other(), record.Value, change.Value)
 			} else {
-				skips = succeedsAfter(edge.Other(), ref)
+				skips = edge.Other().SucceedsAround(ref.Value.Block)
 			}
 			if skips {
 				t.Add(edge.From.Condition(), "one way from here does not reach %s", p.recordName(op))
@@ -63,19 +63,4 @@ func skipsTo(edge program.Edge, record, install *program.Value) bool {
 		return false
 	}
 	return !edge.Leads(record.Block) || edge.From.Loop() != nil
-}
-
-// succeedsAfter reports whether the function can return without an error after the edge, and without passing ref.
-func succeedsAfter(edge program.Edge, ref valueflow.Ref) bool {
-	return slices.ContainsFunc(edge.From.Func.Returns, func(ret *program.Value) bool {
-		return returnsNoError(ret) && edge.LeadsAround([]*program.Block{ret.Block}, []*program.Block{ref.Value.Block})
-	})
-}
-
-func returnsNoError(ret *program.Value) bool {
-	if len(ret.Args) == 0 {
-		return true
-	}
-	last := ret.Args[len(ret.Args)-1]
-	return !last.Type.IsError() || last.Plain().IsZero()
 }

@@ -26,7 +26,7 @@ func (k *skipChecker) checkUnjudgedCalls(d *policy.Decision) {
 // returnedFetch returns a call by which a decision reads the intercepted call, and whose failure it returns in place of a verdict.
 func (k *skipChecker) returnedFetch(c *policy.Check) *program.Value {
 	fn := c.Decision.Func
-	if !reportsFailure(fn) {
+	if !fn.ReturnsStatus() {
 		return nil
 	}
 	for _, v := range fn.Values {

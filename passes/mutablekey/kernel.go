@@ -41,7 +41,7 @@ func (x *search) checkKernelKeys() {
 		t := traceOrigin(o)
 		t.Add(call, "it keys %s, which the kernel's filter reads", name)
 		x.Report(call, finding.Finding{
-			Rule:    o.kind.rule,
+			Rule:    o.kind.Rule,
 			Message: fmt.Sprintf("the BPF map %s is keyed by %s, and %s", name, o.describe(), o.kind.why),
 			Trace:   t,
 			Remedy:  remedyFor(o, true),

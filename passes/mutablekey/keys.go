@@ -220,10 +220,6 @@ func mayReturnNothing(branch *program.Block) bool {
 		if last == nil || last.Op != ir.Return || len(last.Args) == 0 {
 			return false
 		}
-		if last.Args[0].IsZero() {
-			return true
-		}
-		status := last.Args[len(last.Args)-1]
-		return status.Type.IsError() && !status.IsZero()
+		return last.Args[0].IsZero() || b.ReturnsFailure()
 	})
 }

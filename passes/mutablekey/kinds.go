@@ -3,6 +3,7 @@ package mutablekey
 import (
 	"github.com/policylint/policylint/internal/analysis/valueflow"
 	"github.com/policylint/policylint/internal/model"
+	"github.com/policylint/policylint/internal/rule"
 )
 
 // The labels that flow from sources to keys.
@@ -26,9 +27,8 @@ const (
 
 // A kind is one sort of mutable name, and the rule that reports it.
 type kind struct {
+	rule.Key
 	label  valueflow.Label
-	rule   string
-	what   string // completes "key is ..."
 	why    string
 	remedy string // for the tool's own; see remedyFor
 }
@@ -37,23 +37,23 @@ const bySocket = "Key the rules by what the tool cannot change: the Uid from uni
 
 var (
 	keyFD = &kind{
-		label: isFD, rule: "key-fd", what: "a descriptor number", why: "dup2 and close rebind it to another socket",
+		Key: rule.Keys[model.FD], label: isFD, why: "dup2 and close rebind it to another socket",
 		remedy: "Key by the socket itself: unix.GetsockoptUint64(fd, unix.SOL_SOCKET, unix.SO_COOKIE) or, for a connection of your own, the *os.File or net.Conn.",
 	}
 	keyPID = &kind{
-		label: isPID, rule: "key-pid", what: "a process id", why: "fork changes it and the kernel reuses it",
+		Key: rule.Keys[model.PID], label: isPID, why: "fork changes it and the kernel reuses it",
 		remedy: "Key by cgroup id (the inode of the tool's cgroup v2 directory, from unix.Stat), or by the Uid from unix.GetsockoptUcred, with a uid for each tool. The inode of a pidfd tells processes apart only from Linux 6.9; before that, all share one.",
 	}
 	keyCwd = &kind{
-		label: isCwd, rule: "key-cwd", what: "a working directory", why: "chdir changes it",
+		Key: rule.Keys[model.Cwd], label: isCwd, why: "chdir changes it",
 		remedy: bySocket,
 	}
 	keyEnv = &kind{
-		label: isEnv, rule: "key-env", what: "taken from an environment", why: "a process can rewrite its own",
+		Key: rule.Keys[model.Env], label: isEnv, why: "a process can rewrite its own",
 		remedy: bySocket,
 	}
 	keyName = &kind{
-		label: isName, rule: "key-name", what: "a process name or command line", why: "a process sets its own",
+		Key: rule.Keys[model.Name], label: isName, why: "a process sets its own",
 		remedy: bySocket,
 	}
 

@@ -41,11 +41,9 @@ func (t *tracer) isReadOnce(s *valueflow.Step) bool {
 		return true
 	}
 	return slices.ContainsFunc(valueflow.Stack(s.With(s.Site())), func(on valueflow.Ref) bool {
-		return t.isFirstUse(on.Value) || slices.ContainsFunc(on.Value.Func().Callers, callsBackOnce)
+		return t.isFirstUse(on.Value) || slices.ContainsFunc(on.Value.Func().Callers, (*program.Value).CallsBackOnce)
 	})
 }
-
-func callsBackOnce(call *program.Value) bool { return call.IsOpaque() && call.Timing() == model.Once }
 
 // isFirstUse reports whether v runs only while a field of the receiver, or a global, is unset, and its function then sets that.
 //
@@ -56,7 +54,7 @@ func callsBackOnce(call *program.Value) bool { return call.IsOpaque() && call.Ti
 //	s.paths, s.detected = paths, true
 func (t *tracer) isFirstUse(v *program.Value) bool {
 	return slices.ContainsFunc(v.Block.AllControls(), func(edge program.Edge) bool {
-		tested := zeroOn(edge)
+		tested := edge.Zero()
 		if tested == nil || tested.Op != ir.Load || edge.Other().Leads(v.Block) {
 			return false
 		}
@@ -80,25 +78,6 @@ func isSamePlace(a, b valueflow.Place) bool {
 		return a.Root.Symbol == b.Root.Symbol && a.Path == b.Path
 	}
 	return a.Root == b.Root && a.Path == b.Path
-}
-
-// zeroOn returns the value that an edge shows to be false, nil or empty, or nil.
-func zeroOn(edge program.Edge) *program.Value {
-	v, holds := edge.From.Condition(), edge.True
-	for v != nil && v.Op == ir.Not {
-		v, holds = v.Args[0], !holds
-	}
-	switch {
-	case v == nil:
-		return nil
-	case !isComparison(v) && !holds:
-		return v
-	case !isComparison(v) || !v.Args[1].IsZero():
-		return nil
-	case v.Text() == "==" && holds, v.Text() == "!=" && !holds:
-		return v.Args[0]
-	}
-	return nil
 }
 
 // isCalledFromOutside reports whether code out of sight can run fn, at a time of its own choosing.

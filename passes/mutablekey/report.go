@@ -32,7 +32,7 @@ func (x *search) report(k *key, u use, d *policy.Decision) {
 	x.reported[byName], x.reported[byPlace] = true, true
 
 	f := finding.Finding{
-		Rule:    o.kind.rule,
+		Rule:    o.kind.Rule,
 		Message: fmt.Sprintf("%s %s %s, but it is %s, and %s", k.value, u, d.Func, o.describe(), o.kind.why),
 		Trace:   traceKey(k, u, d),
 		Remedy:  remedyFor(o, false),
@@ -82,9 +82,9 @@ func traceKey(k *key, u use, d *policy.Decision) check.Trace {
 
 func (o *origin) describe() string {
 	if o.isClaimed {
-		return o.kind.what + " that the request claims"
+		return o.kind.What + " that the request claims"
 	}
-	return o.kind.what
+	return o.kind.What
 }
 
 func traceOrigin(o *origin) (t check.Trace) {

@@ -53,6 +53,41 @@ func (e Edge) LeadsAround(goals, obstacles []*Block) bool {
 	return search(e.To())
 }
 
+// SucceedsAround reports whether the function can return without an error after the edge, and without running b.
+func (e Edge) SucceedsAround(b *Block) bool {
+	return slices.ContainsFunc(e.From.Func.Returns, func(ret *Value) bool {
+		return !ret.Block.ReturnsFailure() && e.LeadsAround([]*Block{ret.Block}, []*Block{b})
+	})
+}
+
+// Zero returns the value that the edge shows to be false, nil, 0 or empty, or nil. A count is taken not to be negative.
+func (e Edge) Zero() *Value {
+	v, holds := e.From.Condition(), e.True
+	for v.Op == ir.Not {
+		v, holds = v.Args[0], !holds
+	}
+	if v.Op != ir.Binary {
+		if holds {
+			return nil
+		}
+		return v
+	}
+	if !v.Args[1].IsZero() {
+		return nil
+	}
+	switch v.Text() {
+	case "==", "<=":
+		if holds {
+			return v.Args[0]
+		}
+	case "!=", ">":
+		if !holds {
+			return v.Args[0]
+		}
+	}
+	return nil
+}
+
 // AlwaysFollows reports whether v runs after earlier whenever it has something to work on. A loop is
 // taken to run, a test for nil or length to skip only what is empty, and a failure to abandon the work.
 func (v *Value) AlwaysFollows(earlier *Value) bool {
@@ -76,14 +111,8 @@ func (v *Value) AlwaysFollows(earlier *Value) bool {
 
 // skipsOnlyEmpty reports whether an edge is taken whenever something is neither nil nor empty.
 func (e Edge) skipsOnlyEmpty() bool {
-	cond := e.From.Condition()
-	if cond.Op != ir.Binary || !cond.Args[1].IsZero() {
-		return false
-	}
-	if !cond.Args[0].Type.IsReference() && !cond.Args[0].IsBuiltin("len") {
-		return false
-	}
-	return e.True == (cond.Text() != "==")
+	skipped := e.Other().Zero()
+	return skipped != nil && (skipped.Type.IsReference() || skipped.IsBuiltin("len"))
 }
 
 // ReturnsFailure reports whether b returns an error that is not the constant nil.
@@ -93,5 +122,5 @@ func (b *Block) ReturnsFailure() bool {
 		return false
 	}
 	status := ret.Args[len(ret.Args)-1]
-	return status.Type.IsError() && !status.IsZero()
+	return status.Type.IsError() && !status.Plain().IsZero()
 }

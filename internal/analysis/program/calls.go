@@ -113,6 +113,9 @@ func (v *Value) Targets() []*Func {
 	return nil
 }
 
+// CallsBackOnce reports whether a call out of the program runs its callback only the first time, as sync.Once.Do does.
+func (v *Value) CallsBackOnce() bool { return v.IsOpaque() && v.Timing() == model.Once }
+
 // IsConcurrent reports whether a call returns without waiting for its targets.
 func (v *Value) IsConcurrent() bool {
 	return v.Mode&ir.Go != 0 || v.IsOpaque() && v.Timing() == model.Concurrently
@@ -135,6 +138,12 @@ func (v *Value) Arguments() []*Value {
 		return v.Args[1:]
 	}
 	return v.Args
+}
+
+// PassesOnlyNil reports whether a call has arguments, and each is a nil slice or map.
+func (v *Value) PassesOnlyNil() bool {
+	isGiven := func(arg *Value) bool { return !arg.IsZero() || !arg.Type.IsCollection() }
+	return len(v.Arguments()) > 0 && !slices.ContainsFunc(v.Arguments(), isGiven)
 }
 
 // Operands returns the values that a model's operand names in the call.

@@ -141,3 +141,8 @@ func (v *Value) Dominates(w *Value) bool {
 	}
 	return v.Block.Dominates(w.Block)
 }
+
+// IsBefore reports whether v runs before w, and never after it, where both run.
+func (v *Value) IsBefore(w *Value) bool {
+	return v.Func() == w.Func() && v.Precedes(w) && !w.Precedes(v)
+}

@@ -103,6 +103,16 @@ func (fn *Func) Receiver() *Value {
 	return fn.Params[0]
 }
 
+// ReturnsError reports whether the last result of fn is an error.
+func (fn *Func) ReturnsError() bool {
+	return fn.ReturnsStatus() && fn.Results[len(fn.Results)-1].IsError()
+}
+
+// ReturnsStatus reports whether the last result of fn is an error or an errno.
+func (fn *Func) ReturnsStatus() bool {
+	return len(fn.Results) > 0 && fn.Results[len(fn.Results)-1].IsStatus()
+}
+
 // IsExported reports whether code outside the program could call fn by name.
 func (fn *Func) IsExported() bool { return token.IsExported(fn.Name()) && fn.Pkg.Name != "main" }
 

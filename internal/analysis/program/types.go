@@ -60,6 +60,9 @@ func (t *Type) Is(path, name string) bool { return t.Deref().Symbol.Is(path, nam
 // IsError reports whether t is the type error.
 func (t *Type) IsError() bool { return t.Symbol.Is("", "error") }
 
+// IsAny reports whether t is an interface with no methods.
+func (t *Type) IsAny() bool { return t.Kind == ir.Interface && len(t.Methods) == 0 }
+
 // IsLibrary reports whether t is, or points to, a type that a library declares.
 func (t *Type) IsLibrary() bool {
 	s := t.Deref().Symbol
@@ -170,7 +173,7 @@ func (t *Type) mayEqual(u *Type) bool {
 
 // IsDocument reports whether t is a map of untyped values, such as decoded JSON, in which anything may lie anywhere.
 func (t *Type) IsDocument() bool {
-	return t.Kind == ir.Map && t.Elem.Kind == ir.Interface && len(t.Elem.Methods) == 0
+	return t.Kind == ir.Map && t.Elem.IsAny()
 }
 
 // mayBecome reports whether a struct may be taken for another. One without a name needs no conversion.

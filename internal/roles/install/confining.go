@@ -28,7 +28,9 @@ func (r *Finder) ConfiningCalls() []*program.Value {
 
 // Attachments returns the calls that attach a BPF program which can refuse.
 func (r *Finder) Attachments() []*program.Value {
-	return slices.DeleteFunc(r.Calls(model.Attach), func(call *program.Value) bool { return !r.canRefuse(call) })
+	return r.attachments.Get(func() []*program.Value {
+		return slices.Clip(slices.DeleteFunc(r.Calls(model.Attach), func(call *program.Value) bool { return !r.canRefuse(call) }))
+	})
 }
 
 // Confines says how well it is shown that one of the ConfiningCalls, in a call stack, takes something away from a tool.

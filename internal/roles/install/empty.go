@@ -76,17 +76,17 @@ func returnedOn(edge program.Edge, result *program.Value) *program.Value {
 
 // absentOn returns the value that is nil, empty or not found when an edge is taken, or nil.
 func absentOn(edge program.Edge) *program.Value {
-	cond := edge.From.Condition()
-	if cond.Op == ir.Extract && cond.Int() == 1 && !edge.True {
-		return cond.Args[0]
-	}
-	if cond.Op != ir.Binary || !cond.Args[1].IsZero() || edge.True != (cond.Text() == "==") {
+	switch v := edge.Zero(); {
+	case v == nil:
 		return nil
+	case v.IsBuiltin("len"):
+		return v.Args[0]
+	case v.Type.Kind != ir.Bool:
+		return v
+	case v.Op == ir.Extract && v.Int() == 1:
+		return v.Args[0]
 	}
-	if tested := cond.Args[0]; tested.IsBuiltin("len") {
-		return tested.Args[0]
-	}
-	return cond.Args[0]
+	return nil
 }
 
 // guardsOf returns the edges that every path to v takes.

@@ -75,6 +75,7 @@ type Finder struct {
 	filterMaps                memo.Map[valueflow.Ref, filterMap]
 	besides                   memo.Map[*program.Func, evidence.Level]
 	queues                    memo.Map[*program.Value, *program.Sites] // each call that queues a rule, alone
+	attachments               memo.Value[[]*program.Value]
 	addedRules                []rule
 }
 

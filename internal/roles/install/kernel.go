@@ -67,25 +67,21 @@ func (r *run) detachesFilter(at valueflow.Ref, row *model.Row) bool {
 
 // attachesNext reports whether a function on the way to a detach goes on to attach a filter itself, which takes the place of the old.
 func (r *run) attachesNext(detach valueflow.Ref) bool {
-	attachments := r.Attachments()
 	return slices.ContainsFunc(valueflow.Stack(detach), func(on valueflow.Ref) bool {
-		return slices.ContainsFunc(attachments, func(attach *program.Value) bool { return alwaysFollows(attach, on.Value) })
+		return slices.ContainsFunc(r.Attachments(), func(attach *program.Value) bool { return followsOnSuccess(attach, on.Value) })
 	})
 }
 
-// alwaysFollows reports whether next runs after first, unless their function fails or a loop has no turn.
-func alwaysFollows(next, first *program.Value) bool {
-	if next.Func() != first.Func() || !first.Precedes(next) || next.Precedes(first) {
+// followsOnSuccess reports whether next runs after first, unless their function fails or a loop has no turn.
+func followsOnSuccess(next, first *program.Value) bool {
+	if !first.IsBefore(next) {
 		return false
 	}
 	return !slices.ContainsFunc(next.Block.AllControls(), func(e program.Edge) bool {
 		if loop := e.From.Loop(); loop != nil && loop.Header == e.From {
 			return false
 		}
-		isBetween := first.Precedes(e.From.Last())
-		return isBetween && slices.ContainsFunc(e.From.Func.Returns, func(ret *program.Value) bool {
-			return !ret.Block.ReturnsFailure() && e.Other().LeadsAround([]*program.Block{ret.Block}, []*program.Block{next.Block})
-		})
+		return first.Precedes(e.From.Last()) && e.Other().SucceedsAround(next.Block)
 	})
 }
 

@@ -65,17 +65,11 @@ func (r *run) isSetUp(in *Install, all []*Install) bool {
 // isTeardown reports whether a kernel install takes away the rules of a tool that has ended, or never started.
 func (r *run) isTeardown(in *Install) bool {
 	if in.lifts {
-		return follows(in, r.ending.RunBy) || follows(in, r.tools.StartsTool) || r.undoesOwnWork(in)
+		startsOrEnds := func(call *program.Value) bool { return r.ending.RunBy(call) || r.tools.StartsTool(call) }
+		return follows(in, startsOrEnds) || r.undoesOwnWork(in)
 	}
-	return r.Resets(in.At) && follows(in, r.ending.RunBy)
-}
-
-// Resets reports whether a call on the way to an install passes nil for all its rules, and so asks for the defaults.
-func (r *Finder) Resets(at valueflow.Ref) bool {
-	isGiven := func(arg *program.Value) bool { return !arg.IsZero() || !arg.Type.IsCollection() }
-	return slices.ContainsFunc(at.Frame.Calls(), func(call *program.Value) bool {
-		return len(call.Arguments()) > 0 && !slices.ContainsFunc(call.Arguments(), isGiven)
-	})
+	resets := slices.ContainsFunc(in.At.Frame.Calls(), (*program.Value).PassesOnlyNil)
+	return resets && follows(in, r.ending.RunBy)
 }
 
 // isPublishedLater reports whether an install changes an object that the run is handed, and only then puts in force.

@@ -101,18 +101,10 @@ func isLogger(fn *program.Func) bool {
 	if len(fn.Results) > 0 || len(fn.Params) == 0 {
 		return false
 	}
-	if holdsAnyValues(fn.Params[len(fn.Params)-1].Type) {
+	if last := fn.Params[len(fn.Params)-1].Type; last.Kind == ir.Slice && last.Elem.IsAny() {
 		return !names.IsLedger(fn.Symbol.Name)
 	}
 	return names.IsLogging(fn.Pkg.Name, fn.Symbol.Qualifier(), fn.Name())
-}
-
-// holdsAnyValues reports whether t is the type of a parameter such as "args ...any".
-func holdsAnyValues(t *program.Type) bool {
-	if t.Kind != ir.Slice {
-		return false
-	}
-	return t.Elem.Kind == ir.Interface && t.Elem.Name() == ""
 }
 
 // namesLedger reports whether what an instruction calls, or works on, is named for keeping records.

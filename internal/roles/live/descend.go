@@ -6,7 +6,6 @@ import (
 
 	"github.com/policylint/policylint/internal/analysis/program"
 	"github.com/policylint/policylint/internal/analysis/valueflow"
-	"github.com/policylint/policylint/internal/model"
 )
 
 // Descend visits, in the order of the source, the instructions that an entry may run in the frames that enters admits.
@@ -40,10 +39,7 @@ func (r *Liveness) framesBelow(entry *Entry, enters func(*program.Frame) bool) m
 		}
 		for call := range r.instructionsOf(entry, fn, f) {
 			v := call.Value
-			if !v.IsCall() {
-				continue
-			}
-			if v.IsOpaque() && v.Timing() == model.Once {
+			if !v.IsCall() || v.CallsBackOnce() {
 				continue
 			}
 			for _, callee := range r.targetsOf(call) {

@@ -58,7 +58,7 @@ func (r *Enforcement) effectOf(check *Check, judged *subject) (e effect) {
 			e.leaves = e.leaves || r.returnsOutOfSight(fn)
 			e.isUnused = e.isUnused || len(fn.Callers) == 0
 		}
-		isMereFailure := fn != check.Decision.Func && ReturnsError(fn)
+		isMereFailure := fn != check.Decision.Func && fn.ReturnsError()
 		for _, call := range fn.Callers {
 			if seen[call] || call.IsOpaque() {
 				continue

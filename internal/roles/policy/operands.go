@@ -165,7 +165,7 @@ func isObjectPointer(v *program.Value) bool {
 // isDocument reports whether v is untyped data, such as decoded JSON, in which anything may lie anywhere. Variadic arguments are not.
 func isDocument(v *program.Value) bool {
 	t := v.Type
-	if t.Kind != ir.Slice || !isAny(t.Elem) {
+	if t.Kind != ir.Slice || !t.Elem.IsAny() {
 		return t.IsDocument()
 	}
 	return v.Op != ir.Copy || v.Args[0].Op != ir.Alloc
@@ -258,5 +258,3 @@ func (p provenance) canBeRules(test Test, rules *program.Value) bool {
 	}
 	return p.isOwned && p.isNamedForRules()
 }
-
-func isAny(t *program.Type) bool { return t.Kind == ir.Interface && len(t.Methods) == 0 }

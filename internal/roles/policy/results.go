@@ -111,8 +111,3 @@ func isResult(v *program.Value) bool {
 	}
 	return returns > 1
 }
-
-// ReturnsError reports whether the last result of fn is an error.
-func ReturnsError(fn *program.Func) bool {
-	return len(fn.Results) > 0 && fn.Results[len(fn.Results)-1].IsError()
-}

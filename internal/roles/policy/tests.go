@@ -133,7 +133,7 @@ func canBeSubject(v *program.Value) bool {
 	switch t := v.Type; {
 	case v.Op == ir.Const, v.IsBuiltin("len"), v.IsCounter():
 		return false
-	case isAny(v.Plain().Type):
+	case v.Plain().Type.IsAny():
 		return false
 	case t.Kind == ir.Bool, t.Kind == ir.Float, t.IsError(), t.In(model.Connection):
 		return false

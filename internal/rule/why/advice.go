@@ -83,7 +83,7 @@ func (x *explainer) guessFromLead() {
 		}
 	case slices.Equal(rules, ledgerRules):
 		x.guessWriter()
-	case x.hasLooseKey:
+	case x.hasLooseKey():
 		x.suppose("decision", x.fn.Symbol)
 	}
 }

@@ -8,16 +8,9 @@ import (
 	"github.com/policylint/policylint/internal/ir"
 	"github.com/policylint/policylint/internal/model"
 	"github.com/policylint/policylint/internal/roles/names"
+	"github.com/policylint/policylint/internal/rule"
+	"github.com/policylint/policylint/internal/rule/check"
 )
-
-// mutableNames has the rule for each source of a name that a tool can change.
-var mutableNames = map[model.Source]struct{ rule, what string }{
-	model.FD:   {"key-fd", "a descriptor number"},
-	model.PID:  {"key-pid", "a process id"},
-	model.Cwd:  {"key-cwd", "a working directory"},
-	model.Env:  {"key-env", "taken from an environment"},
-	model.Name: {"key-name", "a process name or command line"},
-}
 
 // stepsToName bounds the search from a key back to a mutable name.
 const stepsToName = 2000
@@ -29,16 +22,23 @@ type key struct {
 	source     model.Source // "" if it is not seen to be a mutable name
 }
 
+// steers reports whether a verdict is seen to depend on a test at the place.
+func (x *explainer) steers() bool {
+	return slices.ContainsFunc(x.sightings["key-pid"], func(s check.Sighting) bool { return x.isTest(s.At.Value) && x.mayRun(s.At, nil) })
+}
+
+// hasLooseKey reports whether the place tests a mutable name, on which no verdict is seen to depend.
+func (x *explainer) hasLooseKey() bool { return x.key != nil && x.key.source != "" && !x.steers() }
+
 // keyLead says which half of a mutable key the place lacks: the name, or the verdict that depends on it.
 func (x *explainer) keyLead() {
 	k := x.key
 	if k == nil {
 		return
 	}
-	steers, steering := false, map[*program.Func]bool{}
+	steers, steering := x.steers(), map[*program.Func]bool{}
 	for _, s := range x.sightings["key-pid"] {
 		steering[s.At.Value.Func()] = true
-		steers = steers || x.isTest(s.At.Value) && x.mayRun(s.At, nil)
 	}
 	unseen := "no verdict is seen to depend on the outcome"
 	above := x.ascend()
@@ -47,14 +47,13 @@ func (x *explainer) keyLead() {
 	}
 	const stored = "where rules are chosen once and stored for later checks, only the tests of the function that stores them are judged, " +
 		"and not those that fill or search the tables that it reads"
-	name, isMutable := mutableNames[k.source]
-	x.hasLooseKey = isMutable && !steers
+	name, isMutable := rule.Keys[k.source]
 	switch {
 	case isMutable && steers:
-		x.lead(0, []string{name.rule}, ir.Position{}, "%s may be %s, and a verdict depends on it, but it is taken to be harmless, or to be part of "+
-			"a finding elsewhere; a test of presence, a ptracer's own tracee and a pid with its start time are no keys", k, name.what)
+		x.lead(0, []string{name.Rule}, ir.Position{}, "%s may be %s, and a verdict depends on it, but it is taken to be harmless, or to be part of "+
+			"a finding elsewhere; a test of presence, a ptracer's own tracee and a pid with its start time are no keys", k, name.What)
 	case isMutable:
-		x.lead(0, []string{name.rule}, ir.Position{}, "%s may be %s, but %s; %s", k, name.what, unseen, stored)
+		x.lead(0, []string{name.Rule}, ir.Position{}, "%s may be %s, but %s; %s", k, name.What, unseen, stored)
 	case steers:
 		x.lead(2, []string{"key-*"}, ir.Position{}, "a verdict depends on %s, but that is not seen to be a descriptor, pid, working directory, "+
 			"environment or process name; one that a helper program prints, or that is decoded under another name, is not recognised", k)
@@ -122,7 +121,7 @@ func (x *explainer) sourceOf(v *program.Value) (source model.Source) {
 		if found == "" && !s.Distant {
 			found = namedSource(s.Value)
 		}
-		_, isMutable := mutableNames[found]
+		_, isMutable := rule.Keys[found]
 		isNumber := found == model.FD || found == model.PID
 		if isMutable && (!isNumber || v.Type.Kind == ir.Int) {
 			source = found

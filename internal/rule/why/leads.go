@@ -40,10 +40,13 @@ func (x *explainer) lead(rank int, rules []string, at ir.Position, format string
 	x.Leads = append(x.Leads, Lead{rules, fmt.Sprintf(format, args...), at, rank})
 }
 
+// notAbout removes the leads that concern one of the findings.
+func notAbout(findings []finding.Finding, leads []Lead) []Lead {
+	return slices.DeleteFunc(leads, func(l Lead) bool { return slices.ContainsFunc(findings, l.concerns) })
+}
+
 // findLeads lists the leads, the likeliest first, but for the rules that report the place.
 func (x *explainer) findLeads() {
-	x.doubtLeads()
-	doubts := len(x.Leads)
 	if x.fn != nil {
 		x.sightLeads()
 		x.fileLead()
@@ -55,10 +58,11 @@ func (x *explainer) findLeads() {
 	}
 	// Nothing has stopped a rule that has a finding of low confidence on this very line.
 	here := slices.DeleteFunc(slices.Clone(x.doubted), func(f finding.Finding) bool { return !x.isLine || !x.at.holds(f.Pos) })
-	others := slices.DeleteFunc(x.Leads[doubts:], func(l Lead) bool { return slices.ContainsFunc(here, l.concerns) })
-	x.Leads = x.Leads[:doubts+len(others)]
+	obstacles := notAbout(here, x.Leads)
+	x.Leads = nil
+	x.doubtLeads()
 	found := slices.DeleteFunc(slices.Clone(x.known), func(f finding.Finding) bool { return !x.at.isFlawed(f) })
-	x.Leads = slices.DeleteFunc(x.Leads, func(l Lead) bool { return slices.ContainsFunc(found, l.concerns) })
+	x.Leads = notAbout(found, append(x.Leads, obstacles...))
 	slices.SortStableFunc(x.Leads, func(a, b Lead) int { return cmp.Compare(a.rank, b.rank) })
 	if len(found) > 0 {
 		x.Leads = slices.DeleteFunc(x.Leads, func(l Lead) bool { return l.rank > 0 || l.Rules == nil || !x.isLine })

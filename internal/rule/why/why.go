@@ -101,15 +101,14 @@ type explainer struct {
 	*Answer
 	doubted []finding.Finding // those of low confidence that touch the place
 
-	below       []*program.Value        // the instructions of the place, and then those of its callees, nearest first
-	calls       map[*program.Func]int   // the fewest that lead to each of those callees
-	written     []*program.Symbol       // the fields and variables that are written below
-	judged      map[*program.Value]bool // the installs below, whether or not they widen
-	narrowing   []*program.Func         // those below the place that change policy, but are not seen to widen it
-	holders     []holder
-	key         *key                        // the likeliest, or nil
-	sightings   map[string][]check.Sighting // by the id of the rule
-	hasLooseKey bool                        // the place tests a mutable name, on which no verdict is seen to depend
+	below     []*program.Value        // the instructions of the place, and then those of its callees, nearest first
+	calls     map[*program.Func]int   // the fewest that lead to each of those callees
+	written   []*program.Symbol       // the fields and variables that are written below
+	judged    map[*program.Value]bool // the installs below, whether or not they widen
+	narrowing []*program.Func         // those below the place that change policy, but are not seen to widen it
+	holders   []holder
+	key       *key                        // the likeliest, or nil
+	sightings map[string][]check.Sighting // by the id of the rule
 }
 
 // explain gathers the facts.
