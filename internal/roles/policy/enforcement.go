@@ -43,6 +43,7 @@ type Enforcement struct {
 	conditions   []Condition
 	relayed      map[*program.Func]*Decision
 
+	lookups      memo.Map[valueflow.Ref, []*program.Value]
 	provenances  memo.Map[operand, provenance]
 	subjects     memo.Map[valueflow.Site, *subject]
 	choices      memo.Map[*program.Block, []*program.Value] // see chosenBy

@@ -175,23 +175,33 @@ func (r *Enforcement) translates(check *Check) bool {
 	if test.Table == nil || test.holdsFlags() {
 		return false
 	}
-	isLookup := func(s *valueflow.Step) bool { return s.Site() == check.Match.Site() }
-	isText := func(s *valueflow.Step) bool {
-		return s.From == nil || s.From.Value.Type.Kind == ir.String || s.Path != nil
-	}
-	q := valueflow.Query{Derive: true, Share: true, Limit: nearest, Admit: isText}
-	others := check.Decision.Checks
-	for _, call := range check.Decision.Func.Callers {
-		if call.Type.Kind != ir.String {
-			continue
-		}
-		if caller := r.candidateOf(call.Func()); caller != nil {
-			others = slices.Concat(others, caller.Checks)
-		}
-	}
-	return slices.ContainsFunc(others, func(other *Check) bool {
+	judgesEntry := func(other *Check) bool {
 		isOtherText := other.Match.Value != check.Match.Value && other.Subject.Value.Type.Kind == ir.String
-		return isOtherText && r.Find(q, other.Subject, isLookup) != nil
+		return isOtherText && slices.Contains(r.lookupsBehind(other.Subject), check.Match.Site())
+	}
+	if slices.ContainsFunc(check.Decision.Checks, judgesEntry) {
+		return true
+	}
+	return slices.ContainsFunc(check.Decision.Func.Callers, func(call *program.Value) bool {
+		if call.Type.Kind != ir.String {
+			return false
+		}
+		caller := r.candidateOf(call.Func())
+		return caller != nil && slices.ContainsFunc(caller.Checks, judgesEntry)
+	})
+}
+
+// lookupsBehind returns the lookups whose entries a text may be made of.
+func (r *Enforcement) lookupsBehind(text valueflow.Ref) []*program.Value {
+	return r.lookups.Get(text, func() (lookups []*program.Value) {
+		isText := func(s *valueflow.Step) bool { return s.From.Value.Type.Kind == ir.String || s.Path != nil }
+		r.Slice(valueflow.Query{Derive: true, Share: true, Limit: nearest, Admit: isText, Visit: func(s *valueflow.Step) bool {
+			if test, _ := r.TestAt(s.Ref); test.Table != nil {
+				lookups = append(lookups, s.Site())
+			}
+			return true
+		}}, text)
+		return lookups
 	})
 }
 
