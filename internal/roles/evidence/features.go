@@ -53,6 +53,7 @@ var (
 	ChangesTable     = feature("changes-table", -5, structure)     // as a cache, a pool or an editor of the rules does
 	Fetches          = feature("fetches", -4, structure)           // it looks an entry up for its content, and refuses nothing itself
 	Diverts          = feature("diverts", -2, structure)           // the request that is not let through may just be served otherwise
+	DialsAnyway      = feature("dials-anyway", -2, structure)      // only a dial shows a destination, and that does not depend on the outcome
 	AnswersItself    = feature("answers-itself", -3, structure)    // a hit spares the dial, and nothing shows that to be a refusal
 	Unexplained      = feature("unexplained", -3, structure)       // no sign is near, and nothing shows a refusal, or only names a destination
 	LooselyTied      = feature("loosely-tied", -4, structure)      // only a name, an extension point or a firewall speaks for it, from afar

@@ -129,6 +129,9 @@ func (r *Enforcement) checkAt(s *valueflow.Step, fn *program.Func, anySubject bo
 	}
 	for _, p := range pairs {
 		rules, subject := s.With(p.rules), s.With(p.subject)
+		if r.guardsAppend(s.Value, p) {
+			return nil
+		}
 		held := r.provenanceOf(rules, fn)
 		if !held.canBeRules(test, p.rules) {
 			continue
@@ -158,33 +161,6 @@ func (r *Enforcement) testsRequest(fn *program.Func, test Test, rules provenance
 	return r.subjectOf(subject).hasSign()
 }
 
-// tracksDuplicates reports whether a lookup is in a map that the same function fills under the same key,
-// to skip what it has seen, to count, or to remember a result. A yes or no from outside is no result, but a rule.
-func (r *Enforcement) tracksDuplicates(s *valueflow.Step, test Test) bool {
-	if test.Table == nil {
-		return false
-	}
-	if r.Row(s.Site(), nil, model.Insert) != nil {
-		return true
-	}
-	table, loop := r.PlaceOf(test.Table), s.Value.Block.Loop()
-	inOpenLoop := loop != nil && loop.Open
-	isScratch := table.IsLocal() && table.Root.Func() == s.Value.Func() && !inOpenLoop
-	return slices.ContainsFunc(s.Value.Func().Values, func(v *program.Value) bool {
-		if v.Op != ir.Update || r.PlaceOf(v.Args[0]) != table || r.PlaceOf(v.Args[1]) != r.PlaceOf(test.Key) {
-			return false
-		}
-		entry := v.Args[2]
-		switch {
-		case isScratch:
-			return true
-		case entry.Op == ir.Const:
-			return isAlwaysAdded(s.Value, v)
-		}
-		return !isBoolOrEnum(entry.Type) || !r.IsAnswerFromOutside(s.With(entry))
-	})
-}
-
 // IsAnswerFromOutside reports whether a condition depends on a message, a line of input, or the result of a callback that is out of sight.
 func (r *Enforcement) IsAnswerFromOutside(condition valueflow.Ref) bool {
 	q := valueflow.Query{Derive: true, Control: true, Share: true, Limit: nearest}
@@ -197,12 +173,6 @@ func (r *Enforcement) IsAnswerFromOutside(condition valueflow.Ref) bool {
 			return site.IsReceive() || r.Row(site, nil, model.Next) != nil
 		}
 	}) != nil
-}
-
-// isAlwaysAdded reports whether the update depends on the lookup alone, as in: if !seen[k] { seen[k] = true }.
-func isAlwaysAdded(lookup, update *program.Value) bool {
-	controls := update.Block.Controls()
-	return len(controls) == 1 && controls[0].From == lookup.Block
 }
 
 // CarriesVerdict reports whether a step of a slice may carry a verdict. It excludes the parts of strings and

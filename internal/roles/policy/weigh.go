@@ -86,6 +86,9 @@ func addEffect(c *evidence.Case, e effect, isNamed bool) {
 			c.Add(evidence.Diverts, "the other outcome is neither a refusal nor an error")
 		}
 	}
+	if e.isDialled && !e.isAddress && e.withholds == nil && e.refusal == nil && !isNamed {
+		c.Add(evidence.DialsAnyway, "the dial does not depend on the outcome")
+	}
 	switch {
 	case e.refusal != nil:
 		c.Add(evidence.Refuses, "%s refuses on the outcome", e.refusal.Func())
