@@ -14,7 +14,7 @@ import (
 
 // findEvents finds the handlers, the callbacks that libraries keep, and the event loops.
 func (r *Liveness) findEvents() {
-	served := r.servedTypes()
+	served := r.servedMethods()
 	waits := map[*program.Func]bool{}
 	for _, fn := range r.Funcs {
 		if c := r.weighHandler(fn, served); c.Level() != evidence.Rejected {
@@ -33,19 +33,29 @@ func showing(f evidence.Feature, text string) (c evidence.Case) {
 	return c
 }
 
-// servedTypes returns the types whose methods are registered with an RPC server.
-func (r *Liveness) servedTypes() map[*program.Type]bool {
-	served := map[*program.Type]bool{}
+// servedMethods returns the methods that are registered with an RPC server.
+// Of a value that is registered as some interface, as with gRPC, only the methods of that are served.
+func (r *Liveness) servedMethods() map[*program.Func]bool {
+	served := map[*program.Func]bool{}
 	for _, call := range r.Calls(model.Serve) {
 		r.Slice(valueflow.Query{Ascend: true, Visit: func(s *valueflow.Step) bool {
-			served[s.Value.Type.Deref()] = true
-			return s.Value.Type.Kind == ir.Interface
+			t := s.Value.Type
+			if t.Kind == ir.Interface {
+				return true
+			}
+			for _, m := range t.Deref().Methods {
+				hides := func(on *valueflow.Step) bool { return !on.Value.Type.IsAny() && !on.Value.Type.HasMethod(m.Name) }
+				if !s.Passes(hides) {
+					served[t.Method(m.Name)] = true
+				}
+			}
+			return false
 		}}, valueflow.Ref{Value: call.Operand(call.Symbol.Row(model.Serve).Subject)})
 	}
 	return served
 }
 
-func (r *Liveness) weighHandler(fn *program.Func, served map[*program.Type]bool) (c evidence.Case) {
+func (r *Liveness) weighHandler(fn *program.Func, served map[*program.Func]bool) (c evidence.Case) {
 	if fn.Pos().Line == 0 {
 		return c
 	}
@@ -63,7 +73,7 @@ func (r *Liveness) weighHandler(fn *program.Func, served map[*program.Type]bool)
 	return c
 }
 
-func (r *Liveness) whyHandler(fn *program.Func, served map[*program.Type]bool) string {
+func (r *Liveness) whyHandler(fn *program.Func, served map[*program.Func]bool) string {
 	params, recv := argumentsOf(fn), fn.Receiver()
 	if isHTTPHandler(params) {
 		return "it is an HTTP handler"
@@ -71,7 +81,7 @@ func (r *Liveness) whyHandler(fn *program.Func, served map[*program.Type]bool) s
 	if !token.IsExported(fn.Name()) {
 		return ""
 	}
-	if recv != nil && served[recv.Type.Deref()] {
+	if served[fn] {
 		return "it is registered as an RPC method"
 	}
 	if len(fn.Callers) > 0 {
