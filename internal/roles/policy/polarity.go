@@ -82,7 +82,7 @@ func (r *Enforcement) hasOwnVerdict(check *Check) bool {
 	}
 	field := r.PlaceOf(r.Argument(check.Rules).Value).Path.LastField()
 	if field == nil {
-		field = r.PlaceOf(check.Rules.Value).Path.LastField()
+		field = r.PlaceOf(unparsed(check.Rules.Value)).Path.LastField()
 	}
 	if field == nil || field.Rest != nil || field.Head.Owner == nil {
 		return false
@@ -91,6 +91,14 @@ func (r *Enforcement) hasOwnVerdict(check *Check) bool {
 		return false
 	}
 	return HoldsVerdict(field.Head.Owner)
+}
+
+// unparsed returns the text that a library has parsed into v, as net.ParseCIDR does, or else v.
+func unparsed(v *program.Value) *program.Value {
+	if call, _ := v.Source(); call.IsOpaque() && len(call.Args) == 1 && call.Args[0].Type.Kind == ir.String {
+		return call.Args[0]
+	}
+	return v
 }
 
 // HoldsVerdict reports whether a rule of type t says for itself whether it allows or denies.
