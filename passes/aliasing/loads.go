@@ -210,7 +210,7 @@ func (f *loadFinder) addStore(open *valueflow.Step, row *model.Row, read policy.
 		return
 	}
 	for _, name := range f.Files(open.Ref, row) {
-		if file := split(strings.TrimPrefix(name, "file:"), '?')[0]; file != ":memory:" {
+		if file := split(strings.TrimPrefix(name, "file:"), '?')[0]; !strings.HasPrefix(file, ":memory:") {
 			f.loads = append(f.loads, load{Step: open, file: file, read: read})
 		}
 	}
