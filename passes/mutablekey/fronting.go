@@ -51,6 +51,8 @@ func (h *hosts) claimAt(s *valueflow.Step) string {
 		return serverName
 	case v.Type.Kind == ir.String && site.IsCall() && names.IsServerName(names.Called(site)):
 		return serverName
+	case h.readsHostHeader(site):
+		return requestHost
 	case !v.Type.In(model.Request) && h.Row(site, s.Frame, model.Claim) != nil:
 		return originalTarget
 	case !v.Type.In(model.Request), !s.Start().Value.Type.In(model.Request) && !h.IsHostOfRequest(s):
@@ -61,6 +63,12 @@ func (h *hosts) claimAt(s *valueflow.Step) string {
 		return requestHost
 	}
 	return ""
+}
+
+// readsHostHeader reports whether a call takes the Host from headers, as where the program parses a request itself.
+func (h *hosts) readsHostHeader(call *program.Value) bool {
+	row := h.Row(call, nil, model.Input)
+	return row != nil && call.Operand(row.Key).Text() == "Host"
 }
 
 // isGivenByLibrary reports whether a step is a parameter of an entry point that only libraries call.

@@ -46,6 +46,7 @@ models:
   - {packages: [net/http], symbols: [ResponseWriter.WriteHeader], when: [{operand: arg0, is: [403, 451]}], effect: refuse}
 
   - {packages: [net/http, net/url], symbols: [Request.FormValue, Request.PostFormValue, Request.PathValue, Header.Get, Values.Get], effect: input, key: arg0}
+  - {packages: [net/textproto], symbols: [MIMEHeader.Get], effect: input, key: arg0}
   - {packages: [net/http], symbols: [Request.WithContext, Request.Clone], same: [recv -> result]}
   - {packages: [net/rpc], symbols: [Register, Server.Register], effect: serve, subject: arg0}
   - {packages: [net/rpc, google.golang.org/grpc], symbols: [RegisterName, Server.RegisterName, Server.RegisterService, ServiceRegistrar.RegisterService], effect: serve, subject: arg1}
