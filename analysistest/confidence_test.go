@@ -23,6 +23,18 @@ func TestConfidence(t *testing.T) {
 			exec.Command("bwrap", "tool").Run()
 		}
 		var _ http.Handler`
+		failureInReport = `type report struct{ filtered bool; notes []string }
+		func lockDown() *report {
+			r := new(report)
+			if err := exec.Command("iptables", "-A", "OUTPUT", "-j", "DROP").Run(); err != nil { %s }
+			r.filtered = len(r.notes) == 0
+			return r
+		}
+		func main() {
+			println(lockDown().filtered)
+			exec.Command("bwrap", "tool").Run()
+		}
+		var _ http.Handler`
 		failedReset = `func deny(hosts []string) error {
 			return exec.Command("iptables", append([]string{"-A", "OUTPUT", "-j", "DROP"}, hosts...)...).Run()
 		}
@@ -78,7 +90,7 @@ func TestConfidence(t *testing.T) {
 		var _ http.Handler`
 		wordedRefusal = `type Jail struct{ hosts map[string]bool }
 		func (j *Jail) %[1]s(r *http.Request) {
-			if !j.hosts[r.URL.Hostname()] { println("denied") }
+			if !j.hosts[r.URL.Hostname()] { r.Header.Set("Verdict", "denied") }
 		}
 		func main() {
 			j := &Jail{map[string]bool{}}
@@ -163,6 +175,8 @@ func TestConfidence(t *testing.T) {
 		"datagram":           {secondLookup, `to, _ := net.ResolveUDPAddr("udp", name+":53"); p.socket.WriteTo(nil, to)`, "key-host", false},
 		"flag-ignored":       {failureAsFlag, `lockDown()`, "fail-open", false},
 		"flag-used":          {failureAsFlag, `println(lockDown())`, "fail-open", true},
+		"report-silent":      {failureInReport, `println(err)`, "fail-open", false},
+		"report-noted":       {failureInReport, `r.notes = append(r.notes, err.Error())`, "fail-open", true},
 		"own-chain-confined": {ownChain, `"bwrap", program`, "fail-open", false},
 		"own-chain-free":     {ownChain, `program`, "fail-open", true},
 		"worded-outbound":    {wordedRefusal, `outbound`, "ledger-missing", false},

@@ -192,7 +192,7 @@ func (c *installChecker) tellsByResult(a *failurePaths) bool {
 			if result.Type.IsStatus() {
 				return false
 			}
-			if a.isOnlyOnFailure(ret.Block) {
+			if a.isOnlyOnFailure(ret.Block) || c.notesFailureIn(a, result) {
 				return true
 			}
 			return result.Type.Kind == ir.Bool && c.dependsOnCall(a, result)
@@ -204,6 +204,13 @@ func (c *installChecker) tellsByResult(a *failurePaths) bool {
 func (c *installChecker) dependsOnCall(a *failurePaths, v *program.Value) bool {
 	here := valueflow.Query{Derive: true, Control: true, Visit: func(s *valueflow.Step) bool { return s.Frame == nil }}
 	return c.Find(here, valueflow.Ref{Value: v}, func(s *valueflow.Step) bool { return s.Site() == a.call }) != nil
+}
+
+// notesFailureIn reports whether an error branch writes to a field of a struct, such as a report of what is enforced.
+func (c *installChecker) notesFailureIn(a *failurePaths, result *program.Value) bool {
+	return slices.ContainsFunc(c.WritesTo(c.PlaceOf(result).Root), func(w *valueflow.Write) bool {
+		return w.Path.HasOwnField() && w.At.Func() == result.Func() && a.isOnlyOnFailure(w.At.Block)
+	})
 }
 
 // isResultIgnored reports whether some caller drops all the results of the function, although the install is certain to confine there.

@@ -105,6 +105,7 @@ models:
     source: opaque
     callbacks: now
   - {packages: [fmt], symbols: [Print, Printf, Println], effect: log}
+  - {packages: [builtin], symbols: [print, println], effect: log}
 
   # Text.
   - {packages: [strings, bytes, hash], symbols: [Builder, Buffer, Reader, Hash, Hash32, Hash64], class: memory}
