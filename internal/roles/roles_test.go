@@ -138,3 +138,9 @@ func TestASandboxInAScriptIsASignOfConfinement(t *testing.T) {
 		t.Errorf("want the script as the sign, got %+v", r)
 	}
 }
+
+func TestAFirewallBehindARunnerIsASignOfConfinement(t *testing.T) {
+	if _, r := infer(t, "runner", nil); r == nil || r.Confinement.Message != "the program runs nft" {
+		t.Errorf("want nft as the sign, got %+v", r)
+	}
+}

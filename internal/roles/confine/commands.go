@@ -13,7 +13,6 @@ import (
 )
 
 // programRunBy returns the constant that a call may take for the name of a program, or "".
-// A first-party helper, such as run("nft", args...), takes it first.
 func programRunBy(p *program.Program, call *program.Value) string {
 	var name *program.Value
 	if row := p.Row(call, nil, model.Command); row != nil {
@@ -21,13 +20,25 @@ func programRunBy(p *program.Program, call *program.Value) string {
 		if lookUp, _ := name.Source(); lookUp.Op == ir.Call && lookUp.Symbol.Is("os/exec", "LookPath") {
 			name = lookUp.Args[0]
 		}
-	} else if call.Op == ir.Call && call.Symbol.Func != nil && len(call.Args) > 1 {
-		name = call.Args[0]
+	} else if call.Op != ir.Call || call.Symbol.Func != nil {
+		name = leadingWord(call.Args)
 	}
 	if name == nil || name.Op != ir.Const {
 		return ""
 	}
 	return name.Text()
+}
+
+// leadingWord returns the first string among the operands of a call, if more words follow it. A program's own
+// runner is assumed to take a command in that way, as in runner.Run(ctx, "nft", args...).
+func leadingWord(operands []*program.Value) *program.Value {
+	isWord := func(v *program.Value) bool { return v.Type.Kind == ir.String }
+	holdsWords := func(v *program.Value) bool { return v.Type.Innermost().Kind == ir.String }
+	i := slices.IndexFunc(operands, isWord)
+	if i < 0 || !slices.ContainsFunc(operands[i+1:], holdsWords) {
+		return nil
+	}
+	return operands[i]
 }
 
 // sandboxIn returns the sandbox program that a text runs with options, if that is a command for a shell, or "".
